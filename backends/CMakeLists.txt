@@ -1,0 +1,31 @@
+# The tuned engines. They share the engine interface with the library, and never see Kokkos.
+
+include_directories(${PROJECT_SOURCE_DIR}/include)
+add_library(lockstep_backends STATIC cpu/blocked_engine.cpp cpu/engines.cpp)
+target_include_directories(lockstep_backends INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(lockstep_backends PRIVATE OpenMP::OpenMP_CXX)
+
+function(lockstep_add_cpu_kernels isa)
+  add_library(lockstep_cpu_${isa} OBJECT cpu/kernels.cpp)
+  target_compile_definitions(lockstep_cpu_${isa} PRIVATE LOCKSTEP_ISA=${isa})
+  target_compile_options(lockstep_cpu_${isa} PRIVATE -ffp-contract=fast ${ARGN})
+  target_sources(lockstep_backends PRIVATE $<TARGET_OBJECTS:lockstep_cpu_${isa}>)
+endfunction()
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+  lockstep_add_cpu_kernels(neon)
+else()
+  lockstep_add_cpu_kernels(baseline)
+endif()
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  lockstep_add_cpu_kernels(avx2 -mavx2 -mfma)
+  lockstep_add_cpu_kernels(avx512 -mavx512f -mfma)
+endif()
+
+if(LOCKSTEP_HAS_CUDA)
+  target_sources(lockstep_backends PRIVATE
+    cuda/engines.cpp cuda/fma_gemm.cu cuda/tensor_gemm.cu cuda/update.cu)
+  set_target_properties(lockstep_backends PROPERTIES CUDA_STANDARD 20 CUDA_EXTENSIONS OFF)
+  target_compile_definitions(lockstep_backends INTERFACE LOCKSTEP_HAS_CUDA)
+  target_link_libraries(lockstep_backends PUBLIC CUDA::cudart)
+endif()

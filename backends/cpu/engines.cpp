@@ -1,0 +1,46 @@
+#include "engines.hpp"
+
+#include <vector>
+
+#include "blocked_engine.hpp"
+#include "kernels.hpp"
+
+namespace lockstep::cpu {
+namespace {
+
+template <class T, Isa Set>
+const detail::Engine<T>* engine_for() {
+  static const BlockedEngine<T> engine(kernels_for<T, Set>());
+  return &engine;
+}
+
+template <class T>
+std::vector<const detail::Engine<T>*> detect_engines() {
+#if defined(__x86_64__)
+  std::vector<const detail::Engine<T>*> found;
+  __builtin_cpu_init();
+  if (__builtin_cpu_supports("avx512f")) found.push_back(engine_for<T, Isa::avx512>());
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+    found.push_back(engine_for<T, Isa::avx2>());
+  }
+  found.push_back(engine_for<T, Isa::baseline>());
+  return found;
+#elif defined(__aarch64__)
+  return {engine_for<T, Isa::neon>()};
+#else
+  return {engine_for<T, Isa::baseline>()};
+#endif
+}
+
+}  // namespace
+
+template <class T>
+std::span<const detail::Engine<T>* const> engines() {
+  static const auto found = detect_engines<T>();
+  return found;
+}
+
+#define LOCKSTEP_INSTANTIATE(T) template std::span<const detail::Engine<T>* const> engines<T>();
+LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
+
+}  // namespace lockstep::cpu

@@ -1,0 +1,18 @@
+# Finds an installed Kokkos and offers it as the target lockstep_kokkos.
+
+if(NOT TARGET Kokkos::kokkos)
+  find_package(Kokkos REQUIRED)
+endif()
+if(Kokkos_VERSION AND Kokkos_VERSION VERSION_LESS 3.4)
+  message(FATAL_ERROR "Lockstep needs Kokkos 3.4 or later; ${Kokkos_DIR} has ${Kokkos_VERSION}")
+endif()
+
+add_library(lockstep_kokkos INTERFACE)
+if(TARGET trilinos_kokkoscore)
+  # Debian builds Kokkos as part of Trilinos, and its Kokkos::kokkos names a folder that is missing.
+  cmake_path(NORMAL_PATH Kokkos_INCLUDE_DIRS)
+  target_include_directories(lockstep_kokkos SYSTEM INTERFACE ${Kokkos_INCLUDE_DIRS})
+  target_link_libraries(lockstep_kokkos INTERFACE trilinos_kokkoscore)
+else()
+  target_link_libraries(lockstep_kokkos INTERFACE Kokkos::kokkos)
+endif()

@@ -1,0 +1,141 @@
+#pragma once
+
+// The one header that knows Kokkos's versions and back ends.
+
+#include <Kokkos_Core.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <type_traits>
+
+#include <lockstep/core/detail/index.hpp>
+#include <lockstep/core/detail/queue.hpp>
+#include <lockstep/core/detail/workspace_lease.hpp>
+#include <lockstep/core/error.hpp>
+
+// Applies X to each execution space for which the library holds compiled kernels.
+// clang-format off
+#if defined(KOKKOS_ENABLE_SERIAL)
+#define LOCKSTEP_IF_SERIAL(X) X(Kokkos::Serial)
+#else
+#define LOCKSTEP_IF_SERIAL(X)
+#endif
+#if defined(KOKKOS_ENABLE_OPENMP)
+#define LOCKSTEP_IF_OPENMP(X) X(Kokkos::OpenMP)
+#else
+#define LOCKSTEP_IF_OPENMP(X)
+#endif
+#if defined(KOKKOS_ENABLE_CUDA)
+#define LOCKSTEP_IF_CUDA(X) X(Kokkos::Cuda)
+#else
+#define LOCKSTEP_IF_CUDA(X)
+#endif
+#define LOCKSTEP_FOR_EACH_SPACE(X) LOCKSTEP_IF_SERIAL(X) LOCKSTEP_IF_OPENMP(X) LOCKSTEP_IF_CUDA(X)
+// clang-format on
+
+namespace lockstep::detail {
+
+template <class T>
+concept ExecutionSpace = Kokkos::is_execution_space<T>::value;
+
+template <class T>
+concept AnyView = Kokkos::is_view<T>::value;
+
+template <class Space>
+inline constexpr bool runs_on_host = Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible;
+
+template <class Space, class View>
+inline constexpr bool can_access =
+    Kokkos::SpaceAccessibility<Space, typename View::memory_space>::accessible;
+
+template <class View>
+inline constexpr int rank_of = static_cast<int>(View::rank);
+
+template <class View>
+inline constexpr bool is_writable = !std::is_const_v<typename View::value_type>;
+
+/// The indices below `count`, on the caller's instance.
+template <class Space>
+auto range(const Space& space, Index count) {
+  return Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>(space, 0, count);
+}
+
+/// Waits for one instance, never for the whole device.
+template <class Space>
+void wait_for(const Space& space) {
+#if KOKKOS_VERSION >= 30500
+  static const std::string label = "Lockstep::wait";
+  space.fence(label);
+#else
+  space.fence();
+#endif
+}
+
+/// Hold this around a team launch: before Kokkos 4.4, host threads share unguarded team scratch.
+[[nodiscard]] inline std::unique_lock<std::mutex> lock_team_scratch() {
+#if KOKKOS_VERSION >= 40400
+  return {};
+#else
+  static std::mutex mutex;
+  return std::unique_lock(mutex);
+#endif
+}
+
+/// A Kokkos Tools region that ends with its scope.
+class Region {
+ public:
+  explicit Region(const char* label) : active_(Kokkos::Profiling::profileLibraryLoaded()) {
+    if (active_) Kokkos::Profiling::pushRegion(label);
+  }
+  Region(const Region&) = delete;
+  Region& operator=(const Region&) = delete;
+  ~Region() {
+    if (active_) Kokkos::Profiling::popRegion();
+  }
+
+ private:
+  bool active_;
+};
+
+template <class Space>
+Queue queue_of(const Space& space) {
+  if constexpr (runs_on_host<Space>) {
+    return {.kind = Queue::Kind::host, .threads = static_cast<int>(space.concurrency())};
+  } else {
+    return {.kind = Queue::Kind::other, .id = Kokkos::Tools::Experimental::device_id(space)};
+  }
+}
+
+#if defined(KOKKOS_ENABLE_CUDA)
+inline Queue queue_of(const Kokkos::Cuda& space) {
+  // Stream handles and Kokkos's instance numbers are recycled; stream ids are not.
+  unsigned long long id = 0;
+  if (const cudaError_t status = cudaStreamGetId(space.cuda_stream(), &id); status != cudaSuccess) {
+    throw Error(std::string("lockstep: the execution space's stream is unusable: ") +
+                cudaGetErrorString(status));
+  }
+  return {.kind = Queue::Kind::cuda,
+          .device = space.cuda_device(),
+          .stream = space.cuda_stream(),
+          .id = id};
+}
+#endif
+
+/// The result refers to `space`.
+template <class Space>
+Allocator allocator_of(const Space& space) {
+  using Memory = typename Space::memory_space;
+  const auto allocate = [](const void* instance, std::size_t bytes) {
+    using Bytes = Kokkos::View<char*, Memory>;
+    const auto view = std::make_shared<Bytes>(
+        Kokkos::view_alloc(*static_cast<const Space*>(instance), Kokkos::WithoutInitializing,
+                           std::string("Lockstep::workspace")),
+        bytes);
+    return std::shared_ptr<void>(view, view->data());
+  };
+  return {Memory::name(), &space, allocate};
+}
+
+}  // namespace lockstep::detail

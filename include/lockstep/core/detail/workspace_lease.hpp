@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string_view>
+
+#include <lockstep/core/detail/queue.hpp>
+#include <lockstep/core/workspace.hpp>
+
+namespace lockstep::detail {
+
+/// Allocates in one memory space, on behalf of one execution-space instance.
+struct Allocator {
+  std::string_view memory_space;
+  const void* instance;
+  std::shared_ptr<void> (*allocate)(const void* instance, std::size_t bytes);
+};
+
+/// Temporary memory for one call: the caller's Workspace, or else one from the library's pool.
+/// A pooled workspace is only lent again to the same queue, where earlier work on it ends first.
+class WorkspaceLease {
+ public:
+  static constexpr std::size_t alignment = 256;
+
+  WorkspaceLease(Workspace* callers, const Queue& queue, const Allocator& allocator,
+                 std::size_t bytes);
+  WorkspaceLease(const WorkspaceLease&) = delete;
+  WorkspaceLease& operator=(const WorkspaceLease&) = delete;
+  ~WorkspaceLease();
+
+  [[nodiscard]] std::byte* data() const { return data_; }
+
+ private:
+  Queue queue_;
+  Workspace pooled_;
+  std::byte* data_ = nullptr;
+};
+
+}  // namespace lockstep::detail

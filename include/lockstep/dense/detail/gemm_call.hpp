@@ -1,0 +1,49 @@
+#pragma once
+
+// A gemm call with its Views reduced to pointers and strides, and the checks on it.
+
+#include <lockstep/core/detail/overlap.hpp>
+#include <lockstep/dense/detail/engine.hpp>
+#include <lockstep/dense/gemm_options.hpp>
+
+namespace lockstep::detail {
+
+template <class T>
+struct Matrix {
+  T* data;
+  Index rows;
+  Index cols;
+  Strides strides;
+
+  [[nodiscard]] Footprint footprint() const {
+    return {data, sizeof(T), rows, strides.row, cols, strides.col};
+  }
+};
+
+template <class T>
+struct GemmCall {
+  const char* trans_a;
+  const char* trans_b;
+  T alpha;
+  Matrix<const T> a;
+  Matrix<const T> b;
+  T beta;
+  Matrix<T> c;
+};
+
+enum class Op { none, transpose, conjugate_transpose };
+
+struct CheckedGemm {
+  Op op_a;
+  Op op_b;
+  Shape shape;
+};
+
+/// Throws Error for any argument that is wrong.
+CheckedGemm check_gemm(const char* trans_a, const char* trans_b, const Footprint& a,
+                       const Footprint& b, const Footprint& c, const GemmOptions& options);
+
+/// The levels of Strassen that the options ask for or allow, and that the shape can take.
+int choose_strassen_depth(const GemmOptions& options, Shape shape, const EngineTraits& engine);
+
+}  // namespace lockstep::detail

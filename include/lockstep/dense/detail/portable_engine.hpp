@@ -1,0 +1,56 @@
+#pragma once
+
+#include <string>
+#include <utility>
+
+#include <lockstep/core/detail/kokkos.hpp>
+#include <lockstep/dense/detail/engine.hpp>
+#include <lockstep/dense/detail/portable_kernel.hpp>
+
+namespace lockstep::detail {
+
+/// An Update as a Kokkos kernel. A CPU thread takes a stretch of a column; a GPU thread one entry.
+template <class Space, class T>
+struct UpdateKernel {
+  static constexpr Index stretch = runs_on_host<Space> ? 4096 : 1;
+
+  Update<T> update;
+  Index stretches_per_column = ceil_div(update.rows, stretch);
+
+  KOKKOS_FUNCTION void operator()(Index task) const {
+    const Update<T> local = update;  // which no store through a pointer can change
+    const Index first = task % stretches_per_column * stretch;
+    const Index j = task / stretches_per_column;
+    for (Index i = first; i < lesser(first + stretch, local.rows); ++i) local(i, j);
+  }
+};
+
+/// The engine for any execution space and scalar type. It launches on its own instance of the
+/// space, which is the one that the queue describes.
+template <class Space, class T>
+class PortableEngine final : public Engine<T> {
+ public:
+  explicit PortableEngine(Space space) : space_(std::move(space)) {}
+
+  [[nodiscard]] EngineTraits traits() const override {
+    return {.name = "portable",
+            .max_input_terms = 1,
+            .strassen_leaf = runs_on_host<Space> ? 256 : 2048};
+  }
+
+  void multiply(const Queue& /*queue*/, const Product<T>& product,
+                std::byte* /*scratch*/) const override {
+    PortableKernel<Space, T>::launch(space_, product);
+  }
+
+  void update(const Queue& /*queue*/, const Update<T>& update) const override {
+    static const std::string label = "Lockstep::gemm::update";
+    const UpdateKernel<Space, T> kernel{update};
+    Kokkos::parallel_for(label, range(space_, kernel.stretches_per_column * update.cols), kernel);
+  }
+
+ private:
+  Space space_;
+};
+
+}  // namespace lockstep::detail

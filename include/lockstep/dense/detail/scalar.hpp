@@ -1,0 +1,84 @@
+#pragma once
+
+#include <lockstep/core/detail/macros.hpp>
+
+namespace lockstep::detail {
+
+/// The one complex type below the API. It has the layout of Kokkos::complex and std::complex, and
+/// is allowed to alias them.
+template <class Real>
+struct __attribute__((may_alias)) Complex {
+  Real re;
+  Real im;
+
+  Complex() = default;
+  LOCKSTEP_INLINE constexpr explicit Complex(Real real, Real imag = 0) : re(real), im(imag) {}
+
+  friend LOCKSTEP_INLINE Complex operator+(Complex a, Complex b) {
+    return Complex(a.re + b.re, a.im + b.im);
+  }
+  friend LOCKSTEP_INLINE Complex operator-(Complex a, Complex b) {
+    return Complex(a.re - b.re, a.im - b.im);
+  }
+  friend LOCKSTEP_INLINE Complex operator*(Complex a, Complex b) {
+    return Complex(a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re);
+  }
+  friend LOCKSTEP_INLINE bool operator==(Complex a, Complex b) {
+    return a.re == b.re && a.im == b.im;
+  }
+};
+
+template <class T>
+struct ScalarTraits {
+  using Real = T;
+  static constexpr int parts = 1;
+};
+template <class R>
+struct ScalarTraits<Complex<R>> {
+  using Real = R;
+  static constexpr int parts = 2;
+};
+
+template <class T>
+using RealOf = typename ScalarTraits<T>::Real;
+
+/// How many reals make up a T.
+template <class T>
+inline constexpr int parts_of = ScalarTraits<T>::parts;
+
+template <class T>
+inline constexpr bool is_complex = parts_of<T> == 2;
+
+template <class T>
+LOCKSTEP_INLINE T conjugate_if(bool conjugate, T x) {
+  if constexpr (is_complex<T>) x.im = conjugate ? -x.im : x.im;
+  return x;
+}
+
+/// sum + a * b, arranged so that every operation can fuse.
+template <class T>
+LOCKSTEP_INLINE T multiply_add(T a, T b, T sum) {
+  if constexpr (is_complex<T>) {
+    return T(sum.re + a.re * b.re - a.im * b.im, sum.im + a.re * b.im + a.im * b.re);
+  } else {
+    return sum + a * b;
+  }
+}
+
+/// weight * x. A real weight scales the parts separately, so that 1 * (Inf + 0i) makes no NaN.
+template <class T>
+LOCKSTEP_INLINE T scaled(T weight, T x) {
+  if constexpr (is_complex<T>) {
+    if (weight.im == 0) return T(weight.re * x.re, weight.re * x.im);
+  }
+  return weight * x;
+}
+
+}  // namespace lockstep::detail
+
+/// Applies X(type, ...) to each scalar type that the tuned engines take.
+#define LOCKSTEP_FOR_EACH_SCALAR(X, ...)                         \
+  X(float __VA_OPT__(, ) __VA_ARGS__)                            \
+  X(double __VA_OPT__(, ) __VA_ARGS__)                           \
+  X(lockstep::detail::Complex<float> __VA_OPT__(, ) __VA_ARGS__) \
+  X(lockstep::detail::Complex<double> __VA_OPT__(, ) __VA_ARGS__)

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <lockstep/core/workspace.hpp>
+
+namespace lockstep {
+
+enum class Algorithm {
+  automatic,  ///< the fastest method that keeps the requested accuracy
+  tiled,      ///< the standard product, on the tuned engine where there is one
+  strassen,   ///< Strassen's recursion above that engine; its error bound is normwise
+  portable,   ///< the standard product, as a plain Kokkos kernel
+};
+
+enum class Accuracy {
+  entrywise,  ///< each entry's error is small against the same entry of |A||B|
+  normwise,   ///< each entry's error is small against max|A| max|B|
+};
+
+struct GemmOptions {
+  Algorithm algorithm = Algorithm::automatic;
+  Accuracy accuracy = Accuracy::entrywise;  ///< what Algorithm::automatic must keep
+  int strassen_depth = 0;                   ///< 1 to 6 levels for Algorithm::strassen; 0 chooses
+  int threads = 0;                 ///< of the tuned CPU engine; 0 is the space's concurrency
+  Workspace* workspace = nullptr;  ///< null borrows one from the library
+};
+
+/// How a product was computed.
+struct GemmInfo {
+  const char* engine = "";  ///< such as "cpu-avx2", "cuda-tensor" or "portable"
+  int strassen_depth = 0;   ///< 0 for the standard product
+};
+
+}  // namespace lockstep

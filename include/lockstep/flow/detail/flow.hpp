@@ -1,0 +1,61 @@
+#pragma once
+
+#include <type_traits>
+
+#include <lockstep/flow/detail/blend.hpp>
+
+namespace lockstep::detail {
+
+template <class Condition, class Arm>
+struct When {
+  Condition condition;
+  Arm arm;
+};
+
+template <class Arm>
+struct Otherwise {
+  Arm arm;
+};
+
+enum class Strategy { branching, flattened };
+
+/// A kernel's first argument: the control flow of one strategy.
+template <Strategy How>
+struct Flow {
+  /// condition ? a : b, of values that are already computed.
+  template <class Condition, class A, class B>
+  LOCKSTEP_INLINE auto select(Condition condition, const A& a, const B& b) const {
+    if constexpr (How == Strategy::branching && !is_array<A>) {
+      return condition ? std::common_type_t<A, B>(a) : std::common_type_t<A, B>(b);
+    } else {
+      return blend(condition, a, b);
+    }
+  }
+
+  /// The value of `then` where the condition holds, and of `otherwise` elsewhere.
+  template <class Condition, class Then, class Else>
+  LOCKSTEP_INLINE auto branch(Condition condition, const Then& then, const Else& otherwise) const {
+    // A lone value on a CPU has no lanes to keep in step, so it skips the other arm.
+    constexpr bool jumps =
+        std::is_same_v<Condition, bool> && (How == Strategy::branching || !LOCKSTEP_GPU_PASS);
+    if constexpr (jumps) {
+      using Result = decltype(blend(condition, then(*this), otherwise(*this)));
+      return condition ? Result(then(*this)) : Result(otherwise(*this));
+    } else {
+      return blend(condition, then(*this), otherwise(*this));
+    }
+  }
+
+  /// The value of the first `when` whose condition holds, or else of the final `otherwise`.
+  template <class Condition, class Arm, class... Later>
+  LOCKSTEP_INLINE auto match(const When<Condition, Arm>& first, const Later&... later) const {
+    static_assert(sizeof...(Later) > 0, "lockstep: match must end with lockstep::otherwise(...)");
+    return branch(first.condition, first.arm, [&](auto flow) { return flow.match(later...); });
+  }
+  template <class Arm>
+  LOCKSTEP_INLINE auto match(const Otherwise<Arm>& last) const {
+    return last.arm(*this);
+  }
+};
+
+}  // namespace lockstep::detail

@@ -1,0 +1,20 @@
+# What needs no Kokkos stays out of its compiler wrapper, which is several times slower.
+add_library(lockstep_plain OBJECT
+  core/overlap.cpp
+  core/version.cpp
+  dense/gemm_checks.cpp
+  dense/planner.cpp
+  dense/tuned_engines.cpp
+  flow/transform_checks.cpp)
+target_include_directories(lockstep_plain PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_compile_definitions(lockstep_plain PRIVATE LOCKSTEP_VERSION_STRING="${PROJECT_VERSION}")
+target_link_libraries(lockstep_plain PRIVATE lockstep_backends)
+
+add_library(lockstep
+  $<TARGET_OBJECTS:lockstep_plain>
+  core/workspace_lease.cpp
+  dense/instantiations.cpp)
+add_library(Lockstep::lockstep ALIAS lockstep)
+target_compile_features(lockstep PUBLIC cxx_std_20)
+target_include_directories(lockstep PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(lockstep PUBLIC lockstep_kokkos PRIVATE lockstep_backends)

@@ -1,0 +1,116 @@
+#include <lockstep/core/detail/workspace_lease.hpp>
+
+#include <Kokkos_Core.hpp>
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <exception>
+#include <mutex>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <lockstep/core/error.hpp>
+
+namespace lockstep::detail {
+namespace {
+
+/// Workspaces that no call is using, the most recent last.
+class Pool {
+ public:
+  static Pool& instance() {
+    // Never destroyed: if Kokkos was not finalised, its memory cannot be freed at exit.
+    static Pool& pool = *new Pool;
+    return pool;
+  }
+
+  Workspace take(const Queue& queue) {
+    const std::lock_guard lock(mutex_);
+    const auto found = std::find_if(idle_.rbegin(), idle_.rend(), [&](const Entry& entry) {
+      return entry.queue.kind == queue.kind && entry.queue.id == queue.id;
+    });
+    if (found == idle_.rend()) return {};
+    Workspace workspace = std::move(found->workspace);
+    idle_.erase(std::next(found).base());
+    return workspace;
+  }
+
+  void give_back(const Queue& queue, Workspace workspace) {
+    Workspace evicted;  // freed after the lock is released, as that can wait for a GPU
+    const std::lock_guard lock(mutex_);
+    const auto same_kind = [&](const Entry& entry) { return entry.queue.kind == queue.kind; };
+    if (std::ranges::count_if(idle_, same_kind) == capacity(queue.kind)) {
+      const auto oldest = std::ranges::find_if(idle_, same_kind);
+      evicted = std::move(oldest->workspace);
+      idle_.erase(oldest);
+    }
+    idle_.push_back({queue, std::move(workspace)});
+  }
+
+ private:
+  struct Entry {
+    Queue queue;
+    Workspace workspace;
+  };
+
+  /// On the host there is one per concurrent call. On a GPU there is one per stream, and programs
+  /// that make ever new streams must not fill the card.
+  static int capacity(Queue::Kind kind) { return kind == Queue::Kind::host ? 256 : 4; }
+
+  Pool() {
+    idle_.reserve(capacity(Queue::Kind::host) + 2 * capacity(Queue::Kind::cuda));
+    Kokkos::push_finalize_hook([this] { idle_.clear(); });
+  }
+
+  std::mutex mutex_;
+  std::vector<Entry> idle_;
+};
+
+/// Packed panels span more pages than the TLB holds. The advice covers only our own memory.
+void prefer_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
+#if defined(MADV_HUGEPAGE)
+  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  if (std::align(huge_page, huge_page, memory, bytes) != nullptr) {
+    madvise(memory, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+  }
+#endif
+}
+
+std::shared_ptr<void> allocate(const Allocator& allocator, std::size_t bytes) {
+  try {
+    return allocator.allocate(allocator.instance, bytes);
+  } catch (const std::exception& cause) {
+    throw Error("lockstep: cannot allocate " + std::to_string(bytes) + " bytes of workspace in " +
+                std::string(allocator.memory_space) + " memory: " + cause.what());
+  }
+}
+
+}  // namespace
+
+WorkspaceLease::WorkspaceLease(Workspace* callers, const Queue& queue, const Allocator& allocator,
+                               std::size_t bytes)
+    : queue_(queue) {
+  if (bytes == 0) return;
+  if (callers == nullptr) pooled_ = Pool::instance().take(queue);
+  Workspace& workspace = callers != nullptr ? *callers : pooled_;
+
+  std::size_t needed = bytes + alignment;
+  if (workspace.bytes() < needed || workspace.memory_space_ != allocator.memory_space ||
+      workspace.device_ != queue.device) {
+    workspace.memory_.reset();
+    workspace.memory_ = allocate(allocator, needed);
+    workspace.bytes_ = needed;
+    workspace.memory_space_ = allocator.memory_space;
+    workspace.device_ = queue.device;
+    if (queue.kind == Queue::Kind::host) prefer_huge_pages(workspace.memory_.get(), needed);
+  }
+  void* start = workspace.memory_.get();
+  data_ = static_cast<std::byte*>(std::align(alignment, bytes, start, needed));
+}
+
+WorkspaceLease::~WorkspaceLease() {
+  if (pooled_.bytes() > 0) Pool::instance().give_back(queue_, std::move(pooled_));
+}
+
+}  // namespace lockstep::detail
