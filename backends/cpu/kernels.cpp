@@ -24,8 +24,8 @@ Kernels<T> kernels_for() {
           },
       .pack_b =
           [](Real* packed, const detail::Sum<T>& b, Index depth, Index cols) {
-            Packer<LOCKSTEP_ISA, T, Side::b, Micro::cols>::pack(packed, b, b.strides.transposed(), cols,
-                                                         depth);
+            Packer<LOCKSTEP_ISA, T, Side::b, Micro::cols>::pack(packed, b, b.strides.transposed(),
+                                                                cols, depth);
           },
       .multiply = Micro::multiply,
       .update = ColumnUpdate<LOCKSTEP_ISA, T>::apply,

@@ -7,18 +7,22 @@ namespace lockstep::cuda {
 // By the size of an entry. All of these fit the 64 KiB of shared memory of sm_70 and sm_75.
 template <int Bytes>
 struct FmaTable {
-  static constexpr Tiling tiling{
-    .rows = 128, .cols = 128, .depth = 16, .warps_down = 1, .warps_across = 4, .blocks_per_sm = 2};
+  static constexpr Tiling tiling{.rows = 128,
+                                 .cols = 128,
+                                 .depth = 16,
+                                 .warps_down = 1,
+                                 .warps_across = 4,
+                                 .blocks_per_sm = 2};
 };
 template <>
 struct FmaTable<8> {
   static constexpr Tiling tiling{
-    .rows = 64, .cols = 64, .depth = 8, .warps_down = 2, .warps_across = 2, .blocks_per_sm = 3};
+      .rows = 64, .cols = 64, .depth = 8, .warps_down = 2, .warps_across = 2, .blocks_per_sm = 3};
 };
 template <>
 struct FmaTable<16> {
   static constexpr Tiling tiling{
-    .rows = 32, .cols = 32, .depth = 8, .warps_down = 2, .warps_across = 2, .blocks_per_sm = 3};
+      .rows = 32, .cols = 32, .depth = 8, .warps_down = 2, .warps_across = 2, .blocks_per_sm = 3};
 };
 
 template <class T, Major OrderA, Major OrderB>

@@ -1,6 +1,7 @@
 #pragma once
 
-// The pipeline that every CUDA product runs. A Tile (TensorTile or FmaTile) supplies the arithmetic.
+// The pipeline that every CUDA product runs. A Tile (TensorTile or FmaTile) supplies the
+// arithmetic.
 
 #include <cstddef>
 #include <type_traits>

@@ -4,19 +4,14 @@
 
 #include <cstddef>
 #include <limits>
-#include <string>
 
 #include <lockstep/core/detail/index.hpp>
 #include <lockstep/core/detail/queue.hpp>
 #include <lockstep/core/error.hpp>
 
-namespace lockstep::cuda {
+#include "check.hpp"
 
-inline void check(cudaError_t status, const char* action) {
-  if (status == cudaSuccess) return;
-  cudaGetLastError();  // reported here, so not again by the caller's next CUDA call
-  throw Error(std::string("lockstep: CUDA failed to ") + action + ": " + cudaGetErrorString(status));
-}
+namespace lockstep::cuda {
 
 /// Makes a device current, and restores the caller's at the end of the scope.
 class DeviceScope {
@@ -40,7 +35,7 @@ template <class Arguments>
 void launch(const detail::Queue& queue, void (*kernel)(Arguments), detail::Index blocks,
             int threads, std::size_t shared_bytes, Arguments arguments) {
   if (blocks > std::numeric_limits<int>::max()) {
-    throw Error("lockstep: the matrix needs more thread blocks than CUDA allows");
+    throw Error("the matrix needs more thread blocks than CUDA allows");
   }
   const DeviceScope scope(queue.device);
   constexpr std::size_t shared_without_opt_in = std::size_t{48} * 1024;

@@ -38,7 +38,8 @@ __device__ __forceinline__ void await_copies() {
 }
 
 /// One warp's C(16x8) += A(16x8) * B(8x8) on the FP64 tensor cores. Lane 4g + t holds
-///   a[v] = A(g + 8 (v % 2), t + 4 (v / 2)),  b[v] = B(t + 4v, g),  c[v] = C(g + 8 (v / 2), 2t + v % 2).
+///   a[v] = A(g + 8 (v % 2), t + 4 (v / 2)),  b[v] = B(t + 4v, g),  c[v] = C(g + 8 (v / 2), 2t + v
+///   % 2).
 __device__ __forceinline__ void mma_16x8x8(double (&c)[4], const double (&a)[4],
                                            const double (&b)[2]) {
 #if __CUDA_ARCH__ >= 900

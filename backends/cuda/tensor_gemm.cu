@@ -9,12 +9,12 @@ namespace lockstep::cuda {
 template <class T>
 struct TensorTable {
   static constexpr Tiling tiling{
-    .rows = 128, .cols = 64, .depth = 16, .warps_down = 2, .warps_across = 2, .blocks_per_sm = 2};
+      .rows = 128, .cols = 64, .depth = 16, .warps_down = 2, .warps_across = 2, .blocks_per_sm = 2};
 };
 template <>
 struct TensorTable<detail::Complex<double>> {
   static constexpr Tiling tiling{
-    .rows = 32, .cols = 64, .depth = 16, .warps_down = 1, .warps_across = 4, .blocks_per_sm = 2};
+      .rows = 32, .cols = 64, .depth = 16, .warps_down = 1, .warps_across = 4, .blocks_per_sm = 2};
 };
 
 template <class T, Major OrderA, Major OrderB>

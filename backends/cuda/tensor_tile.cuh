@@ -89,8 +89,12 @@ class TensorTile {
  private:
   __device__ static int group() { return threadIdx.x % 32 / 4; }
   __device__ static int member() { return threadIdx.x % 4; }
-  __device__ static int first_row() { return threadIdx.x / 32 % Table::tiling.warps_down * warp_rows; }
-  __device__ static int first_col() { return threadIdx.x / 32 / Table::tiling.warps_down * warp_cols; }
+  __device__ static int first_row() {
+    return threadIdx.x / 32 % Table::tiling.warps_down * warp_rows;
+  }
+  __device__ static int first_col() {
+    return threadIdx.x / 32 / Table::tiling.warps_down * warp_cols;
+  }
 
   template <class Registers>
   __device__ __forceinline__ static void split(Registers& to, int block, int v, const T* entry,

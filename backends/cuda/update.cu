@@ -20,7 +20,8 @@ void update(const detail::Queue& queue, const detail::Update<T>& update) {
          update_threads, 0, update);
 }
 
-#define LOCKSTEP_INSTANTIATE(T) template void update(const detail::Queue&, const detail::Update<T>&);
+#define LOCKSTEP_INSTANTIATE(T) \
+  template void update(const detail::Queue&, const detail::Update<T>&);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 
 int compiled_architecture(int device) {

@@ -79,7 +79,8 @@ bool overlaps_itself(const Footprint& array) {
   if (array.row_stride == 0 || array.col_stride == 0) {
     return (array.row_stride == 0 && array.rows > 1) || (array.col_stride == 0 && array.cols > 1);
   }
-  // The nearest pair of indices that meet is (col_stride / g) rows and (row_stride / g) columns apart.
+  // The nearest pair of indices that meet is (col_stride / g) rows and (row_stride / g) columns
+  // apart.
   const Index g = std::gcd(array.row_stride, array.col_stride);
   return array.col_stride / g < array.rows && array.row_stride / g < array.cols;
 }

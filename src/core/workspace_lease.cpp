@@ -81,7 +81,7 @@ std::shared_ptr<void> allocate(const Allocator& allocator, std::size_t bytes) {
   try {
     return allocator.allocate(allocator.instance, bytes);
   } catch (const std::exception& cause) {
-    throw Error("lockstep: cannot allocate " + std::to_string(bytes) + " bytes of workspace in " +
+    throw Error("cannot allocate " + std::to_string(bytes) + " bytes of workspace in " +
                 std::string(allocator.memory_space) + " memory: " + cause.what());
   }
 }

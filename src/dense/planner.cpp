@@ -15,7 +15,8 @@ int choose_strassen_depth(const GemmOptions& options, Shape shape, const EngineT
   const int profitable = halvings_down_to(engine.strassen_leaf);
 
   if (options.algorithm == Algorithm::strassen) {
-    const int wanted = options.strassen_depth > 0 ? options.strassen_depth : std::max(profitable, 1);
+    const int wanted =
+        options.strassen_depth > 0 ? options.strassen_depth : std::max(profitable, 1);
     return std::min(wanted, halvings_down_to(1));
   }
   const bool allowed =

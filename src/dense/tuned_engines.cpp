@@ -16,7 +16,8 @@ std::span<const Engine<T>* const> tuned_engines(const Queue& queue) {
   return {};
 }
 
-#define LOCKSTEP_INSTANTIATE(T) template std::span<const Engine<T>* const> tuned_engines(const Queue&);
+#define LOCKSTEP_INSTANTIATE(T) \
+  template std::span<const Engine<T>* const> tuned_engines(const Queue&);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 
 }  // namespace lockstep::detail

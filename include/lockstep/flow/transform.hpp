@@ -32,7 +32,8 @@ auto outputs(const Views&... views) {
 ///
 /// The Views have rank 1, one length, any strides, and are all of float or all of double. An output
 /// may be one of the inputs; any other overlap with an output throws Error, as do unequal lengths.
-template <detail::ExecutionSpace Space, detail::Strategy How, class Kernel, class... In, class... Out>
+template <detail::ExecutionSpace Space, detail::Strategy How, class Kernel, class... In,
+          class... Out>
 void transform(std::string_view label, const Space& space, detail::Flow<How> /*strategy*/,
                const Kernel& kernel, const detail::ViewList<detail::Role::input, In...>& in,
                const detail::ViewList<detail::Role::output, Out...>& out) {

@@ -61,7 +61,8 @@ class Hllc {
       const auto star_flux = [&](const State& side, Real s) {
         const Real dilation = 1 / (s - s_star);
         const State star{side.rho * (s - side.u) * dilation, s_star, side.v, side.w, p_star};
-        return star.flux((energy(side) * (s - side.u) - side.p * side.u + p_star * s_star) * dilation);
+        return star.flux((energy(side) * (s - side.u) - side.p * side.u + p_star * s_star) *
+                         dilation);
       };
       return f.branch(
           s_star >= 0, [&](auto) { return star_flux(left, s_l); },

@@ -44,7 +44,8 @@ template <class T>
 concept AnyView = Kokkos::is_view<T>::value;
 
 template <class Space>
-inline constexpr bool runs_on_host = Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible;
+inline constexpr bool runs_on_host =
+    Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible;
 
 template <class Space, class View>
 inline constexpr bool can_access =
@@ -113,7 +114,7 @@ inline Queue queue_of(const Kokkos::Cuda& space) {
   // Stream handles and Kokkos's instance numbers are recycled; stream ids are not.
   unsigned long long id = 0;
   if (const cudaError_t status = cudaStreamGetId(space.cuda_stream(), &id); status != cudaSuccess) {
-    throw Error(std::string("lockstep: the execution space's stream is unusable: ") +
+    throw Error(std::string("the execution space's stream is unusable: ") +
                 cudaGetErrorString(status));
   }
   return {.kind = Queue::Kind::cuda,

@@ -1,6 +1,7 @@
 #pragma once
 
-// Compiler differences, for code that back ends share and that therefore cannot use Kokkos's macros.
+// Compiler differences, for code that back ends share and that therefore cannot use Kokkos's
+// macros.
 
 #if defined(__CUDACC__) || defined(__HIPCC__)
 #define LOCKSTEP_INLINE __host__ __device__ inline __attribute__((always_inline))

@@ -37,10 +37,14 @@ LOCKSTEP_INLINE Real pick(bool condition, Real a, Real b) {
 #if defined(__CUDA_ARCH__)
   const int flag = condition ? 1 : 0;
   if constexpr (std::is_same_v<Real, double>) {
-    asm("{.reg .pred p; setp.ne.s32 p, %2, 0; selp.f64 %0, %0, %1, p;}" : "+d"(a) : "d"(b), "r"(flag));
+    asm("{.reg .pred p; setp.ne.s32 p, %2, 0; selp.f64 %0, %0, %1, p;}"
+        : "+d"(a)
+        : "d"(b), "r"(flag));
     return a;
   } else if constexpr (std::is_same_v<Real, float>) {
-    asm("{.reg .pred p; setp.ne.s32 p, %2, 0; selp.f32 %0, %0, %1, p;}" : "+f"(a) : "f"(b), "r"(flag));
+    asm("{.reg .pred p; setp.ne.s32 p, %2, 0; selp.f32 %0, %0, %1, p;}"
+        : "+f"(a)
+        : "f"(b), "r"(flag));
     return a;
   } else
 #endif

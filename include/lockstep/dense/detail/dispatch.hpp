@@ -25,7 +25,7 @@ GemmInfo dispatch_gemm(const Space& space, const GemmCall<T>& call, const GemmOp
 }
 
 // The library holds these, so a caller's file compiles no kernel.
-#define LOCKSTEP_DISPATCH_GEMM(T, Space, ...)                                    \
+#define LOCKSTEP_DISPATCH_GEMM(T, Space, ...)                                             \
   __VA_ARGS__ template GemmInfo dispatch_gemm<Space, T>(const Space&, const GemmCall<T>&, \
                                                         const GemmOptions&);
 #define LOCKSTEP_DECLARE(Space) LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_DISPATCH_GEMM, Space, extern)

@@ -19,7 +19,8 @@ Strides ranked_strides(const Matrix<T>& matrix) {
 
 template <class T>
 Sum<T> operand_of(const Matrix<const T>& matrix, Op op) {
-  const auto stored = Sum<T>::of(matrix.data, ranked_strides(matrix), op == Op::conjugate_transpose);
+  const auto stored =
+      Sum<T>::of(matrix.data, ranked_strides(matrix), op == Op::conjugate_transpose);
   return op == Op::none ? stored : stored.transposed();
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <complex>
+
 #include <lockstep/core/detail/macros.hpp>
 
 namespace lockstep::detail {
@@ -27,6 +29,19 @@ struct __attribute__((may_alias)) Complex {
     return a.re == b.re && a.im == b.im;
   }
 };
+
+/// The type that engines use for a caller's scalar type.
+template <class T>
+struct EngineScalar {
+  using type = T;
+};
+template <class Real>
+struct EngineScalar<std::complex<Real>> {
+  using type = Complex<Real>;
+};
+
+template <class T>
+using EngineScalarOf = typename EngineScalar<T>::type;
 
 template <class T>
 struct ScalarTraits {

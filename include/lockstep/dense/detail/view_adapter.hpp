@@ -2,29 +2,18 @@
 
 // From the caller's Views and scalars to those of the engines.
 
-#include <complex>
-#include <type_traits>
-
 #include <lockstep/core/detail/kokkos.hpp>
 #include <lockstep/dense/detail/gemm_call.hpp>
 
 namespace lockstep::detail {
 
-template <class T>
-struct EngineScalar {
-  using type = T;
-};
 template <class Real>
 struct EngineScalar<Kokkos::complex<Real>> {
   using type = Complex<Real>;
 };
-template <class Real>
-struct EngineScalar<std::complex<Real>> {
-  using type = Complex<Real>;
-};
 
 template <class View>
-using ScalarOf = typename EngineScalar<typename View::non_const_value_type>::type;
+using ScalarOf = EngineScalarOf<typename View::non_const_value_type>;
 
 template <class View>
 auto scalar_for(const typename View::non_const_value_type& value) {

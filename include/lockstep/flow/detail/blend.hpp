@@ -15,17 +15,27 @@ inline constexpr bool is_array = false;
 template <class T, std::size_t N>
 inline constexpr bool is_array<Kokkos::Array<T, N>> = true;
 
-template <class A, class B>
-LOCKSTEP_INLINE auto blend(bool condition, const A& a, const B& b)
-  requires(!is_array<A>)
-{
-  return pick<std::common_type_t<A, B>>(condition, a, b);
-}
+/// The type of a choice between A and B.
+template <class Condition, class A, class B>
+struct Choice {
+  using type = std::common_type_t<A, B>;
+};
+template <class Real, int Width, class A, class B>
+struct Choice<Mask<Real, Width>, A, B> {
+  using type = Lanes<Real, Width>;
+};
 
-template <class Real, int Width>
-LOCKSTEP_INLINE auto blend(Mask<Real, Width> condition, std::type_identity_t<Lanes<Real, Width>> a,
-                           std::type_identity_t<Lanes<Real, Width>> b) {
-  return Lanes<Real, Width>::blend(condition, a, b);
+template <class Condition, class A, class B>
+LOCKSTEP_INLINE auto blend(Condition condition, const A& a, const B& b) {
+  // The result would be an integer when branching but real in lanes, and they divide differently.
+  static_assert(!std::is_integral_v<A> || !std::is_integral_v<B>,
+                "lockstep: a choice between two integers is not supported; write Real(1) for 1");
+  using Result = typename Choice<Condition, A, B>::type;
+  if constexpr (std::is_same_v<Condition, bool>) {
+    return pick<Result>(condition, a, b);
+  } else {
+    return Result::blend(condition, a, b);
+  }
 }
 
 template <class Condition, class A, class B, std::size_t N>

@@ -25,11 +25,7 @@ struct Flow {
   /// condition ? a : b, of values that are already computed.
   template <class Condition, class A, class B>
   LOCKSTEP_INLINE auto select(Condition condition, const A& a, const B& b) const {
-    if constexpr (How == Strategy::branching && !is_array<A>) {
-      return condition ? std::common_type_t<A, B>(a) : std::common_type_t<A, B>(b);
-    } else {
-      return blend(condition, a, b);
-    }
+    return blend(condition, a, b);
   }
 
   /// The value of `then` where the condition holds, and of `otherwise` elsewhere.

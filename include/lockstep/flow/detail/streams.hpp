@@ -29,8 +29,9 @@ struct ViewList {
 template <class Real, Role Which, class... Views>
 Kokkos::Array<Stream<Real>, sizeof...(Views)> streams_of(const ViewList<Which, Views...>& list) {
   const auto reduce = [](const Views&... views) {
-    return Kokkos::Array<Stream<Real>, sizeof...(Views)>{{Stream<Real>{
-        views.data(), static_cast<Index>(views.extent(0)), static_cast<Index>(views.stride(0))}...}};
+    return Kokkos::Array<Stream<Real>, sizeof...(Views)>{
+        {Stream<Real>{views.data(), static_cast<Index>(views.extent(0)),
+                      static_cast<Index>(views.stride(0))}...}};
   };
   return std::apply(reduce, list.views);
 }

@@ -30,8 +30,12 @@ struct Transform {
     using Pack = Lanes<Real, Width>;
     apply(
         Flow<Strategy::flattened>{},
-        [=](Stream<const Real> in) { return Pack::load(in.data + i * in.stride, in.stride, count); },
-        [=](Stream<Real> out, Pack value) { value.store(out.data + i * out.stride, out.stride, count); },
+        [=](Stream<const Real> in) {
+          return Pack::load(in.data + i * in.stride, in.stride, count);
+        },
+        [=](Stream<Real> out, Pack value) {
+          value.store(out.data + i * out.stride, out.stride, count);
+        },
         std::make_index_sequence<Inputs>{});
   }
 

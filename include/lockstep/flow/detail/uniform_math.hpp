@@ -30,9 +30,11 @@ class UniformMath {
     const Real quotient = top.mantissa / bottom.mantissa;
     // Two factors reach past overflow and underflow, and the first product is still exact.
     const int exponent = clamp(top.exponent - bottom.exponent, 2 * (bias - 2));
-    const Real ordinary = quotient * power_of_two(exponent / 2) * power_of_two(exponent - exponent / 2);
+    const Real ordinary =
+        quotient * power_of_two(exponent / 2) * power_of_two(exponent - exponent / 2);
 
-    const Real reciprocal = pick(b == 0, infinity, pick(std::fabs(b) == infinity, Real(0), Real(1)));
+    const Real reciprocal =
+        pick(b == 0, infinity, pick(std::fabs(b) == infinity, Real(0), Real(1)));
     const Real special = pick(is_ordinary(a), top.mantissa, a) * reciprocal *
                          pick(b == b, bottom.mantissa, b);  // NOLINT(misc-redundant-expression)
     return pick(is_ordinary(a) & is_ordinary(b), ordinary, special);

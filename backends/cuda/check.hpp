@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <string>
+
+#include <lockstep/core/error.hpp>
+
+namespace lockstep::cuda {
+
+inline void check(cudaError_t status, const char* action) {
+  if (status == cudaSuccess) return;
+  cudaGetLastError();  // reported here, so not again by the caller's next CUDA call
+  throw Error(std::string("CUDA failed to ") + action + ": " + cudaGetErrorString(status));
+}
+
+}  // namespace lockstep::cuda

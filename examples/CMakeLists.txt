@@ -1,0 +1,3 @@
+add_executable(lockstep_tour tour.cpp)
+target_link_libraries(lockstep_tour PRIVATE Lockstep::lockstep)
+lockstep_compiles_flow_kernels(lockstep_tour)

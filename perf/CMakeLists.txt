@@ -1,0 +1,54 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json 3.9 REQUIRED)
+
+# All that needs no Kokkos, so that it stays out of Kokkos's compiler wrapper.
+add_library(lockstep_perf_plain OBJECT
+  commands/compare.cpp
+  commands/gemm.cpp
+  commands/info.cpp
+  commands/stations.cpp
+  files/matrix_file.cpp
+  files/matrix_market.cpp
+  files/npy.cpp
+  files/output_file.cpp
+  files/text_lines.cpp
+  peers/cblas.cpp
+  report/json.cpp
+  report/result.cpp
+  report/table.cpp
+  support/host.cpp
+  support/text.cpp
+  support/timing.cpp
+  workloads/flow.cpp
+  workloads/flow_inputs.cpp
+  workloads/flow_reference.cpp
+  workloads/gemm.cpp
+  workloads/product_check.cpp
+  workloads/race.cpp)
+target_include_directories(lockstep_perf_plain PUBLIC . ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(lockstep_perf_plain
+  PRIVATE lockstep_backends nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+if(LOCKSTEP_HAS_CUDA)
+  target_sources(lockstep_perf_plain PRIVATE devices/cuda.cpp peers/cublas.cpp)
+else()
+  target_sources(lockstep_perf_plain PRIVATE devices/no_cuda.cpp)
+endif()
+
+add_library(lockstep_perf STATIC devices/machine.cpp)
+target_link_libraries(lockstep_perf PUBLIC lockstep_perf_plain Lockstep::lockstep)
+lockstep_compiles_flow_kernels(lockstep_perf)
+
+if(Kokkos_ENABLE_CUDA AND LOCKSTEP_HAS_CUDA)
+  add_library(lockstep_lazy_cuda_driver OBJECT devices/lazy_cuda_driver.cpp)
+  target_include_directories(lockstep_lazy_cuda_driver PRIVATE .)
+  target_link_libraries(lockstep_lazy_cuda_driver PRIVATE CUDA::toolkit)
+  target_link_libraries(lockstep_perf INTERFACE $<TARGET_OBJECTS:lockstep_lazy_cuda_driver>)
+  target_link_options(lockstep_perf INTERFACE -Wl,--as-needed)
+endif()
+
+add_library(lockstep_main OBJECT main.cpp)
+target_link_libraries(lockstep_main PRIVATE lockstep_perf_plain CLI11::CLI11)
+
+add_executable(lockstep_tool $<TARGET_OBJECTS:lockstep_main>)
+set_target_properties(lockstep_tool PROPERTIES OUTPUT_NAME lockstep)
+target_link_libraries(lockstep_tool PRIVATE lockstep_perf)

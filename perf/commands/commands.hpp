@@ -1,0 +1,35 @@
+#pragma once
+
+// Each command returns the exit status, or throws.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/host_matrix.hpp"
+
+namespace lockstep::perf {
+
+struct CompareRequest {
+  std::vector<std::string> workloads;  ///< empty for all
+  std::vector<std::string> variants;   ///< empty for all
+  std::string device = "all";
+  Index size = 0;  ///< 0 for each workload's default
+  std::optional<std::string> json;
+  std::string blas;
+};
+
+struct GemmRequest {
+  std::string a;
+  std::string b;
+  std::string output;
+  std::string algorithm = "auto";
+  int depth = 0;
+  std::string device = "auto";
+};
+
+int run_compare(const CompareRequest& request);
+int run_gemm(const GemmRequest& request);
+int run_info();
+
+}  // namespace lockstep::perf

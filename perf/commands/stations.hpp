@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "devices/machine.hpp"
+#include "peers/peer.hpp"
+#include "report/result.hpp"
+
+namespace lockstep::perf {
+
+/// A device with its vendor library.
+struct Station {
+  const Device* device;
+  std::optional<Peer> peer;
+};
+
+/// Throws, saying why, if the machine has no GPU.
+const Device& required_gpu(const Machine& machine);
+
+/// For "cpu", "gpu", or "all" that there are.
+std::vector<Station> stations_of(const Machine& machine, const std::string& choice,
+                                 const std::string& blas);
+
+MachineFacts facts_of(const Machine& machine, const std::vector<Station>& stations);
+
+}  // namespace lockstep::perf

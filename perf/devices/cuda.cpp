@@ -1,0 +1,111 @@
+#include "devices/cuda.hpp"
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+#include <stdexcept>
+
+#include <lockstep/dense/detail/gemm_driver.hpp>
+#include <lockstep/dense/detail/tuned_engines.hpp>
+
+#include "cuda/check.hpp"
+
+namespace lockstep::perf {
+namespace {
+
+using cuda::check;
+
+constexpr const char* needs_cuda_kokkos = "Kokkos kernels on the GPU need a Kokkos with CUDA";
+
+int current_device() {
+  int device = 0;
+  check(cudaGetDevice(&device), "find the current device");
+  return device;
+}
+
+std::shared_ptr<void> allocate(const void* /*instance*/, std::size_t bytes) {
+  void* memory = nullptr;
+  check(cudaMalloc(&memory, bytes), "allocate memory");
+  return {memory, cudaFree};
+}
+
+class BareCudaDevice final : public Device {
+ public:
+  [[nodiscard]] DeviceInfo info() const override { return {true, cuda_device_name(), ""}; }
+  [[nodiscard]] double available_memory() const override { return cuda_available_memory(); }
+
+  [[nodiscard]] std::shared_ptr<void> mirror(HostMatrix& host) const override {
+    return allocate(nullptr, host.bytes().size());
+  }
+  void upload(void* mirror, const HostMatrix& host) const override {
+    copy(mirror, host.bytes().data(), host.bytes().size());
+  }
+  void download(HostMatrix& host, const void* mirror) const override {
+    copy(host.bytes().data(), mirror, host.bytes().size());
+  }
+
+  GemmInfo multiply(const DeviceProduct& product, const GemmOptions& options) const override {
+    if (options.algorithm == Algorithm::portable) throw std::runtime_error(needs_cuda_kokkos);
+    return product.type.visit(
+        [&]<class T>(T) { return multiply_as<detail::EngineScalarOf<T>>(product, options); });
+  }
+
+  void transform(const DeviceTransform& /*work*/, bool /*flattened*/) const override {
+    throw std::runtime_error(needs_cuda_kokkos);
+  }
+
+ private:
+  static void copy(void* to, const void* from, std::size_t bytes) {
+    check(cudaMemcpy(to, from, bytes, cudaMemcpyDefault), "copy memory");
+    check(cudaStreamSynchronize(nullptr), "copy memory");
+  }
+
+  template <class T>
+  [[nodiscard]] GemmInfo multiply_as(const DeviceProduct& p, const GemmOptions& options) const {
+    const auto engines = detail::tuned_engines<T>(queue_);
+    if (engines.empty()) {
+      throw std::runtime_error("this build has no code for the GPU; set CMAKE_CUDA_ARCHITECTURES");
+    }
+    const detail::GemmCall<T> call{"N",
+                                   "N",
+                                   T(1),
+                                   {static_cast<const T*>(p.a), p.m, p.k, {1, p.m}},
+                                   {static_cast<const T*>(p.b), p.k, p.n, {1, p.k}},
+                                   T(0),
+                                   {static_cast<T*>(p.c), p.m, p.n, {1, p.m}}};
+    const GemmInfo info =
+        detail::run_gemm(*engines.front(), queue_, {"Cuda", nullptr, allocate}, call, options);
+    check(cudaStreamSynchronize(nullptr), "finish the product");
+    return info;
+  }
+
+  detail::Queue queue_{.kind = detail::Queue::Kind::cuda, .device = current_device()};
+};
+
+}  // namespace
+
+std::string cuda_obstacle() {
+  int driver = 0;
+  if (cudaDriverGetVersion(&driver) == cudaSuccess && driver == 0) return "there is no CUDA driver";
+  int count = 0;
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  if (status != cudaSuccess) return cudaGetErrorString(status);
+  return count > 0 ? "" : "there is no CUDA device";
+}
+
+std::string cuda_device_name() {
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, current_device()), "describe the device");
+  return properties.name;
+}
+
+double cuda_available_memory() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "measure free memory");
+  return static_cast<double>(free);
+}
+
+std::unique_ptr<Device> make_bare_cuda_device() { return std::make_unique<BareCudaDevice>(); }
+
+}  // namespace lockstep::perf

@@ -1,0 +1,21 @@
+#pragma once
+
+// The current CUDA device. A build without CUDA has no_cuda.cpp in place of cuda.cpp.
+
+#include <memory>
+#include <string>
+
+#include "devices/device.hpp"
+
+namespace lockstep::perf {
+
+/// Why no GPU can be used, or nothing if one can. Only then may the other functions be called.
+std::string cuda_obstacle();
+
+std::string cuda_device_name();
+double cuda_available_memory();
+
+/// The GPU for a Kokkos that has no CUDA space: it runs the tuned engines, but no Kokkos kernels.
+std::unique_ptr<Device> make_bare_cuda_device();
+
+}  // namespace lockstep::perf

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <cstddef>
+
+#include <lockstep/lockstep.hpp>
+
+#include "devices/cuda.hpp"
+#include "devices/device.hpp"
+#include "support/host.hpp"
+
+namespace lockstep::perf {
+
+/// A device that runs everything through the public API, on one execution space.
+template <class Space>
+class KokkosDevice final : public Device {
+  static constexpr bool is_cpu = detail::runs_on_host<Space>;
+
+  template <class Data, class Memory = typename Space::memory_space>
+  using Borrowed = Kokkos::View<Data, Kokkos::LayoutLeft, Memory, Kokkos::MemoryUnmanaged>;
+
+ public:
+  [[nodiscard]] DeviceInfo info() const override {
+    return {!is_cpu, is_cpu ? processor_name() : cuda_device_name(), Space::name(),
+            is_cpu ? static_cast<int>(space_.concurrency()) : 0};
+  }
+
+  [[nodiscard]] double available_memory() const override {
+    return is_cpu ? available_host_memory() : cuda_available_memory();
+  }
+
+  [[nodiscard]] std::shared_ptr<void> mirror(HostMatrix& host) const override {
+    if (is_cpu) return {std::shared_ptr<void>(), host.bytes().data()};
+    const detail::Allocator allocator = detail::allocator_of(space_);
+    return allocator.allocate(allocator.instance, host.bytes().size());
+  }
+
+  void upload(void* mirror, const HostMatrix& host) const override {
+    copy<typename Space::memory_space, Kokkos::HostSpace>(mirror, host.bytes().data(),
+                                                          host.bytes().size());
+  }
+
+  void download(HostMatrix& host, const void* mirror) const override {
+    copy<Kokkos::HostSpace, typename Space::memory_space>(host.bytes().data(), mirror,
+                                                          host.bytes().size());
+  }
+
+  GemmInfo multiply(const DeviceProduct& p, const GemmOptions& options) const override {
+    GemmOptions on_all_cores = options;
+    on_all_cores.threads = host_threads();
+    const GemmInfo info = p.type.visit([&](auto zero) {
+      using T = decltype(zero);
+      return lockstep::gemm(space_, "N", "N", T(1),
+                            Borrowed<const T**>(static_cast<const T*>(p.a), p.m, p.k),
+                            Borrowed<const T**>(static_cast<const T*>(p.b), p.k, p.n), zero,
+                            Borrowed<T**>(static_cast<T*>(p.c), p.m, p.n), on_all_cores);
+    });
+    detail::wait_for(space_);
+    return info;
+  }
+
+  void transform(const DeviceTransform& work, bool flatten) const override {
+    if (flatten) {
+      run(flattened, work);
+    } else {
+      run(branching, work);
+    }
+    detail::wait_for(space_);
+  }
+
+ private:
+  template <class To, class From>
+  void copy(void* to, const void* from, std::size_t bytes) const {
+    if constexpr (!is_cpu) {
+      Kokkos::deep_copy(space_, Borrowed<char*, To>(static_cast<char*>(to), bytes),
+                        Borrowed<const char*, From>(static_cast<const char*>(from), bytes));
+      detail::wait_for(space_);
+    }
+  }
+
+  template <class Strategy>
+  void run(Strategy strategy, const DeviceTransform& work) const {
+    const auto in = [&](Index column) {
+      return Borrowed<const double*>(work.inputs + column * work.elements, work.elements);
+    };
+    const auto out = [&](Index column) {
+      return Borrowed<double*>(work.outputs + column * work.elements, work.elements);
+    };
+    const auto limit = [&](auto limiter) {
+      lockstep::transform("limiter", space_, strategy, limiter, inputs(in(0), in(1)),
+                          outputs(out(0)));
+    };
+    switch (work.kernel) {
+      case FlowKernel::minmod:
+        return limit(kernels::Minmod{});
+      case FlowKernel::van_leer:
+        return limit(kernels::VanLeer{});
+      case FlowKernel::monotonized_central:
+        return limit(kernels::MonotonizedCentral{});
+      case FlowKernel::superbee:
+        return limit(kernels::Superbee{});
+      case FlowKernel::hllc:
+        return lockstep::transform(
+            "hllc", space_, strategy, kernels::Hllc{},
+            inputs(in(0), in(1), in(2), in(3), in(4), in(5), in(6), in(7), in(8), in(9)),
+            outputs(out(0), out(1), out(2), out(3), out(4)));
+    }
+  }
+
+  Space space_;
+};
+
+}  // namespace lockstep::perf

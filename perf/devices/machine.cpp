@@ -1,0 +1,77 @@
+#include "devices/machine.hpp"
+
+#include <lockstep/core/detail/kokkos.hpp>
+
+#include "devices/cuda.hpp"
+#include "devices/kokkos_device.hpp"
+
+namespace lockstep::perf {
+namespace {
+
+constexpr bool kokkos_has_gpu = !detail::runs_on_host<Kokkos::DefaultExecutionSpace>;
+
+#if KOKKOS_VERSION >= 30700
+Kokkos::InitializationSettings settings() {
+  return Kokkos::InitializationSettings().set_disable_warnings(true);
+}
+#else
+Kokkos::InitArguments settings() { return {}; }
+#endif
+
+#if defined(KOKKOS_ENABLE_CUDA)
+// Kokkos::initialize aborts if it finds no GPU, so then the host spaces are started one by one.
+// Kokkos offers no public way to do so.
+void start_host_spaces() {
+  Kokkos::Impl::pre_initialize(settings());
+#define LOCKSTEP_START(Space) Space::impl_initialize(settings());
+  LOCKSTEP_IF_SERIAL(LOCKSTEP_START)
+  LOCKSTEP_IF_OPENMP(LOCKSTEP_START)
+  Kokkos::Impl::post_initialize(settings());
+}
+
+void stop_host_spaces() {
+  Kokkos::Impl::pre_finalize();
+#define LOCKSTEP_STOP(Space) Space::impl_finalize();
+  LOCKSTEP_IF_OPENMP(LOCKSTEP_STOP)
+  LOCKSTEP_IF_SERIAL(LOCKSTEP_STOP)
+  Kokkos::Impl::post_finalize();
+}
+#else
+void start_host_spaces() { Kokkos::initialize(settings()); }
+void stop_host_spaces() { Kokkos::finalize(); }
+#endif
+
+}  // namespace
+
+Machine::Machine(bool wants_gpu)
+    : why_no_gpu_(wants_gpu ? cuda_obstacle() : "only the CPU was asked for") {
+  if (why_no_gpu_.empty()) {
+    Kokkos::initialize(settings());
+    if constexpr (kokkos_has_gpu) {
+      gpu_ = std::make_unique<KokkosDevice<Kokkos::DefaultExecutionSpace>>();
+    } else {
+      gpu_ = make_bare_cuda_device();
+    }
+  } else {
+    start_host_spaces();
+  }
+  cpu_ = std::make_unique<KokkosDevice<Kokkos::DefaultHostExecutionSpace>>();
+}
+
+Machine::~Machine() {
+  cpu_.reset();
+  gpu_.reset();
+  if (why_no_gpu_.empty()) {
+    Kokkos::finalize();
+  } else {
+    stop_host_spaces();
+  }
+}
+
+std::string Machine::kokkos_version() {
+  constexpr int version = KOKKOS_VERSION;
+  return std::to_string(version / 10000) + "." + std::to_string(version / 100 % 100) + "." +
+         std::to_string(version % 100);
+}
+
+}  // namespace lockstep::perf

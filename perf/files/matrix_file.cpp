@@ -1,0 +1,55 @@
+#include "files/matrix_file.hpp"
+
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <utility>
+
+#include "files/matrix_market.hpp"
+#include "files/npy.hpp"
+#include "files/output_file.hpp"
+#include "support/input_error.hpp"
+#include "support/text.hpp"
+
+namespace lockstep::perf {
+namespace {
+
+bool has_extension(const std::string& path, const char* extension) {
+  return lower_case(path).ends_with(extension);
+}
+
+}  // namespace
+
+std::unique_ptr<MatrixReader> open_matrix(const std::string& path) {
+  std::error_code unknown;
+  if (std::filesystem::is_directory(path, unknown)) {
+    throw InputError(path + ": this is a folder, not a matrix file");
+  }
+  std::ifstream in(path, std::ios::binary);
+  if (!in) throw InputError(path + ": cannot open: " + std::strerror(errno));
+
+  // One byte is all that can be put back into a pipe.
+  constexpr int npy_mark = 0x93;
+  return in.peek() == npy_mark ? open_npy(path, std::move(in))
+                               : open_matrix_market(path, std::move(in));
+}
+
+void check_matrix_output(const std::string& path) {
+  if (!has_extension(path, ".mtx") && !has_extension(path, ".npy")) {
+    throw InputError(path + ": the output's name must end in .mtx or .npy");
+  }
+  check_output(path);
+}
+
+void write_matrix(const std::string& path, const HostMatrix& matrix, int rank) {
+  write_output(path, [&](std::ostream& out) {
+    if (has_extension(path, ".npy")) {
+      write_npy(out, matrix, rank);
+    } else {
+      write_matrix_market(out, matrix);
+    }
+  });
+}
+
+}  // namespace lockstep::perf

@@ -1,0 +1,108 @@
+#include "files/output_file.hpp"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <stdexcept>
+
+#include "support/input_error.hpp"
+
+namespace lockstep::perf {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string cannot_write(const std::string& path) {
+  return path + ": cannot write: " + std::strerror(errno);
+}
+
+bool is_stream(const std::string& path) {
+  std::error_code missing;
+  return fs::is_other(fs::status(path, missing));
+}
+
+/// Where the links lead, even if nothing is there yet.
+fs::path destination(const std::string& path) {
+  constexpr int most_links = 40;
+  fs::path target = fs::absolute(path);
+  std::error_code missing;
+  for (int link = 0; link < most_links && fs::is_symlink(target, missing); ++link) {
+    target = target.parent_path() / fs::read_symlink(target);
+  }
+  return target;
+}
+
+mode_t permissions_for(const fs::path& target) {
+  struct stat existing{};
+  if (stat(target.c_str(), &existing) == 0) return existing.st_mode & 07777;
+  const mode_t mask = umask(0);
+  umask(mask);
+  return 0666 & ~mask;
+}
+
+/// A new file beside its target. It is removed again unless it has taken the target's place.
+class Draft {
+ public:
+  explicit Draft(const std::string& path)
+      : target_(destination(path)),
+        name_(target_.parent_path() / ".lockstep-XXXXXX"),
+        descriptor_(mkstemp(name_.data())) {
+    if (descriptor_ < 0) throw InputError(cannot_write(path));
+  }
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft() {
+    close(descriptor_);
+    if (!placed_) unlink(name_.c_str());
+  }
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+  bool replace_target() {
+    fchmod(descriptor_, permissions_for(target_));  // some file systems have no permissions
+    placed_ = fsync(descriptor_) == 0 && std::rename(name_.c_str(), target_.c_str()) == 0;
+    return placed_;
+  }
+
+ private:
+  fs::path target_;
+  std::string name_;
+  int descriptor_;
+  bool placed_ = false;
+};
+
+bool write_directly(const std::string& name, const std::function<void(std::ostream&)>& write) {
+  std::ofstream out(name, std::ios::binary);
+  write(out);
+  out.close();
+  return out.good();
+}
+
+}  // namespace
+
+void check_output(const std::string& path) {
+  std::error_code missing;
+  if (path.empty()) throw InputError("the output's name is empty");
+  if (fs::is_directory(path, missing)) throw InputError(path + ": cannot write: it is a folder");
+  if (access(path.c_str(), W_OK) != 0 && errno != ENOENT) throw InputError(cannot_write(path));
+  if (!is_stream(path)) const Draft trial(path);
+}
+
+void write_output(const std::string& path, const std::function<void(std::ostream&)>& write) {
+  if (is_stream(path)) {
+    if (!write_directly(path, write)) throw std::runtime_error(cannot_write(path));
+    return;
+  }
+  Draft draft(path);
+  if (!write_directly(draft.name(), write) || !draft.replace_target()) {
+    throw std::runtime_error(cannot_write(path));
+  }
+}
+
+}  // namespace lockstep::perf

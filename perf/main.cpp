@@ -1,0 +1,99 @@
+#include <CLI/CLI.hpp>
+
+#include <csignal>
+#include <exception>
+#include <iostream>
+#include <new>
+
+#include <lockstep/core/version.hpp>
+#include <lockstep/dense/detail/strassen.hpp>
+
+#include "commands/commands.hpp"
+#include "support/input_error.hpp"
+#include "support/text.hpp"
+#include "workloads/gemm.hpp"
+
+namespace lockstep::perf {
+namespace {
+
+constexpr int failed_run = 1;
+constexpr int bad_input = 2;
+
+void declare(CLI::App& command, CompareRequest& request) {
+  command.add_option("workloads", request.workloads,
+                     "sgemm, dgemm, cgemm, zgemm, minmod, van-leer, monotonized-central, superbee "
+                     "or hllc (default: all)");
+  command.add_option("--device", request.device, "Where to run (default: all)")
+      ->check(CLI::IsMember({"cpu", "gpu", "all"}));
+  command.add_option("--size", request.size, "n of an n x n product, or a kernel's element count")
+      ->check(CLI::Range(Index{1}, Index{1} << 40));
+  command.add_option("--variant", request.variants, "Run only these, such as tiled,vendor")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  command
+      .add_option_function<std::string>(
+          "--json", [&](const std::string& path) { request.json = path; },
+          "Also write the results to this file")
+      ->type_name("FILE");
+  command.add_option("--blas", request.blas, "The CPU's vendor library: a CBLAS shared library")
+      ->type_name("FILE");
+}
+
+void declare(CLI::App& command, GemmRequest& request) {
+  command.add_option("A", request.a, "A Matrix Market or .npy file")->required();
+  command.add_option("B", request.b, "A Matrix Market or .npy file")->required();
+  command.add_option("-o,--output", request.output, "Where to write A * B: .mtx or .npy")
+      ->type_name("FILE")
+      ->required();
+  command.add_option("--algorithm", request.algorithm, "The method (default: auto)")
+      ->check(CLI::IsMember(algorithms()));
+  command.add_option("--depth", request.depth, "Levels of Strassen (default: by size)")
+      ->check(CLI::Range(1, detail::max_strassen_depth));
+  command
+      .add_option("--device", request.device, "Where to run (default: auto, a GPU if there is one)")
+      ->check(CLI::IsMember({"auto", "cpu", "gpu"}));
+}
+
+int run(int argc, char** argv) {
+  CLI::App app("Runs Lockstep's algorithms every way, on CPU and GPU.", "lockstep");
+  app.set_version_flag("--version", version());
+  app.require_subcommand(0, 1);
+  CompareRequest compare;
+  GemmRequest gemm;
+  declare(*app.add_subcommand("compare", "Time and check each variant on each device"), compare);
+  declare(*app.add_subcommand("gemm", "Multiply two matrix files"), gemm);
+  app.add_subcommand("info", "Show the devices, engines and vendor libraries");
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    throw InputError(std::string(error.what()) + " (see --help)");
+  }
+  if (app.got_subcommand("gemm")) return run_gemm(gemm);
+  if (app.got_subcommand("info")) return run_info();
+  return run_compare(compare);
+}
+
+int report(const char* message, int status) {
+  std::cerr << "lockstep: " << one_line(message) << '\n';
+  return status;
+}
+
+}  // namespace
+}  // namespace lockstep::perf
+
+int main(int argc, char** argv) {
+  using namespace lockstep::perf;
+  std::signal(SIGXFSZ, SIG_IGN);  // a file-size limit is then an error that we can clean up after
+  try {
+    return run(argc, argv);
+  } catch (const InputError& error) {
+    return report(error.what(), bad_input);
+  } catch (const std::bad_alloc&) {
+    return report("out of memory", failed_run);
+  } catch (const std::exception& error) {
+    return report(error.what(), failed_run);
+  }
+}

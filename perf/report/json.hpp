@@ -1,0 +1,13 @@
+#pragma once
+
+#include <ostream>
+#include <span>
+
+#include "report/result.hpp"
+
+namespace lockstep::perf {
+
+/// Schema 1, which docs/tool.md describes. Users store it, so fields may only be added.
+void write_json(std::ostream& out, const MachineFacts& machine, std::span<const Contest> contests);
+
+}  // namespace lockstep::perf

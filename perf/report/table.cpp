@@ -1,0 +1,68 @@
+#include "report/table.hpp"
+
+#include <array>
+#include <iomanip>
+#include <sstream>
+
+#include "support/text.hpp"
+
+namespace lockstep::perf {
+namespace {
+
+std::string threads(int count) {
+  return std::to_string(count) + (count == 1 ? " thread" : " threads");
+}
+
+std::string formatted(double value, std::ios::fmtflags notation, int digits) {
+  std::ostringstream text;
+  text.setf(notation, std::ios::floatfield);
+  text << std::setprecision(digits) << value;
+  return text.str();
+}
+
+void print_row(std::ostream& out, const std::array<std::string, 6>& cells) {
+  out << "  " << std::left << std::setw(10) << cells[0] << std::right << std::setw(9) << cells[1]
+      << std::setw(14) << cells[2] << std::setw(14) << cells[3] << std::setw(10) << cells[4] << "  "
+      << one_line(cells[5]) << '\n';
+}
+
+}  // namespace
+
+void print_machine(std::ostream& out, const MachineFacts& machine) {
+  out << "Lockstep " << machine.lockstep << " on Kokkos " << machine.kokkos << '\n';
+  for (const auto& [info, vendor] : machine.processors) {
+    out << info.kind() << ": " << info.name;
+    if (!info.is_gpu) out << ", " << threads(machine.cpu_threads);
+    out << "\n  vendor library: " << (vendor.empty() ? "none found" : one_line(vendor))
+        << "\n  portable and flow kernels: ";
+    if (info.kokkos_space.empty()) {
+      out << "none, as this Kokkos has no CUDA space\n";
+    } else {
+      out << "Kokkos::" << info.kokkos_space
+          << (info.is_gpu ? "" : ", " + threads(info.kokkos_threads)) << '\n';
+    }
+  }
+  if (!machine.why_no_gpu.empty())
+    out << "gpu: none (" << machine.why_no_gpu << "); using the CPU\n";
+}
+
+void print_contest(std::ostream& out, const Contest& contest) {
+  const Result* winner = contest.winner();
+  out << '\n'
+      << contest.workload << " on " << contest.device << ", " << contest.input << ", size "
+      << contest.size << ": winner " << (winner != nullptr ? winner->variant : "none") << '\n';
+  print_row(out, {"variant", "time", "rate", "vs " + contest.baseline, "error", "engine"});
+  for (const Result& result : contest.results) {
+    const auto speedup = contest.speedup(result);
+    std::string engine = result.engine;
+    if (result.strassen_depth > 0) engine += ", depth " + std::to_string(result.strassen_depth);
+    if (!result.verdict.ok) engine += "  WRONG";
+    print_row(out, {result.variant, with_prefix(result.seconds.median, "s"),
+                    with_prefix(contest.work / result.seconds.median, contest.unit + "/s"),
+                    speedup ? formatted(*speedup, std::ios::fixed, 2) : "-",
+                    formatted(result.verdict.error, std::ios::scientific, 1), engine});
+  }
+  out.flush();
+}
+
+}  // namespace lockstep::perf

@@ -1,0 +1,79 @@
+#include "support/host.hpp"
+
+#include <omp.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <limits>
+#include <optional>
+#include <string_view>
+
+#include "support/input_error.hpp"
+#include "support/text.hpp"
+
+namespace lockstep::perf {
+namespace {
+
+namespace fs = std::filesystem;
+constexpr double unlimited = std::numeric_limits<double>::infinity();
+
+/// The rest of the first line that starts with `key`.
+std::optional<std::string> field(const fs::path& file, std::string_view key) {
+  std::ifstream in(file);
+  for (std::string line; std::getline(in, line);) {
+    if (!line.starts_with(key)) continue;
+    return line.substr(std::min(line.find_first_not_of(" \t:", key.size()), line.size()));
+  }
+  return std::nullopt;
+}
+
+double number(const fs::path& file, std::string_view key, double fallback) {
+  const std::string text = field(file, key).value_or("");
+  char* end = nullptr;
+  const double value = std::strtod(text.c_str(), &end);
+  return end == text.c_str() ? fallback : value;
+}
+
+/// A limit on any enclosing cgroup applies too. Their file caches can be reclaimed.
+double cgroup_headroom() {
+  double headroom = number("/sys/fs/cgroup/memory/memory.limit_in_bytes", "", unlimited) -
+                    number("/sys/fs/cgroup/memory/memory.stat", "total_rss ", 0);
+  fs::path group = "/sys/fs/cgroup";
+  for (const fs::path& step : fs::path(field("/proc/self/cgroup", "0::").value_or("/"))) {
+    group /= step.relative_path();
+    headroom = std::min(headroom, number(group / "memory.max", "", unlimited) -
+                                      number(group / "memory.stat", "anon ", 0));
+  }
+  return headroom;
+}
+
+double ulimit_headroom(decltype(RLIMIT_AS) resource, std::string_view usage) {
+  rlimit limit{};
+  if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return unlimited;
+  return static_cast<double>(limit.rlim_cur) - 1024 * number("/proc/self/status", usage, 0);
+}
+
+}  // namespace
+
+std::string processor_name() { return field("/proc/cpuinfo", "model name").value_or("CPU"); }
+
+int host_threads() { return omp_get_max_threads(); }
+
+double available_host_memory() {
+  const auto installed = static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  const double free = 1024 * number("/proc/meminfo", "MemAvailable", installed / 1024);
+  return std::max(0.0, std::min({free, cgroup_headroom(), ulimit_headroom(RLIMIT_AS, "VmSize"),
+                                 ulimit_headroom(RLIMIT_DATA, "VmData")}));
+}
+
+void require_memory(const std::string& what, double needed, double available, const char* where) {
+  if (needed <= available) return;
+  throw InputError(what + " needs " + with_prefix(needed, "B") + " of " + where + " memory, but " +
+                   with_prefix(available, "B") + " is available");
+}
+
+}  // namespace lockstep::perf

@@ -1,0 +1,38 @@
+#include "workloads/race.hpp"
+
+#include <algorithm>
+#include <cstddef>
+
+namespace lockstep::perf {
+
+std::vector<Result> race(const Trial& trial, HostMatrix& output, void* mirror,
+                         const std::function<GemmInfo(const std::string& variant)>& run,
+                         const std::function<Verdict(const GemmInfo&)>& check) {
+  // All bits set is a NaN, so that nothing that an earlier variant wrote can pass for a result.
+  const auto poison = [&] {
+    std::ranges::fill(output.bytes(), std::byte{0xFF});
+    trial.device.upload(mirror, output);
+  };
+
+  std::vector<Result> results(trial.variants.size());
+  std::vector<Sampler> samplers(trial.variants.size());
+  for (int turn = 1; turn <= Sampler::turns; ++turn) {
+    for (std::size_t v = 0; v < results.size(); ++v) {
+      if (samplers[v].has_enough()) continue;
+      const std::string& variant = trial.variants[v];
+      trial.progress.step(variant + ", turn " + std::to_string(turn) + " of " +
+                          std::to_string(Sampler::turns));
+      GemmInfo info;
+      poison();
+      samplers[v].take_turn([&] { info = run(variant); });
+      trial.device.download(output, mirror);
+
+      Verdict verdict = check(info);
+      verdict.add(results[v].verdict.error, results[v].verdict.ok);
+      results[v] = {variant, info.engine, info.strassen_depth, samplers[v].seconds(), verdict};
+    }
+  }
+  return results;
+}
+
+}  // namespace lockstep::perf

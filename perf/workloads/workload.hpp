@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "devices/device.hpp"
+#include "peers/peer.hpp"
+#include "report/progress.hpp"
+#include "report/result.hpp"
+
+namespace lockstep::perf {
+
+/// Everything that one contest is run with.
+struct Trial {
+  const Device& device;
+  const std::optional<Peer>& peer;
+  std::string input;
+  Index size;
+  std::vector<std::string> variants;
+  const Progress& progress;
+};
+
+struct Workload {
+  std::string name;
+  std::vector<std::string> inputs;
+  std::vector<std::string> variants;
+  Index cpu_size;  ///< the default
+  Index gpu_size;
+  std::function<double(double size)> bytes;  ///< of memory, on the host and again on a GPU
+  std::function<Contest(const Trial&)> run;
+};
+
+std::vector<Workload> gemm_workloads();
+std::vector<Workload> flow_workloads();
+
+}  // namespace lockstep::perf

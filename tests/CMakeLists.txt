@@ -1,0 +1,61 @@
+find_package(doctest REQUIRED)
+find_package(nlohmann_json 3.9 REQUIRED)
+find_package(Threads REQUIRED)
+
+# All that needs no Kokkos, so that it stays out of Kokkos's compiler wrapper.
+add_library(lockstep_tests_plain OBJECT
+  core/overlap_test.cpp
+  core/workspace_test.cpp
+  dense/edge_cases_test.cpp
+  dense/engines_test.cpp
+  dense/strassen_test.cpp
+  perf/checks_test.cpp
+  perf/command_line_test.cpp
+  perf/matrix_market_test.cpp
+  perf/npy_test.cpp
+  perf/output_file_test.cpp
+  support/main.cpp
+  support/problems.cpp)
+target_include_directories(lockstep_tests_plain PUBLIC .)
+target_compile_definitions(lockstep_tests_plain PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+target_link_libraries(lockstep_tests_plain
+  PUBLIC doctest::doctest lockstep_perf_plain PRIVATE nlohmann_json::nlohmann_json)
+
+add_executable(lockstep_tests
+  dense/gemm_test.cpp
+  dense/memory_limits_test.cpp
+  flow/control_test.cpp
+  flow/transform_test.cpp
+  flow/uniform_math_test.cpp
+  kernels/hllc_test.cpp
+  kernels/limiters_test.cpp
+  support/engines.cpp)
+target_link_libraries(lockstep_tests PRIVATE lockstep_tests_plain lockstep_perf Threads::Threads)
+lockstep_compiles_flow_kernels(lockstep_tests)
+add_dependencies(lockstep_tests lockstep_tool lockstep_tour)
+
+# Registers doctest suites as `device`.`suite`. `flag` tells the test program what they need.
+function(lockstep_add_suites device flag)
+  foreach(suite IN LISTS ARGN)
+    add_test(NAME ${device}.${suite} COMMAND lockstep_tests --test-suite=${suite} ${flag})
+    set_tests_properties(${device}.${suite} PROPERTIES LABELS ${device} SKIP_RETURN_CODE 77 TIMEOUT 600)
+  endforeach()
+endfunction()
+
+set(on_every_device
+  control edge_cases engines gemm hllc huge limiters strassen transform uniform_math)
+lockstep_add_suites(cpu "" ${on_every_device} checks command_line files guard_pages overlap workspace)
+lockstep_add_suites(gpu --gpu-kernels ${on_every_device})
+lockstep_add_suites(gpu --gpu command_line)
+if(Kokkos_ENABLE_CUDA)
+  lockstep_add_suites(gpu --gpu examples)
+else()
+  lockstep_add_suites(cpu "" examples)
+endif()
+
+add_library(lockstep_misuse OBJECT EXCLUDE_FROM_ALL misuse/misuse.cpp)
+set_target_properties(lockstep_misuse PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+target_link_libraries(lockstep_misuse PRIVATE Lockstep::lockstep)
+add_test(NAME compiler.misuse
+         COMMAND ${CMAKE_COMMAND} -DBUILD_DIR=${CMAKE_BINARY_DIR}
+                 -P ${CMAKE_CURRENT_SOURCE_DIR}/misuse/expect_messages.cmake)

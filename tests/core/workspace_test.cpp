@@ -1,0 +1,62 @@
+#include <doctest/doctest.h>
+
+#include <cstdint>
+#include <new>
+
+#include <lockstep/core/detail/workspace_lease.hpp>
+
+#include "support/errors.hpp"
+
+namespace lockstep::detail {
+namespace {
+
+int allocations = 0;
+int live = 0;
+
+std::shared_ptr<void> counted(const void* /*instance*/, std::size_t bytes) {
+  if (bytes > 1'000'000) throw std::bad_alloc();
+  ++allocations;
+  ++live;
+  return {new char[bytes], [](const char* memory) {
+            --live;
+            delete[] memory;
+          }};
+}
+
+constexpr Allocator allocator{"Counted", nullptr, counted};
+
+Queue stream(std::uint64_t id) { return {.kind = Queue::Kind::other, .id = id}; }
+
+TEST_SUITE("workspace") {
+  TEST_CASE("a repeated call allocates nothing, and two at once get different memory") {
+    const int before = allocations;
+    for (int repeat = 0; repeat < 3; ++repeat) {
+      const WorkspaceLease first(nullptr, stream(1), allocator, 1000);
+      const WorkspaceLease second(nullptr, stream(1), allocator, 1000);
+      CHECK(first.data() != second.data());
+      CHECK(reinterpret_cast<std::uintptr_t>(first.data()) % WorkspaceLease::alignment == 0);
+    }
+    CHECK(allocations == before + 2);
+  }
+
+  TEST_CASE("memory never passes from one stream to another, and old streams' is freed") {
+    const int before = allocations;
+    for (int id = 100; id < 120; ++id)
+      const WorkspaceLease lease(nullptr, stream(id), allocator, 10);
+    CHECK(allocations == before + 20);
+    CHECK(live == 4);
+  }
+
+  TEST_CASE("a failed allocation is an error, and the next one works") {
+    Workspace workspace;
+    const auto lease = [&](std::size_t bytes) {
+      WorkspaceLease(&workspace, stream(1), allocator, bytes);
+    };
+    CHECK(test::error_of([&] { lease(2'000'000); }) == test::Has{"workspace in Counted memory"});
+    lease(100);
+    CHECK(workspace.bytes() >= 100);
+  }
+}
+
+}  // namespace
+}  // namespace lockstep::detail

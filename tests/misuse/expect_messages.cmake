@@ -1,0 +1,13 @@
+execute_process(COMMAND ${CMAKE_COMMAND} --build ${BUILD_DIR} --target lockstep_misuse
+                OUTPUT_VARIABLE log ERROR_VARIABLE log)
+foreach(expected IN ITEMS
+    "lockstep::gemm: A, B and C must have the same scalar type"
+    "lockstep::gemm: A, B and C must be Views of rank 2"
+    "lockstep::gemm: C must not be a View of const"
+    "lockstep: a choice between two integers"
+    "lockstep: a flattened kernel cannot use if"
+    "lockstep::transform: inputs and outputs must be Views of rank 1")
+  if(NOT log MATCHES "error[^\n]*${expected}")
+    message(FATAL_ERROR "The compiler did not say \"${expected}\":\n${log}")
+  endif()
+endforeach()

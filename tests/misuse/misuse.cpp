@@ -1,0 +1,24 @@
+// Misuses that must fail to compile. expect_messages.cmake has what the compiler must say.
+
+#include <lockstep/lockstep.hpp>
+
+struct UsesIf {
+  template <class Flow, class Real>
+  KOKKOS_FUNCTION Real operator()(Flow /*flow*/, Real x) const {
+    if (x > 0) return x;
+    return -x;
+  }
+};
+
+void misuse(const Kokkos::View<double**>& matrix, const Kokkos::View<float**>& floats,
+            const Kokkos::View<double*>& vector) {
+  using namespace lockstep;
+  branching.select(true, 1, 0);
+  gemm("N", "N", 1, floats, matrix, 0, matrix);
+  gemm("N", "N", 1, matrix, vector, 0, matrix);
+  gemm("N", "N", 1, matrix, matrix, 0, Kokkos::View<const double**>(matrix));
+  transform("", Kokkos::DefaultExecutionSpace(), flattened, UsesIf{}, inputs(vector),
+            outputs(vector));
+  transform("", Kokkos::DefaultExecutionSpace(), branching, UsesIf{}, inputs(matrix),
+            outputs(vector));
+}

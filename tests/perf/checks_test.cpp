@@ -1,0 +1,62 @@
+// The tool's checks must catch wrong results, or its "ok" means nothing.
+
+#include <doctest/doctest.h>
+
+#include <cmath>
+#include <random>
+
+#include "support/environment.hpp"
+#include "workloads/product_check.hpp"
+#include "workloads/race.hpp"
+
+namespace lockstep::perf {
+namespace {
+
+TEST_SUITE("checks") {
+  TEST_CASE("one wrong entry of a product is caught, sampled or not") {
+    constexpr Index n = 300;
+    constexpr ScalarType type{.single = true};
+    HostMatrix a(type, n, n);
+    HostMatrix c(type, n, n);
+    std::mt19937 random(1);
+    for (Index at = 0; at < n * n; ++at)
+      a.set(at % n, at / n, std::uniform_real_distribution<>(-1, 1)(random));
+    test::device().multiply({type, n, n, n, a.bytes().data(), a.bytes().data(), c.bytes().data()},
+                            {});
+
+    const ProductCheck check(a, a);
+    CHECK(check(c, 0).ok);
+    CHECK(check(c, 0).error > 0);
+    for (const Index at : {Index{0}, Index{1}, n - 1}) {
+      for (const double slip : {0.01, std::nan("")}) {
+        HostMatrix wrong = c;
+        wrong.set(at, at, c.get(at, at) + slip);
+        CHECK_FALSE(check(wrong, 0).ok);
+      }
+    }
+  }
+
+  TEST_CASE("a variant that writes nothing is wrong, and cannot win") {
+    HostMatrix output({}, 1, 1);
+    const std::optional<Peer> no_peer;
+    const Progress progress(1);
+    const auto run = [&](const std::string& variant) {
+      if (variant == "honest") output.set(0, 0, 1);
+      return GemmInfo{};
+    };
+    const auto check = [&](const GemmInfo&) { return Verdict{0, output.get(0, 0) == 1.0}; };
+    const Trial trial{test::device(), no_peer, "", 1, {"honest", "idle"}, progress};
+    const Contest contest{"", "", "", 1, 1, "", "idle", race(trial, output, nullptr, run, check)};
+    CHECK_FALSE(contest.results[1].verdict.ok);
+    CHECK(contest.winner() == contest.results.data());
+    CHECK_FALSE(contest.speedup(contest.results[0]).has_value());
+  }
+
+  TEST_CASE("the median of an odd and of an even number of samples") {
+    CHECK(summarise({9, 1, 2}).median == 2);
+    CHECK(summarise({9, 1, 2, 4}).median == 3);
+  }
+}
+
+}  // namespace
+}  // namespace lockstep::perf

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <complex>
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include <lockstep/dense/detail/gemm_call.hpp>
+
+namespace lockstep::test {
+
+using detail::Index;
+
+/// A matrix within a buffer.
+struct Placement {
+  Index offset;
+  Index rows;
+  Index cols;
+  detail::Strides strides;
+
+  [[nodiscard]] Index at(Index i, Index j) const { return offset + strides.offset(i, j); }
+};
+
+/// A gemm call whose three matrices lie in one buffer of T: float, double or a std::complex.
+template <class T>
+struct Problem {
+  std::vector<T> buffer;
+  Placement a;
+  Placement b;
+  Placement c;
+  std::string trans_a = "N";
+  std::string trans_b = "N";
+  T alpha = 1;
+  T beta = 0;
+
+  T& operator()(const Placement& matrix, Index i, Index j) { return buffer[matrix.at(i, j)]; }
+
+  /// The call for a copy of the buffer that starts at `base`.
+  [[nodiscard]] auto call_at(void* base) const {
+    using Scalar = detail::EngineScalarOf<T>;
+    auto* const data = static_cast<Scalar*>(base);
+    return detail::GemmCall<Scalar>{trans_a.c_str(),
+                                    trans_b.c_str(),
+                                    *reinterpret_cast<const Scalar*>(&alpha),
+                                    {data + a.offset, a.rows, a.cols, a.strides},
+                                    {data + b.offset, b.rows, b.cols, b.strides},
+                                    *reinterpret_cast<const Scalar*>(&beta),
+                                    {data + c.offset, c.rows, c.cols, c.strides}};
+  }
+};
+
+/// One engine of the device under test, below the public API's choice of engine.
+template <class T>
+struct EngineUnderTest {
+  std::string name;
+
+  /// Runs on memory of the device, and waits.
+  std::function<GemmInfo(const detail::GemmCall<detail::EngineScalarOf<T>>&, const GemmOptions&)>
+      run;
+
+  /// Runs on a copy of the problem's buffer, and returns that.
+  [[nodiscard]] std::vector<T> solve(const Problem<T>& problem,
+                                     const GemmOptions& options = {}) const;
+};
+
+/// Every tuned engine that the device can run, and the portable one.
+template <class T>
+std::vector<EngineUnderTest<T>> engines();
+
+inline GemmOptions strassen(int depth) {
+  return {.algorithm = Algorithm::strassen, .strassen_depth = depth};
+}
+
+}  // namespace lockstep::test
+
+#define LOCKSTEP_TEST_SCALARS float, double, std::complex<float>, std::complex<double>
