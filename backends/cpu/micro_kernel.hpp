@@ -63,7 +63,7 @@ class MicroKernel {
         for (Index i = 0; i < real_rows; i += cache_line) {
           __builtin_prefetch(a + Table.lookahead * real_rows + i);
         }
-        __builtin_prefetch(b + 2 * Table.lookahead * cols);
+        __builtin_prefetch(b + Index{2} * Table.lookahead * cols);
       }
       LOCKSTEP_UNROLL
       for (Index j = 0; j < cols; ++j) {

@@ -44,7 +44,8 @@ class BareCudaDevice final : public Device {
     copy(host.bytes().data(), mirror, host.bytes().size());
   }
 
-  GemmInfo multiply(const DeviceProduct& product, const GemmOptions& options) const override {
+  [[nodiscard]] GemmInfo multiply(const DeviceProduct& product,
+                                  const GemmOptions& options) const override {
     if (options.algorithm == Algorithm::portable) throw std::runtime_error(needs_cuda_kokkos);
     return product.type.visit(
         [&]<class T>(T) { return multiply_as<detail::EngineScalarOf<T>>(product, options); });

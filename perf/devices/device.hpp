@@ -55,7 +55,8 @@ class Device {
   virtual void upload(void* mirror, const HostMatrix& host) const = 0;
   virtual void download(HostMatrix& host, const void* mirror) const = 0;
 
-  virtual GemmInfo multiply(const DeviceProduct& product, const GemmOptions& options) const = 0;
+  [[nodiscard]] virtual GemmInfo multiply(const DeviceProduct& product,
+                                          const GemmOptions& options) const = 0;
   virtual void transform(const DeviceTransform& work, bool flattened) const = 0;
 
   /// A mirror with the content of `host`.

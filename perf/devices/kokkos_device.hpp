@@ -44,7 +44,8 @@ class KokkosDevice final : public Device {
                                                           host.bytes().size());
   }
 
-  GemmInfo multiply(const DeviceProduct& p, const GemmOptions& options) const override {
+  [[nodiscard]] GemmInfo multiply(const DeviceProduct& p,
+                                  const GemmOptions& options) const override {
     GemmOptions on_all_cores = options;
     on_all_cores.threads = host_threads();
     const GemmInfo info = p.type.visit([&](auto zero) {

@@ -137,8 +137,9 @@ class NpyReader final : public MatrixReader {
     while (!rest.starts_with(')')) {
       Index& extent = extents.emplace_back();
       const auto [end, status] = std::from_chars(rest.data(), rest.data() + rest.size(), extent);
-      if (status != std::errc() || extent < 0)
+      if (status != std::errc() || extent < 0) {
         fail("the shape " + excerpt(whole) + " is not valid");
+      }
       rest.remove_prefix(end - rest.data());
       if (rest.starts_with('L')) rest.remove_prefix(1);  // from Python 2
       if (rest.starts_with(',')) rest.remove_prefix(1);

@@ -34,6 +34,14 @@ std::string with_c_exponent(std::string_view word) {
   return text;
 }
 
+/// The digits before any exponent, without the zeros at either end.
+std::string significant_digits(std::string_view number) {
+  std::string digits(number.substr(0, number.find_first_of("eEdD")));
+  std::erase_if(digits, [](unsigned char c) { return std::isdigit(c) == 0; });
+  digits.erase(digits.find_last_not_of('0') + 1);
+  return digits.erase(0, digits.find_first_not_of('0'));
+}
+
 }  // namespace
 
 TextLines::TextLines(std::string path, std::ifstream in)
@@ -74,8 +82,9 @@ bool TextLines::next() {
 
 bool TextLines::next_data(char comment) {
   words_.clear();
-  while (words_.empty() && read_line())
+  while (words_.empty() && read_line()) {
     split(std::string_view(line_).substr(0, line_.find(comment)));
+  }
   return !words_.empty();
 }
 
@@ -88,9 +97,8 @@ void TextLines::fail(const std::string& cause) const { throw InputError(place() 
 Index TextLines::count(std::string_view word, const char* what) const {
   const std::string_view digits = word.substr(word.starts_with('+') ? 1 : 0);
   Index value = 0;
-  const char* last = digits.data() + digits.size();
-  const auto [end, status] = std::from_chars(digits.data(), last, value);
-  if (status == std::errc() && end == last && value >= 0) return value;
+  const auto [end, status] = std::from_chars(digits.begin(), digits.end(), value);
+  if (status == std::errc() && end == digits.end() && value >= 0) return value;
   fail(std::string(what) + " " + excerpt(word) +
        (status == std::errc::result_out_of_range ? " does not fit in 64 bits"
                                                  : " is not a whole number of 0 or more"));
@@ -115,7 +123,8 @@ double TextLines::integer(std::string_view word) const {
   if (!std::isfinite(value) || value != std::trunc(value)) {
     fail(excerpt(word) + " is not an integer, as the first line promises");
   }
-  if (std::fabs(value) >= 0x1p53 && std::strtold(with_c_exponent(word).c_str(), nullptr) != value) {
+  if (std::fabs(value) >= 0x1p53 &&
+      significant_digits(word) != significant_digits(std::to_string(value))) {
     fail("the integer " + excerpt(word) + " has too many digits for a double to hold exactly");
   }
   return value;

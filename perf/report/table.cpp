@@ -42,8 +42,9 @@ void print_machine(std::ostream& out, const MachineFacts& machine) {
           << (info.is_gpu ? "" : ", " + threads(info.kokkos_threads)) << '\n';
     }
   }
-  if (!machine.why_no_gpu.empty())
+  if (!machine.why_no_gpu.empty()) {
     out << "gpu: none (" << machine.why_no_gpu << "); using the CPU\n";
+  }
 }
 
 void print_contest(std::ostream& out, const Contest& contest) {

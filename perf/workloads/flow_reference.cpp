@@ -14,7 +14,7 @@ using Vector = std::array<Wide, 5>;
 Wide limiter_function(FlowKernel kernel, Wide r) {
   if (kernel == FlowKernel::minmod) return std::min<Wide>(1, r);
   if (kernel == FlowKernel::van_leer) return 2 * r / (1 + r);
-  if (kernel == FlowKernel::monotonized_central) return std::min<Wide>({2 * r, (1 + r) / 2, 2});
+  if (kernel == FlowKernel::monotonized_central) return std::min({2 * r, (1 + r) / 2, 2.0L});
   return std::max(std::min<Wide>(2 * r, 1), std::min<Wide>(r, 2));
 }
 

@@ -49,7 +49,7 @@ std::vector<Index> sampled(Index extent) {
 ProductCheck::ProductCheck(const HostMatrix& a, const HostMatrix& b)
     : unit_roundoff_(a.type().single ? 0x1p-24 : 0x1p-53),
       depth_(static_cast<double>(a.cols())),
-      signs_(b.cols()) {
+      weights_(b.cols()) {
   std::vector<std::complex<double>> row(a.cols());
   for (const Index i : sampled(a.rows())) {
     for (Index k = 0; k < a.cols(); ++k) row[k] = a.get(i, k);
@@ -65,8 +65,9 @@ ProductCheck::ProductCheck(const HostMatrix& a, const HostMatrix& b)
   }
 
   std::mt19937 random(1);
-  for (Wide& sign : signs_) sign = random() % 2 == 0 ? 1 : -1;
-  projection_ = times(a, times(b, signs_));
+  std::uniform_real_distribution<double> size(0.5, 1);
+  for (Wide& weight : weights_) weight = random() % 2 == 0 ? size(random) : -size(random);
+  projection_ = times(a, times(b, weights_));
 }
 
 Verdict ProductCheck::operator()(const HostMatrix& c, int strassen_depth) const {
@@ -82,10 +83,11 @@ Verdict ProductCheck::operator()(const HostMatrix& c, int strassen_depth) const 
     verdict.add(error == 0 ? 0 : error / sample.magnitude, error <= tolerance * scale);
   }
 
-  const std::vector<Wide> claimed = times(c, signs_);
+  const std::vector<Wide> claimed = times(c, weights_);
   const double limit = tolerance * largest_magnitude_ * std::sqrt(static_cast<double>(c.cols()));
-  for (Index i = 0; i < c.rows(); ++i)
+  for (Index i = 0; i < c.rows(); ++i) {
     verdict.add(0, distance(claimed[i], projection_[i]) <= limit);
+  }
   return verdict;
 }
 

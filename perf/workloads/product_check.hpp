@@ -12,7 +12,7 @@ namespace lockstep::perf {
 ///
 /// Up to 64 x 64 entries, the corners among them, are compared with their exact sums; `error` is
 /// the worst of those, relative to the same entry of |A||B|. All the others are covered by
-/// comparing C x with A (B x), for a vector x of random signs.
+/// comparing C x with A (B x), for a vector x of random weights.
 class ProductCheck {
  public:
   ProductCheck(const HostMatrix& a, const HostMatrix& b);
@@ -33,7 +33,7 @@ class ProductCheck {
   double depth_;  ///< the inner dimension
   std::vector<Sample> samples_;
   double largest_magnitude_ = 0;
-  std::vector<Wide> signs_;
+  std::vector<Wide> weights_;
   std::vector<Wide> projection_;  ///< A (B x)
 };
 

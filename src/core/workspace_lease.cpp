@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <exception>
 #include <mutex>
+#include <ranges>
 #include <string>
 #include <utility>
 #include <vector>
@@ -27,10 +28,11 @@ class Pool {
 
   Workspace take(const Queue& queue) {
     const std::lock_guard lock(mutex_);
-    const auto found = std::find_if(idle_.rbegin(), idle_.rend(), [&](const Entry& entry) {
+    const auto latest_first = std::views::reverse(idle_);
+    const auto found = std::ranges::find_if(latest_first, [&](const Entry& entry) {
       return entry.queue.kind == queue.kind && entry.queue.id == queue.id;
     });
-    if (found == idle_.rend()) return {};
+    if (found == latest_first.end()) return {};
     Workspace workspace = std::move(found->workspace);
     idle_.erase(std::next(found).base());
     return workspace;
@@ -56,7 +58,7 @@ class Pool {
 
   /// On the host there is one per concurrent call. On a GPU there is one per stream, and programs
   /// that make ever new streams must not fill the card.
-  static int capacity(Queue::Kind kind) { return kind == Queue::Kind::host ? 256 : 4; }
+  static int capacity(Queue::Kind kind) { return kind == Queue::Kind::host ? 256 : 8; }
 
   Pool() {
     idle_.reserve(capacity(Queue::Kind::host) + 2 * capacity(Queue::Kind::cuda));

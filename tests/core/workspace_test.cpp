@@ -41,10 +41,11 @@ TEST_SUITE("workspace") {
 
   TEST_CASE("memory never passes from one stream to another, and old streams' is freed") {
     const int before = allocations;
-    for (int id = 100; id < 120; ++id)
+    for (int id = 100; id < 120; ++id) {
       const WorkspaceLease lease(nullptr, stream(id), allocator, 10);
+    }
     CHECK(allocations == before + 20);
-    CHECK(live == 4);
+    CHECK(live == 8);
   }
 
   TEST_CASE("a failed allocation is an error, and the next one works") {

@@ -54,8 +54,10 @@ void check_block_product(const Space& space, T imaginary, Range cols, Algorithm 
   const auto a = ramp<T, LayoutA>(space, 9, 8, imaginary);
   const auto b = ramp<T, LayoutC>(space, 7, 6, imaginary);
   const auto c = ramp<T, LayoutC>(space, 10, 6);
-  const auto a_block = [](auto whole) { return Kokkos::subview(whole, Range{2, 7}, Range{1, 8}); };
-  const auto b_block = [&](auto whole) { return Kokkos::subview(whole, ALL(), cols); };
+  const auto a_block = [](const auto& whole) {
+    return Kokkos::subview(whole, Range{2, 7}, Range{1, 8});
+  };
+  const auto b_block = [&](const auto& whole) { return Kokkos::subview(whole, ALL(), cols); };
   const typename decltype(a)::const_type constant_a = a;
   const Kokkos::View<T**, Kokkos::LayoutStride, Space> strided_b = b_block(b);
 
@@ -167,18 +169,19 @@ TEST_SUITE("gemm") {
       const std::array methods{GemmOptions{}, strassen(3),
                                GemmOptions{.algorithm = Algorithm::portable}};
       Random random(19);
-      std::vector<Problem<double>> problems;
+      std::array<Problem<double>, threads> problems;
       std::array<std::vector<double>, threads> results;
       for (int t = 0; t < threads; ++t) {
-        problems.push_back(varied_problem<double>(random, {90 + t, 100, 80}, Layouts::any));
+        problems[t] = varied_problem<double>(random, {90 + t, 100, 80}, Layouts::any);
       }
       const auto run = [&](int t) {
         return solve(instances[t % 2], problems[t], methods[t % 3], 6);
       };
       {
         std::vector<std::jthread> callers(threads);
-        for (int t = 0; t < threads; ++t)
+        for (int t = 0; t < threads; ++t) {
           callers[t] = std::jthread([&, t] { results[t] = run(t); });
+        }
       }
       for (int t = 0; t < threads; ++t) CHECK(same_bits(results[t], run(t)));
     });

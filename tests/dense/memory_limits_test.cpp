@@ -124,8 +124,9 @@ TEST_SUITE("huge") {
       };
       const std::array<float, 8> operands{1, 2, 3, 4, 5, 6, 7, 8};
       const std::array<float, 4> product{23, 34, 31, 46};
-      for (Index at = 0; at < 8; ++at)
+      for (Index at = 0; at < 8; ++at) {
         copy_entry(space, entry(at / 4, at % 4), &operands[at], true);
+      }
 
       const auto run = [&](const auto& engine, float alpha, const GemmOptions& options) {
         engine.run({"N",

@@ -9,9 +9,11 @@ namespace {
 template <class T>
 void round_to_integers(Problem<T>& problem) {
   const auto round = [](T& x) {
-    auto* parts = reinterpret_cast<RealOf<T>*>(&x);
-    for (std::size_t p = 0; p < sizeof(T) / sizeof(*parts); ++p)
-      parts[p] = std::round(2 * parts[p]);
+    if constexpr (std::is_floating_point_v<T>) {
+      x = std::round(2 * x);
+    } else {
+      x = {std::round(2 * x.real()), std::round(2 * x.imag())};
+    }
   };
   std::ranges::for_each(problem.buffer, round);
   round(problem.alpha);

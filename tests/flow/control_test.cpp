@@ -13,24 +13,30 @@
 namespace lockstep::test {
 namespace {
 
+template <class Real>
+constexpr auto epsilon = std::numeric_limits<Real>::epsilon();
+
 struct Operations {
   bool enabled = true;
 
   template <class Flow, class Real>
-  KOKKOS_FUNCTION Kokkos::Array<Real, 14> operator()(Flow flow, Real a, Real b) const {
+  KOKKOS_FUNCTION Kokkos::Array<Real, 17> operator()(Flow flow, Real a, Real b) const {
+    const auto is_nan = a != a;  // NOLINT(misc-redundant-expression)
+    constexpr Real two = 2;
     Real sum = a;
     sum += b;
-    sum *= 2;
-    return {{flow.select(a == a || a != a, 1, b), lockstep::min(a, b), lockstep::max(a, b),
+    sum *= two;
+    return {{flow.select(is_nan || !is_nan, 1, b), lockstep::min(a, b), lockstep::max(a, b),
              lockstep::abs(a), lockstep::sqrt(a), -a, 2.0F * a, a * 2.0F, sum,
-             flow.select(a != a, Real(1), 0), flow.select(!(a < b), a, b),
+             flow.select(is_nan, Real(1), 0), flow.select(!(a < b), a, b),
              flow.select(enabled && a >= b, a, 0), flow.select(a <= b || !enabled, a, 0),
-             flow.select(enabled, a, 5)}};
+             flow.select(enabled, a, 5), flow.select((a > 0) != (b > 0), a, b),
+             flow.select((a > 0) == (b > 0), a, b), epsilon<Real>}};
   }
 };
 
 template <class Real>
-std::array<Real, 14> plain_operations(Real a, Real b) {
+std::array<Real, 17> plain_operations(Real a, Real b) {
   return {1,
           std::min(a, b),
           std::max(a, b),
@@ -44,7 +50,10 @@ std::array<Real, 14> plain_operations(Real a, Real b) {
           a < b ? b : a,
           a >= b ? a : 0,
           a <= b ? a : 0,
-          a};
+          a,
+          (a > 0) != (b > 0) ? a : b,
+          (a > 0) == (b > 0) ? a : b,
+          std::numeric_limits<Real>::epsilon()};
 }
 
 struct Nested {
@@ -63,6 +72,16 @@ struct GuardedReciprocal {
   template <class Flow, class Real>
   KOKKOS_FUNCTION Real operator()(Flow flow, Real d) const {
     return flow.branch(d > 0, [&](auto) { return 1 / d; }, [](auto) { return 0; });
+  }
+};
+
+struct OptionalFactor {
+  const double* factor = nullptr;
+
+  template <class Flow, class Real>
+  KOKKOS_FUNCTION Real operator()(Flow flow, Real x) const {
+    return flow.branch(
+        factor != nullptr, [&](auto) { return *factor * x; }, [&](auto) { return x; });
   }
 };
 
@@ -110,7 +129,7 @@ TEST_SUITE("control") {
         pairs[1].push_back(b);
       }
     }
-    for_each_strategy<14>(Operations{}, pairs, [&](const Columns<Real, 14>& results) {
+    for_each_strategy<17>(Operations{}, pairs, [&](const Columns<Real, 17>& results) {
       for (std::size_t i = 0; i < pairs[0].size(); ++i) {
         const auto expected = plain_operations(pairs[0][i], pairs[1][i]);
         for (std::size_t op = 0; op < expected.size(); ++op) {
@@ -139,6 +158,11 @@ TEST_SUITE("control") {
                          [](const auto& results) { CHECK(results[0][0] == 0.25); });
     CHECK(std::fetestexcept(Traps::fatal) == 0);
     CHECK(fegetexcept() == enabled);
+  }
+
+  TEST_CASE("a condition that is the same for all elements skips its other arm") {
+    for_each_strategy<1>(OptionalFactor{}, Columns<double, 1>{{{4}}},
+                         [](const auto& results) { CHECK(results[0][0] == 4); });
   }
 
   TEST_CASE("a kernel can be called inside the user's own parallel_for") {

@@ -13,19 +13,20 @@ namespace lockstep::perf {
 namespace {
 
 TEST_SUITE("checks") {
-  TEST_CASE("one wrong entry of a product is caught, sampled or not") {
+  TEST_CASE("a wrong entry or a misplaced column is caught, sampled or not") {
     constexpr Index n = 300;
     constexpr ScalarType type{.single = true};
     HostMatrix a(type, n, n);
     HostMatrix c(type, n, n);
     std::mt19937 random(1);
-    for (Index at = 0; at < n * n; ++at)
+    for (Index at = 0; at < n * n; ++at) {
       a.set(at % n, at / n, std::uniform_real_distribution<>(-1, 1)(random));
-    test::device().multiply({type, n, n, n, a.bytes().data(), a.bytes().data(), c.bytes().data()},
-                            {});
+    }
+    const GemmInfo info = test::device().multiply(
+        {type, n, n, n, a.bytes().data(), a.bytes().data(), c.bytes().data()}, {});
 
     const ProductCheck check(a, a);
-    CHECK(check(c, 0).ok);
+    CHECK(check(c, info.strassen_depth).ok);
     CHECK(check(c, 0).error > 0);
     for (const Index at : {Index{0}, Index{1}, n - 1}) {
       for (const double slip : {0.01, std::nan("")}) {
@@ -33,6 +34,14 @@ TEST_SUITE("checks") {
         wrong.set(at, at, c.get(at, at) + slip);
         CHECK_FALSE(check(wrong, 0).ok);
       }
+    }
+    for (Index j = 1; j < 20; ++j) {
+      HostMatrix swapped = c;
+      for (Index i = 0; i < n; ++i) {
+        swapped.set(i, j, c.get(i, j + 1));
+        swapped.set(i, j + 1, c.get(i, j));
+      }
+      CHECK_FALSE(check(swapped, 0).ok);
     }
   }
 

@@ -40,6 +40,8 @@ TEST_SUITE("files") {
               "\r\n+1.5\r\n%b\r\n-2E2 % c") == expected);
     CHECK(mtx("array real general\r1 2\r0.15D+01\r-2.d2\r") == expected);
     CHECK(mtx("array double general\n1 3\n1.0-100\n.5\n1e-999\n") == Rows{{1e-100, 0.5, 0}});
+    CHECK(mtx("array integer general\n1 2\n-18446744073709551616\n1e20\n") ==
+          Rows{{-0x1p64, 1e20}});
     CHECK(mtx("array real general\n1 1\n-Inf\n") == Rows{{-HUGE_VAL}});
     CHECK(std::isnan(mtx("array real general\n1 1\nNaN\n")[0][0].real()));
   }
@@ -68,6 +70,7 @@ TEST_SUITE("files") {
           Has{"m:2: a matrix with a symmetry must be square"});
     CHECK(error_in("array integer general\n1 1\n1.5\n") == Has{"is not an integer"});
     CHECK(error_in("array integer general\n1 1\n9007199254740993\n") == Has{"too many digits"});
+    CHECK(error_in("array integer general\n1 1\n18446744073709551617\n") == Has{"too many digits"});
     CHECK(error_in("array complex hermitian\n1 1\n1 1\n") == Has{"must be real"});
     CHECK(error_in("coordinate real skew-symmetric\n2 2 1\n1 1 1\n") == Has{"must be zero"});
     CHECK(error_in("coordinate real symmetric\n2 2 2\n1 2 1\n2 1 1\n") ==

@@ -27,7 +27,7 @@ std::vector<EngineUnderTest<T>> engines() {
   using Scalar = detail::EngineScalarOf<T>;
   std::vector<EngineUnderTest<T>> all;
   on_test_space([&](auto space) {
-    const auto add = [&](std::shared_ptr<const detail::Engine<Scalar>> engine) {
+    const auto add = [&](const std::shared_ptr<const detail::Engine<Scalar>>& engine) {
       const auto run = [=](const detail::GemmCall<Scalar>& call, const GemmOptions& options) {
         const GemmInfo info = detail::run_gemm(*engine, detail::queue_of(space),
                                                detail::allocator_of(space), call, options);

@@ -27,8 +27,8 @@ void for_each_strategy(const Kernel& kernel, const Columns<Real, Inputs>& column
       std::array<View, Outputs> out;
       for (View& view : out) view = to_view(space, std::vector<Real>(columns[0].size(), -777));
       transform("test", space, strategy, kernel,
-                std::apply([](auto... v) { return inputs(v...); }, in),
-                std::apply([](auto... v) { return outputs(v...); }, out));
+                std::apply([](const auto&... v) { return inputs(v...); }, in),
+                std::apply([](const auto&... v) { return outputs(v...); }, out));
       Columns<Real, Outputs> results;
       for (std::size_t o = 0; o < Outputs; ++o) results[o] = to_vector(space, out[o]);
       check(results);

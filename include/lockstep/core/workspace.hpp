@@ -11,7 +11,8 @@ class WorkspaceLease;
 }
 
 /// Temporary memory that the caller owns. It starts empty, grows to what a call needs and is then
-/// reused. It serves one call at a time, and must be destroyed before Kokkos::finalize.
+/// reused. It serves one thread and one execution-space instance at a time: fence that instance
+/// before passing it to another. Destroy it before Kokkos::finalize.
 class Workspace {
  public:
   Workspace() = default;

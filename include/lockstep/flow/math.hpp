@@ -3,7 +3,6 @@
 // Functions that take a kernel's numbers under every strategy, with the same results.
 
 #include <cmath>
-#include <type_traits>
 
 #include <lockstep/flow/control.hpp>
 
@@ -11,20 +10,14 @@ namespace lockstep {
 
 template <class Real>
 LOCKSTEP_INLINE auto abs(const Real& x) {
-  if constexpr (std::is_arithmetic_v<Real>) {
-    return std::fabs(x);
-  } else {
-    return x.abs();
-  }
+  using std::abs;
+  return abs(x);
 }
 
 template <class Real>
 LOCKSTEP_INLINE auto sqrt(const Real& x) {
-  if constexpr (std::is_arithmetic_v<Real>) {
-    return std::sqrt(x);
-  } else {
-    return x.sqrt();
-  }
+  using std::sqrt;
+  return sqrt(x);
 }
 
 /// Like std::min, it returns `a` if the two are equal or either is NaN.

@@ -60,7 +60,7 @@ struct Register {
   using Values = Real;
   using Truths = bool;
 
-  LOCKSTEP_INLINE static Values broadcast(Real value) { return value; }
+  LOCKSTEP_INLINE static constexpr Values broadcast(Real value) { return value; }
   LOCKSTEP_INLINE static Values blend(Truths truths, Values a, Values b) {
     return pick(truths, a, b);
   }
@@ -76,7 +76,7 @@ struct Register<Real, Width, true> {
   typedef BitsOf<Real> Truths __attribute__((vector_size(Width * sizeof(Real))));
   // NOLINTEND(modernize-use-using)
 
-  LOCKSTEP_INLINE static Values broadcast(Real value) { return value - Values{}; }
+  LOCKSTEP_INLINE static constexpr Values broadcast(Real value) { return value - Values{}; }
   LOCKSTEP_INLINE static Values blend(Truths truths, Values a, Values b) {
     return truths < 0 ? a : b;
   }

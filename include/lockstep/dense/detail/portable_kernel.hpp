@@ -27,8 +27,22 @@ struct PortableTiling {
 template <class Space, class T>
 struct DefaultTiling {
   static constexpr int bytes = sizeof(T);
-  static constexpr PortableTiling cpu{bytes <= 32 ? 32 / bytes : 1, 4, 16, 16, 32, 1, 1};
-  static constexpr PortableTiling gpu{bytes <= 8 ? 8 : 4, is_complex<T> ? 4 : 8, 16, 8, 16, 128, 2};
+  static constexpr PortableTiling cpu{.block_rows = (32 + bytes - 1) / bytes,
+                                      .block_cols = 4,
+                                      .blocks_down = 16,
+                                      .blocks_across = 16,
+                                      .depth = bytes <= 8    ? 24
+                                               : bytes <= 16 ? 12
+                                                             : 4,
+                                      .threads = 1,
+                                      .teams_per_core = 1};
+  static constexpr PortableTiling gpu{.block_rows = bytes <= 8 ? 8 : 4,
+                                      .block_cols = is_complex<T> ? 4 : 8,
+                                      .blocks_down = 16,
+                                      .blocks_across = 8,
+                                      .depth = 16,
+                                      .threads = 128,
+                                      .teams_per_core = 2};
   static constexpr PortableTiling value = runs_on_host<Space> ? cpu : gpu;
 };
 
@@ -51,6 +65,8 @@ class PortableKernel {
     ScratchSlab<T, rows, depth> a;
     ScratchSlab<T, cols, depth> b;
   };
+  static_assert(sizeof(Scratch) + alignof(Scratch) <= 32768,
+                "lockstep::gemm: this scalar type is too large for Kokkos's team scratch");
   struct Block {
     T sums[block_cols][block_rows];
   };

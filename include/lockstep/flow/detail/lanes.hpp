@@ -2,6 +2,7 @@
 
 // The number type of a flattened kernel: one value for each of `Width` elements.
 
+#include <limits>
 #include <type_traits>
 
 #include <lockstep/core/detail/index.hpp>
@@ -29,7 +30,9 @@ struct Mask {
   friend LOCKSTEP_INLINE Mask operator||(Mask a, bool b) { return a || all(b); }
   friend LOCKSTEP_INLINE Mask operator&&(bool a, Mask b) { return all(a) && b; }
   friend LOCKSTEP_INLINE Mask operator||(bool a, Mask b) { return all(a) || b; }
-  friend LOCKSTEP_INLINE Mask operator!(Mask a) { return Mask(a.truths ^ all(true).truths); }
+  friend LOCKSTEP_INLINE Mask operator!=(Mask a, Mask b) { return Mask(a.truths ^ b.truths); }
+  friend LOCKSTEP_INLINE Mask operator==(Mask a, Mask b) { return !(a != b); }
+  friend LOCKSTEP_INLINE Mask operator!(Mask a) { return a != all(true); }
 
   template <class Never = void>
   LOCKSTEP_INLINE explicit operator bool() const {
@@ -52,12 +55,15 @@ class Lanes {
   /// Implicit, so that a constant stands for itself in every lane.
   template <class Number>
     requires std::is_arithmetic_v<Number>
-  LOCKSTEP_INLINE Lanes(Number value) : values_(Machine::broadcast(static_cast<Real>(value))) {}
+  LOCKSTEP_INLINE constexpr Lanes(Number value)
+      : values_(Machine::broadcast(static_cast<Real>(value))) {}
 
   /// Reads `count` elements. Spare lanes repeat the last one, so they compute nothing unusual.
   LOCKSTEP_INLINE static Lanes load(const Real* from, Index stride, int count) {
     Lanes result;
-    if (stride == 1 && count == Width) {
+    if constexpr (Width == 1) {
+      result.values_ = *from;
+    } else if (stride == 1 && count == Width) {
       __builtin_memcpy(&result.values_, from, sizeof(Values));
     } else {
       Real lanes[Width];
@@ -68,7 +74,9 @@ class Lanes {
   }
 
   LOCKSTEP_INLINE void store(Real* to, Index stride, int count) const {
-    if (stride == 1 && count == Width) {
+    if constexpr (Width == 1) {
+      *to = values_;
+    } else if (stride == 1 && count == Width) {
       __builtin_memcpy(to, &values_, sizeof(Values));
     } else {
       Real lanes[Width];
@@ -102,15 +110,8 @@ class Lanes {
   friend LOCKSTEP_INLINE auto operator>(Lanes a, Lanes b) { return b < a; }
   friend LOCKSTEP_INLINE auto operator>=(Lanes a, Lanes b) { return b <= a; }
 
-  [[nodiscard]] LOCKSTEP_INLINE Lanes abs() const { return of(Machine::abs(values_)); }
-
-  [[nodiscard]] LOCKSTEP_INLINE Lanes sqrt() const {
-    if constexpr (Width == 1) {
-      return of(UniformMath<Real>::sqrt(values_));
-    } else {
-      return of(Machine::sqrt(values_));
-    }
-  }
+  friend LOCKSTEP_INLINE Lanes abs(Lanes x) { return of(Machine::abs(x.values_)); }
+  friend LOCKSTEP_INLINE Lanes sqrt(Lanes x) { return x.root(); }
 
  private:
   LOCKSTEP_INLINE static Lanes of(Values values) {
@@ -127,7 +128,19 @@ class Lanes {
     }
   }
 
+  [[nodiscard]] LOCKSTEP_INLINE Lanes root() const {
+    if constexpr (Width == 1) {
+      return of(UniformMath<Real>::sqrt(values_));
+    } else {
+      return of(Machine::sqrt(values_));
+    }
+  }
+
   Values values_;
 };
 
 }  // namespace lockstep::detail
+
+/// Without this, a kernel's numeric_limits<Real>::epsilon() would be zero when it is flattened.
+template <class Real, int Width>
+struct std::numeric_limits<lockstep::detail::Lanes<Real, Width>> : std::numeric_limits<Real> {};

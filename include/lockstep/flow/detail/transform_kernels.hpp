@@ -29,7 +29,7 @@ struct Transform {
   LOCKSTEP_INLINE void run_flattened(Index i, int count) const {
     using Pack = Lanes<Real, Width>;
     apply(
-        Flow<Strategy::flattened>{},
+        Flow<Strategy::in_lanes>{},
         [=](Stream<const Real> in) {
           return Pack::load(in.data + i * in.stride, in.stride, count);
         },

@@ -37,7 +37,7 @@ class UniformMath {
         pick(b == 0, infinity, pick(std::fabs(b) == infinity, Real(0), Real(1)));
     const Real special = pick(is_ordinary(a), top.mantissa, a) * reciprocal *
                          pick(b == b, bottom.mantissa, b);  // NOLINT(misc-redundant-expression)
-    return pick(is_ordinary(a) & is_ordinary(b), ordinary, special);
+    return pick(is_ordinary(a), pick(is_ordinary(b), ordinary, special), special);
   }
 
   /// Correctly rounded.
