@@ -65,7 +65,7 @@ ProductCheck::ProductCheck(const HostMatrix& a, const HostMatrix& b)
   }
 
   std::mt19937 random(1);
-  std::uniform_real_distribution<double> size(0.5, 1);
+  std::uniform_real_distribution<double> size(1, 2);
   for (Wide& weight : weights_) weight = random() % 2 == 0 ? size(random) : -size(random);
   projection_ = times(a, times(b, weights_));
 }
