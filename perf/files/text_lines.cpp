@@ -17,6 +17,7 @@ namespace {
 
 constexpr std::size_t longest_line = std::size_t{1} << 20;
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+constexpr std::string_view no_break_space = "\xC2\xA0";
 
 bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\f' || c == '\v'; }
 
@@ -62,6 +63,11 @@ bool TextLines::read_line() {
     line_.push_back(static_cast<char>(c));
   }
   if (number_ == 1 && line_.starts_with(byte_order_mark)) line_.erase(0, byte_order_mark.size());
+  // Text that was copied from a web page has these.
+  for (auto at = line_.find(no_break_space); at != std::string::npos;
+       at = line_.find(no_break_space, at)) {
+    line_.replace(at, no_break_space.size(), no_break_space.size(), ' ');
+  }
   return true;
 }
 

@@ -26,7 +26,7 @@ struct Operations {
     Real sum = a;
     sum += b;
     sum *= two;
-    return {{flow.select(is_nan || !is_nan, 1, b), lockstep::min(a, b), lockstep::max(a, b),
+    return {{flow.select(is_nan || a >= 0 || a < 0, 1, b), lockstep::min(a, b), lockstep::max(a, b),
              lockstep::abs(a), lockstep::sqrt(a), -a, 2.0F * a, a * 2.0F, sum,
              flow.select(is_nan, Real(1), 0), flow.select(!(a < b), a, b),
              flow.select(enabled && a >= b, a, 0), flow.select(a <= b || !enabled, a, 0),

@@ -38,6 +38,7 @@ TEST_SUITE("files") {
     CHECK(
         parse("\xEF\xBB\xBF\r\n  %%matrixmarket MATRIX Array\tReal GENERAL \r\n% a\r\n\r\n 1  2\r\n"
               "\r\n+1.5\r\n%b\r\n-2E2 % c") == expected);
+    CHECK(mtx("array real\u00A0general\n1\u00A02\n1.5\n-200\n") == expected);
     CHECK(mtx("array real general\r1 2\r0.15D+01\r-2.d2\r") == expected);
     CHECK(mtx("array double general\n1 3\n1.0-100\n.5\n1e-999\n") == Rows{{1e-100, 0.5, 0}});
     CHECK(mtx("array integer general\n1 2\n-18446744073709551616\n1e20\n") ==
