@@ -9,6 +9,10 @@ function(lockstep_add_cpu_kernels isa)
   add_library(lockstep_cpu_${isa} OBJECT cpu/kernels.cpp)
   target_compile_definitions(lockstep_cpu_${isa} PRIVATE LOCKSTEP_ISA=${isa})
   target_compile_options(lockstep_cpu_${isa} PRIVATE -ffp-contract=fast ${ARGN})
+  if(NOT LOCKSTEP_SANITIZE)
+    # Also in a parent project that builds with -O2, or that sets no build type.
+    target_compile_options(lockstep_cpu_${isa} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
+  endif()
   target_sources(lockstep_backends PRIVATE $<TARGET_OBJECTS:lockstep_cpu_${isa}>)
 endfunction()
 

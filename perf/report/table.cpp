@@ -43,7 +43,7 @@ void print_machine(std::ostream& out, const MachineFacts& machine) {
     }
   }
   if (!machine.why_no_gpu.empty()) {
-    out << "gpu: none (" << machine.why_no_gpu << "); using the CPU\n";
+    out << "gpu: not used (" << machine.why_no_gpu << "); using the CPU\n";
   }
 }
 
