@@ -12,6 +12,13 @@ add_library(lockstep_perf_plain OBJECT
   files/npy.cpp
   files/output_file.cpp
   files/text_lines.cpp
+  flow/functions_problems.cpp
+  flow/gas_problems.cpp
+  flow/gas_reference.cpp
+  flow/neutrons_problems.cpp
+  flow/problem.cpp
+  flow/solids_problems.cpp
+  flow/synthetic_problems.cpp
   peers/cblas.cpp
   report/json.cpp
   report/result.cpp
@@ -20,8 +27,6 @@ add_library(lockstep_perf_plain OBJECT
   support/text.cpp
   support/timing.cpp
   workloads/flow.cpp
-  workloads/flow_inputs.cpp
-  workloads/flow_reference.cpp
   workloads/gemm.cpp
   workloads/product_check.cpp
   workloads/race.cpp)
@@ -34,7 +39,13 @@ else()
   target_sources(lockstep_perf_plain PRIVATE devices/no_cuda.cpp)
 endif()
 
-add_library(lockstep_perf STATIC devices/machine.cpp)
+add_library(lockstep_perf STATIC
+  devices/machine.cpp
+  flow/functions_runners.cpp
+  flow/gas_runners.cpp
+  flow/neutrons_runners.cpp
+  flow/solids_runners.cpp
+  flow/synthetic_runners.cpp)
 target_link_libraries(lockstep_perf PUBLIC lockstep_perf_plain Lockstep::lockstep)
 lockstep_compiles_flow_kernels(lockstep_perf)
 

@@ -5,8 +5,18 @@ add_library(lockstep_plain OBJECT
   dense/gemm_checks.cpp
   dense/planner.cpp
   dense/tuned_engines.cpp
-  flow/transform_checks.cpp)
-target_include_directories(lockstep_plain PRIVATE ${PROJECT_SOURCE_DIR}/include)
+  flow/comparison.cpp
+  flow/equation.cpp
+  flow/path_sort.cpp
+  flow/profile_report.cpp
+  flow/recorder.cpp
+  flow/tape.cpp
+  flow/transform_checks.cpp
+  flow/tuner.cpp
+  flow/tuner_registry.cpp
+  kernels/material.cpp
+  kernels/piecewise_checks.cpp)
+target_include_directories(lockstep_plain PRIVATE . ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(lockstep_plain PRIVATE LOCKSTEP_VERSION_STRING="${PROJECT_VERSION}")
 target_link_libraries(lockstep_plain PRIVATE lockstep_backends)
 

@@ -6,6 +6,17 @@
 #include <lockstep/dense/gemm.hpp>
 #include <lockstep/flow/control.hpp>
 #include <lockstep/flow/math.hpp>
+#include <lockstep/flow/profile.hpp>
+#include <lockstep/flow/random.hpp>
+#include <lockstep/flow/reduced_equation.hpp>
 #include <lockstep/flow/transform.hpp>
+#include <lockstep/flow/verify.hpp>
+#include <lockstep/kernels/activation.hpp>
+#include <lockstep/kernels/equation_of_state.hpp>
+#include <lockstep/kernels/exact_riemann.hpp>
 #include <lockstep/kernels/hllc.hpp>
+#include <lockstep/kernels/j2_plasticity.hpp>
 #include <lockstep/kernels/limiters.hpp>
+#include <lockstep/kernels/neutron_step.hpp>
+#include <lockstep/kernels/piecewise_polynomial.hpp>
+#include <lockstep/kernels/safeguarded_newton.hpp>

@@ -55,10 +55,9 @@ std::vector<Workload> chosen_workloads(const CompareRequest& request) {
   return workloads;
 }
 
-bool can_run(const Station& station, const std::string& variant) {
+bool can_run(const Station& station, const Workload& workload, const std::string& variant) {
   if (variant == "vendor") return station.peer.has_value();
-  const bool is_kokkos_kernel = contains({"portable", "branching", "flattened"}, variant);
-  return !is_kokkos_kernel || !station.device->info().kokkos_space.empty();
+  return !contains(workload.kokkos_variants, variant) || !station.device->info().kokkos_space.empty();
 }
 
 struct Fixture {
@@ -77,7 +76,7 @@ std::vector<Fixture> schedule(const CompareRequest& request, const std::vector<W
     for (const Station& station : stations) {
       Names variants = workload.variants;
       std::erase_if(variants, [&](const std::string& variant) {
-        return !is_chosen(request.variants, variant) || !can_run(station, variant);
+        return !is_chosen(request.variants, variant) || !can_run(station, workload, variant);
       });
       if (variants.empty()) continue;
 

@@ -15,8 +15,6 @@ namespace {
 
 using cuda::check;
 
-constexpr const char* needs_cuda_kokkos = "Kokkos kernels on the GPU need a Kokkos with CUDA";
-
 int current_device() {
   int device = 0;
   check(cudaGetDevice(&device), "find the current device");
@@ -46,13 +44,11 @@ class BareCudaDevice final : public Device {
 
   [[nodiscard]] GemmInfo multiply(const DeviceProduct& product,
                                   const GemmOptions& options) const override {
-    if (options.algorithm == Algorithm::portable) throw std::runtime_error(needs_cuda_kokkos);
+    if (options.algorithm == Algorithm::portable) {
+      throw std::runtime_error("Kokkos kernels on the GPU need a Kokkos with CUDA");
+    }
     return product.type.visit(
         [&]<class T>(T) { return multiply_as<detail::EngineScalarOf<T>>(product, options); });
-  }
-
-  void transform(const DeviceTransform& /*work*/, bool /*flattened*/) const override {
-    throw std::runtime_error(needs_cuda_kokkos);
   }
 
  private:

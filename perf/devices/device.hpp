@@ -2,7 +2,6 @@
 
 // A processor as the tool sees it. Only the implementations know about Kokkos or CUDA.
 
-#include <cstdint>
 #include <memory>
 #include <string>
 
@@ -21,16 +20,6 @@ struct DeviceProduct {
   const void* a;
   const void* b;
   void* c;
-};
-
-enum class FlowKernel : std::uint8_t { minmod, van_leer, monotonized_central, superbee, hllc };
-
-/// A kernel on matrices of doubles in a device's memory, with a column per input and per output.
-struct DeviceTransform {
-  FlowKernel kernel;
-  Index elements;
-  const double* inputs;
-  double* outputs;
 };
 
 struct DeviceInfo {
@@ -57,7 +46,6 @@ class Device {
 
   [[nodiscard]] virtual GemmInfo multiply(const DeviceProduct& product,
                                           const GemmOptions& options) const = 0;
-  virtual void transform(const DeviceTransform& work, bool flattened) const = 0;
 
   /// A mirror with the content of `host`.
   [[nodiscard]] std::shared_ptr<void> copy_of(HostMatrix& host) const {

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include <lockstep/lockstep.hpp>
+#include <lockstep/dense/gemm.hpp>
 
 #include "devices/cuda.hpp"
 #include "devices/device.hpp"
@@ -59,15 +59,6 @@ class KokkosDevice final : public Device {
     return info;
   }
 
-  void transform(const DeviceTransform& work, bool flatten) const override {
-    if (flatten) {
-      run(flattened, work);
-    } else {
-      run(branching, work);
-    }
-    detail::wait_for(space_);
-  }
-
  private:
   template <class To, class From>
   void copy(void* to, const void* from, std::size_t bytes) const {
@@ -75,35 +66,6 @@ class KokkosDevice final : public Device {
       Kokkos::deep_copy(space_, Borrowed<char*, To>(static_cast<char*>(to), bytes),
                         Borrowed<const char*, From>(static_cast<const char*>(from), bytes));
       detail::wait_for(space_);
-    }
-  }
-
-  template <class Strategy>
-  void run(Strategy strategy, const DeviceTransform& work) const {
-    const auto in = [&](Index column) {
-      return Borrowed<const double*>(work.inputs + column * work.elements, work.elements);
-    };
-    const auto out = [&](Index column) {
-      return Borrowed<double*>(work.outputs + column * work.elements, work.elements);
-    };
-    const auto limit = [&](auto limiter) {
-      lockstep::transform("limiter", space_, strategy, limiter, inputs(in(0), in(1)),
-                          outputs(out(0)));
-    };
-    switch (work.kernel) {
-      case FlowKernel::minmod:
-        return limit(kernels::Minmod{});
-      case FlowKernel::van_leer:
-        return limit(kernels::VanLeer{});
-      case FlowKernel::monotonized_central:
-        return limit(kernels::MonotonizedCentral{});
-      case FlowKernel::superbee:
-        return limit(kernels::Superbee{});
-      case FlowKernel::hllc:
-        return lockstep::transform(
-            "hllc", space_, strategy, kernels::Hllc{},
-            inputs(in(0), in(1), in(2), in(3), in(4), in(5), in(6), in(7), in(8), in(9)),
-            outputs(out(0), out(1), out(2), out(3), out(4)));
     }
   }
 

@@ -21,7 +21,7 @@ std::string formatted(double value, std::ios::fmtflags notation, int digits) {
 }
 
 void print_row(std::ostream& out, const std::array<std::string, 6>& cells) {
-  out << "  " << std::left << std::setw(10) << cells[0] << std::right << std::setw(9) << cells[1]
+  out << "  " << std::left << std::setw(20) << cells[0] << std::right << std::setw(9) << cells[1]
       << std::setw(14) << cells[2] << std::setw(14) << cells[3] << std::setw(10) << cells[4] << "  "
       << one_line(cells[5]) << '\n';
 }

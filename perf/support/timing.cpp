@@ -28,15 +28,15 @@ double seconds_of(const std::function<void()>& run) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-void Sampler::take_turn(const std::function<void()>& run) {
+void Sampler::take_turn(const std::function<void()>& run, double pace) {
   if (samples_.empty() || samples_.back() < long_run_seconds) {
     double spent = 0;
-    for (int i = 0; i < most_runs_per_turn && spent < warm_up_seconds; ++i) {
+    for (int i = 0; i < most_runs_per_turn && spent < pace * warm_up_seconds; ++i) {
       spent += seconds_of(run);
     }
   }
   double spent = 0;
-  for (int i = 0; i < most_runs_per_turn && spent < turn_seconds; ++i) {
+  for (int i = 0; i < most_runs_per_turn && spent < pace * turn_seconds; ++i) {
     spent += samples_.emplace_back(seconds_of(run));
   }
 }

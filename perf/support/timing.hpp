@@ -22,8 +22,8 @@ class Sampler {
  public:
   static constexpr int turns = 5;
 
-  /// Warms up, then takes samples. `run` must wait for its work.
-  void take_turn(const std::function<void()>& run);
+  /// Warms up, then takes samples. `run` must wait for its work. `pace` scales both times.
+  void take_turn(const std::function<void()>& run, double pace);
 
   /// A variant that takes many seconds makes do with three samples.
   [[nodiscard]] bool has_enough() const;

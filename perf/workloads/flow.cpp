@@ -1,26 +1,19 @@
 #include <cmath>
+#include <cstring>
 #include <limits>
 #include <vector>
 
-#include "workloads/flow_inputs.hpp"
-#include "workloads/flow_reference.hpp"
+#include <lockstep/flow/chosen_strategy.hpp>
+
+#include "flow/problem.hpp"
 #include "workloads/race.hpp"
 #include "workloads/workload.hpp"
 
 namespace lockstep::perf {
 namespace {
 
-std::vector<FlowAnswer> answers_for(FlowKernel kernel, const HostMatrix& inputs) {
-  std::vector<FlowAnswer> answers(inputs.rows());
-#pragma omp parallel for schedule(static)
-  for (Index i = 0; i < inputs.rows(); ++i) {
-    answers[i] = flow_reference(kernel, inputs_of_element(inputs, i));
-  }
-  return answers;
-}
-
-Verdict judge(const HostMatrix& outputs, const std::vector<FlowAnswer>& answers) {
-  constexpr double tolerance = 16 * std::numeric_limits<double>::epsilon();
+Verdict judge(const HostMatrix& outputs, const std::vector<FlowAnswer>& answers, double epsilons) {
+  const double tolerance = epsilons * std::numeric_limits<double>::epsilon();
   Verdict verdict;
 #pragma omp parallel
   {
@@ -29,7 +22,7 @@ Verdict judge(const HostMatrix& outputs, const std::vector<FlowAnswer>& answers)
     for (Index i = 0; i < outputs.rows(); ++i) {
       for (Index j = 0; j < outputs.cols(); ++j) {
         const double distance = std::abs(outputs.get(i, j).real() - answers[i].outputs[j]);
-        const double error = distance == 0 ? 0 : distance / answers[i].scale;
+        const double error = distance == 0 ? 0 : distance / answers[i].scales[j];
         own.add(error, error <= tolerance);
       }
     }
@@ -39,54 +32,70 @@ Verdict judge(const HostMatrix& outputs, const std::vector<FlowAnswer>& answers)
   return verdict;
 }
 
-Contest run_kernel(const std::string& name, FlowKernel kernel, const Trial& trial) {
-  const Device& device = trial.device;
-  const DeviceInfo info = device.info();
-  HostMatrix inputs = flow_inputs(kernel, trial.input, trial.size);
-  HostMatrix outputs({}, trial.size, output_count(kernel));
-  const std::vector<FlowAnswer> answers = answers_for(kernel, inputs);
-  const auto device_inputs = device.copy_of(inputs);
-  const auto device_outputs = device.mirror(outputs);
-  const DeviceTransform work{kernel, trial.size, static_cast<const double*>(device_inputs.get()),
-                             static_cast<double*>(device_outputs.get())};
-
-  const auto run = [&](const std::string& variant) {
-    device.transform(work, variant == "flattened");
-    return GemmInfo{info.kokkos_space.c_str()};
-  };
-  const auto check = [&](const GemmInfo&) { return judge(outputs, answers); };
-  return {name,
-          trial.input,
-          info.kind(),
-          trial.size,
-          static_cast<double>(trial.size),
-          "el",
-          "branching",
-          race(trial, outputs, work.outputs, run, check)};
+/// The ints take the first half of the column's memory.
+void pack_first_column(HostMatrix& inputs) {
+  for (Index i = 0; i < inputs.rows(); ++i) {
+    const auto value = static_cast<int>(inputs.get(i, 0).real());
+    std::memcpy(inputs.bytes().data() + i * sizeof(int), &value, sizeof(int));
+  }
 }
 
-Workload kernel_workload(const std::string& name, FlowKernel kernel) {
+Contest run_problem(const FlowProblem& problem, const Trial& trial) {
+  const Device& device = trial.device;
+  const DeviceInfo info = device.info();
+  HostMatrix inputs = flow_inputs(problem, trial.input, trial.size);
+  HostMatrix outputs({}, trial.size, problem.outputs);
+  const std::vector<FlowAnswer> answers = answers_for(problem, inputs);
+  if (problem.first_input_is_int) pack_first_column(inputs);
+  const auto device_inputs = device.copy_of(inputs);
+  const auto device_outputs = device.mirror(outputs);
+  const FlowMemory memory{info.is_gpu, problem.name + " " + trial.input + " " + info.kind(), trial.size,
+                          static_cast<const double*>(device_inputs.get()),
+                          static_cast<double*>(device_outputs.get())};
+  const FlowRun run_variant = problem.prepare(memory);
+
+  // A simulation runs a kernel thousands of times, so `auto` is timed once it has chosen.
+  if (std::ranges::count(trial.variants, "auto") > 0) {
+    while (chosen_strategy(memory.label).empty()) run_variant("auto");
+  }
+  const auto run = [&](const std::string& variant) {
+    run_variant(variant);
+    return Means{info.kokkos_space};
+  };
+  const auto check = [&](const Means&) { return judge(outputs, answers, problem.tolerance); };
+  // There are hundreds of these contestants, and on a CPU none needs long to warm up.
+  const double pace = info.is_gpu ? 1 : 0.25;
+  Contest contest{problem.name, trial.input, info.kind(), trial.size, static_cast<double>(trial.size),
+                  "el", "plain", race(trial, outputs, memory.outputs, run, check, pace)};
+  for (Result& result : contest.results) {
+    if (result.variant == "auto") result.engine.append(", ").append(chosen_strategy(memory.label));
+  }
+  return contest;
+}
+
+Workload workload_of(const FlowProblem& problem) {
   // Sorting holds the inputs twice.
   const auto element_bytes = static_cast<double>(
-      sizeof(double) * (2 * input_count(kernel) + output_count(kernel)) + sizeof(FlowAnswer));
-  return {.name = name,
+      sizeof(double) * (2 * problem.inputs + problem.outputs) + sizeof(FlowAnswer));
+  std::vector<std::string> variants{"branching", "flattened", "skipping", "regrouped", "auto"};
+  variants.insert(variants.end(), problem.more_variants.begin(), problem.more_variants.end());
+  variants.emplace_back("plain");
+  return {.name = problem.name,
           .inputs = {"sorted", "shuffled", "physical"},
-          .variants = {"branching", "flattened"},
-          // Not a power of two: all columns would share cache sets, which hurts `branching` most.
-          .cpu_size = 1'000'000,
-          .gpu_size = 10'000'000,
+          .variants = variants,
+          .kokkos_variants = variants,
+          .cpu_size = problem.cpu_size,
+          .gpu_size = problem.gpu_size,
           .bytes = [=](double elements) { return element_bytes * elements; },
-          .run = [=](const Trial& trial) { return run_kernel(name, kernel, trial); }};
+          .run = [=](const Trial& trial) { return run_problem(problem, trial); }};
 }
 
 }  // namespace
 
 std::vector<Workload> flow_workloads() {
-  return {kernel_workload("minmod", FlowKernel::minmod),
-          kernel_workload("van-leer", FlowKernel::van_leer),
-          kernel_workload("monotonized-central", FlowKernel::monotonized_central),
-          kernel_workload("superbee", FlowKernel::superbee),
-          kernel_workload("hllc", FlowKernel::hllc)};
+  std::vector<Workload> workloads;
+  for (const FlowProblem& problem : flow_problems()) workloads.push_back(workload_of(problem));
+  return workloads;
 }
 
 }  // namespace lockstep::perf

@@ -36,15 +36,16 @@ Contest run_product(const std::string& name, ScalarType type, const Trial& trial
       type, n, n, n, on_device[0].get(), on_device[1].get(), on_device[2].get()};
 
   Workspace workspace;
-  const auto run = [&](const std::string& variant) -> GemmInfo {
+  const auto run = [&](const std::string& variant) -> Means {
     if (variant == "vendor" && trial.peer) {
       trial.peer->multiply(product);
-      return {trial.peer->name.c_str(), 0};
+      return {trial.peer->name};
     }
-    return device.multiply(product,
-                           {.algorithm = algorithms().at(variant), .workspace = &workspace});
+    const GemmInfo info =
+        device.multiply(product, {.algorithm = algorithms().at(variant), .workspace = &workspace});
+    return {info.engine, info.strassen_depth};
   };
-  const auto judge = [&](const GemmInfo& info) { return check(c, info.strassen_depth); };
+  const auto judge = [&](const Means& means) { return check(c, means.strassen_depth); };
 
   // Strassen is credited with the flops of the standard product, so that rates compare as times do.
   const double flops = (type.complex ? 8 : 2) * std::pow(static_cast<double>(n), 3);
@@ -62,6 +63,7 @@ Workload product_workload(const std::string& name, ScalarType type) {
   return {.name = name,
           .inputs = {"random"},
           .variants = {"portable", "tiled", "strassen", "auto", "vendor"},
+          .kokkos_variants = {"portable"},
           .cpu_size = type.complex ? 512 : 1024,
           .gpu_size = 4096,
           .bytes = [=](double n) { return product_bytes(type, n, n, n, true); },

@@ -6,8 +6,8 @@
 namespace lockstep::perf {
 
 std::vector<Result> race(const Trial& trial, HostMatrix& output, void* mirror,
-                         const std::function<GemmInfo(const std::string& variant)>& run,
-                         const std::function<Verdict(const GemmInfo&)>& check) {
+                         const std::function<Means(const std::string& variant)>& run,
+                         const std::function<Verdict(const Means&)>& check, double pace) {
   // All bits set is a NaN, so that nothing that an earlier variant wrote can pass for a result.
   const auto poison = [&] {
     std::ranges::fill(output.bytes(), std::byte{0xFF});
@@ -22,14 +22,14 @@ std::vector<Result> race(const Trial& trial, HostMatrix& output, void* mirror,
       const std::string& variant = trial.variants[v];
       trial.progress.step(variant + ", turn " + std::to_string(turn) + " of " +
                           std::to_string(Sampler::turns));
-      GemmInfo info;
+      Means means;
       poison();
-      samplers[v].take_turn([&] { info = run(variant); });
+      samplers[v].take_turn([&] { means = run(variant); }, pace);
       trial.device.download(output, mirror);
 
-      Verdict verdict = check(info);
+      Verdict verdict = check(means);
       verdict.add(results[v].verdict.error, results[v].verdict.ok);
-      results[v] = {variant, info.engine, info.strassen_depth, samplers[v].seconds(), verdict};
+      results[v] = {variant, std::string(means.engine), means.strassen_depth, samplers[v].seconds(), verdict};
     }
   }
   return results;

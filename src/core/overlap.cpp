@@ -40,10 +40,12 @@ bool can_reach(std::span<const Axis> axes, Index distance) {
   return false;
 }
 
-bool is_empty(const Footprint& array) { return array.rows == 0 || array.cols == 0; }
+bool is_empty(const Footprint& array) { return array.rows * array.cols * array.layers == 0; }
 
 Index span_bytes(const Footprint& a) {
-  return ((a.rows - 1) * a.row_stride + (a.cols - 1) * a.col_stride + 1) * a.element_bytes;
+  const Index last = (a.rows - 1) * a.row_stride + (a.cols - 1) * a.col_stride +
+                     (a.layers - 1) * a.layer_stride;
+  return (last + 1) * a.element_bytes;
 }
 
 }  // namespace
@@ -57,8 +59,10 @@ bool overlap(const Footprint& a, const Footprint& b) {
   // They overlap if (a byte's offset in a) - (a byte's offset in b) can equal the distance.
   std::array axes{Axis{a.row_stride * a.element_bytes, 0, a.rows - 1},
                   Axis{a.col_stride * a.element_bytes, 0, a.cols - 1},
+                  Axis{a.layer_stride * a.element_bytes, 0, a.layers - 1},
                   Axis{b.row_stride * b.element_bytes, 1 - b.rows, 0},
                   Axis{b.col_stride * b.element_bytes, 1 - b.cols, 0},
+                  Axis{b.layer_stride * b.element_bytes, 1 - b.layers, 0},
                   Axis{1, 1 - b.element_bytes, a.element_bytes - 1}};
   std::ranges::sort(axes, std::greater{}, &Axis::step);
   std::size_t count = 0;
@@ -76,6 +80,14 @@ bool overlap(const Footprint& a, const Footprint& b) {
 
 bool overlaps_itself(const Footprint& array) {
   if (is_empty(array)) return false;
+  if (array.layers > 1) {
+    Footprint first = array;
+    first.layers = 1;
+    Footprint rest = array;
+    rest.data = static_cast<const std::byte*>(array.data) + array.layer_stride * array.element_bytes;
+    --rest.layers;
+    if (overlap(first, rest)) return true;
+  }
   if (array.row_stride == 0 || array.col_stride == 0) {
     return (array.row_stride == 0 && array.rows > 1) || (array.col_stride == 0 && array.cols > 1);
   }

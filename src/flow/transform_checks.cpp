@@ -1,47 +1,109 @@
+#include <algorithm>
 #include <cstddef>
+#include <functional>
 #include <string>
 
 #include <lockstep/core/error.hpp>
 #include <lockstep/flow/detail/transform_checks.hpp>
 
 namespace lockstep::detail {
+namespace {
 
-void check_transform(std::string_view label, std::span<const Footprint> inputs,
-                     std::span<const Footprint> outputs) {
-  using std::to_string;
-  const auto refuse = [&](const char* role, std::size_t position, const std::string& cause) {
-    throw Error("lockstep::transform \"" + std::string(label) + "\": " + role + " " +
-                to_string(position + 1) + " " + cause);
-  };
-  const Index size = inputs.front().rows;
-  const auto check_each = [&](const char* role, std::span<const Footprint> views) {
-    for (std::size_t v = 0; v < views.size(); ++v) {
-      if (views[v].rows != size) {
-        refuse(role, v,
-               "has " + to_string(views[v].rows) + " elements; it must have " + to_string(size) +
-                   ", like input 1");
-      }
-      if (size > 0 && views[v].data == nullptr) refuse(role, v, "has no memory");
-    }
-  };
-  check_each("input", inputs);
-  check_each("output", outputs);
+using Kind = Operand::Kind;
 
-  for (std::size_t o = 0; o < outputs.size(); ++o) {
-    if (overlaps_itself(outputs[o])) refuse("output", o, "has stride 0; its elements must differ");
-    for (std::size_t earlier = 0; earlier < o; ++earlier) {
-      if (overlap(outputs[o], outputs[earlier])) {
-        refuse("output", o,
-               "shares elements with output " + to_string(earlier + 1) + "; they must be disjoint");
+Index size_of(const Operand& operand) {
+  return operand.extents[0] * operand.extents[1] * operand.extents[2];
+}
+
+Footprint footprint_of(const Operand& o) {
+  return {o.data,       o.element_bytes, o.extents[0], o.strides[0],
+          o.extents[1], o.strides[1],    o.extents[2], o.strides[2]};
+}
+
+class Checker {
+ public:
+  Checker(std::string_view label, int rank, std::span<const Operand> inputs,
+          std::span<const Operand> outputs)
+      : label_(label), rank_(rank), inputs_(inputs), outputs_(outputs) {}
+
+  [[nodiscard]] const Operand& model() const {
+    const auto input = std::ranges::find(inputs_, Kind::elements, &Operand::kind);
+    if (input != inputs_.end()) return *input;
+    return *std::ranges::find(outputs_, Kind::elements, &Operand::kind);
+  }
+
+  void check_shape(const Operand& operand) const {
+    const Operand& like = model();
+    if (operand.kind == Kind::elements && operand.extents != like.extents) {
+      refuse(operand, "has " + shape_of(operand) + " elements; it must have " + shape_of(like) +
+                          ", like " + name_of(like));
+    }
+    if (operand.kind == Kind::stencil &&
+        !std::ranges::equal(operand.extents, like.extents, std::greater_equal{})) {
+      refuse(operand, "has " + shape_of(operand) + " elements; a stencil must have at least " +
+                          shape_of(like) + ", like " + name_of(like));
+    }
+    if (size_of(operand) > 0 && operand.data == nullptr) refuse(operand, "has no memory");
+  }
+
+  void check_overlaps(const Operand& output) const {
+    const Footprint written = footprint_of(output);
+    if (overlaps_itself(written)) {
+      refuse(output, rank_ == 1 ? "has stride 0; its elements must differ"
+                                : "has strides that repeat an element; its elements must differ");
+    }
+    for (const Operand* earlier = outputs_.data(); earlier != &output; ++earlier) {
+      if (overlap(written, footprint_of(*earlier))) {
+        refuse(output, "shares elements with " + name_of(*earlier) + "; they must be disjoint");
       }
     }
-    for (std::size_t i = 0; i < inputs.size(); ++i) {
-      if (size > 1 && outputs[o] != inputs[i] && overlap(outputs[o], inputs[i])) {
-        refuse("output", o,
-               "partly overlaps input " + to_string(i + 1) + "; they must be the same or disjoint");
-      }
+    // A reduction is written after all elements have been read.
+    if (output.kind == Kind::reduction) return;
+    for (const Operand& input : inputs_) {
+      const bool in_place = size_of(output) == 1 || written == footprint_of(input);
+      if (input.kind == Kind::elements && in_place) continue;
+      if (!overlap(written, footprint_of(input))) continue;
+      refuse(output, input.kind == Kind::stencil
+                         ? "overlaps " + name_of(input) + ", a stencil; they must be disjoint"
+                         : "partly overlaps " + name_of(input) +
+                               "; they must be the same or disjoint");
     }
   }
+
+ private:
+  [[nodiscard]] std::string name_of(const Operand& operand) const {
+    for (std::size_t i = 0; i < inputs_.size(); ++i) {
+      if (&inputs_[i] == &operand) return "input " + std::to_string(i + 1);
+    }
+    return "output " + std::to_string(&operand - outputs_.data() + 1);
+  }
+
+  [[nodiscard]] std::string shape_of(const Operand& operand) const {
+    std::string shape = std::to_string(operand.extents[0]);
+    for (int d = 1; d < rank_; ++d) shape += " x " + std::to_string(operand.extents[d]);
+    return shape;
+  }
+
+  [[noreturn]] void refuse(const Operand& operand, const std::string& cause) const {
+    throw Error("lockstep::transform \"" + std::string(label_) + "\": " + name_of(operand) + " " +
+                cause);
+  }
+
+  std::string_view label_;
+  int rank_;
+  std::span<const Operand> inputs_;
+  std::span<const Operand> outputs_;
+};
+
+}  // namespace
+
+const Operand& check_transform(std::string_view label, int rank, std::span<const Operand> inputs,
+                               std::span<const Operand> outputs) {
+  const Checker checker(label, rank, inputs, outputs);
+  for (const Operand& input : inputs) checker.check_shape(input);
+  for (const Operand& output : outputs) checker.check_shape(output);
+  for (const Operand& output : outputs) checker.check_overlaps(output);
+  return checker.model();
 }
 
 }  // namespace lockstep::detail

@@ -51,9 +51,9 @@ TEST_SUITE("checks") {
     const Progress progress(1);
     const auto run = [&](const std::string& variant) {
       if (variant == "honest") output.set(0, 0, 1);
-      return GemmInfo{};
+      return Means{};
     };
-    const auto check = [&](const GemmInfo&) { return Verdict{0, output.get(0, 0) == 1.0}; };
+    const auto check = [&](const Means&) { return Verdict{0, output.get(0, 0) == 1.0}; };
     const Trial trial{test::device(), no_peer, "", 1, {"honest", "idle"}, progress};
     const Contest contest{"", "", "", 1, 1, "", "idle", race(trial, output, nullptr, run, check)};
     CHECK_FALSE(contest.results[1].verdict.ok);

@@ -1,22 +1,22 @@
 #pragma once
 
-// Write-once control flow. A kernel is a functor whose first argument, `flow`, offers select,
-// branch and match. docs/flow.md is the guide.
+// Write-once control flow. A kernel is a functor whose first argument, `flow`, offers branches,
+// loops and memory access. docs/flow.md is the guide.
 
 #include <lockstep/flow/detail/flow.hpp>
+#include <lockstep/flow/strategies.hpp>
 
 namespace lockstep {
 
-/// Each element computes only the arm that it takes.
-inline constexpr detail::Flow<detail::Strategy::branching> branching{};
-
-/// Every element computes every arm: SIMD lanes on a CPU, no divergent branch on a GPU.
-inline constexpr detail::Flow<detail::Strategy::flattened> flattened{};
+/// The type of a T (float, double, an integer or bool) in a kernel that has numbers of type Number.
+template <class Number, class T>
+using Like = detail::Like<Number, T>;
 
 /// A case of flow.match.
 template <class Condition, class Arm>
-LOCKSTEP_INLINE auto when(Condition condition, const Arm& arm) {
-  return detail::When<Condition, Arm>{condition, arm};
+LOCKSTEP_INLINE auto when(Condition condition, const Arm& arm,
+                          detail::Site site = detail::Site::here()) {
+  return detail::When<Condition, Arm>{condition, arm, site};
 }
 
 /// The last case of flow.match.

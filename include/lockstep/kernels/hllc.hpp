@@ -50,26 +50,25 @@ class Hllc {
     const Real s_l = lockstep::min(u_l - c_l, u_r - c_r);
     const Real s_r = lockstep::max(u_l + c_l, u_r + c_r);
 
-    const auto energy = [&](const State& side) {
-      return side.energy(Real(inverse_gamma_minus_one_));
+    const Real heat(inverse_gamma_minus_one_);
+    const auto outer_flux = [](State side, Real k) { return side.flux(side.energy(k)); };
+    const auto star_flux = [](State side, Real s, Real s_star, Real p_star, Real k) {
+      const Real dilation = 1 / (s - s_star);
+      const State star{side.rho * (s - side.u) * dilation, s_star, side.v, side.w, p_star};
+      return star.flux((side.energy(k) * (s - side.u) - side.p * side.u + p_star * s_star) *
+                       dilation);
     };
-    const auto subsonic = [&](auto f) {
+    const auto subsonic = [&](auto inner) {
       const Real swept_l = rho_l * (s_l - u_l);
       const Real swept_r = rho_r * (s_r - u_r);
       const Real s_star = (p_r - p_l + swept_l * u_l - swept_r * u_r) / (swept_l - swept_r);
       const Real p_star = p_l + swept_l * (s_star - u_l);
-      const auto star_flux = [&](const State& side, Real s) {
-        const Real dilation = 1 / (s - s_star);
-        const State star{side.rho * (s - side.u) * dilation, s_star, side.v, side.w, p_star};
-        return star.flux((energy(side) * (s - side.u) - side.p * side.u + p_star * s_star) *
-                         dilation);
-      };
-      return f.branch(
-          s_star >= 0, [&](auto) { return star_flux(left, s_l); },
-          [&](auto) { return star_flux(right, s_r); });
+      return inner.branch(
+          s_star >= 0, [&](auto f) { return f.call(star_flux, left, s_l, s_star, p_star, heat); },
+          [&](auto f) { return f.call(star_flux, right, s_r, s_star, p_star, heat); });
     };
-    return flow.match(when(s_l >= 0, [&](auto) { return left.flux(energy(left)); }),
-                      when(s_r <= 0, [&](auto) { return right.flux(energy(right)); }),
+    return flow.match(when(s_l >= 0, [&](auto f) { return f.call(outer_flux, left, heat); }),
+                      when(s_r <= 0, [&](auto f) { return f.call(outer_flux, right, heat); }),
                       otherwise(subsonic));
   }
 

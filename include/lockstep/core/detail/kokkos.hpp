@@ -58,9 +58,24 @@ template <class View>
 inline constexpr bool is_writable = !std::is_const_v<typename View::value_type>;
 
 /// The indices below `count`, on the caller's instance.
-template <class Space>
+template <class... Tag, class Space>
 auto range(const Space& space, Index count) {
-  return Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>>(space, 0, count);
+  return Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>, Tag...>(space, 0, count);
+}
+
+/// Adds one to a counter in a team's scratch memory, and returns its earlier value.
+LOCKSTEP_INLINE int take_ticket(int* counter) {
+#if defined(__CUDA_ARCH__)
+  // Kokkos's atomics do not know that the memory is shared, and take a far slower route.
+  int before = 0;
+  asm volatile("atom.shared.add.s32 %0, [%1], 1;"
+               : "=r"(before)
+               : "r"(static_cast<unsigned>(__cvta_generic_to_shared(counter)))
+               : "memory");
+  return before;
+#else
+  return Kokkos::atomic_fetch_add(counter, 1);
+#endif
 }
 
 /// Waits for one instance, never for the whole device.

@@ -4,7 +4,7 @@
 
 namespace lockstep::detail {
 
-/// The memory that a strided array of rank 1 or 2 covers. Strides count elements.
+/// The memory that a strided array of rank 1 to 3 covers. Strides count elements.
 struct Footprint {
   const void* data;
   Index element_bytes;
@@ -12,6 +12,8 @@ struct Footprint {
   Index row_stride;
   Index cols = 1;
   Index col_stride = 0;
+  Index layers = 1;
+  Index layer_stride = 0;
 
   bool operator==(const Footprint&) const = default;
 };

@@ -1,12 +1,20 @@
 #pragma once
 
 // The machine's registers, as flow/ needs them: a vector on a CPU, a single value on a GPU.
+//
+// What GCC's vector extension lacks is in assembly, because nvcc forbids intrinsics in code that it
+// also compiles for the GPU.
 
 #include <cmath>
 #include <cstdint>
 #include <type_traits>
+#include <utility>
 
-#include <lockstep/core/detail/macros.hpp>
+#include <lockstep/core/detail/bits.hpp>
+
+// Vectors wider than the machine's only pass between inlined functions, so they have no ABI.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wpsabi"
 
 namespace lockstep::detail {
 
@@ -19,90 +27,192 @@ inline constexpr int simd_bytes = 32;
 inline constexpr int simd_bytes = 16;
 #endif
 
-/// The signed integer of a real's size.
-template <class Real>
-using BitsOf = std::conditional_t<sizeof(Real) == 4, std::int32_t, std::int64_t>;
+/// Whether one floating-point or vector register holds a value of this type.
+template <class Values>
+inline constexpr bool fits_register =
+    std::is_floating_point_v<Values> || (sizeof(Values) >= 16 && sizeof(Values) <= simd_bytes);
 
-template <class To, class From>
-LOCKSTEP_INLINE To bit_cast(const From& from) {
-  static_assert(sizeof(To) == sizeof(From));
-  To to;
-  __builtin_memcpy(&to, &from, sizeof(To));
-  return to;
+/// a * b, rounded: the compiler cannot fuse it with a later addition.
+template <class Values>
+LOCKSTEP_INLINE Values rounded_product(Values a, Values b) {
+#if defined(__CUDA_ARCH__)
+  if constexpr (sizeof(Values) == 4) return __fmul_rn(a, b);
+  if constexpr (sizeof(Values) == 8) return __dmul_rn(a, b);
+#else
+  Values product = a * b;
+#if defined(__x86_64__) || defined(__HIP_DEVICE_COMPILE__)
+  if constexpr (fits_register<Values>) asm("" : "+v"(product));
+  if constexpr (!fits_register<Values>) asm("" : "+m"(product));
+#else
+  asm("" : "+m"(product));
+#endif
+  return product;
+#endif
 }
 
-/// condition ? a : b, in a form that a GPU compiler cannot turn back into a branch.
-template <class Real>
-LOCKSTEP_INLINE Real pick(bool condition, Real a, Real b) {
-#if defined(__CUDA_ARCH__)
-  const int flag = condition ? 1 : 0;
-  if constexpr (std::is_same_v<Real, double>) {
-    asm("{.reg .pred p; setp.ne.s32 p, %2, 0; selp.f64 %0, %0, %1, p;}"
-        : "+d"(a)
-        : "d"(b), "r"(flag));
+/// The 64-bit products of the low halves of 64-bit lanes. GCC does not find the instruction.
+template <class Values>
+LOCKSTEP_INLINE Values product_of_low_halves(Values a, Values b) {
+#if defined(__AVX2__) && !LOCKSTEP_GPU_PASS
+  if constexpr (fits_register<Values>) {
+    asm("vpmuludq %2, %1, %0" : "=v"(a) : "v"(a), "v"(b));
     return a;
-  } else if constexpr (std::is_same_v<Real, float>) {
-    asm("{.reg .pred p; setp.ne.s32 p, %2, 0; selp.f32 %0, %0, %1, p;}"
-        : "+f"(a)
-        : "f"(b), "r"(flag));
-    return a;
-  } else
-#endif
-  {
-    return condition ? a : b;
   }
+#endif
+  return (a & 0xFFFF'FFFF) * (b & 0xFFFF'FFFF);
+}
+
+/// Whether at most half of the elements that run together are busy: of the `Width` lanes, given one
+/// bit for each, or on a GPU of the warp. It is only a hint.
+template <int Width>
+LOCKSTEP_INLINE bool is_half_idle([[maybe_unused]] unsigned busy_lanes) {
+#if defined(__CUDA_ARCH__)
+  return 2 * __popc(__activemask()) <= warpSize;
+#elif defined(__HIP_DEVICE_COMPILE__)
+  return 2 * __popcll(__ballot(1)) <= warpSize;
+#else
+  return 2 * __builtin_popcount(busy_lanes) <= Width;
+#endif
 }
 
 /// `Width` values and one truth value for each. GPU compilers reject vector types, so they are
 /// shown single values instead; code of a greater width never runs there.
-template <class Real, int Width, bool IsVector = (Width > 1 && !LOCKSTEP_GPU_PASS)>
+template <class T, int Width, bool IsVector = (Width > 1 && !LOCKSTEP_GPU_PASS)>
 struct Register {
-  using Values = Real;
+  using Values = T;
   using Truths = bool;
 
-  LOCKSTEP_INLINE static constexpr Values broadcast(Real value) { return value; }
+  LOCKSTEP_INLINE static constexpr Values broadcast(T value) { return value; }
+  LOCKSTEP_INLINE static Truths all(bool truth) { return truth; }
+  template <class Source>
+  LOCKSTEP_INLINE static Values generate(const Source& source) {
+    return static_cast<T>(source(0));
+  }
+  LOCKSTEP_INLINE static T lane(Values values, int /*lane*/) { return values; }
+  LOCKSTEP_INLINE static Values load(const T* from) { return *from; }
+  LOCKSTEP_INLINE static void store(T* to, Values values) { *to = values; }
+
+  template <class From>
+  LOCKSTEP_INLINE static Values convert(From values) {
+    return static_cast<T>(values);
+  }
+  LOCKSTEP_INLINE static Truths convert_truths(bool truths) { return truths; }
+  LOCKSTEP_INLINE static Truths negate(Truths truths) { return !truths; }
+  LOCKSTEP_INLINE static unsigned bits(Truths truths) { return truths ? 1 : 0; }
+
   LOCKSTEP_INLINE static Values blend(Truths truths, Values a, Values b) {
     return pick(truths, a, b);
   }
   LOCKSTEP_INLINE static Values abs(Values x) { return std::fabs(x); }
-  LOCKSTEP_INLINE static Values sqrt(Values x) { return std::sqrt(x); }
+
+  /// std::sqrt would branch, to set errno.
+  LOCKSTEP_INLINE static Values sqrt(Values x) {
+#if defined(__AVX__) && !LOCKSTEP_GPU_PASS
+    if constexpr (sizeof(T) == 4) asm("vsqrtss %0, %0, %0" : "+v"(x));
+    if constexpr (sizeof(T) == 8) asm("vsqrtsd %0, %0, %0" : "+v"(x));
+    return x;
+#elif defined(__x86_64__) && !LOCKSTEP_GPU_PASS
+    if constexpr (sizeof(T) == 4) asm("sqrtss %0, %0" : "+x"(x));
+    if constexpr (sizeof(T) == 8) asm("sqrtsd %0, %0" : "+x"(x));
+    return x;
+#else
+    return std::sqrt(x);
+#endif
+  }
 };
 
 #if !LOCKSTEP_GPU_PASS
-template <class Real, int Width>
-struct Register<Real, Width, true> {
+template <class T, int Width>
+struct Register<T, Width, true> {
   // NOLINTBEGIN(modernize-use-using): GCC drops the attribute from an alias
-  typedef Real Values __attribute__((vector_size(Width * sizeof(Real))));
-  typedef BitsOf<Real> Truths __attribute__((vector_size(Width * sizeof(Real))));
+  typedef T Values __attribute__((vector_size(Width * sizeof(T))));
+  typedef BitsOf<T> Truths __attribute__((vector_size(Width * sizeof(T))));
   // NOLINTEND(modernize-use-using)
 
-  LOCKSTEP_INLINE static constexpr Values broadcast(Real value) { return value - Values{}; }
+  LOCKSTEP_INLINE static constexpr Values broadcast(T value) { return value - Values{}; }
+  LOCKSTEP_INLINE static Truths all(bool truth) { return Truths{} - (truth ? 1 : 0); }
+
+  /// source(0), source(1) and so on.
+  template <class Source>
+  LOCKSTEP_INLINE static Values generate(const Source& source) {
+    return generate(source, std::make_integer_sequence<int, Width>{});
+  }
+  template <class Source, int... Lane>
+  LOCKSTEP_INLINE static Values generate(const Source& source,
+                                         std::integer_sequence<int, Lane...> /*lanes*/) {
+    return Values{static_cast<T>(source(Lane))...};
+  }
+  LOCKSTEP_INLINE static T lane(Values values, int lane) { return values[lane]; }
+  LOCKSTEP_INLINE static Values load(const T* from) {
+    Values values;
+    __builtin_memcpy(&values, from, sizeof(values));
+    return values;
+  }
+  LOCKSTEP_INLINE static void store(T* to, Values values) {
+    __builtin_memcpy(to, &values, sizeof(values));
+  }
+
+  template <class From>
+  LOCKSTEP_INLINE static Values convert(typename Register<From, Width>::Values values) {
+    return __builtin_convertvector(values, Values);
+  }
+  template <class Other>
+  LOCKSTEP_INLINE static Truths convert_truths(Other truths) {
+    return __builtin_convertvector(truths, Truths);
+  }
+  LOCKSTEP_INLINE static Truths negate(Truths truths) { return ~truths; }
+
+  /// One bit for each lane.
+  LOCKSTEP_INLINE static unsigned bits(Truths truths) {
+    unsigned result = 0;
+#if defined(__AVX__)
+    if constexpr (fits_register<Truths> && sizeof(Truths) == 64) {
+      std::uint16_t mask = 0;
+      if constexpr (sizeof(T) == 4) asm("vptestmd %1, %1, %0" : "=k"(mask) : "v"(truths));
+      if constexpr (sizeof(T) == 8) asm("vptestmq %1, %1, %0" : "=k"(mask) : "v"(truths));
+      result = mask;
+    } else if constexpr (fits_register<Truths>) {
+      if constexpr (sizeof(T) == 4) asm("vmovmskps %1, %0" : "=r"(result) : "x"(truths));
+      if constexpr (sizeof(T) == 8) asm("vmovmskpd %1, %0" : "=r"(result) : "x"(truths));
+    } else
+#endif
+    {
+      for (int lane = 0; lane < Width; ++lane) result |= truths[lane] & (1U << lane);
+    }
+    return result;
+  }
+
   LOCKSTEP_INLINE static Values blend(Truths truths, Values a, Values b) {
     return truths < 0 ? a : b;
   }
   LOCKSTEP_INLINE static Values abs(Values x) {
-    return bit_cast<Values>(bit_cast<Truths>(x) & ~bit_cast<BitsOf<Real>>(Real(-0.0)));
+    return bit_cast<Values>(bit_cast<Truths>(x) & ~bit_cast<BitsOf<T>>(T(-0.0)));
   }
 
-  /// A loop over std::sqrt would not vectorise, because that function may set errno, and nvcc
-  /// forbids intrinsics in code that it also compiles for the GPU.
   LOCKSTEP_INLINE static Values sqrt(Values x) {
     Values root = x;
+#if defined(__x86_64__) || defined(__aarch64__)
+    if constexpr (fits_register<Values>) {
 #if defined(__AVX__)
-    if constexpr (sizeof(Real) == 4) asm("vsqrtps %1, %0" : "=v"(root) : "v"(x));
-    if constexpr (sizeof(Real) == 8) asm("vsqrtpd %1, %0" : "=v"(root) : "v"(x));
+      if constexpr (sizeof(T) == 4) asm("vsqrtps %1, %0" : "=v"(root) : "v"(x));
+      if constexpr (sizeof(T) == 8) asm("vsqrtpd %1, %0" : "=v"(root) : "v"(x));
 #elif defined(__x86_64__)
-    if constexpr (sizeof(Real) == 4) asm("sqrtps %0, %0" : "+x"(root));
-    if constexpr (sizeof(Real) == 8) asm("sqrtpd %0, %0" : "+x"(root));
-#elif defined(__aarch64__)
-    if constexpr (sizeof(Real) == 4) asm("fsqrt %0.4s, %1.4s" : "=w"(root) : "w"(x));
-    if constexpr (sizeof(Real) == 8) asm("fsqrt %0.2d, %1.2d" : "=w"(root) : "w"(x));
+      if constexpr (sizeof(T) == 4) asm("sqrtps %0, %0" : "+x"(root));
+      if constexpr (sizeof(T) == 8) asm("sqrtpd %0, %0" : "+x"(root));
 #else
-    for (int lane = 0; lane < Width; ++lane) root[lane] = std::sqrt(x[lane]);
+      if constexpr (sizeof(T) == 4) asm("fsqrt %0.4s, %1.4s" : "=w"(root) : "w"(x));
+      if constexpr (sizeof(T) == 8) asm("fsqrt %0.2d, %1.2d" : "=w"(root) : "w"(x));
 #endif
+    } else
+#endif
+    {
+      for (int lane = 0; lane < Width; ++lane) root[lane] = Register<T, 1>::sqrt(x[lane]);
+    }
     return root;
   }
 };
 #endif
 
 }  // namespace lockstep::detail
+
+#pragma GCC diagnostic pop

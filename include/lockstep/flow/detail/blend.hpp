@@ -1,57 +1,118 @@
 #pragma once
 
-// Choosing between two finished values: numbers, lanes, or arrays of them.
+// Choosing between two finished values.
 
 #include <cstddef>
 #include <type_traits>
 
-#include <lockstep/core/detail/kokkos.hpp>
-#include <lockstep/flow/detail/lanes.hpp>
+#include <lockstep/flow/detail/members.hpp>
 
 namespace lockstep::detail {
 
-template <class T>
-inline constexpr bool is_array = false;
-template <class T, std::size_t N>
-inline constexpr bool is_array<Kokkos::Array<T, N>> = true;
-
-template <class T>
-inline constexpr bool is_number = std::is_arithmetic_v<T> && !std::is_same_v<T, bool>;
-template <class Real, int Width>
-inline constexpr bool is_number<Lanes<Real, Width>> = true;
+/// A condition that chooses by arithmetic: p * a + (1 - p) * b.
+template <class Condition>
+struct Weight {
+  Condition condition;
+};
 
 /// The type of a choice between A and B.
 template <class Condition, class A, class B>
 struct Choice {
-  using type = std::common_type_t<A, B>;
+  static_assert(std::is_same_v<A, B>,
+                "lockstep: a choice must be between numbers, between Kokkos::Arrays of one length, "
+                "or between structs of one type");
+  using type = A;
 };
-template <class Real, int Width, class A, class B>
-struct Choice<Mask<Real, Width>, A, B> {
-  using type = Lanes<Real, Width>;
+template <class Condition, class A, class B>
+using ChoiceOf = typename Choice<Condition, A, B>::type;
+
+template <class Condition, class A, class B, std::size_t N>
+struct Choice<Condition, Kokkos::Array<A, N>, Kokkos::Array<B, N>> {
+  using type = Kokkos::Array<ChoiceOf<Condition, A, B>, N>;
 };
 
 template <class Condition, class A, class B>
-LOCKSTEP_INLINE auto blend(Condition condition, const A& a, const B& b) {
-  // The result would be an integer when branching but real in lanes, and they divide differently.
-  static_assert(!std::is_integral_v<A> || !std::is_integral_v<B>,
-                "lockstep: a choice between two integers is not supported; write Real(1) for 1");
-  static_assert(is_number<A> && is_number<B>,
-                "lockstep: a choice must be between numbers, or between Kokkos::Arrays of them");
-  using Result = typename Choice<Condition, A, B>::type;
+  requires is_number<A> && is_number<B>
+struct Choice<Condition, A, B> {
+  static auto decide() {
+    if constexpr (is_mask<A> || is_mask<B>) {
+      return std::conditional_t<is_mask<A>, A, B>{};
+    } else if constexpr (is_lanes<A> || is_lanes<B> || !is_mask<Condition>) {
+      return std::common_type_t<A, B>{};
+    } else {
+      // Two plain values need lanes. Reals take the precision of the reals that were compared.
+      using Compared = typename Condition::Numbers;
+      using Plain = std::common_type_t<A, B>;
+      constexpr bool reals =
+          std::is_floating_point_v<Plain> && std::is_floating_point_v<typename Compared::Scalar>;
+      return std::conditional_t<reals, Compared, Like<Compared, Plain>>{};
+    }
+  }
+  using type = decltype(decide());
+};
+
+template <class Number, class Condition>
+LOCKSTEP_INLINE Number blend_numbers(Condition condition, Number a, Number b) {
   if constexpr (std::is_integral_v<Condition>) {
-    return pick<Result>(condition, a, b);
+    if constexpr (LOCKSTEP_GPU_PASS && std::is_floating_point_v<Number>) {
+      return pick(condition, a, b);
+    } else {
+      return condition ? a : b;
+    }
+  } else if constexpr (is_mask<Number>) {
+    return (condition && a) || (!condition && b);
   } else {
-    return Result::blend(condition, a, b);
+    static_assert(is_lanes<Number>,
+                  "lockstep: a struct's members and a loop's state must be of the kernel's number "
+                  "types, such as Real or lockstep::Like<Real, int>");
+    return Number::blend(condition, a, b);
   }
 }
 
-template <class Condition, class A, class B, std::size_t N>
-LOCKSTEP_INLINE auto blend(Condition condition, const Kokkos::Array<A, N>& a,
-                           const Kokkos::Array<B, N>& b) {
-  Kokkos::Array<decltype(blend(condition, a[0], b[0])), N> result;
-  LOCKSTEP_UNROLL
-  for (std::size_t i = 0; i < N; ++i) result[i] = blend(condition, a[i], b[i]);
-  return result;
+template <class Number, class Condition>
+LOCKSTEP_INLINE Number blend_numbers(Weight<Condition> weight, Number a, Number b) {
+  if constexpr (is_lanes<Number> && is_mask<Condition>) {
+    const Number p(weight.condition);
+    return p * a + (1 - p) * b;
+  } else {
+    return blend_numbers(weight.condition, a, b);
+  }
+}
+
+template <class Condition>
+LOCKSTEP_INLINE Condition bare(Weight<Condition> weight) {
+  return weight.condition;
+}
+template <class Condition>
+LOCKSTEP_INLINE Condition bare(Condition condition) {
+  return condition;
+}
+
+/// A value as the type that a choice has given it.
+template <class To, class From>
+LOCKSTEP_INLINE To widen(const From& from) {
+  if constexpr (std::is_same_v<To, From> || is_number<To>) {
+    return To(from);
+  } else {
+    To to;
+    for_each_number([]<class Number>(auto, Number& out, auto in) { out = Number(in); }, to, from);
+    return to;
+  }
+}
+
+template <class Condition, class A, class B>
+LOCKSTEP_INLINE auto blend(Condition condition, const A& a, const B& b) {
+  using Result = ChoiceOf<decltype(bare(condition)), A, B>;
+  if constexpr (is_number<Result>) {
+    return blend_numbers<Result>(condition, Result(a), Result(b));
+  } else {
+    Result result{};
+    const auto choose = [&]<class Number>(auto, Number& out, auto if_true, auto if_false) {
+      out = blend_numbers<Number>(condition, Number(if_true), Number(if_false));
+    };
+    for_each_number(choose, result, a, b);
+    return result;
+  }
 }
 
 }  // namespace lockstep::detail

@@ -1,64 +1,146 @@
 #pragma once
 
+// A kernel's first argument. It is the language; what the constructs do is up to a control, one of
+// the classes in control/. docs/flow.md describes each construct.
+
+#include <cstdint>
 #include <type_traits>
 
-#include <lockstep/flow/detail/blend.hpp>
+#include <lockstep/flow/detail/cases.hpp>
+#include <lockstep/flow/detail/memory.hpp>
+#include <lockstep/flow/detail/operations.hpp>
 
 namespace lockstep::detail {
 
-template <class Condition, class Arm>
-struct When {
-  Condition condition;
-  Arm arm;
+/// A control that lives as long as the kernel runs. All flows of that run share it, so an arm is
+/// masked whichever of them it uses.
+template <class Control>
+struct Shared {
+  Control* shared;
+  [[nodiscard]] LOCKSTEP_INLINE Control& get() const { return *shared; }
 };
 
-template <class Arm>
-struct Otherwise {
-  Arm arm;
-};
+/// `Source::get` gives the control.
+template <class Source>
+struct Flow : Source {
+  using Control = std::remove_reference_t<decltype(std::declval<Source>().get())>;
 
-enum class Strategy {
-  branching,
-  flattened,
-  in_lanes,  ///< flattened, as transform runs it: a plain bool then holds for all elements alike
-};
-
-/// A kernel's first argument: the control flow of one strategy.
-template <Strategy How>
-struct Flow {
-  /// condition ? a : b, of values that are already computed.
   template <class Condition, class A, class B>
   [[nodiscard]] LOCKSTEP_INLINE auto select(Condition condition, const A& a, const B& b) const {
-    return blend(condition, a, b);
+    return blend(Control::selector(condition), evaluate(a), evaluate(b));
   }
 
-  /// The value of `then` where the condition holds, and of `otherwise` elsewhere. Both arms may
-  /// run, so neither may change anything outside itself.
   template <class Condition, class Then, class Else>
   [[nodiscard]] LOCKSTEP_INLINE auto branch(Condition condition, const Then& then,
-                                            const Else& otherwise) const {
-    // A plain condition can only diverge in a user's own kernel on a GPU.
-    constexpr bool may_diverge = How == Strategy::flattened && LOCKSTEP_GPU_PASS;
-    if constexpr (std::is_integral_v<Condition> && !may_diverge) {
-      using Result = decltype(blend(condition, then(*this), otherwise(*this)));
-      return condition ? Result(then(*this)) : Result(otherwise(*this));
+                                            const Else& otherwise, Site site = Site::here()) const {
+    return match(When<Condition, const Then&>{condition, then, site},
+                 Otherwise<const Else&>{otherwise});
+  }
+
+  template <class Condition, class Then>
+  LOCKSTEP_INLINE void branch(Condition condition, const Then& then,
+                              Site site = Site::here()) const {
+    branch(condition, then, Ignore{}, site);
+  }
+
+  template <class... Cases>
+  [[nodiscard]] LOCKSTEP_INLINE auto match(const Cases&... cases) const {
+    static_assert(is_last_case<std::remove_cvref_t<decltype(nth<sizeof...(Cases) - 1>(cases...))>>,
+                  "lockstep: match must end with lockstep::otherwise(...)");
+    auto&& control = this->get();
+    using Result = decltype(resolve(control, cases...));
+    if constexpr (std::is_same_v<Result, Nothing>) {
+      resolve(control, cases...);
     } else {
-      const auto if_true = then(*this);
-      return blend(condition, if_true, otherwise(*this));
+      return resolve(control, cases...);
     }
   }
 
-  /// The value of the first `when` whose condition holds, or else of the final `otherwise`.
-  template <class Condition, class Arm, class... Later>
-  [[nodiscard]] LOCKSTEP_INLINE auto match(const When<Condition, Arm>& first,
-                                           const Later&... later) const {
-    static_assert(sizeof...(Later) > 0, "lockstep: match must end with lockstep::otherwise(...)");
-    return branch(first.condition, first.arm, [&](auto flow) { return flow.match(later...); });
+  template <class State, class Body>
+  [[nodiscard]] LOCKSTEP_INLINE auto loop(int limit, const State& start, const Body& body,
+                                          Site site = Site::here()) const {
+    auto&& control = this->get();
+    return Control::repeat(control, site, limit, evaluate(start), body);
   }
-  template <class Arm>
-  [[nodiscard]] LOCKSTEP_INLINE auto match(const Otherwise<Arm>& last) const {
-    return last.arm(*this);
+
+  template <class T>
+  [[nodiscard]] LOCKSTEP_INLINE auto symbol(const T& value) const {
+    if constexpr (Control::reduces) {
+      return as_expression(value);
+    } else {
+      return value;
+    }
+  }
+
+  template <class Function, class... Args>
+  [[nodiscard]] LOCKSTEP_INLINE auto call(const Function& function, const Args&... args) const {
+    static_assert(std::is_empty_v<Function>,
+                  "lockstep: the function of flow.call must capture nothing; pass arguments");
+    if constexpr (Control::reduces) {
+      return node<Call<Function>>(as_expression(args)...);
+    } else {
+      return function(args...);
+    }
+  }
+
+  template <class View, class... Indices>
+  [[nodiscard]] LOCKSTEP_INLINE auto load(const View& view, const Indices&... indices) const {
+    using Number = Like<typename Control::Number, Promoted<typename View::value_type>>;
+    auto&& control = this->get();
+    return Control::template read<Number>(control, view, evaluate(indices)...);
+  }
+
+  // clang-format off
+#define LOCKSTEP_WRITE(name, statement)                                                      \
+  template <class View, class Value, class... Indices>                                       \
+  LOCKSTEP_INLINE void name(const View& view, const Value& value, const Indices&... indices) \
+      const {                                                                                \
+    auto&& control = this->get();                                                            \
+    Control::write(control, #name, [](auto* to, auto x) { statement; }, view,                \
+                   evaluate(value), evaluate(indices)...);                                   \
+  }
+  // clang-format on
+  LOCKSTEP_WRITE(store, *to = x)
+  LOCKSTEP_WRITE(atomic_add, Kokkos::atomic_add(to, x))
+  LOCKSTEP_WRITE(atomic_min, Kokkos::atomic_fetch_min(to, x))
+  LOCKSTEP_WRITE(atomic_max, Kokkos::atomic_fetch_max(to, x))
+#undef LOCKSTEP_WRITE
+
+  [[nodiscard]] LOCKSTEP_INLINE auto element() const {
+    const auto [low, high] = element_words();
+    using Wide = Like<typename Control::Number, std::int64_t>;
+    return Wide(high) << 32 | Wide(low);
+  }
+
+  [[nodiscard]] LOCKSTEP_INLINE auto element_words() const {
+    static_assert(!std::is_empty_v<Source>,
+                  "lockstep: this kernel needs to know its element; call it with "
+                  "lockstep::keyed(strategy, element)");
+    return this->get().element;
+  }
+
+ private:
+  /// Takes the uniform conditions out, which guard their arms under every strategy.
+  template <class First, class... Later>
+  LOCKSTEP_INLINE static auto resolve(Control& control, const First& first, const Later&... later) {
+    const auto arm = [&] { return run_arm(first.arm, flow_of(control)); };
+    if constexpr (is_last_case<First>) {
+      return evaluate(arm());
+    } else if constexpr (is_uniform_case<First> && is_lanes<typename Control::Number>) {
+      return jump(bool(first.condition), arm, [&] { return resolve(control, later...); });
+    } else if constexpr ((is_uniform_case<Later> || ...) &&
+                         (is_lanes<typename Control::Number> || !is_uniform_case<First>)) {
+      const auto rest = [&](auto) { return resolve(control, later...); };
+      return Control::choose(control, first, Otherwise<decltype(rest)>{rest});
+    } else {
+      return Control::choose(control, first, later...);
+    }
   }
 };
+
+template <class Control>
+LOCKSTEP_INLINE Flow<Shared<Control>> flow_of(Control& control) {
+  return {{&control}};
+}
 
 }  // namespace lockstep::detail

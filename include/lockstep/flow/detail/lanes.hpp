@@ -1,146 +1,166 @@
 #pragma once
 
-// The number type of a flattened kernel: one value for each of `Width` elements.
+// The number type of a kernel under every strategy but `branching`.
 
 #include <limits>
 #include <type_traits>
 
-#include <lockstep/core/detail/index.hpp>
-#include <lockstep/core/detail/simd.hpp>
-#include <lockstep/flow/detail/uniform_math.hpp>
+#include <lockstep/flow/detail/mask.hpp>
+#include <lockstep/flow/detail/math/uniform.hpp>
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wpsabi"  // as in simd.hpp
 
 namespace lockstep::detail {
 
-/// The result of comparing lanes.
-template <class Real, int Width>
-struct Mask {
-  using Truths = typename Register<Real, Width>::Truths;
-  Truths truths;
+/// Whether a From becomes a To unasked. It never loses range, but it may round a real constant.
+template <class From, class To>
+concept Widens = std::is_same_v<std::common_type_t<From, To>, To>;
 
-  LOCKSTEP_INLINE explicit Mask(Truths lanes) : truths(lanes) {}
-
-  /// Lets a plain condition, such as one on a member of the functor, join a comparison of lanes.
-  LOCKSTEP_INLINE static Mask all(bool value) {
-    return Mask(Register<Real, Width>::broadcast(value ? 1 : 0) != Real(0));
-  }
-
-  friend LOCKSTEP_INLINE Mask operator&&(Mask a, Mask b) { return Mask(a.truths & b.truths); }
-  friend LOCKSTEP_INLINE Mask operator||(Mask a, Mask b) { return Mask(a.truths | b.truths); }
-  friend LOCKSTEP_INLINE Mask operator&&(Mask a, bool b) { return a && all(b); }
-  friend LOCKSTEP_INLINE Mask operator||(Mask a, bool b) { return a || all(b); }
-  friend LOCKSTEP_INLINE Mask operator&&(bool a, Mask b) { return all(a) && b; }
-  friend LOCKSTEP_INLINE Mask operator||(bool a, Mask b) { return all(a) || b; }
-  friend LOCKSTEP_INLINE Mask operator!=(Mask a, Mask b) { return Mask(a.truths ^ b.truths); }
-  friend LOCKSTEP_INLINE Mask operator==(Mask a, Mask b) { return !(a != b); }
-  friend LOCKSTEP_INLINE Mask operator!(Mask a) { return a != all(true); }
-
-  template <class Never = void>
-  LOCKSTEP_INLINE explicit operator bool() const {
-    static_assert(!std::is_void_v<Never>,
-                  "lockstep: a flattened kernel cannot use if or ?: on its data; "
-                  "use flow.select, flow.branch or flow.match");
-    return false;
-  }
-};
-
-template <class Real, int Width>
+/// One T for each of `Width` elements. No operation traps or is undefined, whatever a lane holds.
+/// With `Exact`, each operation is rounded by itself, so the bits are the same on every machine.
+template <class T, int Width, bool Exact>
 class Lanes {
-  using Machine = Register<Real, Width>;
-  using Values = typename Machine::Values;
-  using Condition = Mask<Real, Width>;
+  using Machine = Register<T, Width>;
+  static constexpr bool is_real = std::is_floating_point_v<T>;
+  static constexpr bool may_overflow = !is_real && std::is_signed_v<T>;
+  static constexpr bool is_gpu_thread = Width == 1 && LOCKSTEP_GPU_PASS;
+  using Unsigned = Lanes<std::make_unsigned_t<BitsOf<T>>, Width, Exact>;
 
  public:
+  using Scalar = T;
+  using Values = typename Machine::Values;
+  using Condition = Mask<T, Width, Exact>;
+  static constexpr int width = Width;
+  static constexpr bool exact = Exact;
+
+  Values values;
+
   Lanes() = default;
 
-  /// Implicit, so that a constant stands for itself in every lane.
-  template <class Number>
-    requires std::is_arithmetic_v<Number>
-  LOCKSTEP_INLINE constexpr Lanes(Number value)
-      : values_(Machine::broadcast(static_cast<Real>(value))) {}
+  /// A plain number stands for itself in every lane.
+  template <class U>
+    requires std::is_arithmetic_v<U>
+  LOCKSTEP_INLINE constexpr explicit(!is_real && !Widens<U, T>) Lanes(U value)
+      : values(Machine::broadcast(static_cast<T>(value))) {}
 
-  /// Reads `count` elements. Spare lanes repeat the last one, so they compute nothing unusual.
-  LOCKSTEP_INLINE static Lanes load(const Real* from, Index stride, int count) {
+  template <class U>
+  LOCKSTEP_INLINE explicit(!Widens<U, T>) Lanes(Lanes<U, Width, Exact> other)
+      : values(Machine::template convert<U>(other.values)) {}
+
+  template <class U>
+  LOCKSTEP_INLINE explicit Lanes(Mask<U, Width, Exact> truth) : Lanes(blend(truth, T(1), T(0))) {}
+
+  LOCKSTEP_INLINE static Lanes of(Values raw) {
     Lanes result;
-    if constexpr (Width == 1) {
-      result.values_ = *from;
-    } else if (stride == 1 && count == Width) {
-      __builtin_memcpy(&result.values_, from, sizeof(Values));
-    } else {
-      Real lanes[Width];
-      for (int lane = 0; lane < Width; ++lane) lanes[lane] = from[lesser(lane, count - 1) * stride];
-      __builtin_memcpy(&result.values_, lanes, sizeof(Values));
-    }
+    result.values = raw;
     return result;
   }
 
-  LOCKSTEP_INLINE void store(Real* to, Index stride, int count) const {
-    if constexpr (Width == 1) {
-      *to = values_;
-    } else if (stride == 1 && count == Width) {
-      __builtin_memcpy(to, &values_, sizeof(Values));
-    } else {
-      Real lanes[Width];
-      __builtin_memcpy(lanes, &values_, sizeof(Values));
-      for (int lane = 0; lane < count; ++lane) to[lane * stride] = lanes[lane];
-    }
-  }
-
   LOCKSTEP_INLINE static Lanes blend(Condition condition, Lanes a, Lanes b) {
-    return of(Machine::blend(condition.truths, a.values_, b.values_));
+    return of(Machine::blend(condition.truths, a.values, b.values));
   }
 
   friend LOCKSTEP_INLINE Lanes operator+(Lanes a) { return a; }
-  friend LOCKSTEP_INLINE Lanes operator-(Lanes a) { return of(-a.values_); }
-  friend LOCKSTEP_INLINE Lanes operator+(Lanes a, Lanes b) { return of(a.values_ + b.values_); }
-  friend LOCKSTEP_INLINE Lanes operator-(Lanes a, Lanes b) { return of(a.values_ - b.values_); }
-  friend LOCKSTEP_INLINE Lanes operator*(Lanes a, Lanes b) { return of(a.values_ * b.values_); }
+  friend LOCKSTEP_INLINE Lanes operator-(Lanes a) {
+    if constexpr (may_overflow) return Lanes(-Unsigned(a));
+    return of(-a.values);
+  }
+  friend LOCKSTEP_INLINE Lanes operator+(Lanes a, Lanes b) {
+    if constexpr (may_overflow) return Lanes(Unsigned(a) + Unsigned(b));
+    return of(a.values + b.values);
+  }
+  friend LOCKSTEP_INLINE Lanes operator-(Lanes a, Lanes b) {
+    if constexpr (may_overflow) return Lanes(Unsigned(a) - Unsigned(b));
+    return of(a.values - b.values);
+  }
+  friend LOCKSTEP_INLINE Lanes operator*(Lanes a, Lanes b) {
+    if constexpr (may_overflow) return Lanes(Unsigned(a) * Unsigned(b));
+    if constexpr (is_real && Exact) return of(rounded_product(a.values, b.values));
+    return of(a.values * b.values);
+  }
   friend LOCKSTEP_INLINE Lanes operator/(Lanes a, Lanes b) { return a.divided_by(b); }
 
+  // clang-format off
   LOCKSTEP_INLINE Lanes& operator+=(Lanes b) { return *this = *this + b; }
   LOCKSTEP_INLINE Lanes& operator-=(Lanes b) { return *this = *this - b; }
   LOCKSTEP_INLINE Lanes& operator*=(Lanes b) { return *this = *this * b; }
   LOCKSTEP_INLINE Lanes& operator/=(Lanes b) { return *this = *this / b; }
 
-  // clang-format off
-  friend LOCKSTEP_INLINE auto operator<(Lanes a, Lanes b) { return Condition(a.values_ < b.values_); }
-  friend LOCKSTEP_INLINE auto operator<=(Lanes a, Lanes b) { return Condition(a.values_ <= b.values_); }
-  friend LOCKSTEP_INLINE auto operator==(Lanes a, Lanes b) { return Condition(a.values_ == b.values_); }
-  friend LOCKSTEP_INLINE auto operator!=(Lanes a, Lanes b) { return Condition(a.values_ != b.values_); }
-  // clang-format on
-  friend LOCKSTEP_INLINE auto operator>(Lanes a, Lanes b) { return b < a; }
-  friend LOCKSTEP_INLINE auto operator>=(Lanes a, Lanes b) { return b <= a; }
+  friend LOCKSTEP_INLINE Condition operator<(Lanes a, Lanes b) { return Condition::of(a.values < b.values); }
+  friend LOCKSTEP_INLINE Condition operator<=(Lanes a, Lanes b) { return Condition::of(a.values <= b.values); }
+  friend LOCKSTEP_INLINE Condition operator==(Lanes a, Lanes b) { return Condition::of(a.values == b.values); }
+  friend LOCKSTEP_INLINE Condition operator!=(Lanes a, Lanes b) { return Condition::of(a.values != b.values); }
+  friend LOCKSTEP_INLINE Condition operator>(Lanes a, Lanes b) { return b < a; }
+  friend LOCKSTEP_INLINE Condition operator>=(Lanes a, Lanes b) { return b <= a; }
 
-  friend LOCKSTEP_INLINE Lanes abs(Lanes x) { return of(Machine::abs(x.values_)); }
+  // Integers only.
+  friend LOCKSTEP_INLINE Lanes operator%(Lanes a, Lanes b) { static_assert(!is_real); return a - a / b * b; }
+  friend LOCKSTEP_INLINE Lanes operator~(Lanes a) { return of(~a.values); }
+  friend LOCKSTEP_INLINE Lanes operator&(Lanes a, Lanes b) { return of(a.values & b.values); }
+  friend LOCKSTEP_INLINE Lanes operator|(Lanes a, Lanes b) { return of(a.values | b.values); }
+  friend LOCKSTEP_INLINE Lanes operator^(Lanes a, Lanes b) { return of(a.values ^ b.values); }
+  LOCKSTEP_INLINE Lanes operator<<(Lanes count) const { return of(values << count.as_shift().values); }
+  LOCKSTEP_INLINE Lanes operator>>(Lanes count) const { return of(values >> count.as_shift().values); }
+  // clang-format on
+
+  friend LOCKSTEP_INLINE Lanes abs(Lanes x) {
+    if constexpr (is_real) {
+      return of(Machine::abs(x.values));
+    } else {
+      return blend(x < T(0), -x, x);
+    }
+  }
   friend LOCKSTEP_INLINE Lanes sqrt(Lanes x) { return x.root(); }
 
  private:
-  LOCKSTEP_INLINE static Lanes of(Values values) {
-    Lanes result;
-    result.values_ = values;
-    return result;
-  }
-
   [[nodiscard]] LOCKSTEP_INLINE Lanes divided_by(Lanes divisor) const {
-    if constexpr (Width == 1) {
-      return of(UniformMath<Real>::divide(values_, divisor.values_));
+    if constexpr (is_real && is_gpu_thread) {
+      return of(UniformMath<T, Exact>::divide(values, divisor.values));
+    } else if constexpr (is_real) {
+      return of(values / divisor.values);
     } else {
-      return of(values_ / divisor.values_);
+      // The two divisors that can trap.
+      const Condition negates = may_overflow && divisor == T(-1);
+      const Lanes safe = blend(divisor == T(0) || negates, T(1), divisor);
+      return blend(negates, -*this, of(values / safe.values));
     }
   }
 
   [[nodiscard]] LOCKSTEP_INLINE Lanes root() const {
-    if constexpr (Width == 1) {
-      return of(UniformMath<Real>::sqrt(values_));
+    static_assert(is_real, "lockstep::sqrt: convert an integer to Real first");
+    if constexpr (is_gpu_thread) {
+      return of(UniformMath<T, Exact>::sqrt(values));
     } else {
-      return of(Machine::sqrt(values_));
+      return of(Machine::sqrt(values));
     }
   }
 
-  Values values_;
+  [[nodiscard]] LOCKSTEP_INLINE Lanes as_shift() const { return *this & T(8 * sizeof(T) - 1); }
 };
+
+template <class T>
+inline constexpr bool is_lanes = false;
+template <class T, int Width, bool Exact>
+inline constexpr bool is_lanes<Lanes<T, Width, Exact>> = true;
+
+/// The type that holds a T for each element that a Number holds a value for.
+template <class Number, class T>
+struct Rebind {
+  using type = T;
+};
+template <class U, int Width, bool Exact, class T>
+struct Rebind<Lanes<U, Width, Exact>, T> {
+  using type =
+      std::conditional_t<std::is_same_v<T, bool>, Mask<U, Width, Exact>, Lanes<T, Width, Exact>>;
+};
+template <class Number, class T>
+using Like = typename Rebind<std::remove_cv_t<Number>, T>::type;
 
 }  // namespace lockstep::detail
 
+#pragma GCC diagnostic pop
+
 /// Without this, a kernel's numeric_limits<Real>::epsilon() would be zero when it is flattened.
-template <class Real, int Width>
-struct std::numeric_limits<lockstep::detail::Lanes<Real, Width>> : std::numeric_limits<Real> {};
+template <class T, int Width, bool Exact>
+struct std::numeric_limits<lockstep::detail::Lanes<T, Width, Exact>> : std::numeric_limits<T> {};

@@ -1,8 +1,4 @@
-#include "workloads/flow_reference.hpp"
-
-#include <algorithm>
-#include <cmath>
-#include <cstddef>
+#include "flow/gas.hpp"
 
 namespace lockstep::perf {
 namespace {
@@ -11,17 +7,11 @@ using Wide = long double;
 using Vector = std::array<Wide, 5>;
 
 /// In Sweby's form: a function of the ratio of the slopes.
-Wide limiter_function(FlowKernel kernel, Wide r) {
-  if (kernel == FlowKernel::minmod) return std::min<Wide>(1, r);
-  if (kernel == FlowKernel::van_leer) return 2 * r / (1 + r);
-  if (kernel == FlowKernel::monotonized_central) return std::min({2 * r, (1 + r) / 2, 2.0L});
+Wide limiter_function(Limiter kind, Wide r) {
+  if (kind == Limiter::minmod) return std::min<Wide>(1, r);
+  if (kind == Limiter::van_leer) return 2 * r / (1 + r);
+  if (kind == Limiter::monotonized_central) return std::min({2 * r, (1 + r) / 2, 2.0L});
   return std::max(std::min<Wide>(2 * r, 1), std::min<Wide>(r, 2));
-}
-
-FlowAnswer limited_slope(FlowKernel kernel, Wide backward, Wide forward) {
-  if (backward * forward <= 0) return {{}, 0, 0};
-  const auto slope = static_cast<double>(limiter_function(kernel, backward / forward) * forward);
-  return {{slope}, std::abs(slope), forward > 0 ? 1 : 2};
 }
 
 struct Side {
@@ -53,14 +43,25 @@ struct Side {
   }
 };
 
-FlowAnswer hllc_flux(const Side& l, const Side& r) {
+}  // namespace
+
+FlowAnswer limited_slope(Limiter kind, Wide backward, Wide forward) {
+  if (backward * forward <= 0) return {{}, {}, 0};
+  const auto slope = static_cast<double>(limiter_function(kind, backward / forward) * forward);
+  return {{slope}, {std::abs(slope)}, forward > 0 ? 1.0 : 2.0};
+}
+
+FlowAnswer hllc_flux(const FlowInputs& face, double gamma) {
+  const Side l(face.data(), gamma);
+  const Side r(&face[5], gamma);
   const Wide s_l = std::min(l.u - l.sound, r.u - r.sound);
   const Wide s_r = std::max(l.u + l.sound, r.u + r.sound);
   const Wide s_star = (r.p - l.p + l.rho * l.u * (s_l - l.u) - r.rho * r.u * (s_r - r.u)) /
                       (l.rho * (s_l - l.u) - r.rho * (s_r - r.u));
   const Wide scale = std::max({-s_l, s_r, Wide{1}}) * (l.rho + r.rho + l.energy + r.energy);
-  const auto answer = [&](const Vector& flux, int path) {
-    FlowAnswer result{{}, static_cast<double>(scale), path};
+  const auto answer = [&](const Vector& flux, double path) {
+    FlowAnswer result{{}, {}, path};
+    result.scales.fill(static_cast<double>(scale));
     std::ranges::transform(flux, result.outputs.begin(),
                            [](Wide f) { return static_cast<double>(f); });
     return result;
@@ -68,13 +69,6 @@ FlowAnswer hllc_flux(const Side& l, const Side& r) {
   if (s_l >= 0) return answer(l.flux(), 0);
   if (s_r <= 0) return answer(r.flux(), 3);
   return s_star >= 0 ? answer(l.star_flux(s_l, s_star), 1) : answer(r.star_flux(s_r, s_star), 2);
-}
-
-}  // namespace
-
-FlowAnswer flow_reference(FlowKernel kernel, const FlowInputs& inputs, double gamma) {
-  if (kernel != FlowKernel::hllc) return limited_slope(kernel, inputs[0], inputs[1]);
-  return hllc_flux(Side(inputs.data(), gamma), Side(&inputs[5], gamma));
 }
 
 }  // namespace lockstep::perf

@@ -1,0 +1,106 @@
+#pragma once
+
+// What all controls have in common. Their operations are static and take the control as `self`, so
+// that one control can reuse another's operation and still hand its own type to the arms.
+
+#include <cstdint>
+
+#include <lockstep/flow/detail/flow.hpp>
+
+namespace lockstep::detail {
+
+/// What flow.loop returns.
+template <class State, class Number>
+struct Looped {
+  State state;
+  Like<Number, bool> converged;
+  Like<Number, int> iterations;
+};
+
+/// Runs an arm with only those lanes live that take it.
+template <class Control, class Condition, class Arm>
+LOCKSTEP_INLINE auto within(Control& self, Condition taken, const Arm& arm) {
+  const auto outer = self.live;
+  // A plain flow that is given lanes has no use for their mask.
+  if constexpr (is_mask<decltype(self.live)> || !is_mask<Condition>) self.live = outer && taken;
+  const auto result = run_arm(arm, flow_of(self));
+  self.live = outer;
+  return result;
+}
+
+template <class Kernel, class Control, class Arguments>
+LOCKSTEP_INLINE auto run_kernel(const Kernel& kernel, Control& control,
+                                const Arguments& arguments) {
+  const auto whole = [&](auto flow) {
+    return arguments.unpack([&](const auto&... each) { return kernel(flow, each...); });
+  };
+  return evaluate(run_arm(whole, flow_of(control)));
+}
+
+/// The elements that run a kernel together: one for each lane of a Number.
+template <class AnyNumber>
+struct Cohort {
+  using Number = AnyNumber;
+  using Condition = Like<Number, bool>;
+  static constexpr int width = width_of<Number>;
+  static constexpr bool reduces = false;
+
+  /// The elements' numbers, in halves that are no wider than a float.
+  struct Words {
+    Like<Number, std::uint32_t> low, high;
+  };
+
+  Condition live = true;
+  Words element = {};
+  bool writes = true;  ///< false in a dry run
+
+  [[nodiscard]] LOCKSTEP_INLINE Condition active() const { return live; }
+
+  template <class AnyCondition>
+  LOCKSTEP_INLINE static auto selector(AnyCondition condition) {
+    return condition;
+  }
+
+  template <class Result, class Self, class View, class... Indices>
+  LOCKSTEP_INLINE static Result read(Self& self, const View& view, Indices... indices) {
+    return gather<Result>(self.active(), view, indices...);
+  }
+
+  template <class Self, class Update, class... Args>
+  LOCKSTEP_INLINE static void write(Self& self, const char* /*name*/, const Update& update,
+                                    const Args&... args) {
+    if (self.writes) scatter<width>(update, self.active(), args...);
+  }
+
+  template <class Self, class State, class Body>
+  LOCKSTEP_INLINE static auto repeat(Self& self, Site /*site*/, int limit, const State& start,
+                                     const Body& body) {
+    Looped<State, Number> loop{start, false, 0};
+    iterate(self, loop, limit, body, [](Condition, int) { return false; });
+    return loop;
+  }
+
+  /// Goes on until every lane is done, or until pause(running, rounds) holds. It returns the lanes
+  /// that are not done.
+  template <class Self, class State, class Body, class Pause>
+  LOCKSTEP_INLINE static Condition iterate(Self& self, Looped<State, Number>& loop, int limit,
+                                           const Body& body, const Pause& pause) {
+    Condition running = self.active() && loop.iterations < limit;
+    for (int rounds = 0; any(running) && !pause(running, rounds); ++rounds) {
+      if constexpr (width == 1) {
+        loop.converged = body(flow_of(self), loop.state);
+        loop.iterations += 1;
+      } else {
+        State next = loop.state;
+        const Condition done = within(self, running, [&](auto flow) { return body(flow, next); });
+        loop.state = blend(running, next, loop.state);
+        loop.converged = loop.converged || (running && done);
+        loop.iterations += Like<Number, int>(running);
+      }
+      running = running && !loop.converged && loop.iterations < limit;
+    }
+    return running;
+  }
+};
+
+}  // namespace lockstep::detail

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+
+#include <lockstep/flow/detail/control/flattening.hpp>
+#include <lockstep/flow/detail/path.hpp>
+
+namespace lockstep::detail {
+
+/// Finds the path that each element will take, without doing its work: every branch and loop yields
+/// zeros, so the compiler keeps only what the conditions need. A condition that rests on such a
+/// result is therefore a guess. That is harmless, as the path only decides the order of elements.
+template <class Number>
+struct Probing : Cohort<Number> {
+  using Path = Like<Number, BitsOf<typename Number::Scalar>>;
+
+  Path path = 0;               ///< the arms taken, with the earliest branch in the highest bits
+  int free_bits = path_bits;  ///< later branches go unrecorded once these run out
+
+  template <class... Cases>
+  LOCKSTEP_INLINE static auto choose(Probing& self, const Cases&... cases) {
+    const int shift = self.free_bits - bits_for(sizeof...(Cases));
+    int fewest_free = shift;
+    int arm_number = 0;
+    const auto record = [&](auto taken, const auto& arm) {
+      using Value = decltype(within(self, taken, arm));
+      if (shift >= 0) {
+        self.path += Path::blend(self.live && taken, arm_number++ << shift, 0);
+        self.free_bits = shift;
+        within(self, taken, arm);
+        if (self.free_bits < fewest_free) fewest_free = self.free_bits;
+      }
+      return outcome(taken, Value{});
+    };
+    const auto zeros = [](const auto&... arms) { return decltype(select_among(arms...)){}; };
+    const auto result = for_each_case(record, zeros, cases...);
+    self.free_bits = fewest_free;
+    return result;
+  }
+
+  template <class State, class Body>
+  LOCKSTEP_INLINE static auto repeat(Probing& /*self*/, Site /*site*/, int /*limit*/,
+                                     const State& /*start*/, const Body& /*body*/) {
+    return Looped<State, Number>{};
+  }
+
+  /// An index may be a guess, too.
+  template <class Result, class View, class... Indices>
+  LOCKSTEP_INLINE static Result read(Probing& self, const View& view, Indices... indices) {
+    return gather<Result>(self.live && is_inside(view, indices...), view, indices...);
+  }
+
+  template <class... Args>
+  LOCKSTEP_INLINE static void write(const Args&... /*args*/) {}
+
+ private:
+  LOCKSTEP_INLINE static constexpr int bits_for(std::size_t arms) {
+    int bits = 0;
+    while (std::size_t{1} << bits < arms) ++bits;
+    return bits;
+  }
+};
+
+}  // namespace lockstep::detail

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <lockstep/flow/detail/control/flattening.hpp>
+#include <lockstep/flow/detail/tape.hpp>
+
+namespace lockstep::detail {
+
+template <class Number>
+LOCKSTEP_INLINE Term& term_in(Number& number) {
+  if constexpr (is_mask<Number>) {
+    return number.truths;
+  } else {
+    return number.values;
+  }
+}
+
+template <class Value>
+LOCKSTEP_INLINE void copy_terms(const Value& value, Term* terms) {
+  const auto copy = [&]<class Number>(auto position, Number number) {
+    if constexpr (std::is_arithmetic_v<Number>) {
+      terms[position.value] = {-1, static_cast<double>(number)};
+    } else {
+      terms[position.value] = term_in(number);
+    }
+  };
+  for_each_number(copy, value);
+}
+
+template <class... Values>
+std::vector<Term> terms_of(const Values&... values) {
+  std::vector<Term> terms((number_count<Values> + ...));
+  Term* next = terms.data();
+  ((copy_terms(values, next), next += number_count<Values>), ...);
+  return terms;
+}
+
+template <class Value>
+LOCKSTEP_INLINE void assign_terms(Value& value, const Term* terms) {
+  for_each_number([&](auto position, auto& number) { term_in(number) = terms[position.value]; },
+                  value);
+}
+
+/// Input number `position`, or with offsets a neighbour in it.
+template <class Number>
+struct TracedInput {
+  std::size_t position;
+
+  template <class... Offsets>
+  LOCKSTEP_INLINE Number operator()([[maybe_unused]] Offsets... offsets) const {
+    Number number{};
+    LOCKSTEP_ON_HOST(number.values = Tape::current().input(position, {Index{offsets}...}));
+    return number;
+  }
+};
+
+/// Flattening, on numbers that only write down what is done with them.
+struct Tracing : Flattening<Lanes<double, traced, false>, Blending::reduced> {
+  template <class Result, class View, class... Indices>
+  LOCKSTEP_INLINE static Result read(Tracing& /*self*/, const View& view, const Indices&... indices) {
+    Result result{};
+    LOCKSTEP_ON_HOST(result.values = Tape::current().operation(name_of(view), terms_of(indices...)));
+    return result;
+  }
+
+  template <class Update, class View, class... Args>
+  LOCKSTEP_INLINE static void write(Tracing& self, const char* name, const Update& /*update*/,
+                                    const View& view, const Args&... args) {
+    LOCKSTEP_ON_HOST(Tape::current().statement(
+        std::string(name) + "(" + name_of(view) + ", " + placeholders(sizeof...(args)) + ") if {}",
+        terms_of(args..., self.live)));
+  }
+
+  /// The body appears once.
+  template <class State, class Body>
+  LOCKSTEP_INLINE static auto repeat(Tracing& self, Site /*site*/, int limit, const State& start,
+                                     const Body& body) {
+    Looped<State, Number> loop{start, false, 0};
+    LOCKSTEP_ON_HOST(assign_terms(loop, Tape::current().begin_loop(limit, terms_of(loop)).data()));
+    loop.converged = body(flow_of(self), loop.state);
+    loop.iterations += 1;
+    LOCKSTEP_ON_HOST(assign_terms(loop, Tape::current().end_loop(terms_of(loop), loop.converged.truths).data()));
+    return loop;
+  }
+
+ private:
+  /// A label is the user's text, so it cannot be allowed to pass for an operation or an operand.
+  template <class View>
+  static std::string name_of(const View& view) {
+    std::string label = view.label();
+    std::erase(label, '{');
+    return "view[" + label + "]";
+  }
+};
+
+}  // namespace lockstep::detail

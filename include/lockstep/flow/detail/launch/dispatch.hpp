@@ -1,0 +1,66 @@
+#pragma once
+
+// From a strategy to a control and a way to launch it.
+
+#include <chrono>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+#include <lockstep/flow/detail/launch/by_block.hpp>
+#include <lockstep/flow/detail/launch/globally.hpp>
+#include <lockstep/flow/detail/tuner.hpp>
+#include <lockstep/flow/strategies.hpp>
+
+namespace lockstep::detail {
+
+template <Method How, bool Exact, class Space, class AnyJob>
+void launch(const std::string& name, const Space& space, const AnyJob& job) {
+  using Real = typename AnyJob::Widest;
+  using Single = Lanes<Real, 1, Exact>;
+  using Vector = Lanes<Real, runs_on_host<Space> ? AnyJob::simd_width : 1, Exact>;
+  // A GPU's hardware skips the arms that no thread of a warp takes.
+  using Skipping = std::conditional_t<runs_on_host<Space>, Flattening<Vector, Blending::skipping>,
+                                      Branching<Single>>;
+
+  if constexpr (How == Method::branching) {
+    run_in_order<Branching<std::conditional_t<Exact, Single, Real>>>(name, space, job);
+  } else if constexpr (How == Method::flattened) {
+    run_in_order<Flattening<Vector, Blending::reduced>>(name, space, job);
+  } else if constexpr (How == Method::flattened_scalar) {
+    run_in_order<Flattening<Single, Blending::reduced>>(name, space, job);
+  } else if constexpr (How == Method::flattened_arithmetic) {
+    run_in_order<Flattening<Vector, Blending::arithmetic>>(name, space, job);
+  } else if constexpr (How == Method::skipping) {
+    run_in_order<Skipping>(name, space, job);
+  } else if constexpr (How == Method::regrouped) {
+    run_by_block<Skipping>(name, space, job);
+  } else {
+    run_globally<Skipping>(name, space, job);
+  }
+}
+
+/// Every call does its real work exactly once, so measuring cannot disturb the results.
+template <bool Exact, class Space, class AnyJob>
+void launch_fastest(std::string_view label, const std::string& name, const Space& space,
+                    const AnyJob& job) {
+  if (job.grid.size == 0) return;
+  static char instance = 0;  // its address tells apart the kernels and spaces that share a label
+  const TuningKey key{label, &instance, job.grid.size};
+  const Tuner::Turn turn = next_turn(key);
+
+  if (turn.timed) wait_for(space);
+  const auto start = std::chrono::steady_clock::now();
+  [&]<std::size_t... I>(std::index_sequence<I...>) {
+    ((turn.method == Tuner::candidates[I] ? launch<Tuner::candidates[I], Exact>(name, space, job)
+                                          : void()),
+     ...);
+  }(std::make_index_sequence<Tuner::candidates.size()>{});
+  if (turn.timed) {
+    wait_for(space);
+    const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+    record_turn(key, turn.method, time.count());
+  }
+}
+
+}  // namespace lockstep::detail

@@ -1,0 +1,104 @@
+#pragma once
+
+// Reductions. The kernel writes each element's value to workspace, like any other output, and a
+// tree of a fixed shape combines them. So no strategy, thread count or device changes the order.
+
+#include <cstddef>
+#include <limits>
+#include <string>
+#include <type_traits>
+
+#include <lockstep/flow/arguments.hpp>
+#include <lockstep/flow/detail/launch/job.hpp>
+
+namespace lockstep::detail {
+
+/// One level of the tree: to[i] combines from[i], from[i + groups], from[i + 2 * groups] and so on.
+template <Fold How, class T>
+struct FoldKernel {
+  static constexpr Index fan_in = 15;  // not a power of two, whose rows would share cache sets
+  using Limits = std::numeric_limits<T>;
+  static constexpr T highest = Limits::has_infinity ? Limits::infinity() : Limits::max();
+  static constexpr T lowest = Limits::has_infinity ? -Limits::infinity() : Limits::lowest();
+
+  const T* from;
+  Index size;
+  T* to;
+  Index groups;
+
+  KOKKOS_FUNCTION void operator()(Index group) const {
+    T result = How == Fold::sum ? T(0) : How == Fold::minimum ? T(highest) : T(lowest);
+    for (Index i = group; i < size; i += groups) {
+      const T x = from[i];
+      const bool is_nan = x != x;  // NOLINT(misc-redundant-expression)
+      if constexpr (How == Fold::sum) result += x;
+      if constexpr (How == Fold::minimum) result = x < result || is_nan ? x : result;
+      if constexpr (How == Fold::maximum) result = x > result || is_nan ? x : result;
+    }
+    to[group] = result;
+  }
+};
+
+/// It overwrites `values`.
+template <Fold How, class Space, class T>
+void fold(const Space& space, T* values, Index size, T* result) {
+  using Kernel = FoldKernel<How, T>;
+  static const std::string name = "Lockstep::reduce";
+  while (size > Kernel::fan_in) {
+    const Index groups = ceil_div(size, Kernel::fan_in);
+    Kokkos::parallel_for(name, range(space, groups), Kernel{values, size, values, groups});
+    size = groups;
+  }
+  Kokkos::parallel_for(name, range(space, 1), Kernel{values, size, result, 1});
+}
+
+/// Workspace that stands in for outputs, with room for any number for each element.
+class Columns {
+ public:
+  template <class Space>
+  Columns(const Space& space, Index elements, std::size_t count)
+      : bytes_(round_up(8 * elements, WorkspaceLease::alignment)),
+        memory_(nullptr, queue_of(space), allocator_of(space), bytes_ * count) {}
+
+  /// Points a field at the next free column.
+  template <class T, int Rank, bool Dense>
+  void lend(Field<T, Rank, Dense>& field, const Point<Rank>& strides) {
+    field = {reinterpret_cast<T*>(memory_.data() + bytes_ * lent_++), {strides}};
+  }
+
+ private:
+  std::size_t bytes_;
+  WorkspaceLease memory_;
+  std::size_t lent_ = 0;
+};
+
+/// Calls visit(field, argument) for each output.
+template <class AnyJob, class... Out, class Visit>
+void for_each_output(AnyJob& job, const Outputs<Out...>& out, const Visit& visit) {
+  [&]<std::size_t... I>(std::index_sequence<I...>) {
+    (visit(item<I>(job.outputs), std::get<I>(out.items)), ...);
+  }(std::index_sequence_for<Out...>{});
+}
+
+/// Calls run(), and then completes the job's reductions.
+template <bool Exact, class Space, class AnyJob, class... Out, class Run>
+void run_and_fold(const Space& space, AnyJob& job, const Outputs<Out...>& out, const Run& run) {
+  if constexpr ((is_reduction<Out> || ...)) {
+    Columns columns(space, job.grid.size, (is_reduction<Out> + ...));
+    // Row-major order does not depend on the layout, but it may scatter the writes.
+    const auto strides = Exact ? job.grid.numbers.steps : job.grid.packed();
+    for_each_output(job, out, [&]<class Argument>(auto& field, const Argument&) {
+      if constexpr (is_reduction<Argument>) columns.lend(field, strides);
+    });
+    run();
+    for_each_output(job, out, [&]<class Argument>(auto& field, const Argument& argument) {
+      if constexpr (is_reduction<Argument>) {
+        fold<Argument::fold>(space, field.data, job.grid.size, argument.view.data());
+      }
+    });
+  } else {
+    run();
+  }
+}
+
+}  // namespace lockstep::detail

@@ -1,0 +1,70 @@
+#pragma once
+
+// Regrouping with one sort over all elements, which gathers even the rarest paths.
+
+#include <cstdint>
+#include <string>
+
+#include <lockstep/flow/detail/launch/global_sort.hpp>
+#include <lockstep/flow/detail/launch/regrouping.hpp>
+
+namespace lockstep::detail {
+
+template <class Number, class AnyJob>
+struct PathKernel {
+  AnyJob job;
+  std::uint8_t* paths;
+
+  KOKKOS_FUNCTION void operator()(Index position) const {
+    paths[position] = static_cast<std::uint8_t>(path_of<Number>(job, position));
+  }
+};
+
+/// Each GPU thread has several elements, to refill its loops with. Neighbouring threads have
+/// neighbouring entries of the list.
+template <class Control, class AnyJob>
+struct ListKernel {
+  static constexpr Index threads = 64;
+  static constexpr Index block = 8 * threads;
+
+  AnyJob job;
+  const Index* positions;
+
+  KOKKOS_FUNCTION void operator()(Index thread) const {
+    const Index first = thread / threads * block + thread % threads;
+    const Index count = ceil_div(lesser(block - thread % threads, job.grid.size - first), threads);
+    run_list<Control>(job, List<Index>{positions + first, static_cast<int>(count), threads});
+  }
+};
+
+template <class Control, class Space, class AnyJob>
+void run_globally(const std::string& name, const Space& space, const AnyJob& job) {
+  using Number = typename Control::Number;
+  const Index size = job.grid.size;
+  if (size == 0) return;
+  const Index counters = path_count * ceil_div(size, GlobalSort::chunk);
+  const WorkspaceLease memory(nullptr, queue_of(space), allocator_of(space),
+                              sizeof(Index) * (size + counters) + size);
+  auto* const positions = reinterpret_cast<Index*>(memory.data());
+  auto* const paths = reinterpret_cast<std::uint8_t*>(positions + size + counters);
+  const GlobalSort sort{paths, size, positions + size, positions};
+
+  static const std::string probing = "Lockstep::regroup::paths";
+  if constexpr (runs_on_host<Space>) {
+    for_each_stretch(probing, space, size, [=](Index first, Index last) {
+      find_paths<Number>(job, first, last, paths + first);
+    });
+    sort.run(space);
+    for_each_stretch(name, space, size, [=](Index first, Index last) {
+      run_positions<Control>(job, positions + first, last - first);
+    });
+  } else {
+    using Kernel = ListKernel<Control, AnyJob>;
+    Kokkos::parallel_for(probing, range(space, size), PathKernel<Number, AnyJob>{job, paths});
+    sort.run(space);
+    Kokkos::parallel_for(name, range(space, ceil_div(size, Kernel::block) * Kernel::threads),
+                         Kernel{job, positions});
+  }
+}
+
+}  // namespace lockstep::detail

@@ -1,0 +1,106 @@
+#pragma once
+
+// Where the elements of a cohort are. Spare lanes repeat a real element, so they can be read.
+
+#include <type_traits>
+
+#include <lockstep/flow/detail/launch/grid.hpp>
+#include <lockstep/flow/detail/memory.hpp>
+
+namespace lockstep::detail {
+
+/// `count` neighbours along the fastest dimension.
+template <int Rank, int Width>
+struct Row {
+  Point<Rank> first;
+  int count = Width;
+
+  template <bool Dense>
+  [[nodiscard]] LOCKSTEP_INLINE Index offset(const Steps<Rank, Dense>& strides, int lane) const {
+    return strides.offset(first) + lane * strides.along_row();
+  }
+
+  template <class Number, class T, bool Dense>
+  [[nodiscard]] LOCKSTEP_INLINE Number read(const Field<T, Rank, Dense>& field) const {
+    const T* from = field.data + field.strides.offset(first);
+    if constexpr (Width == 1) {
+      return Number(*from);
+    } else {
+      using Machine = Register<typename Number::Scalar, Width>;
+      const Index stride = field.strides.along_row();
+      if constexpr (std::is_same_v<const T, const typename Number::Scalar>) {
+        if (stride == 1 && count == Width) [[likely]] return Number::of(Machine::load(from));
+      }
+      typename Number::Scalar lanes[Width];
+      for (int lane = 0; lane < Width; ++lane) lanes[lane] = from[lesser(lane, count - 1) * stride];
+      return Number::of(Machine::load(lanes));
+    }
+  }
+
+  template <class Number, class T, bool Dense>
+  LOCKSTEP_INLINE void write(const Field<T, Rank, Dense>& field, Number number) const {
+    T* to = field.data + field.strides.offset(first);
+    if constexpr (Width == 1) {
+      *to = static_cast<T>(lane_of(number, 0));
+    } else {
+      using Machine = Register<typename Number::Scalar, Width>;
+      const Index stride = field.strides.along_row();
+      if constexpr (std::is_same_v<T, typename Number::Scalar>) {
+        if (stride == 1 && count == Width) [[likely]] return Machine::store(to, number.values);
+      }
+      typename Number::Scalar lanes[Width];
+      Machine::store(lanes, number.values);
+      for (int lane = 0; lane < count; ++lane) to[lane * stride] = static_cast<T>(lanes[lane]);
+    }
+  }
+};
+
+/// Any element in each lane.
+template <int Rank, int Width>
+struct Scatter {
+  Point<Rank> points[Width];
+  unsigned written;  ///< one bit for each lane whose results count
+
+  template <bool Dense>
+  [[nodiscard]] LOCKSTEP_INLINE Index offset(const Steps<Rank, Dense>& strides, int lane) const {
+    return strides.offset(points[lane]);
+  }
+
+  template <class Number, class T, bool Dense>
+  [[nodiscard]] LOCKSTEP_INLINE Number read(const Field<T, Rank, Dense>& field) const {
+    return generate<Number>([&](int lane) { return field.data[offset(field.strides, lane)]; });
+  }
+
+  template <class Number, class T, bool Dense>
+  LOCKSTEP_INLINE void write(const Field<T, Rank, Dense>& field, Number number) const {
+    for (int lane = 0; lane < Width; ++lane) {
+      if ((written >> lane & 1) == 0) continue;
+      field.data[offset(field.strides, lane)] = static_cast<T>(lane_of(number, lane));
+    }
+  }
+};
+
+/// What a kernel gets for a stencil.
+template <class Number, class AnyStencil, class Place>
+class Neighbours {
+ public:
+  LOCKSTEP_INLINE Neighbours(const AnyStencil& stencil, const Place& place)
+      : stencil_(&stencil), place_(&place) {}
+
+  template <class... Offsets>
+  LOCKSTEP_INLINE Number operator()(Offsets... offsets) const {
+    static_assert(sizeof...(Offsets) == sizeof(stencil_->steps) / sizeof(Index) &&
+                      (std::is_integral_v<Offsets> && ...),
+                  "lockstep::stencil: give one plain integer offset for each dimension");
+    auto shifted = stencil_->centre;
+    int d = 0;
+    ((shifted.data += offsets * stencil_->steps[d++]), ...);
+    return place_->template read<Number>(shifted);
+  }
+
+ private:
+  const AnyStencil* stencil_;
+  const Place* place_;
+};
+
+}  // namespace lockstep::detail

@@ -1,0 +1,90 @@
+#pragma once
+
+// exp(x) = 2^n exp(r), where x = n ln 2 + r and |r| <= ln 2 / 2.
+
+#include <cstdint>
+#include <type_traits>
+
+#include <lockstep/flow/detail/math/fits.hpp>
+#include <lockstep/flow/detail/math/ln2.hpp>
+
+namespace lockstep::detail::math {
+
+/// exp has overflowed or vanished well before this, and 2^(n / 2) is still a normal number.
+template <class Real>
+inline constexpr typename Real::Scalar exp_limit = Format<Real>::bias + 1;
+
+/// The integer n nearest to x / ln 2.
+template <class Real>
+class Octave {
+ public:
+  LOCKSTEP_INLINE explicit Octave(Real x)
+      : shifted_(mul_add(x, Ln2<Real>::inverse, Format<Real>::rounder)) {}
+
+  [[nodiscard]] LOCKSTEP_INLINE Real n() const { return shifted_ - Format<Real>::rounder; }
+
+  /// 2^n, which must be a normal number.
+  [[nodiscard]] LOCKSTEP_INLINE Real power() const { return from_field(integer() + bias); }
+
+  /// y 2^n. Two factors reach past overflow and underflow, and the first product is exact.
+  [[nodiscard]] LOCKSTEP_INLINE Real scale(Real y) const {
+    const Integer fields = integer() + 2 * bias;
+    const Integer half = fields >> 1U;
+    return y * from_field(half) * from_field(fields - half);
+  }
+
+ private:
+  /// Only the low bits count, so a GPU need not carry into a second word.
+  using Integer = std::conditional_t<Real::width == 1, Like<Real, std::uint32_t>, Bits<Real>>;
+  static constexpr std::uint32_t bias = Format<Real>::bias;
+
+  [[nodiscard]] LOCKSTEP_INLINE Integer integer() const { return Integer(to_bits(shifted_)); }
+  LOCKSTEP_INLINE static Real from_field(Integer field) {
+    return from_bits<Real>(Bits<Real>(field) << Format<Real>::fraction_bits);
+  }
+
+  Real shifted_;
+};
+
+/// exp(x.high + x.low), for |x.high| <= exp_limit and a small x.low.
+template <class Real>
+LOCKSTEP_INLINE Real exp_of_pair(Pair<Real> x) {
+  const Octave<Real> octave(x.high);
+  const Real r_high = mul_add(octave.n(), -Ln2<Real>::high, x.high);
+  const Real r_low = mul_add(octave.n(), -Ln2<Real>::low, x.low);
+  const Real r = r_high + r_low;
+  const Real head = 1 + r_high;
+  const Real lost = 1 - head + r_high;
+  return octave.scale(head + mul_add(r * r, exp_tail(r), lost + r_low));
+}
+
+template <class Real>
+LOCKSTEP_INLINE Real exp(Real x) {
+  x = clamp(x, exp_limit<Real>);
+  if constexpr (fuses<Real>) {
+    const Octave<Real> octave(x);
+    const Real r = mul_add(octave.n(), -Ln2<Real>::low, mul_add(octave.n(), -Ln2<Real>::high, x));
+    return octave.scale(mul_add(mul_add(exp_tail(r), r, 1), r, 1));
+  } else {
+    return exp_of_pair<Real>({x, -0.0});
+  }
+}
+
+/// exp(x) - 1 for |x| <= 64. Its relative error grows with x, where tanh no longer minds.
+template <class Real>
+LOCKSTEP_INLINE Real bounded_expm1(Real x) {
+  const Octave<Real> octave(x);
+  Real reduced;
+  if constexpr (fuses<Real>) {
+    const Real r = mul_add(octave.n(), -Ln2<Real>::whole, x);
+    reduced = mul_add(r * r, exp_tail(r), r);
+  } else {
+    const Real r_high = x - octave.n() * Ln2<Real>::high;
+    const Real r_low = octave.n() * -Ln2<Real>::low;
+    const Real r = r_high + r_low;
+    reduced = r_high + (r * r * exp_tail(r) + r_low);
+  }
+  return mul_add(octave.power(), reduced, octave.power() - 1);
+}
+
+}  // namespace lockstep::detail::math

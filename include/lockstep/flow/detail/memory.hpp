@@ -1,0 +1,91 @@
+#pragma once
+
+// Reading and writing Views at indices that differ from lane to lane.
+
+#include <type_traits>
+
+#include <lockstep/core/detail/kokkos.hpp>
+#include <lockstep/flow/detail/lanes.hpp>
+
+namespace lockstep::detail {
+
+/// Small integers become int, as they do in C++.
+template <class T>
+using Promoted = decltype(+std::remove_cv_t<T>{});
+
+template <class Number>
+inline constexpr int width_of = 1;
+template <class T, int Width, bool Exact>
+inline constexpr int width_of<Lanes<T, Width, Exact>> = Width;
+
+template <class Number>
+LOCKSTEP_INLINE auto lane_of(Number number, [[maybe_unused]] int lane) {
+  if constexpr (is_lanes<Number>) {
+    return Register<typename Number::Scalar, Number::width>::lane(number.values, lane);
+  } else if constexpr (is_mask<Number>) {
+    return (lane_bits(number) >> lane & 1) != 0;
+  } else {
+    return number;
+  }
+}
+
+/// source(0), source(1) and so on.
+template <class Number, class Source>
+LOCKSTEP_INLINE Number generate(const Source& source) {
+  if constexpr (is_lanes<Number>) {
+    return Number::of(Register<typename Number::Scalar, Number::width>::generate(source));
+  } else {
+    return static_cast<Number>(source(0));
+  }
+}
+
+template <int Width, class Visit>
+LOCKSTEP_INLINE void for_each_lane(unsigned lanes, const Visit& visit) {
+  if constexpr (Width == 1 || LOCKSTEP_GPU_PASS) {
+    if (lanes != 0) visit(0);
+  } else {
+    for (; lanes != 0; lanes &= lanes - 1) visit(__builtin_ctz(lanes));
+  }
+}
+
+/// view(indices...) in the live lanes. The indices of the others may be anything.
+template <class Number, class Condition, class View, class... Indices>
+LOCKSTEP_INLINE Number gather(Condition live, const View& view, Indices... indices) {
+  if constexpr (width_of<Number> == 1) {
+    return any(live) ? Number(view(lane_of(indices, 0)...)) : Number(0);
+  } else {
+    // To skip the dead lanes would be to branch on the data, so they read the first entry.
+    const auto read = [&](auto... safe) {
+      return generate<Number>([&](int lane) { return view(lane_of(safe, lane)...); });
+    };
+    const auto made_safe = [&]<class I>(I index) {
+      if constexpr (is_lanes<I>) return I::blend(live, index, typename I::Scalar{0});
+      if constexpr (!is_lanes<I>) return pick<Index>(any(live), index, 0);
+    };
+    return view.size() > 0 ? read(made_safe(indices)...) : Number(0);
+  }
+}
+
+/// Calls update(address, value) for each live lane, in the order of the lanes.
+template <int Width, class Update, class Condition, class View, class Number, class... Indices>
+LOCKSTEP_INLINE void scatter(const Update& update, Condition live, const View& view, Number value,
+                             Indices... indices) {
+  for_each_lane<Width>(lane_bits(live), [&](int lane) {
+    update(&view(lane_of(indices, lane)...),
+           static_cast<typename View::value_type>(lane_of(value, lane)));
+  });
+}
+
+template <class View, class... Indices>
+LOCKSTEP_INLINE auto is_inside(const View& view, Indices... indices) {
+  const auto below = []<class I>(I index, Index extent) {
+    using Scalar = decltype(lane_of(index, 0));
+    using Unsigned = std::make_unsigned_t<Scalar>;
+    return Like<I, Unsigned>(index) < static_cast<Unsigned>(extent);
+  };
+  return [&]<std::size_t... D>(std::index_sequence<D...>) {
+    return (below(indices, view.extent(D)) && ...);
+  }(std::index_sequence_for<Indices...>{});
+}
+
+}  // namespace lockstep::detail

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string_view>
+
+namespace lockstep::detail {
+
+/// The strategies of strategies.hpp, as values.
+enum class Method {
+  branching,
+  flattened,
+  flattened_scalar,
+  flattened_arithmetic,
+  skipping,
+  regrouped,
+  regrouped_globally,
+  automatic,
+};
+
+constexpr std::string_view name_of(Method method) {
+  constexpr std::string_view names[] = {"branching",          "flattened", "flattened_scalar",
+                                        "flattened_arithmetic", "skipping",  "regrouped",
+                                        "regrouped_globally", "automatic"};
+  return names[static_cast<int>(method)];
+}
+
+}  // namespace lockstep::detail

@@ -1,0 +1,60 @@
+#pragma once
+
+// Philox4x32-10, the counter-based generator of Salmon, Moraes, Dror and Shaw (2011).
+
+#include <cstdint>
+#include <limits>
+
+#include <lockstep/flow/detail/memory.hpp>
+#include <lockstep/flow/detail/term.hpp>
+
+namespace lockstep::detail {
+
+template <class Word>
+LOCKSTEP_INLINE Word high_product(Word a, std::uint32_t b) {
+  if constexpr (width_of<Word> > 1 && !LOCKSTEP_GPU_PASS) {
+    // Even and odd lanes in turn, so that the 64-bit products need no wider register.
+    using Pairs = Lanes<std::uint64_t, Word::width / 2, Word::exact>;
+    const auto pairs = bit_cast<Pairs>(a);
+    const auto times_b = [&](Pairs x) {
+      return Pairs::of(product_of_low_halves(x.values, Pairs(b).values));
+    };
+    return bit_cast<Word>(times_b(pairs) >> 32U | (times_b(pairs >> 32U) & 0xFFFF'FFFF'0000'0000));
+  } else {
+    return Word(Like<Word, std::uint64_t>(a) * b >> 32U);
+  }
+}
+
+template <class Word>
+LOCKSTEP_INLINE Kokkos::Array<Word, 4> philox(Kokkos::Array<Word, 4> x, std::uint64_t key) {
+  if constexpr (width_of<Word> == traced) {
+    const Term block = Term::of("random", x[2].values, Word(static_cast<std::uint32_t>(key)).values);
+    for (int i = 0; i < 4; ++i) x[i].values = Term::of("word", block, Word(unsigned(i)).values);
+  } else {
+    constexpr std::uint32_t first = 0xD251'1F53;
+    constexpr std::uint32_t second = 0xCD9E'8D57;
+    auto key_low = static_cast<std::uint32_t>(key);
+    auto key_high = static_cast<std::uint32_t>(key >> 32);
+    LOCKSTEP_UNROLL
+    for (int round = 0; round < 10; ++round) {
+      x = {{high_product(x[2], second) ^ x[1] ^ key_low, x[2] * second,
+            high_product(x[0], first) ^ x[3] ^ key_high, x[0] * first}};
+      key_low += 0x9E37'79B9;
+      key_high += 0xBB67'AE85;
+    }
+  }
+  return x;
+}
+
+/// An odd multiple of half an epsilon, so never 0 or 1. No step rounds.
+template <class Real, class Word>
+LOCKSTEP_INLINE Real unit_interval(Word high, Word low) {
+  using Int = Like<Real, int>;
+  if constexpr (std::numeric_limits<Real>::digits == 24) {
+    return Real(Int(high >> 8U | 1U)) * 0x1p-24F;
+  } else {
+    return Real(Int(high >> 6U)) * 0x1p-26 + Real(Int(low >> 5U | 1U)) * 0x1p-53;
+  }
+}
+
+}  // namespace lockstep::detail

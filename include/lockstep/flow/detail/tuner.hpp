@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include <lockstep/flow/detail/method.hpp>
+
+namespace lockstep::detail {
+
+/// Decides which strategy each call of one kernel gets, from the times of earlier calls.
+///
+/// In a contest the candidates take turns, and those that fall behind drop out. The winner then
+/// reigns until its own time changes, or until another contest would cost little beside the time
+/// that has passed: data can drift in a way that only the losers would feel.
+class Tuner {
+ public:
+  static constexpr std::array candidates{Method::flattened, Method::skipping, Method::regrouped,
+                                         Method::branching};
+
+  struct Turn {
+    Method method;
+    bool timed;
+  };
+
+  Tuner() { begin_contest(); }
+
+  Turn next();
+
+  /// Reports a timed turn, in seconds for each element.
+  void record(Method method, double time);
+
+  /// The winner of the last contest that has ended.
+  [[nodiscard]] std::optional<Method> choice() const { return winner_; }
+
+ private:
+  struct Entry {
+    double best;
+    int turns;
+    bool is_out;
+  };
+
+  void begin_contest();
+  void judge_round();
+
+  std::array<Entry, candidates.size()> entries_{};
+  bool in_contest_ = false;
+  double contest_time_ = 0;
+
+  std::optional<Method> winner_;
+  double winners_time_ = 0;
+  std::int64_t calls_left_ = 0;
+  int surprises_ = 0;
+};
+
+/// Calls share a tuner if they have one label and one instance, and roughly one size.
+struct TuningKey {
+  std::string_view label;
+  const void* instance;
+  std::int64_t elements;
+};
+
+/// These two may be called from any thread.
+Tuner::Turn next_turn(const TuningKey& key);
+void record_turn(const TuningKey& key, Method method, double seconds);
+
+}  // namespace lockstep::detail

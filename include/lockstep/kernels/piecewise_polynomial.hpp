@@ -1,0 +1,58 @@
+#pragma once
+
+#include <vector>
+
+#include <lockstep/flow/math.hpp>
+#include <lockstep/kernels/detail/piecewise_checks.hpp>
+#include <lockstep/kernels/detail/table.hpp>
+
+namespace lockstep::kernels {
+
+/// A function of x that is a polynomial between each two knots, and constant beyond the outer ones.
+///
+/// Scalar is the type of the Views that it will run on, in the execution space Space. Making one
+/// waits for `space`, and throws Error unless the knots increase and the sizes agree.
+template <class Scalar, class Space = Kokkos::DefaultExecutionSpace>
+class PiecewisePolynomial {
+ public:
+  /// From knots[i] on, the function is the sum of pieces[i][j] * (x - knots[i])^j.
+  PiecewisePolynomial(const Space& space, const std::vector<double>& knots,
+                      const std::vector<std::vector<double>>& pieces) {
+    const std::vector<double> padded = detail::padded_pieces(knots, pieces);
+    knots_ = detail::make_table<Scalar>("Lockstep::knots", space, knots, 1);
+    pieces_ = detail::make_table<Scalar>("Lockstep::pieces", space, padded, padded.size() / pieces.size());
+  }
+
+  /// Linear interpolation in a table.
+  static PiecewisePolynomial through(const Space& space, const std::vector<double>& x,
+                                     const std::vector<double>& y) {
+    return {space, x, detail::lines_through(x, y)};
+  }
+
+  template <class Flow, class Real>
+  KOKKOS_FUNCTION Real operator()(Flow flow, Real x) const {
+    using Int = Like<Real, int>;
+    const int count = pieces_.extent_int(0);
+    const Real inside = lockstep::min(lockstep::max(x, flow.load(knots_, 0, 0)), flow.load(knots_, count, 0));
+
+    // A bisection that takes as many steps for every x.
+    Int piece = 0;
+    for (int left = count; left > 1; left -= left / 2) {
+      const Int middle = piece + left / 2;
+      piece = flow.select(flow.load(knots_, middle, 0) <= inside, middle, piece);
+    }
+
+    const Real offset = inside - flow.load(knots_, piece, 0);
+    Real sum = 0;
+    for (int term = pieces_.extent_int(1); term-- > 0;) {
+      sum = sum * offset + flow.load(pieces_, piece, term);
+    }
+    return sum;
+  }
+
+ private:
+  detail::Table<Scalar, Space> knots_;
+  detail::Table<Scalar, Space> pieces_;
+};
+
+}  // namespace lockstep::kernels
