@@ -21,6 +21,10 @@ function(lockstep_compiles_flow_kernels target)
   if(LOCKSTEP_MARCH AND NOT (CMAKE_CROSSCOMPILING AND LOCKSTEP_MARCH STREQUAL "native"))
     target_compile_options(${target} PRIVATE -march=${LOCKSTEP_MARCH})
   endif()
+  if(LOCKSTEP_SANITIZE)
+    # Instrumented kernels take minutes to inline.
+    target_compile_options(${target} PRIVATE -O0)
+  endif()
   if(Kokkos_ENABLE_CUDA AND Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
     # Device code that calls a host function compiles to nothing, with only a warning.
     target_compile_options(${target} PRIVATE "SHELL:-Xcudafe --diag_error=20011")

@@ -9,6 +9,8 @@ add_library(lockstep_tests_plain OBJECT
   dense/edge_cases_test.cpp
   dense/engines_test.cpp
   dense/strassen_test.cpp
+  flow/tuner_test.cpp
+  examples/examples_test.cpp
   perf/checks_test.cpp
   perf/command_line_test.cpp
   perf/matrix_market_test.cpp
@@ -25,14 +27,28 @@ add_executable(lockstep_tests
   dense/gemm_test.cpp
   dense/memory_limits_test.cpp
   flow/control_test.cpp
+  flow/grid_test.cpp
+  flow/integers_test.cpp
+  flow/loop_test.cpp
+  flow/math_test.cpp
+  flow/memory_test.cpp
+  flow/profile_test.cpp
+  flow/random_test.cpp
+  flow/reduction_test.cpp
+  flow/reproducible_test.cpp
   flow/transform_test.cpp
   flow/uniform_math_test.cpp
+  flow/verify_test.cpp
+  kernels/exact_riemann_test.cpp
+  kernels/functions_test.cpp
   kernels/hllc_test.cpp
   kernels/limiters_test.cpp
+  kernels/neutron_step_test.cpp
+  kernels/solids_test.cpp
   support/engines.cpp)
 target_link_libraries(lockstep_tests PRIVATE lockstep_tests_plain lockstep_perf Threads::Threads)
 lockstep_compiles_flow_kernels(lockstep_tests)
-add_dependencies(lockstep_tests lockstep_tool lockstep_tour)
+add_dependencies(lockstep_tests lockstep_tool lockstep_euler lockstep_porting lockstep_tour)
 
 # Registers doctest suites as `device`.`suite`. `flag` tells the test program what they need.
 function(lockstep_add_suites device flag)
@@ -43,14 +59,34 @@ function(lockstep_add_suites device flag)
 endfunction()
 
 set(on_every_device
-  control edge_cases engines gemm hllc huge limiters strassen transform uniform_math)
-lockstep_add_suites(cpu "" ${on_every_device} checks command_line files guard_pages overlap workspace)
+  control edge_cases engines functions gemm grid hllc huge integers limiters loop math memory
+  neutrons random reduction reproducible riemann solids strassen transform uniform_math verify)
+lockstep_add_suites(cpu "" ${on_every_device}
+  checks command_line files guard_pages overlap profile tuner workspace)
 lockstep_add_suites(gpu --gpu-kernels ${on_every_device})
 lockstep_add_suites(gpu --gpu command_line)
 if(Kokkos_ENABLE_CUDA)
   lockstep_add_suites(gpu --gpu examples)
 else()
   lockstep_add_suites(cpu "" examples)
+endif()
+
+# Reads the tool's machine code, which has no branches only if it is optimised and not instrumented.
+find_package(Python3 3.10 COMPONENTS Interpreter)
+function(lockstep_check_machine_code machine disassembler)
+  if(Python3_FOUND AND CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT LOCKSTEP_SANITIZE)
+    add_test(NAME compiler.${machine}
+             COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/machine_code/check.py
+                     ${machine} "${disassembler}" $<TARGET_FILE:lockstep_tool>)
+    set_tests_properties(compiler.${machine} PROPERTIES SKIP_RETURN_CODE 77)
+  endif()
+endfunction()
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  lockstep_check_machine_code(x86 objdump)
+endif()
+if(Kokkos_ENABLE_CUDA)
+  find_program(LOCKSTEP_CUOBJDUMP cuobjdump HINTS ${CUDAToolkit_BIN_DIR})
+  lockstep_check_machine_code(sass ${LOCKSTEP_CUOBJDUMP})
 endif()
 
 add_library(lockstep_misuse OBJECT EXCLUDE_FROM_ALL misuse/misuse.cpp)

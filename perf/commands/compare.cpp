@@ -57,7 +57,8 @@ std::vector<Workload> chosen_workloads(const CompareRequest& request) {
 
 bool can_run(const Station& station, const Workload& workload, const std::string& variant) {
   if (variant == "vendor") return station.peer.has_value();
-  return !contains(workload.kokkos_variants, variant) || !station.device->info().kokkos_space.empty();
+  return !contains(workload.kokkos_variants, variant) ||
+         !station.device->info().kokkos_space.empty();
 }
 
 struct Fixture {

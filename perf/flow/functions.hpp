@@ -77,7 +77,7 @@ struct PlainKepler : PlainKernel<4, 2> {
       step_before = step;
       step = std::abs(next - x);
       x = next;
-      out[1] = step <= tolerance + 4 * epsilon_of<Real> * std::abs(x);
+      out[1] = !std::isnan(value) && step <= tolerance + 4 * epsilon_of<Real> * std::abs(x);
     }
     out[0] = x;
   }

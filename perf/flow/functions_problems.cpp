@@ -14,7 +14,8 @@ FlowProblem table() {
   problem.answer = [spline = Spline()](const FlowInputs& in, Index) {
     FlowAnswer answer =
         widely_computed(PlainTable{{}, spline.knots.data(), spline.coefficients.data()}, in);
-    answer.path = static_cast<double>(std::ranges::upper_bound(spline.knots, in[0]) - spline.knots.begin());
+    answer.path =
+        static_cast<double>(std::ranges::upper_bound(spline.knots, in[0]) - spline.knots.begin());
     return answer;
   };
   problem.prepare = prepare_table;
@@ -34,14 +35,16 @@ FlowProblem kepler() {
   problem.physical = [](Index i) {
     const Index body = i / 200;
     const double spread = std::fmod(static_cast<double>(body) * std::numbers::phi, 1);
-    return orbit(0.001 + 0.99 * std::pow(spread, 3), pi * (static_cast<double>(i % 200) + 0.5) / 200);
+    return orbit(0.001 + 0.99 * std::pow(spread, 3),
+                 pi * (static_cast<double>(i % 200) + 0.5) / 200);
   };
   problem.answer = [](const FlowInputs& in, Index) {
     const PlainKepler wide{{}, 0};
     FlowAnswer answer = widely_computed(wide, in);
     const double slope = 1 - in[2] * std::cos(answer.outputs[0]);
     // A last step that bisects leaves an error of the solver's own tolerance.
-    answer.scales[0] = answer.scales[0] / slope + PlainKepler{}.tolerance / (16 * epsilon_of<double>);
+    answer.scales[0] =
+        answer.scales[0] / slope + PlainKepler{}.tolerance / (16 * epsilon_of<double>);
     answer.path = std::floor(64 * in[2] / slope);
     return answer;
   };
@@ -79,7 +82,8 @@ Spline::Spline() {
   for (int i = 0; i < pieces; ++i) {
     const double x = knots[i];
     const double root = std::sqrt(x);
-    coefficients.insert(coefficients.end(), {root, root / (2 * x), -root / (8 * x * x), root / (16 * x * x * x)});
+    coefficients.insert(coefficients.end(),
+                        {root, root / (2 * x), -root / (8 * x * x), root / (16 * x * x * x)});
   }
 }
 

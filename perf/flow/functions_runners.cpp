@@ -10,8 +10,15 @@ namespace {
 
 struct Kepler {
   template <class Flow, class Real>
-  KOKKOS_FUNCTION Kokkos::Array<Real, 2> operator()(Flow /*flow*/, Real x, Real e, Real mean) const {
-    return {{x - e * lockstep::sin(x) - mean, 1 - e * lockstep::cos(x)}};
+  KOKKOS_FUNCTION Real operator()(Flow /*flow*/, Real x, Real e, Real mean) const {
+    return x - e * lockstep::sin(x) - mean;
+  }
+};
+
+struct KeplerSlope {
+  template <class Flow, class Real>
+  KOKKOS_FUNCTION Real operator()(Flow /*flow*/, Real x, Real e, Real /*mean*/) const {
+    return 1 - e * lockstep::cos(x);
   }
 };
 
@@ -20,7 +27,8 @@ struct Kepler {
 FlowRun prepare_table(const FlowMemory& memory) {
   const Spline spline;
   std::vector<std::vector<double>> pieces;
-  for (auto next = spline.coefficients.begin(); next != spline.coefficients.end(); next += Spline::terms) {
+  for (auto next = spline.coefficients.begin(); next != spline.coefficients.end();
+       next += Spline::terms) {
     pieces.emplace_back(next, next + Spline::terms);
   }
   return on_space_of(memory, [&]<class Space>(Space space) {
@@ -33,7 +41,8 @@ FlowRun prepare_table(const FlowMemory& memory) {
 
 FlowRun prepare_kepler(const FlowMemory& memory) {
   const PlainKepler plain;
-  return usual_variants(memory, kernels::SafeguardedNewton<Kepler>{{}, plain.tolerance}, plain);
+  return usual_variants(
+      memory, kernels::SafeguardedNewton{Kepler{}, KeplerSlope{}, plain.tolerance}, plain);
 }
 
 FlowRun prepare_activation(const FlowMemory& memory) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "flow/plain.hpp"
+#include "flow/riemann.hpp"
 
 namespace lockstep::perf {
 
@@ -74,92 +75,6 @@ struct PlainHllc : PlainKernel<10, 5> {
     const Real dilation = 1 / (s - s_star);
     flux(q[0] * (s - q[1]) * dilation, s_star, q, p_star,
          (energy(q) * (s - q[1]) - q[4] * q[1] + p_star * s_star) * dilation, out);
-  }
-};
-
-struct PlainRiemann : PlainKernel<6, 5> {
-  double gamma = 1.4;
-  double inverse_gamma = 1 / gamma;
-  double z = (gamma - 1) / (2 * gamma);
-  double inverse_z = 2 * gamma / (gamma - 1);
-  double escape = 2 / (gamma - 1);
-  double mu = (gamma - 1) / (gamma + 1);
-  double shock = 2 / (gamma + 1);
-
-  template <class Real>
-  struct Side {
-    Real rho, p, c, inverse_p, shock_factor;
-  };
-
-  template <class Real>
-  LOCKSTEP_INLINE void operator()(const Real* in, Real* out, Index /*element*/) const {
-    const Side<Real> l = side(in[0], in[2]);
-    const Side<Real> r = side(in[3], in[5]);
-    const Real parting = in[4] - in[1];
-    const Real mean_u = (in[1] + in[4]) / 2;
-    out[4] = 1;
-    if (parting >= escape * (l.c + r.c)) {
-      out[0] = out[2] = out[3] = 0;
-      out[1] = mean_u + 0.5 * escape * (l.c - r.c);
-      return;
-    }
-    Real p = guess(l, r, parting);
-    bool converged = false;
-    for (int iteration = 0; iteration < 50 && !converged; ++iteration) {
-      Real slope_l = 0;
-      Real slope_r = 0;
-      const Real jump_l = jump(l, p, slope_l);
-      const Real jump_r = jump(r, p, slope_r);
-      const Real gap = jump_l + jump_r + parting;
-      const Real step = gap / (slope_l + slope_r);
-      out[1] = mean_u + (jump_r - jump_l - step * (slope_r - slope_l)) / 2;
-      p = larger(p - step, 0.01 * p);
-      converged = std::abs(step) <= small_step<Real> * p ||
-                  std::abs(gap) <= 8 * epsilon_of<Real> * escape * (l.c + r.c);
-    }
-    out[0] = p;
-    out[2] = density(l, p);
-    out[3] = density(r, p);
-    out[4] = converged;
-  }
-
-  template <class Real>
-  LOCKSTEP_INLINE Side<Real> side(Real rho, Real p) const {
-    const Real volume = 1 / rho;
-    return {rho, p, std::sqrt(gamma * p * volume), 1 / p, shock * volume};
-  }
-
-  template <class Real>
-  LOCKSTEP_INLINE Real guess(const Side<Real>& l, const Side<Real>& r, Real parting) const {
-    const Real linear = (l.p + r.p) / 2 - 0.125 * parting * (l.rho + r.rho) * (l.c + r.c);
-    if (linear < smaller(l.p, r.p)) {
-      const Real weight = l.c + r.c * std::pow(l.p * r.inverse_p, Real(z));
-      return l.p * std::pow((l.c + r.c - parting * gamma * z) / weight, Real(inverse_z));
-    }
-    if (linear <= larger(l.p, r.p)) return linear;
-    const Real g_l = std::sqrt(l.shock_factor / (linear + mu * l.p));
-    const Real g_r = std::sqrt(r.shock_factor / (linear + mu * r.p));
-    return (g_l * l.p + g_r * r.p - parting) / (g_l + g_r);
-  }
-
-  template <class Real>
-  LOCKSTEP_INLINE Real jump(const Side<Real>& k, Real p, Real& slope) const {
-    if (p > k.p) {
-      const Real inverse_load = 1 / (p + mu * k.p);
-      const Real g = std::sqrt(k.shock_factor * inverse_load);
-      slope = g * (1 - 0.5 * (p - k.p) * inverse_load);
-      return (p - k.p) * g;
-    }
-    const Real sound_ratio = std::pow(p * k.inverse_p, Real(z));
-    slope = inverse_gamma * k.c / p * sound_ratio;
-    return escape * k.c * (sound_ratio - 1);
-  }
-
-  template <class Real>
-  LOCKSTEP_INLINE Real density(const Side<Real>& k, Real p) const {
-    const Real ratio = p * k.inverse_p;
-    if (p > k.p) return k.rho * (ratio + mu) / (mu * ratio + 1);
-    return k.rho * std::pow(ratio, Real(inverse_gamma));
   }
 };
 

@@ -61,7 +61,7 @@ FlowAnswer star_state(const FlowInputs& in, Index /*element*/) {
   const double sound = std::sqrt(plain.gamma * p / larger(answer.outputs[2], answer.outputs[3]));
   answer.scales[1] = speeds;
   for (const int o : {0, 2, 3}) answer.scales[o] *= p > 0 ? 1 + speeds / sound : 1;
-  answer.path = (p > in[2] ? 1 : 0) + (p > in[5] ? 2 : 0);
+  answer.path = (p > in[2] ? 1 : 0) + (p > in[5] ? 1 : 0);
   return answer;
 }
 

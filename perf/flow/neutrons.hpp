@@ -3,6 +3,7 @@
 // Monte Carlo transport.
 
 #include <cstdint>
+#include <cstring>
 #include <numbers>
 
 #include "flow/plain.hpp"
@@ -25,8 +26,15 @@ struct PlainRandom {
       x[1] = static_cast<std::uint32_t>(b);
       x[3] = static_cast<std::uint32_t>(a);
     }
-    first = 0x1p-53 * static_cast<double>(std::int64_t{x[0] >> 6} << 27 | x[1] >> 5 | 1);
-    second = 0x1p-53 * static_cast<double>(std::int64_t{x[2] >> 6} << 27 | x[3] >> 5 | 1);
+    first = uniform(x[0], x[1]);
+    second = uniform(x[2], x[3]);
+  }
+
+  LOCKSTEP_INLINE static double uniform(std::uint64_t high, std::uint32_t low) {
+    const std::uint64_t bits = std::uint64_t{1023} << 52 | high << 20 | low >> 12;
+    double from_one_to_two = 0;
+    std::memcpy(&from_one_to_two, &bits, sizeof(bits));
+    return from_one_to_two - (1 - 0x1p-53);
   }
 };
 
@@ -79,8 +87,9 @@ struct PlainNeutron : PlainKernel<3, 4> {
     const Real forward = mass * centre + 1;
     const Real sideways = mass * mass * (1 - centre) * (1 + centre);
     const Real speed = forward * forward + sideways;
-    const Real turned = (mu * forward + std::sqrt(sideways * (1 - mu) * (1 + mu)) * std::cos(angle)) /
-                        std::sqrt(speed);
+    const Real turned =
+        (mu * forward + std::sqrt(sideways * (1 - mu) * (1 + mu)) * std::cos(angle)) /
+        std::sqrt(speed);
     out[1] = larger<Real>(smaller<Real>(turned, 1), -1);
     out[2] = energy * speed / ((mass + 1) * (mass + 1));
     out[3] = 2;

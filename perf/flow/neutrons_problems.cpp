@@ -13,6 +13,8 @@ std::vector<FlowProblem> neutron_problems() {
   problem.answer = [](const FlowInputs& in, Index element) {
     FlowAnswer answer = widely_computed(slab, in, element);
     answer.scales = {slab.thickness, 1, answer.outputs[2] + 4, 1};
+    // A high evaporation energy is the logarithm of a small difference.
+    if (answer.outputs[3] == 3) answer.scales[2] += std::exp(answer.outputs[2] / slab.temperature);
     // The random numbers decide a particle's path, so sorting by energy is all that a code can do.
     answer.path = in[2];
     return answer;

@@ -19,8 +19,9 @@ using FlowInputs = std::array<double, 10>;
 
 struct FlowAnswer {
   std::array<double, 8> outputs;
-  std::array<double, 8> scales;  ///< the size of the terms of each output; errors are relative to it
-  double path;                   ///< elements with equal values take the same arms
+  std::array<double, 8>
+      scales;   ///< the size of the terms of each output; errors are relative to it
+  double path;  ///< elements with equal values take the same arms
 };
 
 /// Matrices in a device's memory, with a row per element and a column per input or output.
@@ -55,7 +56,7 @@ struct FlowProblem {
   std::function<FlowInputs(Random&)> random;
   std::function<FlowInputs(Index element)> physical;
   std::function<FlowAnswer(const FlowInputs&, Index element)> answer;  ///< in long double
-  double tolerance = 16;                                                ///< in epsilons
+  double tolerance = 16;                                               ///< in epsilons
 
   std::function<FlowRun(const FlowMemory&)> prepare;
   std::vector<std::string> more_variants = {};

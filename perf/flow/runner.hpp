@@ -8,6 +8,7 @@
 #include <utility>
 
 #include <lockstep/flow/transform.hpp>
+#include <lockstep/kernels/detail/table.hpp>
 
 #include "flow/problem.hpp"
 
@@ -22,14 +23,9 @@ FlowRun on_space_of(const FlowMemory& memory, const Make& make) {
   return make(Kokkos::DefaultHostExecutionSpace());
 }
 
-/// A table for a plain kernel.
 template <class Space, class T>
 auto copy_to(const Space& space, const std::vector<T>& values) {
-  const Kokkos::View<T*, typename Space::memory_space> view(
-      Kokkos::view_alloc(space, Kokkos::WithoutInitializing, std::string("table")), values.size());
-  Kokkos::deep_copy(space, view, Kokkos::View<const T*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>(values.data(), values.size()));
-  detail::wait_for(space);
-  return view;
+  return detail::make_table("plain", space, values);
 }
 
 /// A run that keeps its tables alive.
@@ -107,7 +103,7 @@ FlowRun usual_variants(const Space& space, const FlowMemory& memory, const Kerne
     } else if (variant == "regrouped") {
       views.transform(label, space, regrouped, kernel);
     } else {
-      views.transform(label, space, automatic, kernel);
+      views.transform(label, space, autotuned, kernel);
     }
     detail::wait_for(space);
   };

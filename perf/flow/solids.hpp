@@ -2,6 +2,8 @@
 
 // Materials: the equation of state, and plasticity.
 
+#include <lockstep/kernels/material.hpp>
+
 #include "flow/plain.hpp"
 
 namespace lockstep::perf {
@@ -26,6 +28,9 @@ inline constexpr std::array substances{
     Substance{Model::murnaghan, 2.2, {24, 5}},
     Substance{Model::birch_murnaghan, 3.6, {160, 4.2}},
     Substance{Model::vinet, 8.3, {163, 5.4}}};
+
+/// The substances, for the library.
+std::vector<kernels::Material> materials();
 
 struct PlainEos : PlainKernel<3, 2, true> {
   /// A Substance, with what can be worked out in advance.

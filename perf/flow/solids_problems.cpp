@@ -1,7 +1,22 @@
+#include <iterator>
+
 #include "flow/solids.hpp"
 
 namespace lockstep::perf {
 namespace {
+
+kernels::Material material_of(const Substance& substance) {
+  using kernels::Material;
+  const auto& [model, rho0, k] = substance;
+  if (model == Model::gas) return Material::stiffened_gas(k[0], k[1]);
+  if (model == Model::mie_gruneisen) return Material::mie_gruneisen(rho0, k[0], k[1], k[2]);
+  if (model == Model::jwl) return Material::jwl(rho0, k[0], k[1], k[2], k[3], k[4]);
+  if (model == Model::cochran_chan)
+    return Material::cochran_chan(rho0, k[0], k[1], k[2], k[3], k[4]);
+  if (model == Model::murnaghan) return Material::murnaghan(rho0, k[0], k[1]);
+  if (model == Model::birch_murnaghan) return Material::birch_murnaghan(rho0, k[0], k[1]);
+  return Material::vinet(rho0, k[0], k[1]);
+}
 
 PlainEos::Entry entry_of(const Substance& substance) {
   const auto& [model, rho0, k] = substance;
@@ -70,7 +85,8 @@ FlowProblem j2() {
   problem.physical = [](Index point) {
     const double height = static_cast<double>(point % 500) / 250 - 1;
     const double bending = 700 * height * std::sin(static_cast<double>(point) / 40'000 + 1);
-    return FlowInputs{bending, 0.3 * bending, 0, 10, 0, 40 * (1 - height * height), 0.01 * height * height};
+    return FlowInputs{
+        bending, 0.3 * bending, 0, 10, 0, 40 * (1 - height * height), 0.01 * height * height};
   };
   problem.answer = [](const FlowInputs& in, Index) {
     const PlainJ2 steel;
@@ -91,6 +107,12 @@ FlowProblem j2() {
 std::vector<PlainEos::Entry> PlainEos::prepared_entries() {
   std::vector<Entry> result(substances.size());
   std::ranges::transform(substances, result.begin(), entry_of);
+  return result;
+}
+
+std::vector<kernels::Material> materials() {
+  std::vector<kernels::Material> result;
+  std::ranges::transform(substances, std::back_inserter(result), material_of);
   return result;
 }
 

@@ -4,6 +4,13 @@
 
 #include "flow/plain.hpp"
 
+// Unrolled, the eight arms overflow a GPU's instruction cache, which doubles their time.
+#if LOCKSTEP_GPU_PASS
+#define LOCKSTEP_ROLLED _Pragma("unroll 1")
+#else
+#define LOCKSTEP_ROLLED
+#endif
+
 namespace lockstep::perf {
 
 inline constexpr int synthetic_rounds = 8;
@@ -28,7 +35,7 @@ struct PlainLikeArms : PlainKernel<2, 1, true> {
 
   template <class Real>
   LOCKSTEP_INLINE static Real relax(Real x, double a, double b) {
-    LOCKSTEP_UNROLL
+    LOCKSTEP_ROLLED
     for (int round = 0; round < synthetic_rounds; ++round) x = std::sqrt(a + std::exp(-b * x));
     return x;
   }
@@ -41,7 +48,10 @@ struct HandReducedArms : PlainKernel<2, 1, true> {
   template <class Real>
   LOCKSTEP_INLINE void operator()(const Real* in, Real* out, Index /*element*/) const {
     const double* own = constants + 2 * static_cast<int>(in[0]);
-    out[0] = PlainLikeArms::relax(in[1], own[0], own[1]);
+    out[0] = in[1];
+    for (int round = 0; round < synthetic_rounds; ++round) {
+      out[0] = std::sqrt(own[0] + std::exp(-own[1] * out[0]));
+    }
   }
 };
 
@@ -51,6 +61,7 @@ struct PlainUnlikeArms : PlainKernel<2, 1, true> {
   LOCKSTEP_INLINE void operator()(const Real* in, Real* out, Index /*element*/) const {
     const auto repeat = [&](auto step) {
       out[0] = in[1];
+      LOCKSTEP_ROLLED
       for (int round = 0; round < synthetic_rounds; ++round) out[0] = step(out[0]);
     };
     // clang-format off

@@ -8,28 +8,23 @@
 
 namespace lockstep::perf {
 
-/// A symbol changes its type in every round, so the rounds are a recursion.
-template <int Rounds = synthetic_rounds, class X>
-LOCKSTEP_INLINE auto relax(const X& x, double a, double b) {
-  if constexpr (Rounds == 0) {
-    return x;
-  } else {
-    return relax<Rounds - 1>(lockstep::sqrt(a + lockstep::exp(-b * x)), a, b);
-  }
-}
-
 struct LikeArms {
   template <class Flow, class Int, class Real>
-  KOKKOS_FUNCTION Real operator()(Flow flow, Int path, Real start) const {
-    const auto x = flow.symbol(start);
-    return flow.match(when(path == 0, [&](auto) { return relax(x, 0.1, 1.9); }),
-                      when(path == 1, [&](auto) { return relax(x, 0.2, 1.7); }),
-                      when(path == 2, [&](auto) { return relax(x, 0.3, 2.1); }),
-                      when(path == 3, [&](auto) { return relax(x, 0.4, 1.3); }),
-                      when(path == 4, [&](auto) { return relax(x, 0.6, 2.3); }),
-                      when(path == 5, [&](auto) { return relax(x, 0.7, 1.1); }),
-                      when(path == 6, [&](auto) { return relax(x, 0.8, 2.7); }),
-                      otherwise([&](auto) { return relax(x, 0.9, 2.9); }));
+  KOKKOS_FUNCTION Real operator()(Flow flow, Int path, Real x) const {
+    const auto relax = [](Real y, Real a, Real b) {
+      LOCKSTEP_ROLLED
+      for (int round = 0; round < synthetic_rounds; ++round)
+        y = lockstep::sqrt(a + lockstep::exp(-b * y));
+      return y;
+    };
+    return flow.match(when(path == 0, [&](auto f) { return f.call(relax, x, 0.1, 1.9); }),
+                      when(path == 1, [&](auto f) { return f.call(relax, x, 0.2, 1.7); }),
+                      when(path == 2, [&](auto f) { return f.call(relax, x, 0.3, 2.1); }),
+                      when(path == 3, [&](auto f) { return f.call(relax, x, 0.4, 1.3); }),
+                      when(path == 4, [&](auto f) { return f.call(relax, x, 0.6, 2.3); }),
+                      when(path == 5, [&](auto f) { return f.call(relax, x, 0.7, 1.1); }),
+                      when(path == 6, [&](auto f) { return f.call(relax, x, 0.8, 2.7); }),
+                      otherwise([&](auto f) { return f.call(relax, x, 0.9, 2.9); }));
   }
 };
 
@@ -39,18 +34,21 @@ struct UnlikeArms {
     const auto repeat = [&](auto step) {
       return [&start, step](auto) {
         Real x = start;
+        LOCKSTEP_ROLLED
         for (int round = 0; round < synthetic_rounds; ++round) x = step(x);
         return x;
       };
     };
     return flow.match(
-        when(path == 0, repeat([](Real x) { return lockstep::sqrt(0.1 + lockstep::exp(-1.9 * x)); })),
+        when(path == 0,
+             repeat([](Real x) { return lockstep::sqrt(0.1 + lockstep::exp(-1.9 * x)); })),
         when(path == 1, repeat([](Real x) { return lockstep::log(1.5 + x); })),
         when(path == 2, repeat([](Real x) { return 0.2 + lockstep::sin(x) / (1 + x); })),
         when(path == 3, repeat([](Real x) { return lockstep::sqrt(1 + 0.9 * lockstep::cos(x)); })),
         when(path == 4, repeat([](Real x) { return 0.1 + lockstep::tanh(x); })),
         when(path == 5, repeat([](Real x) { return 0.1 + 0.8 * lockstep::erf(x); })),
-        when(path == 6, repeat([](Real x) { return (3 + x * x) / (2 + x * lockstep::sqrt(1 + x)); })),
+        when(path == 6,
+             repeat([](Real x) { return (3 + x * x) / (2 + x * lockstep::sqrt(1 + x)); })),
         otherwise(repeat([](Real x) { return lockstep::exp(-x) / (0.9 + x * x); })));
   }
 };

@@ -7,11 +7,14 @@ template <class Plain>
 FlowProblem eight_arms(const char* name, FlowRun (*prepare)(const FlowMemory&),
                        const std::vector<std::string>& more_variants) {
   FlowProblem problem = problem_like<Plain>(name);
-  problem.random = [](Random& r) { return FlowInputs{std::floor(r.between(0, 8)), r.between(0.1, 2)}; };
+  problem.random = [](Random& r) {
+    return FlowInputs{std::floor(r.between(0, 8)), r.between(0.1, 2)};
+  };
   // Zones of about 50 cells.
   problem.physical = [](Index cell) {
     const auto x = static_cast<double>(cell);
-    return FlowInputs{std::floor(std::fmod(x / 50 + 1 + std::sin(x / 130), 8)), 1 + 0.8 * std::sin(x / 40)};
+    return FlowInputs{std::floor(std::fmod(x / 50 + 1 + std::sin(x / 130), 8)),
+                      1 + 0.8 * std::sin(x / 40)};
   };
   problem.answer = [](const FlowInputs& in, Index) {
     FlowAnswer answer = widely_computed(Plain{}, in);

@@ -25,7 +25,8 @@ struct HandReducedLanes {
 
 FlowRun prepare_like_arms(const FlowMemory& memory) {
   return on_space_of(memory, [&]<class Space>(Space space) -> FlowRun {
-    const auto constants = copy_to(space, std::vector{0.1, 1.9, 0.2, 1.7, 0.3, 2.1, 0.4, 1.3, 0.6, 2.3, 0.7, 1.1, 0.8, 2.7, 0.9, 2.9});
+    const auto constants = copy_to(space, std::vector{0.1, 1.9, 0.2, 1.7, 0.3, 2.1, 0.4, 1.3, 0.6,
+                                                      2.3, 0.7, 1.1, 0.8, 2.7, 0.9, 2.9});
     const FlowRun usual = usual_variants(space, memory, LikeArms{}, PlainLikeArms{});
     const FlowViews<Space, HandReducedArms> views(memory);
     return [=, label = memory.label](const std::string& variant) {

@@ -49,8 +49,8 @@ Contest run_problem(const FlowProblem& problem, const Trial& trial) {
   if (problem.first_input_is_int) pack_first_column(inputs);
   const auto device_inputs = device.copy_of(inputs);
   const auto device_outputs = device.mirror(outputs);
-  const FlowMemory memory{info.is_gpu, problem.name + " " + trial.input + " " + info.kind(), trial.size,
-                          static_cast<const double*>(device_inputs.get()),
+  const FlowMemory memory{info.is_gpu, problem.name + " " + trial.input + " " + info.kind(),
+                          trial.size, static_cast<const double*>(device_inputs.get()),
                           static_cast<double*>(device_outputs.get())};
   const FlowRun run_variant = problem.prepare(memory);
 
@@ -63,10 +63,16 @@ Contest run_problem(const FlowProblem& problem, const Trial& trial) {
     return Means{info.kokkos_space};
   };
   const auto check = [&](const Means&) { return judge(outputs, answers, problem.tolerance); };
-  // There are hundreds of these contestants, and on a CPU none needs long to warm up.
-  const double pace = info.is_gpu ? 1 : 0.25;
-  Contest contest{problem.name, trial.input, info.kind(), trial.size, static_cast<double>(trial.size),
-                  "el", "plain", race(trial, outputs, memory.outputs, run, check, pace)};
+  // There are hundreds of these contestants, and none needs long to warm up.
+  const double pace = info.is_gpu ? 0.5 : 0.25;
+  Contest contest{problem.name,
+                  trial.input,
+                  info.kind(),
+                  trial.size,
+                  static_cast<double>(trial.size),
+                  "el",
+                  "plain",
+                  race(trial, outputs, memory.outputs, run, check, pace)};
   for (Result& result : contest.results) {
     if (result.variant == "auto") result.engine.append(", ").append(chosen_strategy(memory.label));
   }

@@ -27,7 +27,7 @@ struct Workload {
   std::vector<std::string> inputs;
   std::vector<std::string> variants;
   std::vector<std::string> kokkos_variants;  ///< those that need Kokkos to reach the device
-  Index cpu_size;  ///< the default
+  Index cpu_size;                            ///< the default
   Index gpu_size;
   std::function<double(double size)> bytes;  ///< of memory, on the host and again on a GPU
   std::function<Contest(const Trial&)> run;

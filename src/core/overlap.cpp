@@ -43,8 +43,8 @@ bool can_reach(std::span<const Axis> axes, Index distance) {
 bool is_empty(const Footprint& array) { return array.rows * array.cols * array.layers == 0; }
 
 Index span_bytes(const Footprint& a) {
-  const Index last = (a.rows - 1) * a.row_stride + (a.cols - 1) * a.col_stride +
-                     (a.layers - 1) * a.layer_stride;
+  const Index last =
+      (a.rows - 1) * a.row_stride + (a.cols - 1) * a.col_stride + (a.layers - 1) * a.layer_stride;
   return (last + 1) * a.element_bytes;
 }
 
@@ -84,7 +84,8 @@ bool overlaps_itself(const Footprint& array) {
     Footprint first = array;
     first.layers = 1;
     Footprint rest = array;
-    rest.data = static_cast<const std::byte*>(array.data) + array.layer_stride * array.element_bytes;
+    rest.data =
+        static_cast<const std::byte*>(array.data) + array.layer_stride * array.element_bytes;
     --rest.layers;
     if (overlap(first, rest)) return true;
   }

@@ -50,7 +50,8 @@ Phrase phrase_of(const Step& step, const std::vector<Phrase>& phrases) {
   if (step.kind != Kind::operation) return {step.text};
   const int own = precedence(step);
   if (own == tightest) {
-    return {step.text + filled_in("(" + detail::placeholders(step.operands.size()) + ")", step, phrases)};
+    return {step.text +
+            filled_in("(" + detail::placeholders(step.operands.size()) + ")", step, phrases)};
   }
   const std::string right = phrases[step.operands.back()].binding_at(own + 1);
   if (step.operands.size() == 1) return {step.text + right, own};

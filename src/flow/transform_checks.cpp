@@ -63,10 +63,10 @@ class Checker {
       const bool in_place = size_of(output) == 1 || written == footprint_of(input);
       if (input.kind == Kind::elements && in_place) continue;
       if (!overlap(written, footprint_of(input))) continue;
-      refuse(output, input.kind == Kind::stencil
-                         ? "overlaps " + name_of(input) + ", a stencil; they must be disjoint"
-                         : "partly overlaps " + name_of(input) +
-                               "; they must be the same or disjoint");
+      refuse(output,
+             input.kind == Kind::stencil
+                 ? "overlaps " + name_of(input) + ", a stencil; they must be disjoint"
+                 : "partly overlaps " + name_of(input) + "; they must be the same or disjoint");
     }
   }
 

@@ -56,7 +56,8 @@ Material Material::mie_gruneisen(double rho0, double c0, double s, double gamma0
 }
 
 Material Material::jwl(double rho0, double a, double b, double r1, double r2, double omega) {
-  check("jwl", {{"rho0", rho0, 0}, {"a", a}, {"b", b}, {"r1", r1, 0}, {"r2", r2, 0}, {"omega", omega}});
+  check("jwl",
+        {{"rho0", rho0, 0}, {"a", a}, {"b", b}, {"r1", r1, 0}, {"r2", r2, 0}, {"omega", omega}});
   return Material(row(Model::jwl, rho0, {a / r1, b / r2, r1, r2, omega}));
 }
 

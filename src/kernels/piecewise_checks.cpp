@@ -9,7 +9,7 @@
 namespace lockstep::detail {
 namespace {
 
-constexpr std::size_t most_knots = std::size_t{1} << 30;
+constexpr std::size_t most_numbers = std::size_t{1} << 30;  // an int indexes them
 
 template <class... Parts>
 [[noreturn]] void refuse(const Parts&... parts) {
@@ -19,8 +19,8 @@ template <class... Parts>
 }
 
 void check_knots(const std::vector<double>& knots) {
-  if (knots.size() < 2 || knots.size() > most_knots) {
-    refuse("there are ", knots.size(), " knots; there must be from 2 to ", most_knots);
+  if (knots.size() < 2 || knots.size() > most_numbers) {
+    refuse("there are ", knots.size(), " knots; there must be from 2 to ", most_numbers);
   }
   for (std::size_t i = 0; i < knots.size(); ++i) {
     if (!std::isfinite(knots[i])) refuse("knot ", i, " is ", knots[i], "; it must be finite");
@@ -36,10 +36,14 @@ std::vector<double> padded_pieces(const std::vector<double>& knots,
                                   const std::vector<std::vector<double>>& pieces) {
   check_knots(knots);
   if (pieces.size() + 1 != knots.size()) {
-    refuse("there are ", pieces.size(), " pieces; ", knots.size(), " knots need ", knots.size() - 1);
+    refuse("there are ", pieces.size(), " pieces; ", knots.size(), " knots need ",
+           knots.size() - 1);
   }
   std::size_t terms = 1;
   for (const auto& piece : pieces) terms = std::max(terms, piece.size());
+  if (pieces.size() * terms > most_numbers) {
+    refuse("there are ", pieces.size() * terms, " coefficients; the limit is ", most_numbers);
+  }
   std::vector<double> padded(pieces.size() * terms);
   for (std::size_t i = 0; i < pieces.size(); ++i) std::ranges::copy(pieces[i], &padded[i * terms]);
   return padded;

@@ -1,4 +1,4 @@
-// select, branch, match and the maths, under both strategies, against plain C++.
+// select, branch, match and the maths, under the strategies, against plain C++.
 
 #include <doctest/doctest.h>
 
@@ -80,8 +80,10 @@ struct OptionalFactor {
 
   template <class Flow, class Real>
   KOKKOS_FUNCTION Real operator()(Flow flow, Real x) const {
-    return flow.branch(
-        factor != nullptr, [&](auto) { return *factor * x; }, [&](auto) { return x; });
+    const auto scaled = [&](auto) { return *factor * x; };
+    const auto same = [&](auto) { return x; };
+    return flow.branch(factor != nullptr, scaled, same) +
+           flow.match(when(x < 0, same), when(factor == nullptr, same), otherwise(scaled));
   }
 };
 
@@ -142,10 +144,22 @@ TEST_SUITE("control") {
 
   TEST_CASE("match takes the first case that holds, and arms nest") {
     const Columns<double, 1> x{{{-4, 0, 5, 6, 10, 12, -1}}};
-    for_each_strategy<2>(Nested{}, x, [](const Columns<double, 2>& results) {
-      CHECK(results[0] == std::vector<double>{1, 2, 2, 2, 3, 3, 1});
-      CHECK(results[1] == std::vector<double>{4, 0.5, 0.5, 36, 10, 12, 1});
-    });
+    for_each_strategy<2>(
+        Nested{}, x,
+        [](const Columns<double, 2>& results) {
+          CHECK(results[0] == std::vector<double>{1, 2, 2, 2, 3, 3, 1});
+          CHECK(results[1] == std::vector<double>{4, 0.5, 0.5, 36, 10, 12, 1});
+        },
+        std::tuple_cat(all_strategies, std::tuple{flattened_arithmetic}));
+  }
+
+  TEST_CASE("the arithmetic blend, and only it, lets an arm's infinity through") {
+    const auto check = [](const auto& results) {
+      CHECK(std::isnan(results[0][0]));
+      CHECK(results[0][1] == 0.5);
+    };
+    for_each_strategy<1>(GuardedReciprocal{}, Columns<double, 1>{{{0, 2}}}, check,
+                         std::tuple{flattened_arithmetic});
   }
 
   TEST_CASE("arms that are not taken, and spare lanes, neither trap nor raise flags") {
@@ -153,16 +167,19 @@ TEST_SUITE("control") {
     const int enabled = fegetexcept();
     for_each_strategy<1>(
         GuardedReciprocal{}, Columns<double, 1>{{{0, 2, 0, -1}}},
-        [](const auto& results) { CHECK(results[0] == std::vector<double>{0, 0.5, 0, 0}); });
-    for_each_strategy<1>(Reciprocal{}, Columns<double, 1>{{{4}}},
-                         [](const auto& results) { CHECK(results[0][0] == 0.25); });
+        [](const auto& results) { CHECK(results[0] == std::vector<double>{0, 0.5, 0, 0}); },
+        all_strategies);
+    for_each_strategy<1>(
+        Reciprocal{}, Columns<double, 1>{{{4}}},
+        [](const auto& results) { CHECK(results[0][0] == 0.25); }, main_strategies);
     CHECK(std::fetestexcept(Traps::fatal) == 0);
     CHECK(fegetexcept() == enabled);
   }
 
   TEST_CASE("a condition that is the same for all elements skips its other arm") {
-    for_each_strategy<1>(OptionalFactor{}, Columns<double, 1>{{{4}}},
-                         [](const auto& results) { CHECK(results[0][0] == 4); });
+    for_each_strategy<1>(
+        OptionalFactor{}, Columns<double, 1>{{{4}}},
+        [](const auto& results) { CHECK(results[0][0] == 8); }, main_strategies);
   }
 
   TEST_CASE("a kernel can be called inside the user's own parallel_for") {

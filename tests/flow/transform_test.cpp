@@ -56,8 +56,26 @@ TEST_SUITE("transform") {
           CAPTURE(size);
           check_slices(instance, branching, size, stride);
           check_slices(instance, flattened, size, stride);
+          check_slices(instance, regrouped, size, stride);
+          check_slices(instance, regrouped_globally, size, stride);
         }
       }
+    });
+  }
+
+  TEST_CASE("autotuned runs every call exactly once, and remembers its choice by label") {
+    on_test_space([](auto space) {
+      const auto sum = to_view(space, std::vector<float>(3000));
+      const auto ones = to_view(space, std::vector<float>(3000, 1));
+      const auto difference = to_view(space, std::vector<float>(3000));
+      CHECK(chosen_strategy("count").empty());
+      for (int call = 0; call < 300; ++call) {
+        transform("count", space, autotuned, SumAndDifference{}, inputs(sum, ones),
+                  outputs(sum, difference));
+      }
+      CHECK(to_vector(space, sum) == std::vector<float>(3000, 300));
+      CHECK_FALSE(chosen_strategy("count").empty());
+      CHECK(chosen_strategy("another").empty());
     });
   }
 

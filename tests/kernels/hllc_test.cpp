@@ -4,9 +4,8 @@
 
 #include <lockstep/kernels/hllc.hpp>
 
-#include "support/flow.hpp"
-#include "workloads/flow_inputs.hpp"
-#include "workloads/flow_reference.hpp"
+#include "flow/gas.hpp"
+#include "support/catalogue.hpp"
 
 namespace lockstep::test {
 namespace {
@@ -45,22 +44,21 @@ std::vector<Gas> shock_tube(Gas left, Gas right, int cells, double duration) {
 TEST_SUITE("hllc") {
   TEST_CASE_TEMPLATE("agrees with the textbook form in all four arms", Real, float, double) {
     static constexpr double gamma = 5.0 / 3;
-    const perf::HostMatrix states = perf::flow_inputs(perf::FlowKernel::hllc, "shuffled", 3001);
+    const perf::HostMatrix states = perf::flow_inputs(problem_named("hllc"), "shuffled", 3001);
     Columns<Real, 10> faces;
     std::vector<perf::FlowAnswer> answers;
     std::array<int, 4> taken{};
     for (Index i = 0; i < states.rows(); ++i) {
       perf::FlowInputs face = perf::inputs_of_element(states, i);
       for (std::size_t q = 0; q < face.size(); ++q) face[q] = faces[q].emplace_back(face[q]);
-      ++taken.at(
-          answers.emplace_back(perf::flow_reference(perf::FlowKernel::hllc, face, gamma)).path);
+      ++taken.at(static_cast<int>(answers.emplace_back(perf::hllc_flux(face, gamma)).path));
     }
     CHECK(std::ranges::min(taken) > 500);
 
     for_each_strategy<5>(kernels::Hllc{gamma}, faces, [&](const Columns<Real, 5>& fluxes) {
       int wrong = 0;
       for (std::size_t i = 0; i < answers.size(); ++i) {
-        const double tolerance = 8 * std::numeric_limits<Real>::epsilon() * answers[i].scale;
+        const double tolerance = 8 * std::numeric_limits<Real>::epsilon() * answers[i].scales[0];
         for (std::size_t q = 0; q < 5; ++q) {
           wrong += std::abs(fluxes[q][i] - answers[i].outputs[q]) <= tolerance ? 0 : 1;
         }
@@ -78,13 +76,12 @@ TEST_SUITE("hllc") {
 
   TEST_CASE("a shock tube converges to the exact solution of Sod's problem") {
     const std::vector<Gas> gas = shock_tube({1, 0, 1}, {0.125, 0, 0.1}, 800, 0.2);
-    const auto near = [](double exact) { return doctest::Approx(exact).epsilon(0.01).scale(0); };
     for (const auto& [cell, rho] : {std::pair{470, 0.42632}, std::pair{620, 0.26557}}) {
       const Gas star = gas[cell];
       const double exact_rho = rho;
-      CHECK(star.p == near(0.30313));
-      CHECK(star.u == near(0.92745));
-      CHECK(star.rho == near(exact_rho));
+      CHECK(star.p == near(0.30313, 0.01));
+      CHECK(star.u == near(0.92745, 0.01));
+      CHECK(star.rho == near(exact_rho, 0.01));
     }
   }
 }

@@ -4,13 +4,13 @@
 
 #include <lockstep/kernels/limiters.hpp>
 
+#include "flow/gas.hpp"
 #include "support/flow.hpp"
-#include "workloads/flow_reference.hpp"
 
 namespace lockstep::test {
 namespace {
 
-using perf::FlowKernel;
+using perf::Limiter;
 
 struct AllLimiters {
   template <class Flow, class Real>
@@ -45,16 +45,16 @@ TEST_SUITE("limiters") {
       }
     }
     for_each_strategy<4>(AllLimiters{}, slopes, [&](const Columns<Real, 4>& limited) {
-      const std::array kinds{FlowKernel::minmod, FlowKernel::van_leer,
-                             FlowKernel::monotonized_central, FlowKernel::superbee};
+      const std::array kinds{Limiter::minmod, Limiter::van_leer, Limiter::monotonized_central,
+                             Limiter::superbee};
       for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
         int wrong = 0;
         for (std::size_t i = 0; i < slopes[0].size(); ++i) {
-          const auto answer = perf::flow_reference(kinds[kind], {slopes[0][i], slopes[1][i]});
-          wrong +=
-              std::abs(limited[kind][i] - answer.outputs[0]) <= 2 * Limits::epsilon() * answer.scale
-                  ? 0
-                  : 1;
+          const auto answer = perf::limited_slope(kinds[kind], slopes[0][i], slopes[1][i]);
+          wrong += std::abs(limited[kind][i] - answer.outputs[0]) <=
+                           2 * Limits::epsilon() * answer.scales[0]
+                       ? 0
+                       : 1;
         }
         CAPTURE(kind);
         CHECK(wrong == 0);

@@ -4,9 +4,11 @@ foreach(expected IN ITEMS
     "lockstep::gemm: A, B and C must have the same scalar type"
     "lockstep::gemm: A, B and C must be Views of rank 2"
     "lockstep::gemm: C must not be a View of const"
-    "lockstep: a choice between two integers"
+    "lockstep: a struct's members and a loop's state must be"
+    "lockstep: the function of flow.call must capture nothing"
+    "lockstep: this kernel needs to know its element"
     "lockstep: a flattened kernel cannot use if"
-    "lockstep::transform: inputs and outputs must be Views of rank 1")
+    "lockstep::transform: inputs and outputs must be Views of one rank")
   if(NOT log MATCHES "error[^\n]*${expected}")
     message(FATAL_ERROR "The compiler did not say \"${expected}\":\n${log}")
   endif()

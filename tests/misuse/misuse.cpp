@@ -10,10 +10,32 @@ struct UsesIf {
   }
 };
 
+struct PlainMember {
+  template <class Flow, class Real>
+  KOKKOS_FUNCTION Real operator()(Flow flow, Real x) const {
+    struct State {
+      Real x;
+      int count;
+    };
+    return flow.select(x > 0, State{x, 1}, State{x, 2}).x;
+  }
+};
+
+struct CallsCapture {
+  template <class Flow, class Real>
+  KOKKOS_FUNCTION Real operator()(Flow flow, Real x) const {
+    return flow.call([&] { return x; });
+  }
+};
+
 void misuse(const Kokkos::View<double**>& matrix, const Kokkos::View<float**>& floats,
             const Kokkos::View<double*>& vector) {
   using namespace lockstep;
-  branching.select(true, 1, 0);
+  random_pair<double>(branching, 1, 0);
+  transform("", Kokkos::DefaultExecutionSpace(), flattened, PlainMember{}, inputs(vector),
+            outputs(vector));
+  transform("", Kokkos::DefaultExecutionSpace(), branching, CallsCapture{}, inputs(vector),
+            outputs(vector));
   gemm("N", "N", 1, floats, matrix, 0, matrix);
   gemm("N", "N", 1, matrix, vector, 0, matrix);
   gemm("N", "N", 1, matrix, matrix, 0, Kokkos::View<const double**>(matrix));

@@ -1,44 +1,18 @@
-// The built programs, run as a user runs them.
-
 #include <doctest/doctest.h>
-#include <sys/wait.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <set>
 
 #include "support/environment.hpp"
-#include "support/errors.hpp"
-#include "support/files.hpp"
+#include "support/programs.hpp"
 
 namespace lockstep::test {
 namespace {
 
 using namespace std::complex_literals;
 
-struct Outcome {
-  int status;
-  std::string out;
-  std::string err;
-};
-
-/// The programs lie beside this one.
-Outcome run(const Folder& folder, const std::string& command, const std::string& setup = "") {
-  const std::string programs = std::filesystem::read_symlink("/proc/self/exe").parent_path();
-  const Folder logs;
-  const std::string line = "cd '" + folder / "" + "' && " + setup + " '" + programs + "'/" +
-                           command + " >'" + logs / "out" + "' 2>'" + logs / "err" + "'";
-  const int status = std::system(line.c_str());
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, logs.read("out"), logs.read("err")};
-}
-
 std::string on_device() { return std::string(" --device ") + device().info().kind(); }
-
-void check_refusal(const Outcome& outcome, int status, const std::string& cause) {
-  CHECK(outcome.status == status);
-  CHECK(outcome.err == Has{cause});
-  CHECK(std::ranges::count(outcome.err, '\n') == 1);
-}
 
 const std::string banner = "%%MatrixMarket matrix ";
 
@@ -97,7 +71,7 @@ TEST_SUITE("command_line") {
   TEST_CASE("compare checks every variant, and writes schema 1") {
     const Folder folder;
     const Outcome outcome = run(
-        folder, "lockstep compare sgemm zgemm hllc van-leer --size 67 --json r.json" + on_device());
+        folder, "lockstep compare sgemm zgemm " + flow + " --size 67 --json r.json" + on_device());
     REQUIRE(outcome.status == 0);
     CHECK(outcome.out == Has{"size 67: winner "});
     CHECK(outcome.err == Has{"[1/"});
@@ -121,8 +95,10 @@ TEST_SUITE("command_line") {
     for (const char* name : {"sgemm tiled random", "zgemm strassen random", "zgemm auto random"}) {
       CHECK(seen.contains(name));
     }
-    for (const char* name : {"sgemm portable random", "hllc flattened shuffled",
-                             "hllc branching sorted", "van-leer flattened physical"}) {
+    for (const char* name :
+         {"sgemm portable random", "hllc flattened shuffled", "hllc branching sorted",
+          "eos regrouped shuffled", "neutron auto sorted", "like-arms by-hand physical",
+          "van-leer flattened physical"}) {
       CHECK(seen.contains(name) == has_kernels);
     }
   }
@@ -151,14 +127,6 @@ TEST_SUITE("command_line") {
       CHECK(outcome.out == Has{"using the CPU"});
     }
     check_refusal(run(folder, "lockstep compare --device gpu", hidden), 1, "no GPU: ");
-  }
-}
-
-TEST_SUITE("examples") {
-  TEST_CASE("the tour prints what it should") {
-    const Outcome outcome = run(Folder(), "lockstep_tour");
-    CHECK(outcome.status == 0);
-    CHECK(outcome.out == "p(0) = 0.5\nC(0, 0) = 512\n");
   }
 }
 

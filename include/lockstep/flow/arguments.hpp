@@ -77,8 +77,8 @@ auto outputs(const Arguments&... arguments) {
   return detail::Outputs<Arguments...>{{arguments...}};
 }
 
-/// An input that the kernel reads as u(di, dj, ...), at offsets from its element. The View is larger
-/// than the others by its halo, and is centred on them; an odd cell goes at the far end.
+/// An input that the kernel reads as u(di, dj, ...), at offsets from its element. The View is
+/// larger than the others by its halo, and is centred on them; an odd cell goes at the far end.
 template <detail::AnyView View>
 auto stencil(const View& view) {
   return detail::Stencil<View>{view};

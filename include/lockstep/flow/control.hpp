@@ -14,14 +14,14 @@ using Like = detail::Like<Number, T>;
 
 /// A case of flow.match.
 template <class Condition, class Arm>
-LOCKSTEP_INLINE auto when(Condition condition, const Arm& arm,
-                          detail::Site site = detail::Site::here()) {
+LOCKSTEP_FLAT auto when(Condition condition, const Arm& arm,
+                        detail::Site site = detail::Site::here()) {
   return detail::When<Condition, Arm>{condition, arm, site};
 }
 
 /// The last case of flow.match.
 template <class Arm>
-LOCKSTEP_INLINE auto otherwise(const Arm& arm) {
+LOCKSTEP_FLAT auto otherwise(const Arm& arm) {
   return detail::Otherwise<Arm>{arm};
 }
 

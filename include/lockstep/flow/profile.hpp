@@ -9,8 +9,8 @@
 
 namespace lockstep {
 
-/// How each branch and loop of a kernel would diverge, with neighbouring elements running in step in
-/// groups of each of the `widths`.
+/// How each branch and loop of a kernel would diverge, with neighbouring elements running in step
+/// in groups of each of the `widths`.
 ///
 /// It runs on the calling thread, so the host must be able to read the data now. It writes nothing:
 /// the outputs only give the shape, and the kernel's stores and atomics are dropped.

@@ -12,7 +12,7 @@ namespace lockstep {
 /// They depend only on the seed, the element and `draw`, a 32-bit integer that may differ between
 /// elements. So they are the same under every strategy, on every device and in any order.
 template <class Real, class Flow, class Draw>
-LOCKSTEP_INLINE Kokkos::Array<Real, 2> random_pair(Flow flow, std::uint64_t seed, const Draw& draw) {
+LOCKSTEP_FLAT Kokkos::Array<Real, 2> random_pair(Flow flow, std::uint64_t seed, const Draw& draw) {
   using Word = Like<Real, std::uint32_t>;
   const auto element = flow.element_words();
   const auto words = detail::philox<Word>(

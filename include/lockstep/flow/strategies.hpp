@@ -22,14 +22,14 @@ using PlainControl = std::conditional_t<How == Method::flattened && LOCKSTEP_GPU
 /// It is empty, which lets device code use the constants below.
 template <Method How>
 struct Anonymous {
-  [[nodiscard]] LOCKSTEP_INLINE static PlainControl<How> get() { return {}; }
+  [[nodiscard]] LOCKSTEP_FLAT static PlainControl<How> get() { return {}; }
 };
 
 template <Method How>
 struct Keyed {
   std::uint64_t key;
 
-  [[nodiscard]] LOCKSTEP_INLINE PlainControl<How> get() const {
+  [[nodiscard]] LOCKSTEP_FLAT PlainControl<How> get() const {
     PlainControl<How> control;
     control.element = {static_cast<std::uint32_t>(key), static_cast<std::uint32_t>(key >> 32)};
     return control;
@@ -68,9 +68,10 @@ inline constexpr detail::Strategy<detail::Method::regrouped_globally> regrouped_
 
 /// Whichever of branching, flattened, skipping and regrouped has lately been fastest for the label.
 /// Some calls are timed, and those wait for the execution space.
-inline constexpr detail::Strategy<detail::Method::automatic> automatic{};
+inline constexpr detail::Strategy<detail::Method::autotuned> autotuned{};
 
-/// The same strategy, with results that have the same bits under every strategy and on every device.
+/// The same strategy, with results that have the same bits under every strategy and on every
+/// device.
 template <detail::Method How, bool Exact>
 constexpr detail::Strategy<How, true> reproducible(detail::Strategy<How, Exact> /*strategy*/) {
   static_assert(How != detail::Method::flattened_arithmetic,
@@ -81,7 +82,7 @@ constexpr detail::Strategy<How, true> reproducible(detail::Strategy<How, Exact> 
 /// The flow of `branching` or `flattened` for one element of the user's own parallel_for. Kernels
 /// need it if they use flow.element or random numbers.
 template <detail::Method How>
-LOCKSTEP_INLINE auto keyed(detail::Strategy<How> /*strategy*/, std::uint64_t element) {
+LOCKSTEP_FLAT auto keyed(detail::Strategy<How> /*strategy*/, std::uint64_t element) {
   static_assert(How == detail::Method::branching || How == detail::Method::flattened,
                 "lockstep::keyed: only branching and flattened can run a single element");
   return detail::Flow<detail::Keyed<How>>{{element}};

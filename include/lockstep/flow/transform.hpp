@@ -13,20 +13,20 @@
 namespace lockstep {
 
 /// Queues outputs(i...)... = kernel(flow, inputs(i...)...) for every element on `space`, under one
-/// of the strategies of strategies.hpp. Only `automatic` ever waits for `space`.
+/// of the strategies of strategies.hpp. Only `autotuned` ever waits for `space`.
 ///
 /// The Views have one rank, from 1 to 3, one shape and any strides. An output may be one of the
 /// inputs; any other overlap with an output throws Error, as do unequal shapes.
 template <detail::ExecutionSpace Space, detail::Method How, bool Exact, class Kernel, class... In,
           class... Out>
-void transform(std::string_view label, const Space& space, detail::Strategy<How, Exact> /*strategy*/,
-               const Kernel& kernel, const detail::Inputs<In...>& in,
-               const detail::Outputs<Out...>& out) {
+void transform(std::string_view label, const Space& space,
+               detail::Strategy<How, Exact> /*strategy*/, const Kernel& kernel,
+               const detail::Inputs<In...>& in, const detail::Outputs<Out...>& out) {
   auto job = detail::bind_job<Space>(label, kernel, in, out);
   thread_local std::string name;  // reused, so that a repeated call allocates nothing
   name.assign("Lockstep::transform::").append(label);
   detail::run_and_fold<Exact>(space, job, out, [&] {
-    if constexpr (How == detail::Method::automatic) {
+    if constexpr (How == detail::Method::autotuned) {
       detail::launch_fastest<Exact>(label, name, space, job);
     } else {
       detail::launch<How, Exact>(name, space, job);

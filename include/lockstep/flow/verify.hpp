@@ -13,9 +13,11 @@ namespace detail {
 
 template <class Space, class T>
 Comparison::Column download(const Space& space, const T* data, Index size) {
-  const Kokkos::View<const T*, typename Space::memory_space, Kokkos::MemoryUnmanaged> from(data, size);
+  const Kokkos::View<const T*, typename Space::memory_space, Kokkos::MemoryUnmanaged> from(data,
+                                                                                           size);
   const auto to = std::make_unique<T[]>(size);
-  Kokkos::deep_copy(space, Kokkos::View<T*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>(to.get(), size), from);
+  Kokkos::deep_copy(
+      space, Kokkos::View<T*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>(to.get(), size), from);
   wait_for(space);
   return {to.get(), to.get() + size};
 }

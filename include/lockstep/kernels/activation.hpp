@@ -40,7 +40,8 @@ struct Activation {
         when(is(silu), [&](auto) { return x / (1 + lockstep::exp(-x)); }),
         when(is(softplus), smooth_ramp),
         when(is(mish), [&](auto f) { return x * lockstep::tanh(smooth_ramp(f)); }),
-        when(is(gelu), [&](auto) { return Real(0.5) * x * (1 + lockstep::erf(Real(root_half) * x)); }),
+        when(is(gelu),
+             [&](auto) { return Real(0.5) * x * (1 + lockstep::erf(Real(root_half) * x)); }),
         otherwise([](auto) { return Real(detail::not_a_number<Real>); }));
   }
 

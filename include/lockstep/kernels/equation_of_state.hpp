@@ -1,5 +1,6 @@
 #pragma once
 
+#include <type_traits>
 #include <vector>
 
 #include <lockstep/kernels/detail/eos_models.hpp>
@@ -23,27 +24,24 @@ class EquationOfState {
  public:
   /// It waits for `space`.
   EquationOfState(const Space& space, const std::vector<Material>& materials) {
-    std::vector<double> entries;
+    std::vector<Scalar> entries;
     for (const Material& m : materials) entries.insert(entries.end(), m.row_.begin(), m.row_.end());
     // Positions outside the list read this row.
-    entries.resize(entries.size() + columns, detail::not_a_number<double>);
-    table_ = detail::make_table<Scalar>("Lockstep::materials", space, entries, columns);
+    entries.resize(entries.size() + columns, detail::not_a_number<Scalar>);
+    table_ = detail::make_table("Lockstep::materials", space, entries);
   }
 
   template <class Flow, class Int, class Real>
-  KOKKOS_FUNCTION PressureAndSound<Real> operator()(Flow flow, Int material, Real rho, Real e) const {
+  KOKKOS_FUNCTION PressureAndSound<Real> operator()(Flow flow, Int material, Real rho,
+                                                    Real e) const {
     using detail::Model;
-    const int unknown = table_.extent_int(0) - 1;
-    const Int row = flow.select(material >= 0 && material < unknown, material, unknown);
-    const Real model = flow.load(table_, row, 0);
+    const int count = table_.extent_int(0) / columns - 1;
+    const Int row = columns * flow.select(material >= 0 && material < count, material, count);
+    const Real model = flow.load(table_, row);
     const auto is = [&](Model candidate) { return model == static_cast<int>(candidate); };
 
-    // Every row has every column, so the models can share one set of loads.
-    detail::Constants<Real> k;
-    LOCKSTEP_UNROLL
-    for (int i = 0; i < columns - 2; ++i) k[i] = flow.load(table_, row, i + 2);
-
-    const Real volume0 = flow.load(table_, row, 1);
+    const auto k = constants<Real>(flow, row + 2);
+    const Real volume0 = flow.load(table_, row + 1);
     const Real compression = rho * volume0;
     const detail::Matter<Real> m{rho, e, compression, 1 / compression};
     const detail::Response<Real> response = flow.match(
@@ -60,7 +58,20 @@ class EquationOfState {
  private:
   static constexpr int columns = std::tuple_size_v<detail::MaterialRow>;
 
-  detail::Table<Scalar, Space> table_;
+  /// A single element reads what its model needs. Lanes read a whole row, once for all models.
+  template <class Real, class Flow, class Int>
+  [[nodiscard]] LOCKSTEP_FLAT auto constants([[maybe_unused]] Flow flow, Int first) const {
+    if constexpr (std::is_same_v<Real, Scalar>) {
+      return &table_(first);
+    } else {
+      Kokkos::Array<Real, columns - 2> row;
+      LOCKSTEP_UNROLL
+      for (int i = 0; i < columns - 2; ++i) row[i] = flow.load(table_, first + i);
+      return row;
+    }
+  }
+
+  Kokkos::View<const Scalar*, typename Space::memory_space> table_;
 };
 
 }  // namespace lockstep::kernels

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstep/flow/math.hpp>
+#include <lockstep/kernels/detail/gas_waves.hpp>
 #include <lockstep/kernels/detail/precision.hpp>
 
 namespace lockstep::kernels {
@@ -12,130 +12,118 @@ struct StarState {
   Like<Real, bool> converged;
 };
 
-/// The exact Riemann solver for an ideal gas, by Newton's method on the star pressure.
+/// The exact Riemann solver for an ideal gas.
 ///
 /// It takes density, velocity and pressure on the left, then on the right. Densities and pressures
-/// must be positive. If the gases part into a vacuum, p and both densities are 0, and u is the speed
-/// of the vacuum's middle.
+/// must be positive. If the gases part into a vacuum, p and both densities are 0, and u is the
+/// speed of the vacuum's middle.
 class ExactRiemann {
  public:
-  KOKKOS_FUNCTION explicit ExactRiemann(double gamma = 1.4)
-      : gamma_(gamma),
-        inverse_gamma_(1 / gamma),
-        z_((gamma - 1) / (2 * gamma)),
-        inverse_z_(2 * gamma / (gamma - 1)),
-        escape_(2 / (gamma - 1)),
-        mu_((gamma - 1) / (gamma + 1)),
-        shock_(2 / (gamma + 1)) {}
+  KOKKOS_FUNCTION explicit ExactRiemann(double gamma = 1.4) : gas_{gamma} {}
 
   template <class Flow, class Real>
   KOKKOS_FUNCTION StarState<Real> operator()(Flow flow, Real rho_l, Real u_l, Real p_l, Real rho_r,
                                              Real u_r, Real p_r) const {
-    const Side<Real> left = side(rho_l, p_l);
-    const Side<Real> right = side(rho_r, p_r);
-    const Real parting = u_r - u_l;
-    const Real mean_u = Real(0.5) * (u_l + u_r);
+    const auto left_is_low = p_l < p_r;
+    const auto ahead = [&](auto is_left) {
+      return gas_.ahead(flow.select(is_left, rho_l, rho_r), flow.select(is_left, p_l, p_r));
+    };
+    const Problem<Real> q{ahead(left_is_low), ahead(!left_is_low), u_r - u_l};
 
-    const auto vacuum = [&](auto) {
-      return StarState<Real>{0, mean_u + Real(0.5) * Real(escape_) * (left.c - right.c), 0, 0, true};
-    };
-    const auto solve = [&](auto outer) {
-      const Iterate<Real> start{first_guess(outer, left, right, parting), 0};
-      const auto newton = outer.loop(most_iterations, start, [&](auto f, Iterate<Real>& s) {
-        const Jump<Real> l = jump(f, left, s.p);
-        const Jump<Real> r = jump(f, right, s.p);
-        const Real step = (l.u + r.u + parting) / (l.slope + r.slope);
-        s.u = mean_u + Real(0.5) * (r.u - l.u - step * (r.slope - l.slope));
-        // From above, a step may overshoot past zero. From below, none overshoots.
-        s.p = lockstep::max(s.p - step, Real(0.01) * s.p);
-        // Near a vacuum, rounding in the velocities hides the last digits of p.
-        const Real noise = 8 * detail::epsilon<Real> * Real(escape_) * (left.c + right.c);
-        return lockstep::abs(step) <= Real(detail::last_newton_step<Real>) * s.p ||
-               lockstep::abs(l.u + r.u + parting) <= noise;
-      });
-      const Real p = newton.state.p;
-      return StarState<Real>{p, newton.state.u, density(outer, left, p), density(outer, right, p),
-                             newton.converged};
-    };
-    return flow.branch(parting >= Real(escape_) * (left.c + right.c), vacuum, solve);
+    // The gap is what the two waves leave of the parting speed. It rises with the star pressure and
+    // is zero at the solution, so its values at the two given pressures tell the kinds of wave.
+    const Real sound_ratio = lockstep::pow(q.low.p * (1 / q.high.p), Real(gas_.z));
+    const Real gap_at_low = q.parting + Real(gas_.escape) * q.high.c * (sound_ratio - 1);
+
+    const Star<Real> star = flow.branch(
+        gap_at_low >= 0, [&](auto f) { return two_rarefactions(f, q, sound_ratio); },
+        [&](auto f) { return with_shock(f, q, gap_at_low); });
+
+    return {star.p, Real(0.5) * (u_l + u_r + flow.select(left_is_low, star.drift, -star.drift)),
+            flow.select(left_is_low, star.rho_low, star.rho_high),
+            flow.select(left_is_low, star.rho_high, star.rho_low),
+            star.converged && q.low.c + q.high.c > 0};
   }
 
  private:
   static constexpr int most_iterations = 50;
 
+  /// With its sides in the order of their pressures, a problem has three cases and not four.
   template <class Real>
-  struct Side {
-    Real rho, p, c, inverse_p, shock_factor;
+  struct Problem {
+    detail::GasAhead<Real> low, high;
+    Real parting;
   };
-  /// The change of velocity across a wave, and its derivative by the star pressure.
   template <class Real>
-  struct Jump {
-    Real u, slope;
+  struct Star {
+    Real p;
+    Real drift;  ///< the high side's jump less the low side's
+    Real rho_low, rho_high;
+    Like<Real, bool> converged;
   };
   template <class Real>
   struct Iterate {
-    Real p, u;
+    Real p, low_jump, high_jump;
   };
 
-  template <class Real>
-  [[nodiscard]] LOCKSTEP_INLINE Side<Real> side(Real rho, Real p) const {
-    const Real volume = 1 / rho;
-    return {rho, p, lockstep::sqrt(Real(gamma_) * p * volume), 1 / p, Real(shock_) * volume};
+  /// This case has a closed form.
+  template <class Flow, class Real>
+  [[nodiscard]] LOCKSTEP_FLAT Star<Real> two_rarefactions(Flow flow, const Problem<Real>& q,
+                                                          Real sound_ratio) const {
+    const Real spare = q.low.c + q.high.c - Real(gas_.gamma) * Real(gas_.z) * q.parting;
+    const Real fall = lockstep::max(spare, Real(0)) / (q.low.c + q.high.c * sound_ratio);
+    const Real p = q.low.p * lockstep::pow(fall, Real(gas_.inverse_z));
+    const Real c_low = q.low.c * fall;
+    const Real c_high = q.high.c * sound_ratio * fall;
+    const auto density = [&](Real c) { return flow.select(p > 0, gas_.density(p, c), 0); };
+    return {p, Real(gas_.escape) * (c_high - q.high.c - (c_low - q.low.c)), density(c_low),
+            density(c_high), true};
   }
 
-  /// The linearised solution, or that of two like waves where it suggests them.
+  /// A shock runs into the low side. Newton's method closes the gap, which is concave, so that only
+  /// a step from above can overshoot.
   template <class Flow, class Real>
-  [[nodiscard]] LOCKSTEP_INLINE Real first_guess(Flow flow, const Side<Real>& l, const Side<Real>& r,
-                                                 Real parting) const {
-    const Real linear =
-        Real(0.5) * (l.p + r.p) - Real(0.125) * parting * (l.rho + r.rho) * (l.c + r.c);
-    const auto two_rarefactions = [&](auto) {
-      const Real spare = l.c + r.c - parting * Real(gamma_) * Real(z_);
-      const Real weight = l.c + r.c * lockstep::pow(l.p * r.inverse_p, Real(z_));
-      return l.p * lockstep::pow(spare / weight, Real(inverse_z_));
+  [[nodiscard]] LOCKSTEP_FLAT Star<Real> with_shock(Flow flow, const Problem<Real>& q,
+                                                    Real gap_at_low) const {
+    const Real gap_at_high = q.parting + gas_.shock(q.low, q.high.p).jump;
+    const auto two_shocks = gap_at_high < 0;
+    const auto strong_shocks = [&](auto) {
+      const Real softness =
+          lockstep::sqrt(q.low.shock_factor) + lockstep::sqrt(q.high.shock_factor);
+      return lockstep::max(q.high.p, q.low.p + q.parting * q.parting / (softness * softness));
     };
-    const auto two_shocks = [&](auto) {
-      const Real g_l = lockstep::sqrt(l.shock_factor / (linear + Real(mu_) * l.p));
-      const Real g_r = lockstep::sqrt(r.shock_factor / (linear + Real(mu_) * r.p));
-      return (g_l * l.p + g_r * r.p - parting) / (g_l + g_r);
+    const auto secant = [&](auto) {
+      return q.low.p + (q.high.p - q.low.p) * gap_at_low / (gap_at_low - gap_at_high);
     };
-    return flow.match(when(linear < lockstep::min(l.p, r.p), two_rarefactions),
-                      when(linear > lockstep::max(l.p, r.p), two_shocks),
-                      otherwise([&](auto) { return linear; }));
-  }
+    const Iterate<Real> guess{flow.branch(two_shocks, strong_shocks, secant), 0, 0};
 
-  template <class Flow, class Real>
-  [[nodiscard]] LOCKSTEP_INLINE Jump<Real> jump(Flow flow, const Side<Real>& k, Real p) const {
-    const auto shock = [](Real inverse_load, Real rise, Real factor) {
-      const Real g = lockstep::sqrt(factor * inverse_load);
-      return Jump<Real>{rise * g, g * (1 - Real(0.5) * rise * inverse_load)};
-    };
-    const auto rarefaction = [](Real sound_ratio, Real escape_speed, Real slope_factor) {
-      return Jump<Real>{escape_speed * (sound_ratio - 1), slope_factor * sound_ratio};
-    };
-    const auto star = flow.symbol(p);
-    return flow.branch(
-        p > k.p,
-        [&](auto f) { return f.call(shock, 1 / (star + Real(mu_) * k.p), p - k.p, k.shock_factor); },
-        [&](auto f) {
-          return f.call(rarefaction, lockstep::pow(star * k.inverse_p, Real(z_)),
-                        Real(escape_) * k.c, Real(inverse_gamma_) * k.c / star);
+    // Near a vacuum, rounding in the velocities hides the last digits of p.
+    const Real noise = 4 * detail::epsilon<Real> * Real(gas_.escape) * q.high.c;
+    const Real inverse_high = 1 / q.high.p;
+    const auto newton = flow.loop(most_iterations, guess, [&](auto f, Iterate<Real>& s) {
+      const detail::Wave<Real> low = gas_.shock(q.low, s.p);
+      const detail::Wave<Real> high = f.branch(
+          two_shocks, [&](auto) { return gas_.shock(q.high, s.p); },
+          [&](auto) { return gas_.rarefaction(q.high, s.p, s.p * inverse_high); });
+      const Real gap = q.parting + low.jump + high.jump;
+      const Real step = gap / (low.slope + high.slope);
+      s = {lockstep::max(s.p - step, q.low.p), low.jump - step * low.slope,
+           high.jump - step * high.slope};
+      return lockstep::abs(step) <= Real(detail::last_newton_step<Real>) * s.p ||
+             lockstep::abs(gap) <= noise;
+    });
+
+    const Iterate<Real>& s = newton.state;
+    const Real rho_high = flow.branch(
+        two_shocks, [&](auto) { return gas_.shocked_density(q.high, s.p); },
+        [&](auto) {
+          return gas_.density(s.p, q.high.c + Real(gas_.gamma) * Real(gas_.z) * s.high_jump);
         });
+    return {s.p, s.high_jump - s.low_jump, gas_.shocked_density(q.low, s.p), rho_high,
+            newton.converged};
   }
 
-  template <class Flow, class Real>
-  [[nodiscard]] LOCKSTEP_INLINE Real density(Flow flow, const Side<Real>& k, Real p) const {
-    const Real ratio = p * k.inverse_p;
-    return k.rho * flow.branch(
-                       p > k.p, [&](auto) { return (ratio + Real(mu_)) / (Real(mu_) * ratio + 1); },
-                       [&](auto) { return lockstep::pow(ratio, Real(inverse_gamma_)); });
-  }
-
-  double gamma_, inverse_gamma_;
-  double z_, inverse_z_;  ///< sound speed goes as p^z in a rarefaction
-  double escape_;         ///< the speed of a gas's front into a vacuum, in sound speeds
-  double mu_;             ///< the least ratio of volumes across a shock
-  double shock_;
+  detail::IdealGas gas_;
 };
 
 }  // namespace lockstep::kernels

@@ -13,12 +13,12 @@ struct GasState {
   Real rho, u, v, w, p;
 
   /// The Euler flux of mass, three momenta and energy, at a given total energy per volume.
-  [[nodiscard]] LOCKSTEP_INLINE Kokkos::Array<Real, 5> flux(Real energy) const {
+  [[nodiscard]] LOCKSTEP_FLAT Kokkos::Array<Real, 5> flux(Real energy) const {
     const Real mass = rho * u;
     return {{mass, mass * u + p, mass * v, mass * w, u * (energy + p)}};
   }
 
-  [[nodiscard]] LOCKSTEP_INLINE Real energy(Real inverse_gamma_minus_one) const {
+  [[nodiscard]] LOCKSTEP_FLAT Real energy(Real inverse_gamma_minus_one) const {
     return p * inverse_gamma_minus_one + Real(0.5) * rho * (u * u + v * v + w * w);
   }
 };

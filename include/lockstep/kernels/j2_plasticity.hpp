@@ -12,8 +12,8 @@ struct PlasticState {
   Like<Real, bool> converged;
 };
 
-/// The radial return of von Mises plasticity. At an equivalent plastic strain a, the yield stress is
-/// yield_stress + linear_hardening * a + saturation * (1 - exp(-saturation_rate * a)).
+/// The radial return of von Mises plasticity. At an equivalent plastic strain a, the yield stress
+/// is yield_stress + linear_hardening * a + saturation * (1 - exp(-saturation_rate * a)).
 ///
 /// It takes the trial stress (xx, yy, zz and the three shear components) and a, and returns both as
 /// they are after the step.
@@ -66,7 +66,7 @@ struct J2Plasticity {
   };
 
   template <class Real>
-  [[nodiscard]] LOCKSTEP_INLINE Yield<Real> yield_at(Real strain) const {
+  [[nodiscard]] LOCKSTEP_FLAT Yield<Real> yield_at(Real strain) const {
     const Real unsaturated = Real(saturation) * lockstep::exp(-Real(saturation_rate) * strain);
     return {Real(yield_stress) + Real(linear_hardening) * strain + (Real(saturation) - unsaturated),
             Real(linear_hardening) + Real(saturation_rate) * unsaturated};

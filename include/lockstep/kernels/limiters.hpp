@@ -13,7 +13,7 @@ namespace detail {
 /// Applies `limit`, a function of two positive slopes, wherever a and b agree in sign. Testing the
 /// signs, and not a * b, is safe from underflow.
 template <class AnyFlow, class Real, class Limit>
-LOCKSTEP_INLINE Real limit_slope(AnyFlow flow, Real a, Real b, const Limit& limit) {
+LOCKSTEP_FLAT Real limit_slope(AnyFlow flow, Real a, Real b, const Limit& limit) {
   return flow.branch((a > 0 && b > 0) || (a < 0 && b < 0),
                      [&](auto f) {
                        const Real size = limit(lockstep::abs(a), lockstep::abs(b));

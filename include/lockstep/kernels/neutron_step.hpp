@@ -27,7 +27,7 @@ struct NeutronStep {
   double elastic;  ///< isotropic about the centre of mass, off a nucleus at rest
   double capture;  ///< at an energy of 1; it falls as 1 / speed
 
-  double inelastic = 0;    ///< above the threshold, with an evaporation spectrum
+  double inelastic = 0;  ///< above the threshold, with an evaporation spectrum
   double threshold = 0;
   double temperature = 1;
 
@@ -39,7 +39,8 @@ struct NeutronStep {
   KOKKOS_FUNCTION Neutron<Real> operator()(Flow flow, Real x, Real mu, Real energy) const {
     const Real to_capture = Real(capture) / lockstep::sqrt(energy);
     const Real to_elastic = to_capture + Real(elastic);
-    const Real to_inelastic = to_elastic + flow.select(energy > Real(threshold), Real(inelastic), 0);
+    const Real to_inelastic =
+        to_elastic + flow.select(energy > Real(threshold), Real(inelastic), 0);
     const Real total = to_inelastic + Real(fission);
 
     const auto flight = random_pair<Real>(flow, seed, 0);
@@ -49,28 +50,40 @@ struct NeutronStep {
     const auto escape = [&](auto f) {
       return Neutron<Real>{f.select(end < 0, 0, Real(thickness)), mu, energy, int{escaped}};
     };
+    const auto collide = [&](auto outer) {
+      const auto r = random_pair<Real>(outer, seed, 1);
+      const Real cosine = 2 * r[0] - 1;
+      const Real angle = Real(pi) * r[1];
+      const auto excite = [&](auto f) {
+        return Neutron<Real>{end, cosine, evaporated(f, energy - Real(threshold)), int{excited}};
+      };
+      const auto split = [&](auto f) {
+        return Neutron<Real>{end, cosine, watt(f, angle), int{fissioned}};
+      };
+      return outer.match(
+          when(fate < to_elastic, [&](auto) { return scatter(end, mu, energy, cosine, angle); }),
+          when(fate < to_inelastic, excite), otherwise(split));
+    };
     return flow.match(
         when(end < 0 || end > Real(thickness), escape),
         when(fate < to_capture, [&](auto) { return Neutron<Real>{end, mu, 0, int{captured}}; }),
-        when(fate < to_elastic, [&](auto f) { return scatter(f, end, mu, energy); }),
-        when(fate < to_inelastic, [&](auto f) { return evaporate(f, end, energy); }),
-        otherwise([&](auto f) { return split(f, end); }));
+        otherwise(collide));
   }
 
  private:
   static constexpr double pi = std::numbers::pi;
 
-  template <class Flow, class Real>
-  [[nodiscard]] LOCKSTEP_INLINE Neutron<Real> scatter(Flow flow, Real x, Real mu, Real energy) const {
-    const auto r = random_pair<Real>(flow, seed, 1);
+  /// `centre` is the cosine of the deflection about the centre of mass.
+  template <class Real>
+  [[nodiscard]] LOCKSTEP_FLAT Neutron<Real> scatter(Real x, Real mu, Real energy, Real centre,
+                                                    Real angle) const {
     const Real a(mass);
-    const Real centre = 2 * r[0] - 1;
     const Real forward = a * centre + 1;
     const Real sideways_squared = a * a * (1 - centre) * (1 + centre);
     const Real speed_squared = forward * forward + sideways_squared;
     const Real across = lockstep::sqrt(sideways_squared * (1 - mu) * (1 + mu));
-    const Real turned = (mu * forward + across * lockstep::cos(Real(pi) * r[1])) /
-                        lockstep::sqrt(speed_squared);
+    const Real turned =
+        (mu * forward + across * lockstep::cos(angle)) / lockstep::sqrt(speed_squared);
     return {x, lockstep::max(lockstep::min(turned, Real(1)), Real(-1)),
             energy * speed_squared / ((a + 1) * (a + 1)), int{scattered}};
   }
@@ -78,33 +91,30 @@ struct NeutronStep {
   /// Samples E exp(-E / temperature) below the energy that is available. Each factor is kept below
   /// that energy, so more than half of the tries succeed.
   template <class Flow, class Real>
-  [[nodiscard]] LOCKSTEP_INLINE Neutron<Real> evaporate(Flow flow, Real x, Real energy) const {
+  [[nodiscard]] LOCKSTEP_FLAT Real evaporated(Flow flow, Real available) const {
     struct Try {
       Real energy;
       Like<Real, int> draw;
     };
-    const Real available = energy - Real(threshold);
     const Real reach = 1 - lockstep::exp(-available / Real(temperature));
     const auto sampled = flow.loop(64, Try{0, 2}, [&](auto f, Try& t) {
       const auto r = random_pair<Real>(f, seed, t.draw);
       t = {-Real(temperature) * lockstep::log((1 - reach * r[0]) * (1 - reach * r[1])), t.draw + 1};
       return t.energy <= available;
     });
-    return {x, 2 * random_pair<Real>(flow, seed, 1)[0] - 1,
-            lockstep::min(sampled.state.energy, available), int{excited}};
+    return lockstep::min(sampled.state.energy, available);
   }
 
   /// A Maxwellian neutron from a moving fragment has Watt's spectrum.
   template <class Flow, class Real>
-  [[nodiscard]] LOCKSTEP_INLINE Neutron<Real> split(Flow flow, Real x) const {
-    const auto angles = random_pair<Real>(flow, seed, 1);
+  [[nodiscard]] LOCKSTEP_FLAT Real watt(Flow flow, Real angle) const {
     const auto sizes = random_pair<Real>(flow, seed, 2);
-    const Real share = lockstep::cos(Real(pi) * angles[1]);
-    const Real own = -Real(watt_a) * (lockstep::log(sizes[0]) + share * share * lockstep::log(sizes[1]));
+    const Real share = lockstep::cos(angle);
+    const Real own =
+        -Real(watt_a) * (lockstep::log(sizes[0]) + share * share * lockstep::log(sizes[1]));
     const Real fragment = Real(0.25) * Real(watt_a) * Real(watt_a) * Real(watt_b);
     const Real aim = 2 * random_pair<Real>(flow, seed, 3)[0] - 1;
-    return {x, 2 * angles[0] - 1, own + fragment + 2 * aim * lockstep::sqrt(own * fragment),
-            int{fissioned}};
+    return own + fragment + 2 * aim * lockstep::sqrt(own * fragment);
   }
 };
 

@@ -19,8 +19,9 @@ class PiecewisePolynomial {
   PiecewisePolynomial(const Space& space, const std::vector<double>& knots,
                       const std::vector<std::vector<double>>& pieces) {
     const std::vector<double> padded = detail::padded_pieces(knots, pieces);
-    knots_ = detail::make_table<Scalar>("Lockstep::knots", space, knots, 1);
-    pieces_ = detail::make_table<Scalar>("Lockstep::pieces", space, padded, padded.size() / pieces.size());
+    terms_ = static_cast<int>(padded.size() / pieces.size());
+    knots_ = detail::make_table<Scalar>("Lockstep::knots", space, {knots.begin(), knots.end()});
+    pieces_ = detail::make_table<Scalar>("Lockstep::pieces", space, {padded.begin(), padded.end()});
   }
 
   /// Linear interpolation in a table.
@@ -32,27 +33,28 @@ class PiecewisePolynomial {
   template <class Flow, class Real>
   KOKKOS_FUNCTION Real operator()(Flow flow, Real x) const {
     using Int = Like<Real, int>;
-    const int count = pieces_.extent_int(0);
-    const Real inside = lockstep::min(lockstep::max(x, flow.load(knots_, 0, 0)), flow.load(knots_, count, 0));
+    const int count = knots_.extent_int(0) - 1;
+    const Real inside =
+        lockstep::min(lockstep::max(x, flow.load(knots_, 0)), flow.load(knots_, count));
 
     // A bisection that takes as many steps for every x.
     Int piece = 0;
     for (int left = count; left > 1; left -= left / 2) {
       const Int middle = piece + left / 2;
-      piece = flow.select(flow.load(knots_, middle, 0) <= inside, middle, piece);
+      piece = flow.select(flow.load(knots_, middle) <= inside, middle, piece);
     }
 
-    const Real offset = inside - flow.load(knots_, piece, 0);
+    const Real offset = inside - flow.load(knots_, piece);
     Real sum = 0;
-    for (int term = pieces_.extent_int(1); term-- > 0;) {
-      sum = sum * offset + flow.load(pieces_, piece, term);
+    for (int term = terms_; term-- > 0;) {
+      sum = sum * offset + flow.load(pieces_, piece * terms_ + term);
     }
     return sum;
   }
 
  private:
-  detail::Table<Scalar, Space> knots_;
-  detail::Table<Scalar, Space> pieces_;
+  Kokkos::View<const Scalar*, typename Space::memory_space> knots_, pieces_;
+  int terms_;
 };
 
 }  // namespace lockstep::kernels

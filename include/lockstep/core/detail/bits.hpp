@@ -24,14 +24,21 @@ LOCKSTEP_INLINE To bit_cast(const From& from) {
 }
 #pragma GCC diagnostic pop
 
+/// The compiler moves no memory access across this.
+LOCKSTEP_INLINE void keep_order() {
+#if LOCKSTEP_GPU_PASS
+  asm volatile("" ::: "memory");
+#endif
+}
+
 /// condition ? a : b, in a form that the compiler cannot turn back into a branch.
 template <class T>
 LOCKSTEP_INLINE T pick(bool condition, T a, T b) {
   static_assert(sizeof(T) == 4 || sizeof(T) == 8);
 #if defined(__CUDA_ARCH__)
-#define LOCKSTEP_SELECT(type, kind)                                     \
+#define LOCKSTEP_SELECT(type, kind)                                        \
   asm("{.reg .pred p; setp.ne.s32 p, %2, 0; selp." type " %0, %0, %1, p;}" \
-      : "+" kind(a)                                                     \
+      : "+" kind(a)                                                        \
       : kind(b), "r"(condition ? 1 : 0))
   if constexpr (std::is_same_v<T, double>) {
     LOCKSTEP_SELECT("f64", "d");
@@ -47,9 +54,9 @@ LOCKSTEP_INLINE T pick(bool condition, T a, T b) {
 #elif LOCKSTEP_GPU_PASS
   return condition ? a : b;
 #else
-  auto mask = -static_cast<BitsOf<T>>(condition);
+  auto mask = -static_cast<BitsOf<T> >(condition);
   asm("" : "+r"(mask));
-  return bit_cast<T>((bit_cast<BitsOf<T>>(a) & mask) | (bit_cast<BitsOf<T>>(b) & ~mask));
+  return bit_cast<T>((bit_cast<BitsOf<T> >(a) & mask) | (bit_cast<BitsOf<T> >(b) & ~mask));
 #endif
 }
 

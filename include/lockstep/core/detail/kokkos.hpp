@@ -63,6 +63,16 @@ auto range(const Space& space, Index count) {
   return Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>, Tag...>(space, 0, count);
 }
 
+/// A team's whole scratch memory of level 0.
+template <class T, class Team>
+LOCKSTEP_INLINE T& team_scratch(const Team& team) {
+  void* memory = team.team_shmem().get_shmem(sizeof(T));
+#if defined(__CUDA_ARCH__)
+  __builtin_assume(__isShared(memory));  // or each access would first look up the address's space
+#endif
+  return *static_cast<T*>(memory);
+}
+
 /// Adds one to a counter in a team's scratch memory, and returns its earlier value.
 LOCKSTEP_INLINE int take_ticket(int* counter) {
 #if defined(__CUDA_ARCH__)

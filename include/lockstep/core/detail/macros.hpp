@@ -3,17 +3,27 @@
 // Compiler differences, for code that back ends share and that therefore cannot use Kokkos's
 // macros.
 
-// Forced inlining gains nothing in a debug build, and would take minutes to compile.
-#if defined(__OPTIMIZE__) || defined(__CUDA_ARCH__)
-#define LOCKSTEP_FORCED __attribute__((always_inline))
+#if defined(__CUDACC__) || defined(__HIPCC__)
+#define LOCKSTEP_ANYWHERE __host__ __device__ inline
 #else
-#define LOCKSTEP_FORCED
+#define LOCKSTEP_ANYWHERE inline
 #endif
 
-#if defined(__CUDACC__) || defined(__HIPCC__)
-#define LOCKSTEP_INLINE __host__ __device__ inline LOCKSTEP_FORCED
+// LOCKSTEP_INLINE forces inlining. LOCKSTEP_FLAT is for functions that lead to lambdas or to a
+// user's code, and that are inlined by a caller with [[gnu::flatten]]. GCC would optimise a forced
+// function before those that it calls, and so leave closures and expressions in memory.
+#if !defined(__OPTIMIZE__) && !defined(__CUDA_ARCH__)
+#define LOCKSTEP_INLINE LOCKSTEP_ANYWHERE
 #else
-#define LOCKSTEP_INLINE inline LOCKSTEP_FORCED
+#define LOCKSTEP_INLINE LOCKSTEP_ANYWHERE __attribute__((always_inline))
+#endif
+
+#if defined(__clang__) && defined(__OPTIMIZE__)
+#define LOCKSTEP_FLAT LOCKSTEP_INLINE __attribute__((flatten))  // Clang flattens only one level
+#elif defined(__CUDA_ARCH__)
+#define LOCKSTEP_FLAT LOCKSTEP_INLINE
+#else
+#define LOCKSTEP_FLAT LOCKSTEP_ANYWHERE
 #endif
 
 // Set while the compiler generates GPU code.

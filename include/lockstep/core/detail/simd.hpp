@@ -85,7 +85,7 @@ struct Register {
   LOCKSTEP_INLINE static constexpr Values broadcast(T value) { return value; }
   LOCKSTEP_INLINE static Truths all(bool truth) { return truth; }
   template <class Source>
-  LOCKSTEP_INLINE static Values generate(const Source& source) {
+  LOCKSTEP_FLAT static Values generate(const Source& source) {
     return static_cast<T>(source(0));
   }
   LOCKSTEP_INLINE static T lane(Values values, int /*lane*/) { return values; }
@@ -134,12 +134,12 @@ struct Register<T, Width, true> {
 
   /// source(0), source(1) and so on.
   template <class Source>
-  LOCKSTEP_INLINE static Values generate(const Source& source) {
+  LOCKSTEP_FLAT static Values generate(const Source& source) {
     return generate(source, std::make_integer_sequence<int, Width>{});
   }
   template <class Source, int... Lane>
-  LOCKSTEP_INLINE static Values generate(const Source& source,
-                                         std::integer_sequence<int, Lane...> /*lanes*/) {
+  LOCKSTEP_FLAT static Values generate(const Source& source,
+                                       std::integer_sequence<int, Lane...> /*lanes*/) {
     return Values{static_cast<T>(source(Lane))...};
   }
   LOCKSTEP_INLINE static T lane(Values values, int lane) { return values[lane]; }

@@ -20,11 +20,14 @@ template <std::size_t... I, class... Ts>
 struct Slots<std::index_sequence<I...>, Ts...> : Slot<I, Ts>... {
   static constexpr std::size_t size = sizeof...(Ts);
 
-  LOCKSTEP_INLINE explicit Slots(const Ts&... items) : Slot<I, Ts>{items}... {}
+  Slots()
+    requires(size > 0)
+  = default;
+  LOCKSTEP_FLAT explicit Slots(const Ts&... items) : Slot<I, Ts>{items}... {}
 
   /// function(items...)
   template <class Function>
-  LOCKSTEP_INLINE auto unpack(const Function& function) const {  // NOLINT(modernize-use-nodiscard)
+  LOCKSTEP_FLAT auto unpack(const Function& function) const {  // NOLINT(modernize-use-nodiscard)
     return function(Slot<I, Ts>::item...);
   }
 };
@@ -35,22 +38,22 @@ struct Tuple : Slots<std::index_sequence_for<Ts...>, Ts...> {
 };
 
 template <class... Ts>
-LOCKSTEP_INLINE Tuple<Ts...> tuple_of(const Ts&... items) {
+LOCKSTEP_FLAT Tuple<Ts...> tuple_of(const Ts&... items) {
   return Tuple<Ts...>(items...);
 }
 
 template <std::size_t I, class T>
-LOCKSTEP_INLINE const T& item(const Slot<I, T>& slot) {
+LOCKSTEP_FLAT const T& item(const Slot<I, T>& slot) {
   return slot.item;
 }
 
 template <std::size_t I, class T>
-LOCKSTEP_INLINE T& item(Slot<I, T>& slot) {
+LOCKSTEP_FLAT T& item(Slot<I, T>& slot) {
   return slot.item;
 }
 
 template <std::size_t I, class First, class... Rest>
-LOCKSTEP_INLINE auto& nth(First& first, Rest&... rest) {
+LOCKSTEP_FLAT auto& nth(First& first, Rest&... rest) {
   if constexpr (I == 0) {
     return first;
   } else {
@@ -69,7 +72,7 @@ inline constexpr std::size_t position_of_true = [] {
 
 /// Calls `function` with those items whose flag is true.
 template <bool... Keep, class Function, class... Ts>
-LOCKSTEP_INLINE auto with_those(const Function& function, const Ts&... items) {
+LOCKSTEP_FLAT auto with_those(const Function& function, const Ts&... items) {
   return [&]<std::size_t... I>(std::index_sequence<I...>) {
     return function(nth<position_of_true<I, Keep...>>(items...)...);
   }(std::make_index_sequence<(Keep + ... + 0)>{});

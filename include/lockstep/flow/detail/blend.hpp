@@ -52,7 +52,7 @@ struct Choice<Condition, A, B> {
 };
 
 template <class Number, class Condition>
-LOCKSTEP_INLINE Number blend_numbers(Condition condition, Number a, Number b) {
+LOCKSTEP_FLAT Number blend_numbers(Condition condition, Number a, Number b) {
   if constexpr (std::is_integral_v<Condition>) {
     if constexpr (LOCKSTEP_GPU_PASS && std::is_floating_point_v<Number>) {
       return pick(condition, a, b);
@@ -70,7 +70,7 @@ LOCKSTEP_INLINE Number blend_numbers(Condition condition, Number a, Number b) {
 }
 
 template <class Number, class Condition>
-LOCKSTEP_INLINE Number blend_numbers(Weight<Condition> weight, Number a, Number b) {
+LOCKSTEP_FLAT Number blend_numbers(Weight<Condition> weight, Number a, Number b) {
   if constexpr (is_lanes<Number> && is_mask<Condition>) {
     const Number p(weight.condition);
     return p * a + (1 - p) * b;
@@ -80,17 +80,17 @@ LOCKSTEP_INLINE Number blend_numbers(Weight<Condition> weight, Number a, Number 
 }
 
 template <class Condition>
-LOCKSTEP_INLINE Condition bare(Weight<Condition> weight) {
+LOCKSTEP_FLAT Condition bare(Weight<Condition> weight) {
   return weight.condition;
 }
 template <class Condition>
-LOCKSTEP_INLINE Condition bare(Condition condition) {
+LOCKSTEP_FLAT Condition bare(Condition condition) {
   return condition;
 }
 
 /// A value as the type that a choice has given it.
 template <class To, class From>
-LOCKSTEP_INLINE To widen(const From& from) {
+LOCKSTEP_FLAT To widen(const From& from) {
   if constexpr (std::is_same_v<To, From> || is_number<To>) {
     return To(from);
   } else {
@@ -101,7 +101,7 @@ LOCKSTEP_INLINE To widen(const From& from) {
 }
 
 template <class Condition, class A, class B>
-LOCKSTEP_INLINE auto blend(Condition condition, const A& a, const B& b) {
+LOCKSTEP_FLAT auto blend(Condition condition, const A& a, const B& b) {
   using Result = ChoiceOf<decltype(bare(condition)), A, B>;
   if constexpr (is_number<Result>) {
     return blend_numbers<Result>(condition, Result(a), Result(b));

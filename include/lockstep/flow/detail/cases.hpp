@@ -34,7 +34,7 @@ inline constexpr bool is_uniform_case<When<Condition, Arm>> = std::is_integral_v
 
 /// What an arm returns, with Nothing for void.
 template <class Arm, class AnyFlow>
-LOCKSTEP_INLINE auto run_arm(const Arm& arm, AnyFlow flow) {
+LOCKSTEP_FLAT auto run_arm(const Arm& arm, AnyFlow flow) {
   if constexpr (std::is_void_v<decltype(arm(flow))>) {
     arm(flow);
     return Nothing{};
@@ -45,7 +45,7 @@ LOCKSTEP_INLINE auto run_arm(const Arm& arm, AnyFlow flow) {
 
 /// A real jump to one of two computations, whose results get the type that blending them would.
 template <class Condition, class Then, class Else>
-LOCKSTEP_INLINE auto jump(Condition condition, const Then& then, const Else& otherwise) {
+LOCKSTEP_FLAT auto jump(Condition condition, const Then& then, const Else& otherwise) {
   using Result = ChoiceOf<Condition, decltype(evaluate(then())), decltype(evaluate(otherwise()))>;
   if (any(condition)) return widen<Result>(evaluate(then()));
   return widen<Result>(evaluate(otherwise()));

@@ -17,7 +17,7 @@ struct Leaf {
   using Value = T;
   T value;
 
-  LOCKSTEP_INLINE operator Value() const { return value; }
+  LOCKSTEP_FLAT operator Value() const { return value; }
 };
 
 /// Op is an empty functor with a `cost`, which is 0 unless sharing it is worth a selection.
@@ -26,14 +26,14 @@ struct Node {
   using Value = decltype(Op{}(std::declval<typename Operands::Value>()...));
   Tuple<Operands...> operands;
 
-  LOCKSTEP_INLINE operator Value() const {
+  LOCKSTEP_FLAT operator Value() const {
     return operands.unpack(
         [](const Operands&... each) { return Op{}(each.operator typename Operands::Value()...); });
   }
 };
 
 template <class Op, class... Operands>
-LOCKSTEP_INLINE auto node(const Operands&... operands) {
+LOCKSTEP_FLAT auto node(const Operands&... operands) {
   return Node<Op, Operands...>{tuple_of(operands...)};
 }
 
@@ -45,7 +45,7 @@ template <class Op, class... Operands>
 inline constexpr bool is_expression<Node<Op, Operands...>> = true;
 
 template <class T>
-LOCKSTEP_INLINE auto evaluate(const T& x) {
+LOCKSTEP_FLAT auto evaluate(const T& x) {
   if constexpr (is_expression<T>) {
     return x.operator typename T::Value();
   } else {
@@ -54,7 +54,7 @@ LOCKSTEP_INLINE auto evaluate(const T& x) {
 }
 
 template <class T>
-LOCKSTEP_INLINE auto as_expression(const T& x) {
+LOCKSTEP_FLAT auto as_expression(const T& x) {
   if constexpr (is_expression<T>) {
     return x;
   } else {
@@ -64,7 +64,7 @@ LOCKSTEP_INLINE auto as_expression(const T& x) {
 
 /// Op of the operands: an expression if one of them is, and otherwise its value.
 template <class Op, class... Operands>
-LOCKSTEP_INLINE auto operate(const Operands&... operands) {
+LOCKSTEP_FLAT auto operate(const Operands&... operands) {
   if constexpr ((is_expression<Operands> || ...)) {
     // Constants take the result's type, so that 2 * x and a * x have one shape.
     using Value = decltype(Op{}(evaluate(operands)...));
@@ -77,11 +77,11 @@ LOCKSTEP_INLINE auto operate(const Operands&... operands) {
 
 /// Two expressions of one shape become one, on selected operands.
 template <class Condition, class A, class B>
-LOCKSTEP_INLINE auto blend(Condition condition, const Leaf<A>& a, const Leaf<B>& b) {
+LOCKSTEP_FLAT auto blend(Condition condition, const Leaf<A>& a, const Leaf<B>& b) {
   return as_expression(blend(condition, a.value, b.value));
 }
 template <class Condition, class Op, class... A, class... B>
-LOCKSTEP_INLINE auto blend(Condition condition, const Node<Op, A...>& a, const Node<Op, B...>& b) {
+LOCKSTEP_FLAT auto blend(Condition condition, const Node<Op, A...>& a, const Node<Op, B...>& b) {
   return [&]<std::size_t... I>(std::index_sequence<I...>) {
     return node<Op>(blend(condition, item<I>(a.operands), item<I>(b.operands))...);
   }(std::index_sequence_for<A...>{});

@@ -17,7 +17,7 @@ namespace lockstep::detail {
 template <class Control>
 struct Shared {
   Control* shared;
-  [[nodiscard]] LOCKSTEP_INLINE Control& get() const { return *shared; }
+  [[nodiscard]] LOCKSTEP_FLAT Control& get() const { return *shared; }
 };
 
 /// `Source::get` gives the control.
@@ -26,25 +26,24 @@ struct Flow : Source {
   using Control = std::remove_reference_t<decltype(std::declval<Source>().get())>;
 
   template <class Condition, class A, class B>
-  [[nodiscard]] LOCKSTEP_INLINE auto select(Condition condition, const A& a, const B& b) const {
+  [[nodiscard]] LOCKSTEP_FLAT auto select(Condition condition, const A& a, const B& b) const {
     return blend(Control::selector(condition), evaluate(a), evaluate(b));
   }
 
   template <class Condition, class Then, class Else>
-  [[nodiscard]] LOCKSTEP_INLINE auto branch(Condition condition, const Then& then,
-                                            const Else& otherwise, Site site = Site::here()) const {
+  [[nodiscard]] LOCKSTEP_FLAT auto branch(Condition condition, const Then& then,
+                                          const Else& otherwise, Site site = Site::here()) const {
     return match(When<Condition, const Then&>{condition, then, site},
                  Otherwise<const Else&>{otherwise});
   }
 
   template <class Condition, class Then>
-  LOCKSTEP_INLINE void branch(Condition condition, const Then& then,
-                              Site site = Site::here()) const {
+  LOCKSTEP_FLAT void branch(Condition condition, const Then& then, Site site = Site::here()) const {
     branch(condition, then, Ignore{}, site);
   }
 
   template <class... Cases>
-  [[nodiscard]] LOCKSTEP_INLINE auto match(const Cases&... cases) const {
+  [[nodiscard, gnu::flatten]] LOCKSTEP_FLAT auto match(const Cases&... cases) const {
     static_assert(is_last_case<std::remove_cvref_t<decltype(nth<sizeof...(Cases) - 1>(cases...))>>,
                   "lockstep: match must end with lockstep::otherwise(...)");
     auto&& control = this->get();
@@ -57,14 +56,14 @@ struct Flow : Source {
   }
 
   template <class State, class Body>
-  [[nodiscard]] LOCKSTEP_INLINE auto loop(int limit, const State& start, const Body& body,
-                                          Site site = Site::here()) const {
+  [[nodiscard]] LOCKSTEP_FLAT auto loop(int limit, const State& start, const Body& body,
+                                        Site site = Site::here()) const {
     auto&& control = this->get();
     return Control::repeat(control, site, limit, evaluate(start), body);
   }
 
   template <class T>
-  [[nodiscard]] LOCKSTEP_INLINE auto symbol(const T& value) const {
+  [[nodiscard]] LOCKSTEP_FLAT auto symbol(const T& value) const {
     if constexpr (Control::reduces) {
       return as_expression(value);
     } else {
@@ -73,7 +72,7 @@ struct Flow : Source {
   }
 
   template <class Function, class... Args>
-  [[nodiscard]] LOCKSTEP_INLINE auto call(const Function& function, const Args&... args) const {
+  [[nodiscard]] LOCKSTEP_FLAT auto call(const Function& function, const Args&... args) const {
     static_assert(std::is_empty_v<Function>,
                   "lockstep: the function of flow.call must capture nothing; pass arguments");
     if constexpr (Control::reduces) {
@@ -84,7 +83,7 @@ struct Flow : Source {
   }
 
   template <class View, class... Indices>
-  [[nodiscard]] LOCKSTEP_INLINE auto load(const View& view, const Indices&... indices) const {
+  [[nodiscard]] LOCKSTEP_FLAT auto load(const View& view, const Indices&... indices) const {
     using Number = Like<typename Control::Number, Promoted<typename View::value_type>>;
     auto&& control = this->get();
     return Control::template read<Number>(control, view, evaluate(indices)...);
@@ -93,7 +92,7 @@ struct Flow : Source {
   // clang-format off
 #define LOCKSTEP_WRITE(name, statement)                                                      \
   template <class View, class Value, class... Indices>                                       \
-  LOCKSTEP_INLINE void name(const View& view, const Value& value, const Indices&... indices) \
+  LOCKSTEP_FLAT void name(const View& view, const Value& value, const Indices&... indices) \
       const {                                                                                \
     auto&& control = this->get();                                                            \
     Control::write(control, #name, [](auto* to, auto x) { statement; }, view,                \
@@ -106,13 +105,13 @@ struct Flow : Source {
   LOCKSTEP_WRITE(atomic_max, Kokkos::atomic_fetch_max(to, x))
 #undef LOCKSTEP_WRITE
 
-  [[nodiscard]] LOCKSTEP_INLINE auto element() const {
+  [[nodiscard]] LOCKSTEP_FLAT auto element() const {
     const auto [low, high] = element_words();
     using Wide = Like<typename Control::Number, std::int64_t>;
     return Wide(high) << 32 | Wide(low);
   }
 
-  [[nodiscard]] LOCKSTEP_INLINE auto element_words() const {
+  [[nodiscard]] LOCKSTEP_FLAT auto element_words() const {
     static_assert(!std::is_empty_v<Source>,
                   "lockstep: this kernel needs to know its element; call it with "
                   "lockstep::keyed(strategy, element)");
@@ -122,7 +121,7 @@ struct Flow : Source {
  private:
   /// Takes the uniform conditions out, which guard their arms under every strategy.
   template <class First, class... Later>
-  LOCKSTEP_INLINE static auto resolve(Control& control, const First& first, const Later&... later) {
+  LOCKSTEP_FLAT static auto resolve(Control& control, const First& first, const Later&... later) {
     const auto arm = [&] { return run_arm(first.arm, flow_of(control)); };
     if constexpr (is_last_case<First>) {
       return evaluate(arm());
@@ -139,7 +138,7 @@ struct Flow : Source {
 };
 
 template <class Control>
-LOCKSTEP_INLINE Flow<Shared<Control>> flow_of(Control& control) {
+LOCKSTEP_FLAT Flow<Shared<Control>> flow_of(Control& control) {
   return {{&control}};
 }
 

@@ -118,7 +118,10 @@ class Lanes {
     if constexpr (is_real && is_gpu_thread) {
       return of(UniformMath<T, Exact>::divide(values, divisor.values));
     } else if constexpr (is_real) {
-      return of(values / divisor.values);
+      // Division by a power of two becomes a product, which Exact must keep from being fused.
+      const Lanes quotient = of(values / divisor.values);
+      if constexpr (Exact) return quotient * T(1);
+      return quotient;
     } else {
       // The two divisors that can trap.
       const Condition negates = may_overflow && divisor == T(-1);

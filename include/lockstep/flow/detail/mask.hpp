@@ -37,7 +37,7 @@ struct Mask {
   }
 
   /// The converse of lane_bits.
-  LOCKSTEP_INLINE static Mask from_bits(unsigned bits) {
+  LOCKSTEP_FLAT static Mask from_bits(unsigned bits) {
     using Integers = Register<BitsOf<T>, Width>;
     const auto each = Integers::generate([](int lane) { return 1 << lane; });
     return of((Integers::broadcast(bits) & each) == each);

@@ -26,7 +26,7 @@ struct Nothing {};
 
 struct Anything {
   template <class T>
-  LOCKSTEP_INLINE operator T() const;
+  LOCKSTEP_FLAT operator T() const;
 };
 
 /// A struct has as many members as it takes initialisers.
@@ -49,7 +49,7 @@ inline constexpr std::size_t member_count = [] {
 }();
 
 template <std::size_t I, class T>
-LOCKSTEP_INLINE auto& member(T& whole) {
+LOCKSTEP_FLAT auto& member(T& whole) {
   constexpr std::size_t count = member_count<std::remove_const_t<T>>;
 #define LOCKSTEP_MEMBERS(n, ...)   \
   else if constexpr (count == n) { \
@@ -75,7 +75,7 @@ LOCKSTEP_INLINE auto& member(T& whole) {
 /// Calls visit(position, numbers...) with the first number of each value, then the second, and so
 /// on. Positions, and the count that it returns, are integral_constants.
 template <std::size_t Before = 0, std::size_t I = 0, class Visit, class First, class... Rest>
-LOCKSTEP_INLINE auto for_each_number(const Visit& visit, First& first, Rest&... rest) {
+LOCKSTEP_FLAT auto for_each_number(const Visit& visit, First& first, Rest&... rest) {
   using T = std::remove_const_t<First>;
   if constexpr (is_number<T>) {
     visit(std::integral_constant<std::size_t, Before>{}, first, rest...);
@@ -90,7 +90,7 @@ LOCKSTEP_INLINE auto for_each_number(const Visit& visit, First& first, Rest&... 
 
 struct Ignore {
   template <class... Ts>
-  LOCKSTEP_INLINE void operator()(const Ts&... /*anything*/) const {}
+  LOCKSTEP_FLAT void operator()(const Ts&... /*anything*/) const {}
 };
 
 template <class T>

@@ -19,7 +19,7 @@ template <class T, int Width, bool Exact>
 inline constexpr int width_of<Lanes<T, Width, Exact>> = Width;
 
 template <class Number>
-LOCKSTEP_INLINE auto lane_of(Number number, [[maybe_unused]] int lane) {
+LOCKSTEP_FLAT auto lane_of(Number number, [[maybe_unused]] int lane) {
   if constexpr (is_lanes<Number>) {
     return Register<typename Number::Scalar, Number::width>::lane(number.values, lane);
   } else if constexpr (is_mask<Number>) {
@@ -31,7 +31,7 @@ LOCKSTEP_INLINE auto lane_of(Number number, [[maybe_unused]] int lane) {
 
 /// source(0), source(1) and so on.
 template <class Number, class Source>
-LOCKSTEP_INLINE Number generate(const Source& source) {
+LOCKSTEP_FLAT Number generate(const Source& source) {
   if constexpr (is_lanes<Number>) {
     return Number::of(Register<typename Number::Scalar, Number::width>::generate(source));
   } else {
@@ -40,7 +40,7 @@ LOCKSTEP_INLINE Number generate(const Source& source) {
 }
 
 template <int Width, class Visit>
-LOCKSTEP_INLINE void for_each_lane(unsigned lanes, const Visit& visit) {
+LOCKSTEP_FLAT void for_each_lane(unsigned lanes, const Visit& visit) {
   if constexpr (Width == 1 || LOCKSTEP_GPU_PASS) {
     if (lanes != 0) visit(0);
   } else {
@@ -50,7 +50,7 @@ LOCKSTEP_INLINE void for_each_lane(unsigned lanes, const Visit& visit) {
 
 /// view(indices...) in the live lanes. The indices of the others may be anything.
 template <class Number, class Condition, class View, class... Indices>
-LOCKSTEP_INLINE Number gather(Condition live, const View& view, Indices... indices) {
+LOCKSTEP_FLAT Number gather(Condition live, const View& view, Indices... indices) {
   if constexpr (width_of<Number> == 1) {
     return any(live) ? Number(view(lane_of(indices, 0)...)) : Number(0);
   } else {
@@ -68,8 +68,8 @@ LOCKSTEP_INLINE Number gather(Condition live, const View& view, Indices... indic
 
 /// Calls update(address, value) for each live lane, in the order of the lanes.
 template <int Width, class Update, class Condition, class View, class Number, class... Indices>
-LOCKSTEP_INLINE void scatter(const Update& update, Condition live, const View& view, Number value,
-                             Indices... indices) {
+LOCKSTEP_FLAT void scatter(const Update& update, Condition live, const View& view, Number value,
+                           Indices... indices) {
   for_each_lane<Width>(lane_bits(live), [&](int lane) {
     update(&view(lane_of(indices, lane)...),
            static_cast<typename View::value_type>(lane_of(value, lane)));
@@ -77,7 +77,7 @@ LOCKSTEP_INLINE void scatter(const Update& update, Condition live, const View& v
 }
 
 template <class View, class... Indices>
-LOCKSTEP_INLINE auto is_inside(const View& view, Indices... indices) {
+LOCKSTEP_FLAT auto is_inside(const View& view, Indices... indices) {
   const auto below = []<class I>(I index, Index extent) {
     using Scalar = decltype(lane_of(index, 0));
     using Unsigned = std::make_unsigned_t<Scalar>;

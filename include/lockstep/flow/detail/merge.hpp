@@ -8,6 +8,7 @@
 //   3. The cheap remainders are evaluated, and one is selected.
 //
 // Each element sees just the operations of its own arm, so nothing is rounded differently.
+// Large locals are not const, because GCC would then keep them in memory.
 
 #include <climits>
 #include <cstddef>
@@ -25,13 +26,13 @@ struct Outcome {
   T value;
 };
 template <class Condition, class T>
-LOCKSTEP_INLINE auto outcome(Condition taken, const T& value) {
+LOCKSTEP_FLAT auto outcome(Condition taken, const T& value) {
   return Outcome<Condition, T>{taken, value};
 }
 
 /// Each lane's own value. A lane that takes none of these arms gets the last one's.
 template <class First, class... Rest>
-LOCKSTEP_INLINE auto select_among(const First& first, const Rest&... rest) {
+LOCKSTEP_FLAT auto select_among(const First& first, const Rest&... rest) {
   if constexpr (sizeof...(Rest) == 0) {
     return first.value;
   } else {
@@ -88,15 +89,14 @@ template <class Op, class... Operands, class... Arms>
 struct NextCall<Node<Op, Operands...>, Arms...> {
   using Own = Calls<Node<Op, Operands...>>;
   using Root = typename Own::Root;
-  using Best =
-      std::conditional_t<Own::any && !Own::below,
-                         Candidate<Root, is_premature<Root, Arms...> ? Op::cost : 0>,
-                         decltype((typename NextCall<Operands, Arms...>::Best{} | ...))>;
+  using Best = std::conditional_t<Own::any && !Own::below,
+                                  Candidate<Root, is_premature<Root, Arms...> ? Op::cost : 0>,
+                                  decltype((typename NextCall<Operands, Arms...>::Best{} | ...))>;
 };
 
 /// The first ready `Call` in a tree, with its operands evaluated.
 template <class Call, class Op, class... Operands>
-LOCKSTEP_INLINE Call find_call(const Node<Op, Operands...>& tree) {
+LOCKSTEP_FLAT Call find_call(const Node<Op, Operands...>& tree) {
   if constexpr (Calls<Node<Op, Operands...>>::below) {
     constexpr auto first = position_of_true<0, Calls<Operands>::template ready<Call>...>;
     return find_call<Call>(item<first>(tree.operands));
@@ -108,25 +108,26 @@ LOCKSTEP_INLINE Call find_call(const Node<Op, Operands...>& tree) {
 
 /// The tree with `result` in the place of that call, if it has one and is `OnPath`.
 template <class Call, bool OnPath = true, class Tree>
-LOCKSTEP_INLINE auto replace_call(const Tree& tree, const typename Call::Value& result) {
+LOCKSTEP_FLAT auto replace_call(const Tree& tree, const typename Call::Value& result) {
   if constexpr (!OnPath || !Calls<Tree>::template ready<Call>) {
     return tree;
   } else if constexpr (!Calls<Tree>::below) {
     return as_expression(result);
   } else {
-    return replace_below<Call>(tree, result, std::make_index_sequence<decltype(tree.operands)::size>{});
+    return replace_below<Call>(tree, result,
+                               std::make_index_sequence<decltype(tree.operands)::size>{});
   }
 }
 template <class Call, class Op, class... Operands, std::size_t... I>
-LOCKSTEP_INLINE auto replace_below(const Node<Op, Operands...>& tree,
-                                   const typename Call::Value& result,
-                                   std::index_sequence<I...> /*operands*/) {
+LOCKSTEP_FLAT auto replace_below(const Node<Op, Operands...>& tree,
+                                 const typename Call::Value& result,
+                                 std::index_sequence<I...> /*operands*/) {
   constexpr auto first = position_of_true<0, Calls<Operands>::template ready<Call>...>;
-  return node<Op>(replace_call<Call, I == first>(item<I>(tree.operands), result)...);
+  return node<Op>(replace_call < Call, I == first > (item<I>(tree.operands), result)...);
 }
 
 template <class Condition, class... Arms>
-LOCKSTEP_INLINE auto share_calls(const Outcome<Condition, Arms>&... arms) {
+LOCKSTEP_FLAT auto share_calls(const Outcome<Condition, Arms>&... arms) {
   if constexpr ((Calls<Arms>::any + ...) < 2) {
     return select_among(outcome(arms.taken, evaluate(arms.value))...);
   } else {
@@ -134,21 +135,21 @@ LOCKSTEP_INLINE auto share_calls(const Outcome<Condition, Arms>&... arms) {
     const auto call_for = [](const auto&... sharers) {
       return evaluate(select_among(outcome(sharers.taken, find_call<Call>(sharers.value))...));
     };
-    const auto result = with_those<Calls<Arms>::template ready<Call>...>(call_for, arms...);
+    auto result = with_those<Calls<Arms>::template ready<Call>...>(call_for, arms...);
     return share_calls(outcome(arms.taken, replace_call<Call>(arms.value, result))...);
   }
 }
 
 /// Unites the arms that are like the first, and puts them last. `Left` arms await that.
 template <std::size_t Left, class First, class... Rest>
-LOCKSTEP_INLINE auto unite_shapes(const First& first, const Rest&... rest) {
+LOCKSTEP_FLAT auto unite_shapes(const First& first, const Rest&... rest) {
   if constexpr (Left == 0) {
     return share_calls(first, rest...);
   } else {
     const auto unite = [&](const auto&... alike) {
       return outcome((first.taken || ... || alike.taken), select_among(first, alike...));
     };
-    const auto united = with_those<std::is_same_v<First, Rest>...>(unite, rest...);
+    auto united = with_those<std::is_same_v<First, Rest>...>(unite, rest...);
     constexpr std::size_t count = (1 + ... + std::is_same_v<First, Rest>);
     const auto go_on = [&](const auto&... others) {
       return unite_shapes<(Left > count ? Left - count : 0)>(others..., united);
@@ -158,7 +159,7 @@ LOCKSTEP_INLINE auto unite_shapes(const First& first, const Rest&... rest) {
 }
 
 template <class Condition, class... Arms>
-LOCKSTEP_INLINE auto merge(const Outcome<Condition, Arms>&... arms) {
+[[gnu::flatten]] LOCKSTEP_FLAT auto merge(const Outcome<Condition, Arms>&... arms) {
   if constexpr ((is_expression<Arms> || ...)) {
     return unite_shapes<sizeof...(Arms)>(arms...);
   } else {

@@ -13,13 +13,13 @@ enum class Method {
   skipping,
   regrouped,
   regrouped_globally,
-  automatic,
+  autotuned,
 };
 
 constexpr std::string_view name_of(Method method) {
-  constexpr std::string_view names[] = {"branching",          "flattened", "flattened_scalar",
-                                        "flattened_arithmetic", "skipping",  "regrouped",
-                                        "regrouped_globally", "automatic"};
+  constexpr std::string_view names[] = {
+      "branching", "flattened", "flattened_scalar",   "flattened_arithmetic",
+      "skipping",  "regrouped", "regrouped_globally", "autotuned"};
   return names[static_cast<int>(method)];
 }
 

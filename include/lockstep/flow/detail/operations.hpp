@@ -17,18 +17,18 @@
 
 namespace lockstep::detail {
 
-#define LOCKSTEP_OPERATOR(Name, sign, weight)                      \
-  struct Name {                                                    \
-    static constexpr int cost = weight;                            \
-    template <class A, class B>                                    \
-    LOCKSTEP_INLINE auto operator()(const A& a, const B& b) const { \
-      return a sign b;                                             \
-    }                                                              \
-  };                                                               \
-  template <class A, class B>                                      \
-    requires is_expression<A> || is_expression<B>                  \
-  LOCKSTEP_INLINE auto operator sign(const A& a, const B& b) {     \
-    return operate<Name>(a, b);                                    \
+#define LOCKSTEP_OPERATOR(Name, sign, weight)                     \
+  struct Name {                                                   \
+    static constexpr int cost = weight;                           \
+    template <class A, class B>                                   \
+    LOCKSTEP_FLAT auto operator()(const A& a, const B& b) const { \
+      return a sign b;                                            \
+    }                                                             \
+  };                                                              \
+  template <class A, class B>                                     \
+    requires is_expression<A> || is_expression<B>                 \
+  LOCKSTEP_FLAT auto operator sign(const A& a, const B& b) {      \
+    return operate<Name>(a, b);                                   \
   }
 LOCKSTEP_OPERATOR(Add, +, 0)
 LOCKSTEP_OPERATOR(Subtract, -, 0)
@@ -36,20 +36,20 @@ LOCKSTEP_OPERATOR(Multiply, *, 0)
 LOCKSTEP_OPERATOR(Divide, /, 15)
 #undef LOCKSTEP_OPERATOR
 
-#define LOCKSTEP_FUNCTION(Name, function, weight)                                            \
-  struct Name {                                                                              \
-    static constexpr int cost = weight;                                                      \
-    template <class... Args>                                                                 \
-    LOCKSTEP_INLINE auto operator()(const Args&... args) const {                             \
-      using Real = std::common_type_t<Args...>;                                              \
-      if constexpr (!is_lanes<Real>) {                                                       \
-        return std::function(Real(args)...);                                                 \
-      } else if constexpr (Real::width == traced) {                                          \
-        return Real::of(Term::of(#function, Real(args).values...));                          \
-      } else {                                                                               \
-        return math::function(Real(args)...);                                                \
-      }                                                                                      \
-    }                                                                                        \
+#define LOCKSTEP_FUNCTION(Name, function, weight)                   \
+  struct Name {                                                     \
+    static constexpr int cost = weight;                             \
+    template <class... Args>                                        \
+    LOCKSTEP_FLAT auto operator()(const Args&... args) const {      \
+      using Real = std::common_type_t<Args...>;                     \
+      if constexpr (!is_lanes<Real>) {                              \
+        return std::function(Real(args)...);                        \
+      } else if constexpr (Real::width == traced) {                 \
+        return Real::of(Term::of(#function, Real(args).values...)); \
+      } else {                                                      \
+        return math::function(Real(args)...);                       \
+      }                                                             \
+    }                                                               \
   };
 LOCKSTEP_FUNCTION(Exp, exp, 25)
 LOCKSTEP_FUNCTION(Log, log, 40)
@@ -63,7 +63,7 @@ LOCKSTEP_FUNCTION(Erf, erf, 55)
 struct Sqrt {
   static constexpr int cost = 15;
   template <class T>
-  LOCKSTEP_INLINE auto operator()(const T& x) const {
+  LOCKSTEP_FLAT auto operator()(const T& x) const {
     using std::sqrt;
     return sqrt(x);
   }
@@ -72,7 +72,7 @@ struct Sqrt {
 struct Abs {
   static constexpr int cost = 0;
   template <class T>
-  LOCKSTEP_INLINE auto operator()(const T& x) const {
+  LOCKSTEP_FLAT auto operator()(const T& x) const {
     using std::abs;
     return abs(x);
   }
@@ -81,20 +81,20 @@ struct Abs {
 struct Negate {
   static constexpr int cost = 0;
   template <class T>
-  LOCKSTEP_INLINE auto operator()(const T& x) const {
+  LOCKSTEP_FLAT auto operator()(const T& x) const {
     return -x;
   }
 };
 template <class T>
   requires is_expression<T>
-LOCKSTEP_INLINE auto operator-(const T& x) {
+LOCKSTEP_FLAT auto operator-(const T& x) {
   return operate<Negate>(x);
 }
 
 struct Min {
   static constexpr int cost = 0;
   template <class A, class B>
-  LOCKSTEP_INLINE auto operator()(const A& a, const B& b) const {
+  LOCKSTEP_FLAT auto operator()(const A& a, const B& b) const {
     return blend(b < a, b, a);
   }
 };
@@ -102,7 +102,7 @@ struct Min {
 struct Max {
   static constexpr int cost = 0;
   template <class A, class B>
-  LOCKSTEP_INLINE auto operator()(const A& a, const B& b) const {
+  LOCKSTEP_FLAT auto operator()(const A& a, const B& b) const {
     return blend(a < b, b, a);
   }
 };
@@ -112,7 +112,7 @@ template <class Function>
 struct Call {
   static constexpr int cost = 200;
   template <class... Args>
-  LOCKSTEP_INLINE auto operator()(const Args&... args) const {
+  LOCKSTEP_FLAT auto operator()(const Args&... args) const {
     return Function{}(args...);
   }
 };

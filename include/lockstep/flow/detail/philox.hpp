@@ -11,7 +11,7 @@
 namespace lockstep::detail {
 
 template <class Word>
-LOCKSTEP_INLINE Word high_product(Word a, std::uint32_t b) {
+LOCKSTEP_FLAT Word high_product(Word a, std::uint32_t b) {
   if constexpr (width_of<Word> > 1 && !LOCKSTEP_GPU_PASS) {
     // Even and odd lanes in turn, so that the 64-bit products need no wider register.
     using Pairs = Lanes<std::uint64_t, Word::width / 2, Word::exact>;
@@ -26,9 +26,10 @@ LOCKSTEP_INLINE Word high_product(Word a, std::uint32_t b) {
 }
 
 template <class Word>
-LOCKSTEP_INLINE Kokkos::Array<Word, 4> philox(Kokkos::Array<Word, 4> x, std::uint64_t key) {
+LOCKSTEP_FLAT Kokkos::Array<Word, 4> philox(Kokkos::Array<Word, 4> x, std::uint64_t key) {
   if constexpr (width_of<Word> == traced) {
-    const Term block = Term::of("random", x[2].values, Word(static_cast<std::uint32_t>(key)).values);
+    const Term block =
+        Term::of("random", x[2].values, Word(static_cast<std::uint32_t>(key)).values);
     for (int i = 0; i < 4; ++i) x[i].values = Term::of("word", block, Word(unsigned(i)).values);
   } else {
     constexpr std::uint32_t first = 0xD251'1F53;
@@ -46,14 +47,19 @@ LOCKSTEP_INLINE Kokkos::Array<Word, 4> philox(Kokkos::Array<Word, 4> x, std::uin
   return x;
 }
 
-/// An odd multiple of half an epsilon, so never 0 or 1. No step rounds.
+/// The words become the fraction of a number from 1 to 2, which is then lowered without rounding to
+/// an odd multiple of half an epsilon. So it is never 0 or 1.
 template <class Real, class Word>
-LOCKSTEP_INLINE Real unit_interval(Word high, Word low) {
-  using Int = Like<Real, int>;
-  if constexpr (std::numeric_limits<Real>::digits == 24) {
-    return Real(Int(high >> 8U | 1U)) * 0x1p-24F;
+LOCKSTEP_FLAT Real unit_interval(Word high, Word low) {
+  constexpr int fraction_bits = std::numeric_limits<Real>::digits - 1;
+  if constexpr (width_of<Word> == traced) {
+    return Real::of(Term::of("uniform", high.values));
+  } else if constexpr (fraction_bits == 23) {
+    return bit_cast<Real>(high >> 9U | 0x3F80'0000U) - (1 - 0x1p-24F);
   } else {
-    return Real(Int(high >> 6U)) * 0x1p-26 + Real(Int(low >> 5U | 1U)) * 0x1p-53;
+    using Bits = Like<Real, std::uint64_t>;
+    return bit_cast<Real>(Bits(high) << 20U | Bits(low >> 12U) | 0x3FF0'0000'0000'0000U) -
+           (1 - 0x1p-53);
   }
 }
 

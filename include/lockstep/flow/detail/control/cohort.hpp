@@ -19,18 +19,17 @@ struct Looped {
 
 /// Runs an arm with only those lanes live that take it.
 template <class Control, class Condition, class Arm>
-LOCKSTEP_INLINE auto within(Control& self, Condition taken, const Arm& arm) {
+LOCKSTEP_FLAT auto within(Control& self, Condition taken, const Arm& arm) {
   const auto outer = self.live;
   // A plain flow that is given lanes has no use for their mask.
   if constexpr (is_mask<decltype(self.live)> || !is_mask<Condition>) self.live = outer && taken;
-  const auto result = run_arm(arm, flow_of(self));
+  auto result = run_arm(arm, flow_of(self));
   self.live = outer;
   return result;
 }
 
 template <class Kernel, class Control, class Arguments>
-LOCKSTEP_INLINE auto run_kernel(const Kernel& kernel, Control& control,
-                                const Arguments& arguments) {
+LOCKSTEP_FLAT auto run_kernel(const Kernel& kernel, Control& control, const Arguments& arguments) {
   const auto whole = [&](auto flow) {
     return arguments.unpack([&](const auto&... each) { return kernel(flow, each...); });
   };
@@ -54,39 +53,41 @@ struct Cohort {
   Words element = {};
   bool writes = true;  ///< false in a dry run
 
-  [[nodiscard]] LOCKSTEP_INLINE Condition active() const { return live; }
+  LOCKSTEP_FLAT Cohort() {}  // NOLINT(modernize-use-equals-default): nvcc would make it host-only
+
+  [[nodiscard]] LOCKSTEP_FLAT Condition active() const { return live; }
 
   template <class AnyCondition>
-  LOCKSTEP_INLINE static auto selector(AnyCondition condition) {
+  LOCKSTEP_FLAT static auto selector(AnyCondition condition) {
     return condition;
   }
 
   template <class Result, class Self, class View, class... Indices>
-  LOCKSTEP_INLINE static Result read(Self& self, const View& view, Indices... indices) {
+  LOCKSTEP_FLAT static Result read(Self& self, const View& view, Indices... indices) {
     return gather<Result>(self.active(), view, indices...);
   }
 
   template <class Self, class Update, class... Args>
-  LOCKSTEP_INLINE static void write(Self& self, const char* /*name*/, const Update& update,
-                                    const Args&... args) {
+  LOCKSTEP_FLAT static void write(Self& self, const char* /*name*/, const Update& update,
+                                  const Args&... args) {
     if (self.writes) scatter<width>(update, self.active(), args...);
   }
 
   template <class Self, class State, class Body>
-  LOCKSTEP_INLINE static auto repeat(Self& self, Site /*site*/, int limit, const State& start,
-                                     const Body& body) {
+  LOCKSTEP_FLAT static auto repeat(Self& self, Site /*site*/, int limit, const State& start,
+                                   const Body& body) {
     Looped<State, Number> loop{start, false, 0};
-    iterate(self, loop, limit, body, [](Condition, int) { return false; });
+    iterate(self, loop, limit, body, [](Condition) { return false; });
     return loop;
   }
 
-  /// Goes on until every lane is done, or until pause(running, rounds) holds. It returns the lanes
+  /// Goes on until every lane is done, or until pause(running) holds. It returns the lanes
   /// that are not done.
   template <class Self, class State, class Body, class Pause>
-  LOCKSTEP_INLINE static Condition iterate(Self& self, Looped<State, Number>& loop, int limit,
-                                           const Body& body, const Pause& pause) {
+  LOCKSTEP_FLAT static Condition iterate(Self& self, Looped<State, Number>& loop, int limit,
+                                         const Body& body, const Pause& pause) {
     Condition running = self.active() && loop.iterations < limit;
-    for (int rounds = 0; any(running) && !pause(running, rounds); ++rounds) {
+    while (any(running) && !pause(running)) {
       if constexpr (width == 1) {
         loop.converged = body(flow_of(self), loop.state);
         loop.iterations += 1;

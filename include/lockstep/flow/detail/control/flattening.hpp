@@ -8,8 +8,8 @@ namespace lockstep::detail {
 /// Calls visit(taken, arm) for each case in turn, and then finish(what those calls returned...).
 /// A lane takes the first case that holds for it, and no other.
 template <class Visit, class Finish, class First, class... Later>
-LOCKSTEP_INLINE auto for_each_case(const Visit& visit, const Finish& finish, const First& first,
-                                   const Later&... later) {
+LOCKSTEP_FLAT auto for_each_case(const Visit& visit, const Finish& finish, const First& first,
+                                 const Later&... later) {
   using Condition = std::conditional_t<is_uniform_case<First>, bool, decltype(first.condition)>;
   Condition left = true;
   const auto take = [&]<class Case>(const Case& one) {
@@ -37,7 +37,7 @@ struct Flattening : Cohort<Number> {
   static constexpr bool reduces = How == Blending::reduced;
 
   template <class Condition>
-  LOCKSTEP_INLINE static auto selector(Condition condition) {
+  LOCKSTEP_FLAT static auto selector(Condition condition) {
     if constexpr (How == Blending::arithmetic) {
       return Weight<Condition>{condition};
     } else {
@@ -46,7 +46,7 @@ struct Flattening : Cohort<Number> {
   }
 
   template <class Self, class... Cases>
-  LOCKSTEP_INLINE static auto choose(Self& self, const Cases&... cases) {
+  LOCKSTEP_FLAT static auto choose(Self& self, const Cases&... cases) {
     const auto run = [&](auto taken, const auto& arm) {
       if constexpr (How == Blending::skipping) {
         using Value = decltype(within(self, taken, arm));

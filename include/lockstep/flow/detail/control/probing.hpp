@@ -14,11 +14,11 @@ template <class Number>
 struct Probing : Cohort<Number> {
   using Path = Like<Number, BitsOf<typename Number::Scalar>>;
 
-  Path path = 0;               ///< the arms taken, with the earliest branch in the highest bits
+  Path path = 0;              ///< the arms taken, with the earliest branch in the highest bits
   int free_bits = path_bits;  ///< later branches go unrecorded once these run out
 
   template <class... Cases>
-  LOCKSTEP_INLINE static auto choose(Probing& self, const Cases&... cases) {
+  LOCKSTEP_FLAT static auto choose(Probing& self, const Cases&... cases) {
     const int shift = self.free_bits - bits_for(sizeof...(Cases));
     int fewest_free = shift;
     int arm_number = 0;
@@ -33,28 +33,28 @@ struct Probing : Cohort<Number> {
       return outcome(taken, Value{});
     };
     const auto zeros = [](const auto&... arms) { return decltype(select_among(arms...)){}; };
-    const auto result = for_each_case(record, zeros, cases...);
+    auto result = for_each_case(record, zeros, cases...);
     self.free_bits = fewest_free;
     return result;
   }
 
   template <class State, class Body>
-  LOCKSTEP_INLINE static auto repeat(Probing& /*self*/, Site /*site*/, int /*limit*/,
-                                     const State& /*start*/, const Body& /*body*/) {
+  LOCKSTEP_FLAT static auto repeat(Probing& /*self*/, Site /*site*/, int /*limit*/,
+                                   const State& /*start*/, const Body& /*body*/) {
     return Looped<State, Number>{};
   }
 
   /// An index may be a guess, too.
   template <class Result, class View, class... Indices>
-  LOCKSTEP_INLINE static Result read(Probing& self, const View& view, Indices... indices) {
+  LOCKSTEP_FLAT static Result read(Probing& self, const View& view, Indices... indices) {
     return gather<Result>(self.live && is_inside(view, indices...), view, indices...);
   }
 
   template <class... Args>
-  LOCKSTEP_INLINE static void write(const Args&... /*args*/) {}
+  LOCKSTEP_FLAT static void write(const Args&... /*args*/) {}
 
  private:
-  LOCKSTEP_INLINE static constexpr int bits_for(std::size_t arms) {
+  LOCKSTEP_FLAT static constexpr int bits_for(std::size_t arms) {
     int bits = 0;
     while (std::size_t{1} << bits < arms) ++bits;
     return bits;

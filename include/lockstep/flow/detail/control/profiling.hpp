@@ -11,17 +11,17 @@ struct Profiling : Branching<Number> {
   Recorder* recorder = nullptr;
 
   template <class First, class... Later>
-  LOCKSTEP_INLINE static auto choose(Profiling& self, const First& first, const Later&... later) {
-    LOCKSTEP_ON_HOST(
-        self.recorder->enter_arm(first.site, first_that_holds(first, later...), 1 + sizeof...(Later)));
-    const auto result = Branching<Number>::choose(self, first, later...);
+  LOCKSTEP_FLAT static auto choose(Profiling& self, const First& first, const Later&... later) {
+    LOCKSTEP_ON_HOST(self.recorder->enter_arm(first.site, first_that_holds(first, later...),
+                                              1 + sizeof...(Later)));
+    auto result = Branching<Number>::choose(self, first, later...);
     LOCKSTEP_ON_HOST(self.recorder->leave());
     return result;
   }
 
   template <class State, class Body>
-  LOCKSTEP_INLINE static auto repeat(Profiling& self, Site site, int limit, const State& start,
-                                     const Body& body) {
+  LOCKSTEP_FLAT static auto repeat(Profiling& self, Site site, int limit, const State& start,
+                                   const Body& body) {
     int iterations = 0;
     const auto reported = [&](auto flow, State& state) {
       LOCKSTEP_ON_HOST(self.recorder->enter_iteration(iterations++));

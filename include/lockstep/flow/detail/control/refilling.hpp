@@ -9,16 +9,19 @@ namespace lockstep::detail {
 
 /// Lets a loop give up its idle lanes.
 ///
-/// When half of the lanes are done, the rest save their state and pause: they are dead for the
-/// remainder of the kernel. The driver puts new elements in the finished lanes and runs the kernel
-/// again, and the paused lanes, which come to the same loop, go on where they were. So only an
-/// element's first loop can pause, and only if the element has not written to memory before it.
+/// When half of the lanes have been done for a while, the rest save their state and pause: they are
+/// dead for the remainder of the kernel. The driver puts new elements in the finished lanes and
+/// runs the kernel again, and the paused lanes, which come to the same loop, go on where they were.
+/// So only an element's first loop can pause, and only if the element has not written to memory
+/// before it.
 template <class Base>
 struct Refilling : Base {
   using Number = typename Base::Number;
   using Condition = typename Base::Condition;
   static constexpr std::size_t capacity = 16;  ///< a larger state never pauses
-  static constexpr int least_rounds = 2;       ///< so that the run makes up for its replay
+
+  /// A pause costs a replay of the kernel, so a loop first wastes about as much.
+  static constexpr int patience = 4;
 
   Condition paused = false;
   Condition resuming = false;
@@ -26,24 +29,24 @@ struct Refilling : Base {
   std::uint64_t saved[capacity][Base::width] = {};
 
   /// Prepares the next run of the kernel.
-  LOCKSTEP_INLINE void restart(Condition lanes, bool has_more_elements) {
+  LOCKSTEP_FLAT void restart(Condition lanes, bool has_more_elements) {
     this->live = lanes;
     resuming = paused;
     paused = false;
     may_pause = has_more_elements;
   }
 
-  [[nodiscard]] LOCKSTEP_INLINE Condition active() const { return this->live && !paused; }
+  [[nodiscard]] LOCKSTEP_FLAT Condition active() const { return this->live && !paused; }
 
   template <class... Args>
-  LOCKSTEP_INLINE static void write(Refilling& self, const Args&... args) {
+  LOCKSTEP_FLAT static void write(Refilling& self, const Args&... args) {
     self.may_pause = self.may_pause && !self.live;
     Base::write(self, args...);
   }
 
   template <class State, class Body>
-  LOCKSTEP_INLINE static auto repeat(Refilling& self, Site site, int limit, const State& start,
-                                     const Body& body) {
+  LOCKSTEP_FLAT static auto repeat(Refilling& self, Site site, int limit, const State& start,
+                                   const Body& body) {
     const Condition entering = self.active();
     const bool all_may_pause = !any(entering && !self.may_pause);
     self.may_pause = self.may_pause && !entering;
@@ -54,11 +57,11 @@ struct Refilling : Base {
       if (any(entering && self.resuming)) self.restore(loop, entering && self.resuming);
       self.resuming = self.resuming && !entering;
 
-      const Condition unfinished =
-          Base::iterate(self, loop, limit, body, [&](Condition running, int rounds) {
-            return all_may_pause && rounds >= least_rounds &&
-                   is_half_idle<Base::width>(lane_bits(running));
-          });
+      int idle_rounds = 0;
+      const Condition unfinished = Base::iterate(self, loop, limit, body, [&](Condition running) {
+        idle_rounds += is_half_idle<Base::width>(lane_bits(running)) ? 1 : 0;
+        return all_may_pause && idle_rounds > patience;
+      });
       self.save(loop, unfinished);
       self.paused = self.paused || unfinished;
       return loop;
@@ -67,7 +70,7 @@ struct Refilling : Base {
 
  private:
   template <class Loop>
-  LOCKSTEP_INLINE void save(const Loop& loop, Condition lanes) {
+  LOCKSTEP_FLAT void save(const Loop& loop, Condition lanes) {
     for_each_lane<Base::width>(lane_bits(lanes), [&](int lane) {
       const auto keep = [&](auto slot, auto number) {
         const auto value = +lane_of(number, lane);
@@ -78,7 +81,7 @@ struct Refilling : Base {
   }
 
   template <class Loop>
-  LOCKSTEP_INLINE void restore(Loop& loop, Condition lanes) const {
+  LOCKSTEP_FLAT void restore(Loop& loop, Condition lanes) const {
     const auto fetch = [&]<class Member>(auto slot, Member& number) {
       using T = decltype(+lane_of(number, 0));
       const auto kept = generate<Like<Number, T>>(

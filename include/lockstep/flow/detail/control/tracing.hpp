@@ -9,7 +9,7 @@
 namespace lockstep::detail {
 
 template <class Number>
-LOCKSTEP_INLINE Term& term_in(Number& number) {
+LOCKSTEP_FLAT Term& term_in(Number& number) {
   if constexpr (is_mask<Number>) {
     return number.truths;
   } else {
@@ -18,7 +18,7 @@ LOCKSTEP_INLINE Term& term_in(Number& number) {
 }
 
 template <class Value>
-LOCKSTEP_INLINE void copy_terms(const Value& value, Term* terms) {
+LOCKSTEP_FLAT void copy_terms(const Value& value, Term* terms) {
   const auto copy = [&]<class Number>(auto position, Number number) {
     if constexpr (std::is_arithmetic_v<Number>) {
       terms[position.value] = {-1, static_cast<double>(number)};
@@ -38,7 +38,7 @@ std::vector<Term> terms_of(const Values&... values) {
 }
 
 template <class Value>
-LOCKSTEP_INLINE void assign_terms(Value& value, const Term* terms) {
+LOCKSTEP_FLAT void assign_terms(Value& value, const Term* terms) {
   for_each_number([&](auto position, auto& number) { term_in(number) = terms[position.value]; },
                   value);
 }
@@ -49,7 +49,7 @@ struct TracedInput {
   std::size_t position;
 
   template <class... Offsets>
-  LOCKSTEP_INLINE Number operator()([[maybe_unused]] Offsets... offsets) const {
+  LOCKSTEP_FLAT Number operator()([[maybe_unused]] Offsets... offsets) const {
     Number number{};
     LOCKSTEP_ON_HOST(number.values = Tape::current().input(position, {Index{offsets}...}));
     return number;
@@ -59,39 +59,38 @@ struct TracedInput {
 /// Flattening, on numbers that only write down what is done with them.
 struct Tracing : Flattening<Lanes<double, traced, false>, Blending::reduced> {
   template <class Result, class View, class... Indices>
-  LOCKSTEP_INLINE static Result read(Tracing& /*self*/, const View& view, const Indices&... indices) {
+  LOCKSTEP_FLAT static Result read(Tracing& /*self*/, const View& view, const Indices&... indices) {
     Result result{};
-    LOCKSTEP_ON_HOST(result.values = Tape::current().operation(name_of(view), terms_of(indices...)));
+    LOCKSTEP_ON_HOST(result.values =
+                         Tape::current().operation(name_of(view), terms_of(indices...)));
     return result;
   }
 
   template <class Update, class View, class... Args>
-  LOCKSTEP_INLINE static void write(Tracing& self, const char* name, const Update& /*update*/,
-                                    const View& view, const Args&... args) {
+  LOCKSTEP_FLAT static void write(Tracing& self, const char* name, const Update& /*update*/,
+                                  const View& view, const Args&... args) {
     LOCKSTEP_ON_HOST(Tape::current().statement(
-        std::string(name) + "(" + name_of(view) + ", " + placeholders(sizeof...(args)) + ") if {}",
-        terms_of(args..., self.live)));
+        std::string(name) + "(" + placeholders(1 + sizeof...(args)) + ") if {}",
+        terms_of(Number::of(Tape::current().name(name_of(view))), args..., self.live)));
   }
 
   /// The body appears once.
   template <class State, class Body>
-  LOCKSTEP_INLINE static auto repeat(Tracing& self, Site /*site*/, int limit, const State& start,
-                                     const Body& body) {
+  LOCKSTEP_FLAT static auto repeat(Tracing& self, Site /*site*/, int limit, const State& start,
+                                   const Body& body) {
     Looped<State, Number> loop{start, false, 0};
     LOCKSTEP_ON_HOST(assign_terms(loop, Tape::current().begin_loop(limit, terms_of(loop)).data()));
     loop.converged = body(flow_of(self), loop.state);
     loop.iterations += 1;
-    LOCKSTEP_ON_HOST(assign_terms(loop, Tape::current().end_loop(terms_of(loop), loop.converged.truths).data()));
+    LOCKSTEP_ON_HOST(
+        assign_terms(loop, Tape::current().end_loop(terms_of(loop), loop.converged.truths).data()));
     return loop;
   }
 
  private:
-  /// A label is the user's text, so it cannot be allowed to pass for an operation or an operand.
   template <class View>
   static std::string name_of(const View& view) {
-    std::string label = view.label();
-    std::erase(label, '{');
-    return "view[" + label + "]";
+    return "view[" + view.label() + "]";
   }
 };
 

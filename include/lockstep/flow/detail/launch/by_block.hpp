@@ -3,70 +3,95 @@
 // Regrouping within blocks of neighbouring elements, which needs no workspace and keeps each
 // block's data in the cache.
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 
 #include <lockstep/flow/detail/launch/regrouping.hpp>
+#include <lockstep/flow/detail/launch/staging.hpp>
 
 namespace lockstep::detail {
 
-/// A team of GPU threads sorts a block by counting, in its scratch memory, and then runs it.
+/// Teams wait at barriers, so several must share a multiprocessor.
+inline constexpr int resident_teams = 4;
+inline constexpr int staging_bytes = 32 * 1024;
+
+/// A team of GPU threads stages a block in its scratch memory, sorts it by counting, and runs it.
 template <class Control, class Space, class AnyJob>
 struct BlockKernel {
-  static constexpr int threads = 256;
-  static constexpr int per_thread = 8;
+  static constexpr int columns = staged_columns<AnyJob>;
+  static constexpr int threads = columns <= 16 ? 256 : path_count;
+  static constexpr int per_thread = std::clamp(staging_bytes / (8 * columns * threads), 1, 8);
   static constexpr int block = threads * per_thread;
 
-  using Policy = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<threads>>;
+  using Policy = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<threads, resident_teams>>;
+  using Team = typename Policy::member_type;
   struct Scratch {
+    std::uint64_t staged[columns * block];
+    int counts[path_count];
     int starts[path_count];
     std::uint16_t order[block];
   };
 
   AnyJob job;
 
-  KOKKOS_FUNCTION void operator()(const typename Policy::member_type& team) const {
-    Scratch& scratch = *static_cast<Scratch*>(team.team_shmem().get_shmem(sizeof(Scratch)));
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    Scratch& scratch = team_scratch<Scratch>(team);
     const int thread = team.team_rank();
     const Index first = Index{team.league_rank()} * block;
     const auto size = static_cast<int>(lesser(block, job.grid.size - first));
+    const int own_count = (size - thread + threads - 1) / threads;
+    const auto own = [&](int i) { return first + thread + i * threads; };
 
-    sort(team, scratch, first, size);
-    const int count = (size - thread + threads - 1) / threads;
-    run_list<Control>(job, List<std::uint16_t>{scratch.order + thread, count, threads, first});
+    const Stage<AnyJob> stage(job, scratch.staged, block, first);
+    decltype(stage.fetch(0)) fetched[per_thread];
+    LOCKSTEP_UNROLL
+    for (int i = 0; i < per_thread; ++i) fetched[i] = stage.fetch(i < own_count ? own(i) : first);
+    LOCKSTEP_UNROLL
+    for (int i = 0; i < per_thread; ++i) stage.copy_in(own(i), fetched[i]);
+
+    const auto staged = stage.job();
+    sort(team, scratch, own_count,
+         [&](int i) { return path_of<typename Control::Number>(staged, own(i)); });
+    run_list<Control>(staged,
+                      List<std::uint16_t>{scratch.order + thread, own_count, threads, first});
+    team.team_barrier();
+
+    LOCKSTEP_UNROLL
+    for (int i = 0; i < per_thread; ++i) {
+      if (i < own_count) stage.copy_out(own(i));
+    }
   }
 
-  LOCKSTEP_INLINE void sort(const typename Policy::member_type& team, Scratch& scratch, Index first,
-                            int size) const {
+  template <class PathOf>
+  LOCKSTEP_FLAT static void sort(const Team& team, Scratch& scratch, int own_count,
+                                 const PathOf& path_of_own) {
     const int thread = team.team_rank();
-    if (thread < path_count) scratch.starts[thread] = 0;
-    int paths[per_thread];
+    if (thread < path_count) scratch.counts[thread] = 0;
+    team.team_barrier();
+
+    int paths[per_thread] = {};
+    int ranks[per_thread] = {};
     LOCKSTEP_UNROLL
     for (int i = 0; i < per_thread; ++i) {
-      paths[i] =
-          path_of<typename Control::Number>(job, first + lesser(thread + i * threads, size - 1));
+      if (i >= own_count) break;
+      paths[i] = path_of_own(i);
+      ranks[i] = take_ticket(&scratch.counts[paths[i]]);
     }
     team.team_barrier();
 
-    int ranks[per_thread];
-    LOCKSTEP_UNROLL
-    for (int i = 0; i < per_thread; ++i) {
-      if (thread + i * threads < size) ranks[i] = take_ticket(&scratch.starts[paths[i]]);
-    }
-    team.team_barrier();
-
-    int start = 0;
     if (thread < path_count) {
-      for (int path = 0; path < thread; ++path) start += scratch.starts[path];
+      int start = 0;
+      LOCKSTEP_UNROLL
+      for (int path = 0; path < path_count; ++path)
+        start += path < thread ? scratch.counts[path] : 0;
+      scratch.starts[thread] = start;
     }
-    team.team_barrier();
-    if (thread < path_count) scratch.starts[thread] = start;
     team.team_barrier();
 
     LOCKSTEP_UNROLL
     for (int i = 0; i < per_thread; ++i) {
-      const int own = thread + i * threads;
-      if (own < size) scratch.order[scratch.starts[paths[i]] + ranks[i]] = own;
+      if (i < own_count) scratch.order[scratch.starts[paths[i]] + ranks[i]] = thread + i * threads;
     }
     team.team_barrier();
   }
@@ -82,6 +107,8 @@ void run_by_block(const std::string& name, const Space& space, const AnyJob& job
       sort_stretch(paths, first, last, positions);
       run_positions<Control>(job, positions, last - first);
     });
+  } else if constexpr (staged_columns<AnyJob> * 8 * path_count > staging_bytes) {
+    run_in_order<Control>(name, space, job);
   } else if (job.grid.size > 0) {
     using Kernel = BlockKernel<Control, Space, AnyJob>;
     const auto blocks = static_cast<int>(ceil_div(job.grid.size, Kernel::block));

@@ -7,7 +7,8 @@
 
 namespace lockstep::detail {
 
-/// Sorts all positions by path, stably, on any device. Each thread counts, and later places, one chunk of them.
+/// Sorts all positions by path, stably, on any device. Each thread counts, and later places, one
+/// chunk of them.
 struct GlobalSort {
   static constexpr Index chunk = 256;
   struct Count {};

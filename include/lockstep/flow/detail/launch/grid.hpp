@@ -68,7 +68,7 @@ struct Grid {
   }
 
   /// The strides of an array that is indexed by position.
-  [[nodiscard]] Point<Rank> packed() const {
+  [[nodiscard]] LOCKSTEP_INLINE Point<Rank> packed() const {
     Point<Rank> steps{{1}};
     for (int d = 1; d < Rank; ++d) steps[d] = steps[d - 1] * extents[d - 1];
     return steps;

@@ -36,8 +36,7 @@ void for_each_stretch(const std::string& name, const Space& space, Index size, c
 
 /// Calls visit(control, row, position) with a fresh control for each row of lanes.
 template <class Control, int Rank, class Visit>
-void for_each_row(const Grid<Rank>& grid, Index first, Index last,
-                                  const Visit& visit) {
+void for_each_row(const Grid<Rank>& grid, Index first, Index last, const Visit& visit) {
   constexpr int width = Control::width;
   while (first < last) {
     Row<Rank, width> row{grid.point(first)};
@@ -56,7 +55,7 @@ void for_each_row(const Grid<Rank>& grid, Index first, Index last,
 
 template <class Control, class AnyJob>
 [[gnu::noinline, gnu::flatten]] void run_stretch(const AnyJob& __restrict job, Index first,
- Index last) {
+                                                 Index last) {
   for_each_row<Control>(job.grid, first, last,
                         [&](Control& control, const auto& row, Index) { job.run(control, row); });
 }

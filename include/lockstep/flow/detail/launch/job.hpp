@@ -28,19 +28,21 @@ struct Job<Kernel, Rank, Tuple<In...>, Tuple<Out...>> {
   bool writes = true;  ///< whether the kernel's own stores and atomics take effect
 
   template <class Control, class Place>
-  LOCKSTEP_INLINE auto compute(Control& control, const Place& place) const {  // NOLINT(*-nodiscard)
+  LOCKSTEP_FLAT auto compute(Control& control, const Place& place) const {  // NOLINT(*-nodiscard)
     using Number = typename Control::Number;
     using Word = Like<Number, std::uint32_t>;
     const auto number = [&](int lane) { return place.offset(grid.numbers, lane); };
     control.element = {generate<Word>(number),
                        generate<Word>([&](int lane) { return number(lane) >> 32; })};
     control.writes = writes;
-    const auto read = [&](const In&... fields) { return tuple_of(argument<Number>(fields, place)...); };
+    const auto read = [&](const In&... fields) {
+      return tuple_of(argument<Number>(fields, place)...);
+    };
     return run_kernel(kernel, control, inputs.unpack(read));
   }
 
   template <class Number, class Place, class Result>
-  LOCKSTEP_INLINE void store(const Place& place, const Result& result) const {
+  LOCKSTEP_FLAT void store(const Place& place, const Result& result) const {
     static_assert(number_count<Result> == sizeof...(Out),
                   "lockstep::transform: the kernel must return one value for each output");
     const auto store_one = [&](auto position, auto value) {
@@ -52,18 +54,18 @@ struct Job<Kernel, Rank, Tuple<In...>, Tuple<Out...>> {
   }
 
   template <class Control, class Place>
-  LOCKSTEP_INLINE void run(Control& control, const Place& place) const {
+  LOCKSTEP_FLAT void run(Control& control, const Place& place) const {
     store<typename Control::Number>(place, compute(control, place));
   }
 
  private:
   template <class Number, class T, bool Dense, class Place>
-  LOCKSTEP_INLINE static auto argument(const Field<T, Rank, Dense>& field, const Place& place) {
+  LOCKSTEP_FLAT static auto argument(const Field<T, Rank, Dense>& field, const Place& place) {
     return place.template read<Like<Number, Promoted<T>>>(field);
   }
   template <class Number, class T, bool Dense, class Place>
-  LOCKSTEP_INLINE static auto argument(const StencilField<T, Rank, Dense>& field,
-                                       const Place& place) {
+  LOCKSTEP_FLAT static auto argument(const StencilField<T, Rank, Dense>& field,
+                                     const Place& place) {
     return Neighbours<Like<Number, Promoted<T>>, StencilField<T, Rank, Dense>, Place>(field, place);
   }
 };

@@ -16,12 +16,12 @@ struct Row {
   int count = Width;
 
   template <bool Dense>
-  [[nodiscard]] LOCKSTEP_INLINE Index offset(const Steps<Rank, Dense>& strides, int lane) const {
+  [[nodiscard]] LOCKSTEP_FLAT Index offset(const Steps<Rank, Dense>& strides, int lane) const {
     return strides.offset(first) + lane * strides.along_row();
   }
 
   template <class Number, class T, bool Dense>
-  [[nodiscard]] LOCKSTEP_INLINE Number read(const Field<T, Rank, Dense>& field) const {
+  [[nodiscard]] LOCKSTEP_FLAT Number read(const Field<T, Rank, Dense>& field) const {
     const T* from = field.data + field.strides.offset(first);
     if constexpr (Width == 1) {
       return Number(*from);
@@ -29,7 +29,8 @@ struct Row {
       using Machine = Register<typename Number::Scalar, Width>;
       const Index stride = field.strides.along_row();
       if constexpr (std::is_same_v<const T, const typename Number::Scalar>) {
-        if (stride == 1 && count == Width) [[likely]] return Number::of(Machine::load(from));
+        if (stride == 1 && count == Width) [[likely]]
+          return Number::of(Machine::load(from));
       }
       typename Number::Scalar lanes[Width];
       for (int lane = 0; lane < Width; ++lane) lanes[lane] = from[lesser(lane, count - 1) * stride];
@@ -38,7 +39,7 @@ struct Row {
   }
 
   template <class Number, class T, bool Dense>
-  LOCKSTEP_INLINE void write(const Field<T, Rank, Dense>& field, Number number) const {
+  LOCKSTEP_FLAT void write(const Field<T, Rank, Dense>& field, Number number) const {
     T* to = field.data + field.strides.offset(first);
     if constexpr (Width == 1) {
       *to = static_cast<T>(lane_of(number, 0));
@@ -46,7 +47,8 @@ struct Row {
       using Machine = Register<typename Number::Scalar, Width>;
       const Index stride = field.strides.along_row();
       if constexpr (std::is_same_v<T, typename Number::Scalar>) {
-        if (stride == 1 && count == Width) [[likely]] return Machine::store(to, number.values);
+        if (stride == 1 && count == Width) [[likely]]
+          return Machine::store(to, number.values);
       }
       typename Number::Scalar lanes[Width];
       Machine::store(lanes, number.values);
@@ -62,17 +64,17 @@ struct Scatter {
   unsigned written;  ///< one bit for each lane whose results count
 
   template <bool Dense>
-  [[nodiscard]] LOCKSTEP_INLINE Index offset(const Steps<Rank, Dense>& strides, int lane) const {
+  [[nodiscard]] LOCKSTEP_FLAT Index offset(const Steps<Rank, Dense>& strides, int lane) const {
     return strides.offset(points[lane]);
   }
 
   template <class Number, class T, bool Dense>
-  [[nodiscard]] LOCKSTEP_INLINE Number read(const Field<T, Rank, Dense>& field) const {
+  [[nodiscard]] LOCKSTEP_FLAT Number read(const Field<T, Rank, Dense>& field) const {
     return generate<Number>([&](int lane) { return field.data[offset(field.strides, lane)]; });
   }
 
   template <class Number, class T, bool Dense>
-  LOCKSTEP_INLINE void write(const Field<T, Rank, Dense>& field, Number number) const {
+  LOCKSTEP_FLAT void write(const Field<T, Rank, Dense>& field, Number number) const {
     for (int lane = 0; lane < Width; ++lane) {
       if ((written >> lane & 1) == 0) continue;
       field.data[offset(field.strides, lane)] = static_cast<T>(lane_of(number, lane));
@@ -84,11 +86,11 @@ struct Scatter {
 template <class Number, class AnyStencil, class Place>
 class Neighbours {
  public:
-  LOCKSTEP_INLINE Neighbours(const AnyStencil& stencil, const Place& place)
+  LOCKSTEP_FLAT Neighbours(const AnyStencil& stencil, const Place& place)
       : stencil_(&stencil), place_(&place) {}
 
   template <class... Offsets>
-  LOCKSTEP_INLINE Number operator()(Offsets... offsets) const {
+  LOCKSTEP_FLAT Number operator()(Offsets... offsets) const {
     static_assert(sizeof...(Offsets) == sizeof(stencil_->steps) / sizeof(Index) &&
                       (std::is_integral_v<Offsets> && ...),
                   "lockstep::stencil: give one plain integer offset for each dimension");

@@ -12,7 +12,7 @@
 namespace lockstep::detail {
 
 template <class Number, class AnyJob>
-LOCKSTEP_INLINE int path_of(const AnyJob& job, Index position) {
+LOCKSTEP_FLAT int path_of(const AnyJob& job, Index position) {
   Probing<Number> control;
   job.compute(control, Row<AnyJob::rank, 1>{job.grid.point(position)});
   return static_cast<int>(lane_of(control.path, 0));
@@ -39,12 +39,12 @@ struct List {
   int stride = 1;
   Index origin = 0;
 
-  LOCKSTEP_INLINE Index operator()(int i) const { return origin + entries[i * stride]; }
+  LOCKSTEP_FLAT Index operator()(int i) const { return origin + entries[i * stride]; }
 };
 
 /// A lane takes the next element of the list when it has finished one.
 template <class Control, class AnyJob, class Entry>
-LOCKSTEP_INLINE void run_list(const AnyJob& job, List<Entry> list) {
+LOCKSTEP_FLAT void run_list(const AnyJob& job, List<Entry> list) {
   const int count = list.count;
   constexpr int width = Control::width;
   Refilling<Control> control;
@@ -61,7 +61,8 @@ LOCKSTEP_INLINE void run_list(const AnyJob& job, List<Entry> list) {
     // A GPU thread's pause makes room for the other threads of its warp, which have elements left
     // if it has.
     control.restart(width == 1 ? true : Control::Condition::from_bits(busy), next < count);
-    const auto result = job.compute(control, place);
+    auto result = job.compute(control, place);
+    keep_order();  // a staged output overwrites an input, which may be of another type
     place.written = busy & ~lane_bits(control.paused);
     job.template store<typename Control::Number>(place, result);
     busy &= ~place.written;

@@ -1,0 +1,56 @@
+#include <cmath>
+#include <string>
+
+#include "support/programs.hpp"
+
+namespace lockstep::test {
+namespace {
+
+double number_after(const std::string& label, const Outcome& outcome) {
+  return std::stod(outcome.out.substr(outcome.out.find(label) + label.size()));
+}
+
+TEST_SUITE("examples") {
+  TEST_CASE("the tour prints what it should") {
+    const Outcome outcome = run(Folder(), "lockstep_tour");
+    CHECK(outcome.status == 0);
+    CHECK(outcome.out == "p(0) = 0.5\nC(0, 0) = 512\n");
+  }
+
+  TEST_CASE("the tutorial's port matches its original, with one power in place of two") {
+    const Outcome outcome = run(Folder(), "lockstep_porting");
+    CHECK(outcome.status == 0);
+    CHECK(outcome.out == Has{"all strategies agree"});
+    CHECK(outcome.out == Has{" 1 pow,"});
+    CHECK(outcome.out == Has{"the port matches the original"});
+  }
+
+  TEST_CASE("the Euler solver finds Sod's shock, and the same one under every strategy") {
+    const Folder folder;
+    const auto shocked_density = [&](const std::string& flags) {
+      const Outcome outcome = run(folder, "lockstep_euler sod " + flags);
+      REQUIRE(outcome.status == 0);
+      return number_after("behind the shock: ", outcome);
+    };
+    CHECK(std::abs(shocked_density("--cells 64 --strategy flattened") / 0.26557 - 1) < 0.02);
+    const double coarse = shocked_density("--cells 17 --strategy branching");
+    for (const std::string strategy : {"flattened", "skipping", "regrouped", "auto"}) {
+      CHECK(shocked_density("--cells 17 --strategy " + strategy) == coarse);
+    }
+  }
+
+  TEST_CASE("the Euler solver writes a picture of a blast wave, and refuses bad requests") {
+    const Folder folder;
+    CHECK(run(folder, "lockstep_euler blast --cells 20").status == 0);
+    const std::string picture = folder.read("blast.bmp");
+    CHECK(picture.starts_with("BM"));
+    CHECK(picture.size() == 54 + 4 * 20 * 20);
+    check_refusal(run(folder, "lockstep_euler sod --strategy fast"), 2, "unknown strategy fast");
+    check_refusal(run(folder, "lockstep_euler sod --cells 9x"), 2, "--cells is 9x");
+    check_refusal(run(folder, "lockstep_euler sod --cells 8 --output no/a.bmp"), 1,
+                  "cannot write no/a.bmp");
+  }
+}
+
+}  // namespace
+}  // namespace lockstep::test
