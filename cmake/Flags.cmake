@@ -30,3 +30,9 @@ function(lockstep_compiles_flow_kernels target)
     target_compile_options(${target} PRIVATE "SHELL:-Xcudafe --diag_error=20011")
   endif()
 endfunction()
+
+# The sanitized build, which clang-tidy also reads, joins a target's files. It then goes through the
+# heavy headers a few times, and not once for each file.
+function(lockstep_joins_files_when_sanitized)
+  set_target_properties(${ARGN} PROPERTIES UNITY_BUILD ${LOCKSTEP_SANITIZE} UNITY_BUILD_BATCH_SIZE 16)
+endfunction()

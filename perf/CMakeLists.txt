@@ -48,6 +48,7 @@ add_library(lockstep_perf STATIC
   flow/synthetic_runners.cpp)
 target_link_libraries(lockstep_perf PUBLIC lockstep_perf_plain Lockstep::lockstep)
 lockstep_compiles_flow_kernels(lockstep_perf)
+lockstep_joins_files_when_sanitized(lockstep_perf lockstep_perf_plain)
 
 if(Kokkos_ENABLE_CUDA AND LOCKSTEP_HAS_CUDA)
   add_library(lockstep_lazy_cuda_driver OBJECT devices/lazy_cuda_driver.cpp)

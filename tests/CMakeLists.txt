@@ -48,6 +48,9 @@ add_executable(lockstep_tests
   support/engines.cpp)
 target_link_libraries(lockstep_tests PRIVATE lockstep_tests_plain lockstep_perf Threads::Threads)
 lockstep_compiles_flow_kernels(lockstep_tests)
+# It holds 64-bit numbers in a kernel of floats, whose vectors then span two registers.
+set_source_files_properties(flow/random_test.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi)
+lockstep_joins_files_when_sanitized(lockstep_tests lockstep_tests_plain)
 add_dependencies(lockstep_tests lockstep_tool lockstep_euler lockstep_porting lockstep_tour)
 
 # Registers doctest suites as `device`.`suite`. `flag` tells the test program what they need.

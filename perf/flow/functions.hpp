@@ -69,15 +69,22 @@ struct PlainKepler : PlainKernel<4, 2> {
       const Real slope = 1 - in[2] * std::cos(x);
       if (value < 0) below = x;
       if (value > 0) above = x;
-      Real next = value == 0 ? x : x - value / slope;
-      if (!(next >= smaller(below, above) && next <= larger(below, above) &&
-            2 * std::abs(next - x) <= step_before)) {
-        next = (below + above) / 2;
-      }
+      const Real centre = (below + above) / 2;
+      const Real resolution = tolerance + 4 * epsilon_of<Real> * std::abs(x);
+      const bool is_done = value == 0 || std::abs(centre - x) <= resolution;
+      const Real newton = value == 0 ? x : x - value / slope;
+      const bool is_safe = newton >= smaller(below, above) && newton <= larger(below, above) &&
+                           (is_done || 2 * std::abs(newton - x) < step_before);
       step_before = step;
-      step = std::abs(next - x);
-      x = next;
-      out[1] = !std::isnan(value) && step <= tolerance + 4 * epsilon_of<Real> * std::abs(x);
+      step = std::abs((is_safe ? newton : centre) - x);
+      if (!is_safe) {
+        x = centre;
+      } else if (is_done || step > resolution) {
+        x = newton;
+      } else {
+        x += centre > x ? resolution : -resolution;
+      }
+      out[1] = is_done;
     }
     out[0] = x;
   }

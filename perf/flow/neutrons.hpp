@@ -68,7 +68,7 @@ struct PlainNeutron : PlainKernel<3, 4> {
       out[0] = out[0] < 0 ? 0 : thickness;
       out[2] = energy;
       out[3] = 0;
-    } else if (fate < to_capture) {
+    } else if (fate <= to_capture) {
       out[2] = 0;
       out[3] = 1;
     } else {

@@ -4,9 +4,14 @@
 
 #include "flow/plain.hpp"
 
+#ifdef X2
+#define XU "unroll 2"
+#else
+#define XU "unroll 1"
+#endif
 // Unrolled, the eight arms overflow a GPU's instruction cache, which doubles their time.
 #if LOCKSTEP_GPU_PASS
-#define LOCKSTEP_ROLLED _Pragma("unroll 1")
+#define LOCKSTEP_ROLLED _Pragma(XU)
 #else
 #define LOCKSTEP_ROLLED
 #endif

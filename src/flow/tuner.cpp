@@ -9,7 +9,9 @@ namespace {
 
 constexpr int most_rounds = 8;
 constexpr double clear_gap = 1.25;  // between two times, beyond what noise explains
-constexpr int calls_between_checks = 32;
+constexpr double hopeless_gap = 4;  // beyond what unlike calls of one label explain
+constexpr int calls_between_checks = 31;  // a prime, to meet every phase of a cycle of calls
+constexpr int most_patience = 32;
 constexpr double contest_share = 0.02;  // of the total time, that losers may waste
 constexpr std::int64_t shortest_reign = 4 * std::int64_t{calls_between_checks};
 constexpr double longest_reign = 100'000;
@@ -21,8 +23,11 @@ Tuner::Turn Tuner::next() {
   if (winner_ && !in_contest_) {
     return {*winner_, surprises_ > 0 || calls_left_ % calls_between_checks == 0};
   }
-  const auto turns = [](const Entry& entry) { return entry.is_out ? most_rounds : entry.turns; };
-  return {candidates[std::ranges::min_element(entries_, {}, turns) - entries_.begin()], true};
+  // Each round starts with another candidate, so that calls whose cost alternates favour none.
+  const auto round = static_cast<std::size_t>(finished_rounds());
+  std::size_t next = round % entries_.size();
+  while (entries_[next].is_out || entries_[next].turns > static_cast<int>(round)) next = (next + 1) % entries_.size();
+  return {candidates[next], true};
 }
 
 void Tuner::record(Method method, double time) {
@@ -36,7 +41,7 @@ void Tuner::record(Method method, double time) {
   } else if (method == winner_) {
     const bool is_usual = time < clear_gap * winners_time_ && winners_time_ < clear_gap * time;
     surprises_ = is_usual ? 0 : surprises_ + 1;
-    if (surprises_ == 3) begin_contest();
+    if (surprises_ > patience_) begin_contest();
   }
 }
 
@@ -47,23 +52,31 @@ void Tuner::begin_contest() {
   surprises_ = 0;
 }
 
-void Tuner::judge_round() {
-  int rounds = most_rounds;
+int Tuner::finished_rounds() const {
+  int rounds = std::numeric_limits<int>::max();
   for (const Entry& entry : entries_) {
     if (!entry.is_out) rounds = std::min(rounds, entry.turns);
   }
+  return rounds;
+}
+
+void Tuner::judge_round() {
+  const int rounds = finished_rounds();
   if (rounds < 2) return;  // one time may be an accident
 
   const Entry& leader = *std::ranges::min_element(entries_, {}, &Entry::best);
   int turns = 0;
   for (Entry& entry : entries_) {
-    entry.is_out = entry.best > clear_gap * leader.best;
+    entry.is_out |= entry.best > (rounds < 4 ? hopeless_gap : clear_gap) * leader.best;
     turns += entry.turns;
   }
   if (rounds < most_rounds && std::ranges::count(entries_, false, &Entry::is_out) > 1) return;
 
   in_contest_ = false;
-  winner_ = candidates[&leader - entries_.data()];
+  const Method best = candidates[&leader - entries_.data()];
+  // Times that merely jitter keep calling for contests that change nothing.
+  patience_ = best == winner_ ? std::min(2 * patience_, most_patience) : least_patience;
+  winner_ = best;
   winners_time_ = leader.best;
   const double wasted_calls = contest_time_ / leader.best - turns;
   const double reign = std::fmin(wasted_calls / contest_share, longest_reign);

@@ -87,10 +87,17 @@ struct OptionalFactor {
   }
 };
 
+// Names that a user might have, beside the library's own that a kernel's numbers bring into scope.
+template <class Real>
+KOKKOS_FUNCTION Real evaluate(Real x) {
+  return 1 / x;
+}
+
 struct Reciprocal {
   template <class Flow, class Real>
-  KOKKOS_FUNCTION Real operator()(Flow /*flow*/, Real rho) const {
-    return 1 / rho;
+  KOKKOS_FUNCTION Real operator()(Flow /*flow*/, Real&& rho) const {
+    Real result = evaluate(rho);
+    return result *= 1;
   }
 };
 

@@ -38,6 +38,13 @@ struct Faces {
   }
 };
 
+struct GuardedDifference {
+  template <class Flow, class Stencil>
+  KOKKOS_FUNCTION auto operator()(Flow flow, Stencil u) const {
+    return flow.branch(flow.element() > 0, [&](auto) { return u(0) - u(-1); }, [&](auto) { return u(1'000'000'000); });
+  }
+};
+
 struct Thrice {
   template <class Flow, class Real>
   KOKKOS_FUNCTION Kokkos::Array<Real, 3> operator()(Flow /*flow*/, Real x) const {
@@ -98,6 +105,15 @@ TEST_SUITE("grid") {
                 inputs(stencil(to_view(space, std::vector<float>{1, 2, 4, 8, 16, 32}))),
                 outputs(faces));
       CHECK(to_vector(space, faces) == std::vector<float>{7, 14, 28});
+    });
+  }
+
+  TEST_CASE("a stencil reads zero outside its View, so a branch can stand in for a halo") {
+    with_each(main_strategies, [](auto space, auto strategy) {
+      const auto differences = to_view(space, std::vector<double>(4));
+      transform("guarded", space, strategy, GuardedDifference{},
+                inputs(stencil(to_view(space, std::vector<double>{1, 2, 4, 8}))), outputs(differences));
+      CHECK(to_vector(space, differences) == std::vector<double>{0, 1, 2, 4});
     });
   }
 

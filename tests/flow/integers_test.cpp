@@ -44,6 +44,20 @@ struct Converts {
   }
 };
 
+/// A float and a bool decide, in a kernel that also has doubles.
+struct MixedPrecision {
+  template <class Flow, class Flag, class Float, class Real>
+  KOKKOS_FUNCTION Real operator()(Flow flow, Flag flag, Float narrow, Real x) const {
+    const auto scale = [](auto y, auto factor) { return y * (factor - 1); };
+    const Real tiny = flow.branch(narrow > 0, [&](auto f) { return f.call(scale, narrow, 1 + 0x1p-40); },
+                                  [&](auto f) { return f.call(scale, narrow, 1.0); });
+    Like<Real, int> count = 0;
+    const auto halved = flow.loop(2, 1.0, [](auto, Real& y) { return (y /= 2) < 0; });
+    ++count <<= 2;
+    return x * flow.select(narrow > 0, 0.1, 0.3) + tiny + flow.select(flag, count * 0.25, halved.state);
+  }
+};
+
 TEST_SUITE("integers") {
   TEST_CASE_TEMPLATE("a division that a lane does not take cannot crash", Int, int, std::int64_t) {
     const Columns<Int, 2> pairs{
@@ -66,6 +80,16 @@ TEST_SUITE("integers") {
     }
     for_each_strategy<6>(IntegerOperations{}, in,
                          [&](const auto& found) { CHECK(found == expected); });
+  }
+
+  TEST_CASE("constants keep their precision, whatever is compared") {
+    with_each(in_order, []<class Space>(Space space, auto strategy) {
+      const Kokkos::View<bool*, typename Space::memory_space> flags("flags", 2);
+      Kokkos::deep_copy(Kokkos::subview(flags, 0), true);
+      const auto x = to_view(space, std::vector{1.0, 1.0});
+      transform("mixed", space, strategy, MixedPrecision{}, inputs(flags, to_view(space, std::vector{1.0F, -1.0F}), x), outputs(x));
+      CHECK(to_vector(space, x) == std::vector{0.1 + 0x1p-40 + 1, 0.3 + 0.25});
+    });
   }
 
   TEST_CASE_TEMPLATE("Views of several types meet in a struct", Real, float, double) {

@@ -4,7 +4,7 @@ namespace lockstep::test {
 namespace {
 
 // More than two blocks of any regrouping, and no multiple of a width.
-constexpr std::size_t size = 5003;
+constexpr std::size_t population = 5003;
 
 struct Collatz {
   int limit;
@@ -78,7 +78,7 @@ struct Counts {
 
 TEST_SUITE("loop") {
   TEST_CASE("a loop stops early, or at its bound, and says which") {
-    const Columns<int, 1> starts{whole_numbers<int>(size, 1, 3000)};
+    const Columns<int, 1> starts{whole_numbers<int>(population, 1, 3000)};
     for (const int limit : {0, 1, 60, 1000}) {
       const auto expected = plain_collatz(starts[0], limit);
       for_each_strategy<3>(
@@ -88,7 +88,7 @@ TEST_SUITE("loop") {
   }
 
   TEST_CASE("loops nest, follow each other and sit in arms") {
-    const Columns<double, 1> x{whole_numbers<double>(size, 1, 40)};
+    const Columns<double, 1> x{whole_numbers<double>(population, 1, 40)};
     Columns<double, 1> expected;
     for (const double n : x[0]) {
       double y = 2 * (static_cast<int>(n) % 3 == 0 ? n * (n + 1) / 2 : n);
@@ -100,9 +100,9 @@ TEST_SUITE("loop") {
   }
 
   TEST_CASE("refilling repeats no write") {
-    const Columns<int, 2> in{whole_numbers<int>(size, 0, 2, 1), whole_numbers<int>(size, 1, 50, 2)};
+    const Columns<int, 2> in{whole_numbers<int>(population, 0, 2, 1), whole_numbers<int>(population, 1, 50, 2)};
     std::vector<int> expected(3);
-    for (std::size_t i = 0; i < size; ++i) expected[in[0][i]] += in[0][i] == 1 ? in[1][i] : 1;
+    for (std::size_t i = 0; i < population; ++i) expected[in[0][i]] += in[0][i] == 1 ? in[1][i] : 1;
     with_each(main_strategies, [&](auto space, auto strategy) {
       const auto counters = to_view(space, std::vector<int>(3));
       CHECK(transformed<1>(space, strategy, Counts<decltype(counters)>{counters}, in)[0] == in[1]);

@@ -54,6 +54,15 @@ struct Writes {
   }
 };
 
+template <class View>
+struct OwnLookUp {
+  View table, indices;
+
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    indices(i) = GuardedLookUp<View>{table}(keyed(flattened, i), indices(i));
+  }
+};
+
 TEST_SUITE("memory") {
   TEST_CASE("dead lanes of a gather point anywhere, and keep their values") {
     const Columns<int, 1> indices{{{2, wild, 0, -wild, 3, 1, 4}}};
@@ -63,6 +72,14 @@ TEST_SUITE("memory") {
       CHECK(transformed<1>(space, strategy, kernel, indices)[0] ==
             std::vector{12, wild, 10, -wild, 13, 11, 4});
       CHECK(transformed<1>(space, strategy, GuardedLookUp<View>{}, indices) == indices);
+    });
+  }
+
+  TEST_CASE("a flattened gather is masked in the user's own parallel_for too") {
+    on_test_space([](auto space) {
+      const auto indices = to_view(space, std::vector{1, wild, -wild});
+      Kokkos::parallel_for("own", detail::range(space, 3), OwnLookUp<decltype(indices)>{to_view(space, std::vector{10, 11}), indices});
+      CHECK(to_vector(space, indices) == std::vector{11, wild, -wild});
     });
   }
 

@@ -15,7 +15,7 @@ struct Draws {
   KOKKOS_FUNCTION Kokkos::Array<Real, 2> operator()(Flow flow, Real draw) const {
     return flow.branch(
         draw > 1, [&](auto f) { return random_pair<Real>(f, seed, Like<Real, int>(draw)); },
-        [&](auto f) { return random_pair<Real>(f, seed, 0); });
+        [&](auto f) { return random_pair<Real>(seed, Like<Real, int>(f.element()), 0); });
   }
 };
 
@@ -46,6 +46,7 @@ TEST_SUITE("random") {
 
     constexpr Index far = (Index{5} << 32) + 3;
     CHECK(Draws{}(keyed(branching, far), 2.0)[1] == perf::PlainRandom(seed, far, 2).second);
+    CHECK(random_pair<double>(seed, far, 2)[0] == perf::PlainRandom(seed, far, 2).first);
     CHECK(keyed(flattened, far).element() == far);
   }
 

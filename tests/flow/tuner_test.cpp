@@ -77,6 +77,17 @@ TEST_SUITE("tuner") {
     CHECK(tuner.choice() == Method::branching);
   }
 
+  TEST_CASE("calls that are cheap and costly by turns favour no candidate") {
+    for (const Method fastest : Tuner::candidates) {
+      Tuner tuner;
+      for (int call = 0; call < 100; ++call) {
+        const auto [method, timed] = tuner.next();
+        if (timed) tuner.record(method, (method == fastest ? 1 : 2) * (call % 2 == 0 ? 1 : 3));
+      }
+      CHECK(tuner.choice() == fastest);
+    }
+  }
+
   TEST_CASE("a clock too coarse to see the kernel does no harm") {
     Tuner tuner;
     simulate(tuner, times(0, 0, 0, 0), 1000);

@@ -28,6 +28,15 @@ struct AwkwardSlope {
   }
 };
 
+/// Far steeper at the bracket's middle than at its root, which is tan(1.57) / 1e9.
+struct Cliff {
+  bool is_slope;
+
+  KOKKOS_FUNCTION double operator()(decltype(branching) /*flow*/, double x) const {
+    return is_slope ? 1e9 / (1 + 1e18 * x * x) : std::atan(1e9 * x) - 1.57;
+  }
+};
+
 TEST_SUITE("functions") {
   TEST_CASE("a table finds the piece of every x, whatever the number of knots") {
     for (int count = 2; count < 20; ++count) {
@@ -79,6 +88,12 @@ TEST_SUITE("functions") {
     CHECK_FALSE(
         kernels::SafeguardedNewton{Awkward{}, AwkwardSlope{}, 0.0, 5}(branching, 0.0, 1.0, 2.0)
             .converged);
+  }
+
+  TEST_CASE("a tiny step on a steep slope is not taken for convergence") {
+    const auto root = kernels::SafeguardedNewton{Cliff{false}, Cliff{true}, 1e-8}(branching, -1.0, 1.0);
+    CHECK(root.converged);
+    CHECK(std::abs(root.x - std::tan(1.57) / 1e9) <= 2e-8);
   }
 
   TEST_CASE("activations at 1 and -1, and far out") {

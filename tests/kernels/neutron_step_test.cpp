@@ -42,6 +42,13 @@ TEST_SUITE("neutrons") {
                });
   }
 
+  TEST_CASE("a captured neutron stays where it is") {
+    const NeutronStep step{.seed = 1, .thickness = 9, .mass = 1, .elastic = 1, .capture = 1};
+    const auto neutron = step(keyed(branching, 0), 4.0, 0.5, 0.0);
+    CHECK(neutron.event == NeutronStep::captured);
+    CHECK(neutron.x == 4);
+  }
+
   TEST_CASE("elastic scattering has the mean free path, cosine and energy loss of theory") {
     after_step({.seed = 2, .thickness = 200, .mass = 2, .elastic = 0.5, .capture = 0},
                [](Sample x, Sample mu, Sample energy, Sample) {

@@ -12,8 +12,12 @@ STACK = re.compile(r"\[(r[sb]p)(\+r\w+\*\d)?([+-]0x\w+)?\]")
 BYTES = {"BYTE": 1, "WORD": 2, "DWORD": 4, "QWORD": 8, "XMMWORD": 16, "YMMWORD": 32, "ZMMWORD": 64}
 
 COMPARES = re.compile(r"cmp$|test$|bt$|v?u?comis|vtestp|v?ptest$|k(or)?test")
-KEEPS_FLAGS = re.compile(r"v|k|mov|lea|set|cmov|p|not|s[ah][lr]x|rorx|nop|xchg|cdq|cvt|\w+[ps][sd]$")
-ONLY_WRITES = re.compile(r"v(?!fn?m|perm[it]2|pternlog)|k|mov(?![hl]p)|lea|pop|s[ah][lr]x|rorx|andn|cvt")
+KEEPS_FLAGS = re.compile(
+    r"v|k|mov|lea|set|cmov|p|not|s[ah][lr]x|rorx|nop|xchg|cdq|cvt|\w+[ps][sd]$"
+)
+ONLY_WRITES = re.compile(
+    r"v(?!fn?m|perm[it]2|pternlog)|k|mov(?![hl]p)|lea|pop|s[ah][lr]x|rorx|andn|cvt"
+)
 
 
 def registers(text):
@@ -72,7 +76,9 @@ def kernels(objdump, program):
     """The code of each function that runs a stretch of elements, by its mangled name."""
     listing = subprocess.run(
         [objdump, "-d", "-M", "intel", "--no-show-raw-insn", program],
-        capture_output=True, text=True, check=True,
+        capture_output=True,
+        text=True,
+        check=True,
     ).stdout
     for name, body in re.findall(r"^\w+ <(\S*run_stretch\S*)>:\n((?:.+\n)+)", listing, re.M):
         lines = re.findall(r"^ *(\w+):\t(.+)", body, re.M)

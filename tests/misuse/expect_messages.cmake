@@ -6,6 +6,7 @@ foreach(expected IN ITEMS
     "lockstep::gemm: C must not be a View of const"
     "lockstep: a struct's members and a loop's state must be"
     "lockstep: the function of flow.call must capture nothing"
+    "lockstep: this kernel reads or writes Views"
     "lockstep: this kernel needs to know its element"
     "lockstep: a flattened kernel cannot use if"
     "lockstep::transform: inputs and outputs must be Views of one rank")

@@ -32,6 +32,7 @@ void misuse(const Kokkos::View<double**>& matrix, const Kokkos::View<float**>& f
             const Kokkos::View<double*>& vector) {
   using namespace lockstep;
   random_pair<double>(branching, 1, 0);
+  flattened.store(vector, 1.0, 0);
   transform("", Kokkos::DefaultExecutionSpace(), flattened, PlainMember{}, inputs(vector),
             outputs(vector));
   transform("", Kokkos::DefaultExecutionSpace(), branching, CallsCapture{}, inputs(vector),

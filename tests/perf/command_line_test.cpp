@@ -70,8 +70,7 @@ TEST_SUITE("command_line") {
 
   TEST_CASE("compare checks every variant, and writes schema 1") {
     const Folder folder;
-    const Outcome outcome = run(
-        folder, "lockstep compare sgemm zgemm " + flow + " --size 67 --json r.json" + on_device());
+    const Outcome outcome = run(folder, "lockstep compare --size 67 --json r.json" + on_device());
     REQUIRE(outcome.status == 0);
     CHECK(outcome.out == Has{"size 67: winner "});
     CHECK(outcome.err == Has{"[1/"});

@@ -23,7 +23,7 @@ std::string npy(const std::string& type, const std::string& shape, const std::st
   return file;
 }
 
-std::string error_in(const std::string& content) {
+std::string error_in_npy(const std::string& content) {
   return error_of<perf::InputError>([&] { parse(content); });
 }
 
@@ -54,19 +54,19 @@ TEST_SUITE("files") {
   }
 
   TEST_CASE(".npy: an error has the file and the cause") {
-    CHECK(error_in(npy("'|u1'", "(2, 2)", "010203")) ==
+    CHECK(error_in_npy(npy("'|u1'", "(2, 2)", "010203")) ==
           Has{"/m: the file ends in the middle of its 4 entries"});
-    CHECK(error_in(npy("'|u1'", "(1, 1)", "0102")) == Has{"more data than"});
-    CHECK(error_in(npy("'|u1'", "(1, 1, 1)", "01")) == Has{"has 3 axes"});
-    CHECK(error_in(npy("'|u1'", "()", "01")) == Has{"has 0 axes"});
-    CHECK(error_in(npy("'|u1'", "(-1, 1)", "")) == Has{"is not valid"});
-    CHECK(error_in(npy("'|u1'", "7", "")) == Has{"is not valid"});
-    CHECK(error_in(npy("'|O'", "(1, 1)", "")) == Has{R"(the dtype is "|O")"});
-    CHECK(error_in(npy("''", "(1, 1)", "")) == Has{"the dtype is"});
-    CHECK(error_in(npy("[('a', '<f8')]", "(1,)", "")) == Has{"records"});
-    CHECK(error_in(npy("'>i8'", "(1, 1)", "0020000000000001")) == Has{"too many digits"});
-    CHECK(error_in(npy("'|u1'", "(1, 1)", "01", false, 9)) == Has{"version is 9"});
-    CHECK(error_in("\x93NUM") == Has{"middle of its header"});
+    CHECK(error_in_npy(npy("'|u1'", "(1, 1)", "0102")) == Has{"more data than"});
+    CHECK(error_in_npy(npy("'|u1'", "(1, 1, 1)", "01")) == Has{"has 3 axes"});
+    CHECK(error_in_npy(npy("'|u1'", "()", "01")) == Has{"has 0 axes"});
+    CHECK(error_in_npy(npy("'|u1'", "(-1, 1)", "")) == Has{"is not valid"});
+    CHECK(error_in_npy(npy("'|u1'", "7", "")) == Has{"is not valid"});
+    CHECK(error_in_npy(npy("'|O'", "(1, 1)", "")) == Has{R"(the dtype is "|O")"});
+    CHECK(error_in_npy(npy("''", "(1, 1)", "")) == Has{"the dtype is"});
+    CHECK(error_in_npy(npy("[('a', '<f8')]", "(1,)", "")) == Has{"records"});
+    CHECK(error_in_npy(npy("'>i8'", "(1, 1)", "0020000000000001")) == Has{"too many digits"});
+    CHECK(error_in_npy(npy("'|u1'", "(1, 1)", "01", false, 9)) == Has{"version is 9"});
+    CHECK(error_in_npy("\x93NUM") == Has{"middle of its header"});
   }
 }
 

@@ -11,13 +11,14 @@ namespace lockstep {
 
 namespace detail {
 
-template <class Argument>
+template <class Traced, class Argument>
 auto trace_input(std::size_t position) {
-  using Number = Like<Tracing::Number, Promoted<typename ViewOf<Argument>::value_type>>;
+  using T = typename ViewOf<Argument>::value_type;
+  using Number = Like<Traced, Promoted<T>>;
   if constexpr (is_stencil<Argument>) {
-    return TracedInput<Number>{position};
+    return TracedInput<Number, T>{position};
   } else {
-    return TracedInput<Number>{position}();
+    return TracedInput<Number, T>{position}();
   }
 }
 
@@ -28,13 +29,14 @@ template <class Kernel, class... In>
 Equation reduced_equation(const Kernel& kernel, const detail::Inputs<In...>& /*in*/) {
   using namespace detail;
   Tape tape;
-  Tracing control;
+  using Traced = Lanes<WidestOf<typename ViewOf<In>::non_const_value_type...>, traced, false>;
+  Tracing<Traced> control;
   control.element.low.values = tape.name("element");
   const auto arguments = []<std::size_t... I>(std::index_sequence<I...>) {
-    return tuple_of(trace_input<In>(I + 1)...);
+    return tuple_of(trace_input<Traced, In>(I + 1)...);
   }(std::index_sequence_for<In...>{});
   int outputs = 0;
-  for (const Term& term : terms_of(run_kernel(kernel, control, arguments))) {
+  for (const Term& term : terms_of(run_on_arguments(kernel, control, arguments))) {
     tape.statement("y" + std::to_string(++outputs) + " = {}", {term});
   }
   return equation_of(tape);

@@ -19,25 +19,27 @@ template <Method How>
 using PlainControl = std::conditional_t<How == Method::flattened && LOCKSTEP_GPU_PASS,
                                         Flattening<double, Blending::reduced>, Branching<double>>;
 
-/// It is empty, which lets device code use the constants below.
+template <Method How, bool Exact = false>
+struct Strategy {};
+
+/// The constants below must be empty, or device code could not use them. So they know no element,
+/// and have nowhere to keep a mask.
 template <Method How>
 struct Anonymous {
-  [[nodiscard]] LOCKSTEP_FLAT static PlainControl<How> get() { return {}; }
+  struct Stateless : PlainControl<How> {
+    static constexpr bool knows_element = false;
+    static constexpr bool masks_memory = How == Method::branching;
+    LOCKSTEP_FLAT static Strategy<How> flow(Stateless& /*self*/) { return {}; }
+  };
+  [[nodiscard]] LOCKSTEP_FLAT static Stateless get() { return {}; }
 };
 
 template <Method How>
 struct Keyed {
-  std::uint64_t key;
-
-  [[nodiscard]] LOCKSTEP_FLAT PlainControl<How> get() const {
-    PlainControl<How> control;
-    control.element = {static_cast<std::uint32_t>(key), static_cast<std::uint32_t>(key >> 32)};
-    return control;
-  }
+  mutable PlainControl<How> owned;
+  [[nodiscard]] LOCKSTEP_FLAT PlainControl<How>& get() const { return owned; }
 };
 
-template <Method How, bool Exact = false>
-struct Strategy {};
 template <>
 struct Strategy<Method::branching> : Flow<Anonymous<Method::branching>> {};
 template <>
@@ -70,8 +72,8 @@ inline constexpr detail::Strategy<detail::Method::regrouped_globally> regrouped_
 /// Some calls are timed, and those wait for the execution space.
 inline constexpr detail::Strategy<detail::Method::autotuned> autotuned{};
 
-/// The same strategy, with results that have the same bits under every strategy and on every
-/// device.
+/// The same strategy, with arithmetic on the kernel's numbers that gives the same bits under every
+/// strategy and on every device.
 template <detail::Method How, bool Exact>
 constexpr detail::Strategy<How, true> reproducible(detail::Strategy<How, Exact> /*strategy*/) {
   static_assert(How != detail::Method::flattened_arithmetic,
@@ -80,12 +82,14 @@ constexpr detail::Strategy<How, true> reproducible(detail::Strategy<How, Exact> 
 }
 
 /// The flow of `branching` or `flattened` for one element of the user's own parallel_for. Kernels
-/// need it if they use flow.element or random numbers.
+/// need it if they use flow.element or its random numbers, or are flattened and use memory.
 template <detail::Method How>
 LOCKSTEP_FLAT auto keyed(detail::Strategy<How> /*strategy*/, std::uint64_t element) {
   static_assert(How == detail::Method::branching || How == detail::Method::flattened,
                 "lockstep::keyed: only branching and flattened can run a single element");
-  return detail::Flow<detail::Keyed<How>>{{element}};
+  detail::Flow<detail::Keyed<How>> flow;
+  flow.owned.element = {static_cast<std::uint32_t>(element), static_cast<std::uint32_t>(element >> 32)};
+  return flow;
 }
 
 }  // namespace lockstep

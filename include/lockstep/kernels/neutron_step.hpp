@@ -64,9 +64,10 @@ struct NeutronStep {
           when(fate < to_elastic, [&](auto) { return scatter(end, mu, energy, cosine, angle); }),
           when(fate < to_inelastic, excite), otherwise(split));
     };
+    // A neutron without energy has an infinite cross section, and stays captured where it is.
     return flow.match(
         when(end < 0 || end > Real(thickness), escape),
-        when(fate < to_capture, [&](auto) { return Neutron<Real>{end, mu, 0, int{captured}}; }),
+        when(fate <= to_capture, [&](auto) { return Neutron<Real>{end, mu, 0, int{captured}}; }),
         otherwise(collide));
   }
 

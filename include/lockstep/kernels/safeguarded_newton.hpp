@@ -20,7 +20,7 @@ template <class Function, class Derivative>
 struct SafeguardedNewton {
   Function function;
   Derivative derivative;
-  double tolerance;  ///< it stops at a step this small, or at one of a few units of rounding
+  double tolerance;  ///< of the root, which may also be off by a few units of rounding
   int most_iterations = 100;
 
   template <class Flow, class Real, class... Parameters>
@@ -67,15 +67,21 @@ struct SafeguardedNewton {
     s.above = flow.select(value > 0, s.x, s.above);
     const Real newton = flow.branch(
         value == 0, [&](auto) { return s.x; }, [&](auto) { return s.x - value / slope; });
-    const auto is_safe = newton >= lockstep::min(s.below, s.above) &&
-                         newton <= lockstep::max(s.below, s.above) &&
-                         2 * lockstep::abs(newton - s.x) <= s.step_before;
-    const Real next = flow.select(is_safe, newton, middle(s.below, s.above));
+    const Real centre = middle(s.below, s.above);
+    const auto is_inside = newton >= lockstep::min(s.below, s.above) && newton <= lockstep::max(s.below, s.above);
+    const Real resolution = Real(tolerance) + 4 * detail::epsilon<Real> * lockstep::abs(s.x);
+    const auto is_done = value == 0 || lockstep::abs(centre - s.x) <= resolution;
+
+    // A small step proves nothing, as the slope may be huge. One of the resolution's size either
+    // crosses the root, which closes the bracket, or soon leads to bisection.
+    const Real nudged = s.x + flow.select(centre > s.x, resolution, -resolution);
+    const Real wanted = flow.select(is_done || lockstep::abs(newton - s.x) > resolution, newton, nudged);
+    const auto is_shrinking = is_done || 2 * lockstep::abs(newton - s.x) < s.step_before;
+    const Real next = flow.select(is_inside && is_shrinking, wanted, centre);
     s.step_before = s.step;
-    s.step = lockstep::abs(next - s.x);
+    s.step = lockstep::abs(flow.select(is_inside && is_shrinking, newton, centre) - s.x);
     s.x = next;
-    const auto is_number = value == value;  // NOLINT(misc-redundant-expression)
-    return is_number && s.step <= Real(tolerance) + 4 * detail::epsilon<Real> * lockstep::abs(next);
+    return is_done;
   }
 };
 

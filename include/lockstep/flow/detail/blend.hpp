@@ -40,7 +40,8 @@ struct Choice<Condition, A, B> {
     } else if constexpr (is_lanes<A> || is_lanes<B> || !is_mask<Condition>) {
       return std::common_type_t<A, B>{};
     } else {
-      // Two plain values need lanes. Reals take the precision of the reals that were compared.
+      // Two plain values need lanes. Reals take the condition's precision, which a control sets
+      // to that of the kernel.
       using Compared = typename Condition::Numbers;
       using Plain = std::common_type_t<A, B>;
       constexpr bool reals =
@@ -80,11 +81,11 @@ LOCKSTEP_FLAT Number blend_numbers(Weight<Condition> weight, Number a, Number b)
 }
 
 template <class Condition>
-LOCKSTEP_FLAT Condition bare(Weight<Condition> weight) {
+LOCKSTEP_FLAT Condition bare_condition(Weight<Condition> weight) {
   return weight.condition;
 }
 template <class Condition>
-LOCKSTEP_FLAT Condition bare(Condition condition) {
+LOCKSTEP_FLAT Condition bare_condition(Condition condition) {
   return condition;
 }
 
@@ -102,7 +103,7 @@ LOCKSTEP_FLAT To widen(const From& from) {
 
 template <class Condition, class A, class B>
 LOCKSTEP_FLAT auto blend(Condition condition, const A& a, const B& b) {
-  using Result = ChoiceOf<decltype(bare(condition)), A, B>;
+  using Result = ChoiceOf<decltype(bare_condition(condition)), A, B>;
   if constexpr (is_number<Result>) {
     return blend_numbers<Result>(condition, Result(a), Result(b));
   } else {

@@ -45,10 +45,10 @@ LOCKSTEP_FLAT auto run_arm(const Arm& arm, AnyFlow flow) {
 
 /// A real jump to one of two computations, whose results get the type that blending them would.
 template <class Condition, class Then, class Else>
-LOCKSTEP_FLAT auto jump(Condition condition, const Then& then, const Else& otherwise) {
-  using Result = ChoiceOf<Condition, decltype(evaluate(then())), decltype(evaluate(otherwise()))>;
-  if (any(condition)) return widen<Result>(evaluate(then()));
-  return widen<Result>(evaluate(otherwise()));
+LOCKSTEP_FLAT auto jump_between(Condition condition, const Then& then, const Else& otherwise) {
+  using Result = ChoiceOf<Condition, decltype(expression_value(then())), decltype(expression_value(otherwise()))>;
+  if (any_lane(condition)) return widen<Result>(expression_value(then()));
+  return widen<Result>(expression_value(otherwise()));
 }
 
 }  // namespace lockstep::detail

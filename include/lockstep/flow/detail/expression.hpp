@@ -45,7 +45,7 @@ template <class Op, class... Operands>
 inline constexpr bool is_expression<Node<Op, Operands...>> = true;
 
 template <class T>
-LOCKSTEP_FLAT auto evaluate(const T& x) {
+LOCKSTEP_FLAT auto expression_value(const T& x) {
   if constexpr (is_expression<T>) {
     return x.operator typename T::Value();
   } else {
@@ -67,7 +67,7 @@ template <class Op, class... Operands>
 LOCKSTEP_FLAT auto operate(const Operands&... operands) {
   if constexpr ((is_expression<Operands> || ...)) {
     // Constants take the result's type, so that 2 * x and a * x have one shape.
-    using Value = decltype(Op{}(evaluate(operands)...));
+    using Value = decltype(Op{}(expression_value(operands)...));
     return node<Op>(as_expression(
         std::conditional_t<std::is_arithmetic_v<Operands>, Value, Operands>(operands))...);
   } else {

@@ -20,6 +20,19 @@ struct Shared {
   [[nodiscard]] LOCKSTEP_FLAT Control& get() const { return *shared; }
 };
 
+template <class Control>
+LOCKSTEP_FLAT auto flow_of(Control& control) {
+  return Control::flow(control);
+}
+
+template <class AnyFlow>
+LOCKSTEP_FLAT auto element_words(const AnyFlow& flow) {
+  static_assert(AnyFlow::Control::knows_element,
+                "lockstep: this kernel needs to know its element; call it with "
+                "lockstep::keyed(strategy, element)");
+  return flow.get().element;
+}
+
 /// `Source::get` gives the control.
 template <class Source>
 struct Flow : Source {
@@ -27,7 +40,7 @@ struct Flow : Source {
 
   template <class Condition, class A, class B>
   [[nodiscard]] LOCKSTEP_FLAT auto select(Condition condition, const A& a, const B& b) const {
-    return blend(Control::selector(condition), evaluate(a), evaluate(b));
+    return blend(Control::selector(condition), expression_value(a), expression_value(b));
   }
 
   template <class Condition, class Then, class Else>
@@ -59,15 +72,15 @@ struct Flow : Source {
   [[nodiscard]] LOCKSTEP_FLAT auto loop(int limit, const State& start, const Body& body,
                                         Site site = Site::here()) const {
     auto&& control = this->get();
-    return Control::repeat(control, site, limit, evaluate(start), body);
+    return Control::repeat(control, site, limit, in_lanes(expression_value(start)), body);
   }
 
   template <class T>
   [[nodiscard]] LOCKSTEP_FLAT auto symbol(const T& value) const {
     if constexpr (Control::reduces) {
-      return as_expression(value);
+      return as_expression(in_lanes(value));
     } else {
-      return value;
+      return in_lanes(value);
     }
   }
 
@@ -76,17 +89,18 @@ struct Flow : Source {
     static_assert(std::is_empty_v<Function>,
                   "lockstep: the function of flow.call must capture nothing; pass arguments");
     if constexpr (Control::reduces) {
-      return node<Call<Function>>(as_expression(args)...);
+      return node<Call<Function>>(as_expression(in_lanes(args))...);
     } else {
-      return function(args...);
+      return function(in_lanes(args)...);
     }
   }
 
   template <class View, class... Indices>
   [[nodiscard]] LOCKSTEP_FLAT auto load(const View& view, const Indices&... indices) const {
-    using Number = Like<typename Control::Number, Promoted<typename View::value_type>>;
-    auto&& control = this->get();
-    return Control::template read<Number>(control, view, evaluate(indices)...);
+    using T = typename View::value_type;
+    using Number = Like<typename Control::Number, Promoted<T>>;
+    auto&& control = for_memory();
+    return as_argument<T>(Control::template read<Number>(control, view, expression_value(indices)...));
   }
 
   // clang-format off
@@ -94,9 +108,9 @@ struct Flow : Source {
   template <class View, class Value, class... Indices>                                       \
   LOCKSTEP_FLAT void name(const View& view, const Value& value, const Indices&... indices) \
       const {                                                                                \
-    auto&& control = this->get();                                                            \
+    auto&& control = for_memory();                                                           \
     Control::write(control, #name, [](auto* to, auto x) { statement; }, view,                \
-                   evaluate(value), evaluate(indices)...);                                   \
+                   expression_value(value), expression_value(indices)...);                                   \
   }
   // clang-format on
   LOCKSTEP_WRITE(store, *to = x)
@@ -106,27 +120,37 @@ struct Flow : Source {
 #undef LOCKSTEP_WRITE
 
   [[nodiscard]] LOCKSTEP_FLAT auto element() const {
-    const auto [low, high] = element_words();
+    const auto words = element_words(*this);
     using Wide = Like<typename Control::Number, std::int64_t>;
-    return Wide(high) << 32 | Wide(low);
-  }
-
-  [[nodiscard]] LOCKSTEP_FLAT auto element_words() const {
-    static_assert(!std::is_empty_v<Source>,
-                  "lockstep: this kernel needs to know its element; call it with "
-                  "lockstep::keyed(strategy, element)");
-    return this->get().element;
+    return Wide(words.high) << 32 | Wide(words.low);
   }
 
  private:
+  [[nodiscard]] LOCKSTEP_FLAT decltype(auto) for_memory() const {
+    static_assert(Control::masks_memory,
+                  "lockstep: this kernel reads or writes Views; call it with "
+                  "lockstep::keyed(lockstep::flattened, element)");
+    return this->get();
+  }
+
+  /// A plain number gets the type that a choice would give it, so that merging changes no type.
+  template <class T>
+  LOCKSTEP_FLAT static auto in_lanes(const T& value) {
+    if constexpr (std::is_arithmetic_v<T>) {
+      return ChoiceOf<typename Control::Condition, T, T>(value);
+    } else {
+      return value;
+    }
+  }
+
   /// Takes the uniform conditions out, which guard their arms under every strategy.
   template <class First, class... Later>
   LOCKSTEP_FLAT static auto resolve(Control& control, const First& first, const Later&... later) {
     const auto arm = [&] { return run_arm(first.arm, flow_of(control)); };
     if constexpr (is_last_case<First>) {
-      return evaluate(arm());
+      return expression_value(arm());
     } else if constexpr (is_uniform_case<First> && is_lanes<typename Control::Number>) {
-      return jump(bool(first.condition), arm, [&] { return resolve(control, later...); });
+      return jump_between(bool(first.condition), arm, [&] { return resolve(control, later...); });
     } else if constexpr ((is_uniform_case<Later> || ...) &&
                          (is_lanes<typename Control::Number> || !is_uniform_case<First>)) {
       const auto rest = [&](auto) { return resolve(control, later...); };
@@ -136,10 +160,5 @@ struct Flow : Source {
     }
   }
 };
-
-template <class Control>
-LOCKSTEP_FLAT Flow<Shared<Control>> flow_of(Control& control) {
-  return {{&control}};
-}
 
 }  // namespace lockstep::detail

@@ -2,6 +2,7 @@
 
 // The number type of a kernel under every strategy but `branching`.
 
+#include <concepts>
 #include <limits>
 #include <type_traits>
 
@@ -17,7 +18,7 @@ namespace lockstep::detail {
 template <class From, class To>
 concept Widens = std::is_same_v<std::common_type_t<From, To>, To>;
 
-/// One T for each of `Width` elements. No operation traps or is undefined, whatever a lane holds.
+/// One T for each of `Width` elements. No operation traps, whatever a lane holds.
 /// With `Exact`, each operation is rounded by itself, so the bits are the same on every machine.
 template <class T, int Width, bool Exact>
 class Lanes {
@@ -102,6 +103,16 @@ class Lanes {
   friend LOCKSTEP_INLINE Lanes operator^(Lanes a, Lanes b) { return of(a.values ^ b.values); }
   LOCKSTEP_INLINE Lanes operator<<(Lanes count) const { return of(values << count.as_shift().values); }
   LOCKSTEP_INLINE Lanes operator>>(Lanes count) const { return of(values >> count.as_shift().values); }
+  LOCKSTEP_INLINE Lanes& operator%=(Lanes b) { return *this = *this % b; }
+  LOCKSTEP_INLINE Lanes& operator&=(Lanes b) { return *this = *this & b; }
+  LOCKSTEP_INLINE Lanes& operator|=(Lanes b) { return *this = *this | b; }
+  LOCKSTEP_INLINE Lanes& operator^=(Lanes b) { return *this = *this ^ b; }
+  LOCKSTEP_INLINE Lanes& operator<<=(Lanes b) { return *this = *this << b; }
+  LOCKSTEP_INLINE Lanes& operator>>=(Lanes b) { return *this = *this >> b; }
+  LOCKSTEP_INLINE Lanes& operator++() { return *this += T(1); }
+  LOCKSTEP_INLINE Lanes& operator--() { return *this -= T(1); }
+  LOCKSTEP_INLINE Lanes operator++(int) { return ++*this - T(1); }
+  LOCKSTEP_INLINE Lanes operator--(int) { return --*this + T(1); }
   // clang-format on
 
   friend LOCKSTEP_INLINE Lanes abs(Lanes x) {
@@ -141,6 +152,18 @@ class Lanes {
 
   [[nodiscard]] LOCKSTEP_INLINE Lanes as_shift() const { return *this & T(8 * sizeof(T) - 1); }
 };
+
+// Integers that meet a plain real take its type, as in C++.
+// clang-format off
+#define LOCKSTEP_PROMOTING(sign)                                                               \
+  template <std::integral T, int Width, bool Exact, std::floating_point U>                     \
+  LOCKSTEP_INLINE auto operator sign(Lanes<T, Width, Exact> a, U b) { return Lanes<U, Width, Exact>(a) sign b; } \
+  template <std::integral T, int Width, bool Exact, std::floating_point U>                     \
+  LOCKSTEP_INLINE auto operator sign(U a, Lanes<T, Width, Exact> b) { return a sign Lanes<U, Width, Exact>(b); }
+LOCKSTEP_PROMOTING(+) LOCKSTEP_PROMOTING(-) LOCKSTEP_PROMOTING(*) LOCKSTEP_PROMOTING(/)
+LOCKSTEP_PROMOTING(<) LOCKSTEP_PROMOTING(<=) LOCKSTEP_PROMOTING(>) LOCKSTEP_PROMOTING(>=)
+#undef LOCKSTEP_PROMOTING
+// clang-format on
 
 template <class T>
 inline constexpr bool is_lanes = false;

@@ -77,7 +77,7 @@ LOCKSTEP_INLINE unsigned lane_bits(Mask<T, Width, Exact> mask) {
 LOCKSTEP_INLINE unsigned lane_bits(bool truth) { return truth ? 1 : 0; }
 
 template <class Condition>
-LOCKSTEP_INLINE bool any(Condition condition) {
+LOCKSTEP_INLINE bool any_lane(Condition condition) {
   return lane_bits(condition) != 0;
 }
 

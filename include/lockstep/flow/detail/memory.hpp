@@ -2,7 +2,10 @@
 
 // Reading and writing Views at indices that differ from lane to lane.
 
+#include <cstddef>
+#include <cstdint>
 #include <type_traits>
+#include <utility>
 
 #include <lockstep/core/detail/kokkos.hpp>
 #include <lockstep/flow/detail/lanes.hpp>
@@ -12,6 +15,24 @@ namespace lockstep::detail {
 /// Small integers become int, as they do in C++.
 template <class T>
 using Promoted = decltype(+std::remove_cv_t<T>{});
+
+/// A bool is read as an int, and then becomes a condition.
+template <class T, class Number>
+LOCKSTEP_FLAT auto as_argument(Number number) {
+  if constexpr (std::is_same_v<const T, const bool>) {
+    return number != 0;
+  } else {
+    return number;
+  }
+}
+
+/// Of the types of a kernel's Views, the one that sets how many elements a vector holds. If it is
+/// real, it is also the precision of constants that only a choice turns into lanes.
+template <class... Ts>
+using WidestOf = std::conditional_t<
+    (std::is_same_v<Ts, double> || ...), double,
+    std::conditional_t<((sizeof(Ts) == 8) || ...), std::int64_t,
+                       std::conditional_t<(std::is_same_v<Ts, float> || ...), float, int>>>;
 
 template <class Number>
 inline constexpr int width_of = 1;
@@ -52,7 +73,7 @@ LOCKSTEP_FLAT void for_each_lane(unsigned lanes, const Visit& visit) {
 template <class Number, class Condition, class View, class... Indices>
 LOCKSTEP_FLAT Number gather(Condition live, const View& view, Indices... indices) {
   if constexpr (width_of<Number> == 1) {
-    return any(live) ? Number(view(lane_of(indices, 0)...)) : Number(0);
+    return any_lane(live) ? Number(view(lane_of(indices, 0)...)) : Number(0);
   } else {
     // To skip the dead lanes would be to branch on the data, so they read the first entry.
     const auto read = [&](auto... safe) {
@@ -60,7 +81,7 @@ LOCKSTEP_FLAT Number gather(Condition live, const View& view, Indices... indices
     };
     const auto made_safe = [&]<class I>(I index) {
       if constexpr (is_lanes<I>) return I::blend(live, index, typename I::Scalar{0});
-      if constexpr (!is_lanes<I>) return pick<Index>(any(live), index, 0);
+      if constexpr (!is_lanes<I>) return pick<Index>(any_lane(live), index, 0);
     };
     return view.size() > 0 ? read(made_safe(indices)...) : Number(0);
   }

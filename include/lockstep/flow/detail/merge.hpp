@@ -26,7 +26,7 @@ struct Outcome {
   T value;
 };
 template <class Condition, class T>
-LOCKSTEP_FLAT auto outcome(Condition taken, const T& value) {
+LOCKSTEP_FLAT auto arm_outcome(Condition taken, const T& value) {
   return Outcome<Condition, T>{taken, value};
 }
 
@@ -102,7 +102,7 @@ LOCKSTEP_FLAT Call find_call(const Node<Op, Operands...>& tree) {
     return find_call<Call>(item<first>(tree.operands));
   } else {
     return tree.operands.unpack(
-        [](const Operands&... each) { return node<Op>(as_expression(evaluate(each))...); });
+        [](const Operands&... each) { return node<Op>(as_expression(expression_value(each))...); });
   }
 }
 
@@ -129,14 +129,14 @@ LOCKSTEP_FLAT auto replace_below(const Node<Op, Operands...>& tree,
 template <class Condition, class... Arms>
 LOCKSTEP_FLAT auto share_calls(const Outcome<Condition, Arms>&... arms) {
   if constexpr ((Calls<Arms>::any + ...) < 2) {
-    return select_among(outcome(arms.taken, evaluate(arms.value))...);
+    return select_among(arm_outcome(arms.taken, expression_value(arms.value))...);
   } else {
     using Call = typename decltype((typename NextCall<Arms, Arms...>::Best{} | ...))::type;
     const auto call_for = [](const auto&... sharers) {
-      return evaluate(select_among(outcome(sharers.taken, find_call<Call>(sharers.value))...));
+      return expression_value(select_among(arm_outcome(sharers.taken, find_call<Call>(sharers.value))...));
     };
     auto result = with_those<Calls<Arms>::template ready<Call>...>(call_for, arms...);
-    return share_calls(outcome(arms.taken, replace_call<Call>(arms.value, result))...);
+    return share_calls(arm_outcome(arms.taken, replace_call<Call>(arms.value, result))...);
   }
 }
 
@@ -147,7 +147,7 @@ LOCKSTEP_FLAT auto unite_shapes(const First& first, const Rest&... rest) {
     return share_calls(first, rest...);
   } else {
     const auto unite = [&](const auto&... alike) {
-      return outcome((first.taken || ... || alike.taken), select_among(first, alike...));
+      return arm_outcome((first.taken || ... || alike.taken), select_among(first, alike...));
     };
     auto united = with_those<std::is_same_v<First, Rest>...>(unite, rest...);
     constexpr std::size_t count = (1 + ... + std::is_same_v<First, Rest>);

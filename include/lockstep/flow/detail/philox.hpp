@@ -29,7 +29,7 @@ template <class Word>
 LOCKSTEP_FLAT Kokkos::Array<Word, 4> philox(Kokkos::Array<Word, 4> x, std::uint64_t key) {
   if constexpr (width_of<Word> == traced) {
     const Term block =
-        Term::of("random", x[2].values, Word(static_cast<std::uint32_t>(key)).values);
+        Term::of("random", x[0].values, x[2].values, Word(static_cast<std::uint32_t>(key)).values);
     for (int i = 0; i < 4; ++i) x[i].values = Term::of("word", block, Word(unsigned(i)).values);
   } else {
     constexpr std::uint32_t first = 0xD251'1F53;
@@ -61,6 +61,12 @@ LOCKSTEP_FLAT Real unit_interval(Word high, Word low) {
     return bit_cast<Real>(Bits(high) << 20U | Bits(low >> 12U) | 0x3FF0'0000'0000'0000U) -
            (1 - 0x1p-53);
   }
+}
+
+template <class Real, class Word>
+LOCKSTEP_FLAT Kokkos::Array<Real, 2> uniform_pair(std::uint64_t seed, Word low, Word high, Word draw) {
+  const auto words = philox<Word>({{low, high, draw, Word(0U)}}, seed);
+  return {{unit_interval<Real>(words[0], words[1]), unit_interval<Real>(words[2], words[3])}};
 }
 
 }  // namespace lockstep::detail

@@ -35,6 +35,8 @@ class Tuner {
   [[nodiscard]] std::optional<Method> choice() const { return winner_; }
 
  private:
+  static constexpr int least_patience = 2;
+
   struct Entry {
     double best;
     int turns;
@@ -42,6 +44,7 @@ class Tuner {
   };
 
   void begin_contest();
+  [[nodiscard]] int finished_rounds() const;
   void judge_round();
 
   std::array<Entry, candidates.size()> entries_{};
@@ -51,7 +54,8 @@ class Tuner {
   std::optional<Method> winner_;
   double winners_time_ = 0;
   std::int64_t calls_left_ = 0;
-  int surprises_ = 0;
+  int surprises_ = 0;  ///< unusual times in a row
+  int patience_ = least_patience;
 };
 
 /// Calls share a tuner if they have one label and one instance, and roughly one size.

@@ -16,7 +16,7 @@ struct Branching : Cohort<Number> {
       // A plain flow that is given lanes cannot jump.
       return blend(first.condition, arm(), choose(self, later...));
     } else {
-      return jump(first.condition, arm, [&] { return choose(self, later...); });
+      return jump_between(Self::own(first.condition), arm, [&] { return choose(self, later...); });
     }
   }
 };

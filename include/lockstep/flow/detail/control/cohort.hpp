@@ -4,6 +4,7 @@
 // that one control can reuse another's operation and still hand its own type to the arms.
 
 #include <cstdint>
+#include <type_traits>
 
 #include <lockstep/flow/detail/flow.hpp>
 
@@ -19,7 +20,7 @@ struct Looped {
 
 /// Runs an arm with only those lanes live that take it.
 template <class Control, class Condition, class Arm>
-LOCKSTEP_FLAT auto within(Control& self, Condition taken, const Arm& arm) {
+LOCKSTEP_FLAT auto run_masked(Control& self, Condition taken, const Arm& arm) {
   const auto outer = self.live;
   // A plain flow that is given lanes has no use for their mask.
   if constexpr (is_mask<decltype(self.live)> || !is_mask<Condition>) self.live = outer && taken;
@@ -29,11 +30,11 @@ LOCKSTEP_FLAT auto within(Control& self, Condition taken, const Arm& arm) {
 }
 
 template <class Kernel, class Control, class Arguments>
-LOCKSTEP_FLAT auto run_kernel(const Kernel& kernel, Control& control, const Arguments& arguments) {
+LOCKSTEP_FLAT auto run_on_arguments(const Kernel& kernel, Control& control, const Arguments& arguments) {
   const auto whole = [&](auto flow) {
-    return arguments.unpack([&](const auto&... each) { return kernel(flow, each...); });
+    return arguments.unpack([&](const auto&... each) { return kernel(flow, std::remove_cvref_t<decltype(each)>(each)...); });
   };
-  return evaluate(run_arm(whole, flow_of(control)));
+  return expression_value(run_arm(whole, flow_of(control)));
 }
 
 /// The elements that run a kernel together: one for each lane of a Number.
@@ -43,6 +44,8 @@ struct Cohort {
   using Condition = Like<Number, bool>;
   static constexpr int width = width_of<Number>;
   static constexpr bool reduces = false;
+  static constexpr bool knows_element = true;
+  static constexpr bool masks_memory = true;
 
   /// The elements' numbers, in halves that are no wider than a float.
   struct Words {
@@ -57,9 +60,20 @@ struct Cohort {
 
   [[nodiscard]] LOCKSTEP_FLAT Condition active() const { return live; }
 
+  /// A mask as the cohort's own kind, whatever was compared.
+  template <class AnyCondition>
+  LOCKSTEP_FLAT static auto own(AnyCondition condition) {
+    return std::conditional_t<is_mask<AnyCondition> && is_mask<Condition>, Condition, AnyCondition>(condition);
+  }
+
   template <class AnyCondition>
   LOCKSTEP_FLAT static auto selector(AnyCondition condition) {
-    return condition;
+    return own(condition);
+  }
+
+  template <class Self>
+  LOCKSTEP_FLAT static Flow<Shared<Self>> flow(Self& self) {
+    return {{&self}};
   }
 
   template <class Result, class Self, class View, class... Indices>
@@ -87,13 +101,13 @@ struct Cohort {
   LOCKSTEP_FLAT static Condition iterate(Self& self, Looped<State, Number>& loop, int limit,
                                          const Body& body, const Pause& pause) {
     Condition running = self.active() && loop.iterations < limit;
-    while (any(running) && !pause(running)) {
+    while (any_lane(running) && !pause(running)) {
       if constexpr (width == 1) {
         loop.converged = body(flow_of(self), loop.state);
         loop.iterations += 1;
       } else {
         State next = loop.state;
-        const Condition done = within(self, running, [&](auto flow) { return body(flow, next); });
+        const Condition done = run_masked(self, running, [&](auto inner) { return body(inner, next); });
         loop.state = blend(running, next, loop.state);
         loop.converged = loop.converged || (running && done);
         loop.iterations += Like<Number, int>(running);

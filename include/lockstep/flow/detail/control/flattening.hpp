@@ -7,10 +7,10 @@ namespace lockstep::detail {
 
 /// Calls visit(taken, arm) for each case in turn, and then finish(what those calls returned...).
 /// A lane takes the first case that holds for it, and no other.
-template <class Visit, class Finish, class First, class... Later>
+template <class Control, class Visit, class Finish, class First, class... Later>
 LOCKSTEP_FLAT auto for_each_case(const Visit& visit, const Finish& finish, const First& first,
                                  const Later&... later) {
-  using Condition = std::conditional_t<is_uniform_case<First>, bool, decltype(first.condition)>;
+  using Condition = std::conditional_t<is_uniform_case<First>, bool, decltype(Control::own(first.condition))>;
   Condition left = true;
   const auto take = [&]<class Case>(const Case& one) {
     Condition taken = left;
@@ -39,9 +39,9 @@ struct Flattening : Cohort<Number> {
   template <class Condition>
   LOCKSTEP_FLAT static auto selector(Condition condition) {
     if constexpr (How == Blending::arithmetic) {
-      return Weight<Condition>{condition};
+      return Weight<decltype(Flattening::own(condition))>{condition};
     } else {
-      return condition;
+      return Flattening::own(condition);
     }
   }
 
@@ -49,13 +49,13 @@ struct Flattening : Cohort<Number> {
   LOCKSTEP_FLAT static auto choose(Self& self, const Cases&... cases) {
     const auto run = [&](auto taken, const auto& arm) {
       if constexpr (How == Blending::skipping) {
-        using Value = decltype(within(self, taken, arm));
-        return outcome(taken, any(self.active() && taken) ? within(self, taken, arm) : Value{});
+        using Value = decltype(run_masked(self, taken, arm));
+        return arm_outcome(taken, any_lane(self.active() && taken) ? run_masked(self, taken, arm) : Value{});
       } else {
-        return outcome(selector(taken), within(self, taken, arm));
+        return arm_outcome(selector(taken), run_masked(self, taken, arm));
       }
     };
-    return for_each_case(run, [](const auto&... arms) { return merge(arms...); }, cases...);
+    return for_each_case<Self>(run, [](const auto&... arms) { return merge(arms...); }, cases...);
   }
 };
 

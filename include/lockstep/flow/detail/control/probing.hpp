@@ -23,17 +23,17 @@ struct Probing : Cohort<Number> {
     int fewest_free = shift;
     int arm_number = 0;
     const auto record = [&](auto taken, const auto& arm) {
-      using Value = decltype(within(self, taken, arm));
+      using Value = decltype(run_masked(self, taken, arm));
       if (shift >= 0) {
         self.path += Path::blend(self.live && taken, arm_number++ << shift, 0);
         self.free_bits = shift;
-        within(self, taken, arm);
+        run_masked(self, taken, arm);
         if (self.free_bits < fewest_free) fewest_free = self.free_bits;
       }
-      return outcome(taken, Value{});
+      return arm_outcome(taken, Value{});
     };
     const auto zeros = [](const auto&... arms) { return decltype(select_among(arms...)){}; };
-    auto result = for_each_case(record, zeros, cases...);
+    auto result = for_each_case<Probing>(record, zeros, cases...);
     self.free_bits = fewest_free;
     return result;
   }

@@ -31,7 +31,7 @@ struct Profiling : Branching<Number> {
     };
     LOCKSTEP_ON_HOST(self.recorder->enter_loop(site));
     const auto loop = Branching<Number>::repeat(self, site, limit, start, reported);
-    LOCKSTEP_ON_HOST(self.recorder->leave_loop(iterations, any(loop.converged)));
+    LOCKSTEP_ON_HOST(self.recorder->leave_loop(iterations, any_lane(loop.converged)));
     return loop;
   }
 
@@ -41,7 +41,7 @@ struct Profiling : Branching<Number> {
     if constexpr (is_last_case<First>) {
       return 0;
     } else {
-      return any(first.condition) ? 0 : 1 + first_that_holds(later...);
+      return any_lane(first.condition) ? 0 : 1 + first_that_holds(later...);
     }
   }
 };

@@ -48,13 +48,13 @@ struct Refilling : Base {
   LOCKSTEP_FLAT static auto repeat(Refilling& self, Site site, int limit, const State& start,
                                    const Body& body) {
     const Condition entering = self.active();
-    const bool all_may_pause = !any(entering && !self.may_pause);
+    const bool all_may_pause = !any_lane(entering && !self.may_pause);
     self.may_pause = self.may_pause && !entering;
     if constexpr (number_count<Looped<State, Number>> > capacity) {
       return Base::repeat(self, site, limit, start, body);
     } else {
       Looped<State, Number> loop{start, false, 0};
-      if (any(entering && self.resuming)) self.restore(loop, entering && self.resuming);
+      if (any_lane(entering && self.resuming)) self.restore(loop, entering && self.resuming);
       self.resuming = self.resuming && !entering;
 
       int idle_rounds = 0;

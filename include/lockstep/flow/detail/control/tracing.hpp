@@ -44,20 +44,21 @@ LOCKSTEP_FLAT void assign_terms(Value& value, const Term* terms) {
 }
 
 /// Input number `position`, or with offsets a neighbour in it.
-template <class Number>
+template <class Number, class T>
 struct TracedInput {
   std::size_t position;
 
   template <class... Offsets>
-  LOCKSTEP_FLAT Number operator()([[maybe_unused]] Offsets... offsets) const {
+  LOCKSTEP_FLAT auto operator()([[maybe_unused]] Offsets... offsets) const {
     Number number{};
     LOCKSTEP_ON_HOST(number.values = Tape::current().input(position, {Index{offsets}...}));
-    return number;
+    return as_argument<T>(number);
   }
 };
 
 /// Flattening, on numbers that only write down what is done with them.
-struct Tracing : Flattening<Lanes<double, traced, false>, Blending::reduced> {
+template <class Number>
+struct Tracing : Flattening<Number, Blending::reduced> {
   template <class Result, class View, class... Indices>
   LOCKSTEP_FLAT static Result read(Tracing& /*self*/, const View& view, const Indices&... indices) {
     Result result{};

@@ -52,12 +52,14 @@ class Binding {
     const Operand operand = operand_of(argument);
     Field<T, Rank, dense> result{view_of(argument).data(), {in_order(operand.strides)}};
     if constexpr (is_stencil<Argument>) {
-      Point<Rank> steps;
+      std::array<Index, 3> before{};
+      std::array<Index, 3> after{};
       for (int d = 0; d < Rank; ++d) {
-        steps[d] = operand.strides[d];
-        result.data += (operand.extents[d] - extents_[d]) / 2 * steps[d];
+        before[d] = (operand.extents[d] - extents_[d]) / 2;
+        after[d] = operand.extents[d] - extents_[d] - before[d];
       }
-      return StencilField<T, Rank, dense>{result, steps};
+      if (result.data != nullptr) result.data += result.strides.offset(in_order(before));
+      return StencilField<T, Rank, dense>{result, in_order(before), in_order(extents_), in_order(after), backwards_};
     } else {
       return result;
     }

@@ -40,8 +40,11 @@ struct Field {
 template <class T, int Rank, bool Dense>
 struct StencilField {
   using Scalar = std::remove_const_t<T>;
+  static constexpr int rank = Rank;
+
   Field<T, Rank, Dense> centre;
-  Point<Rank> steps;  ///< in the order of the View's indices
+  Point<Rank> before, extents, after;  ///< the halo, the grid, and the halo
+  bool backwards;
 };
 
 template <int Rank>

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include <lockstep/flow/detail/control/cohort.hpp>
-#include <lockstep/flow/detail/launch/places.hpp>
+#include <lockstep/flow/detail/launch/neighbours.hpp>
 
 namespace lockstep::detail {
 
@@ -15,10 +15,7 @@ template <class Kernel, int Rank, class... In, class... Out>
 struct Job<Kernel, Rank, Tuple<In...>, Tuple<Out...>> {
   static constexpr int rank = Rank;
 
-  /// A vector holds as many elements as it holds numbers of the widest View.
-  using Widest = std::conditional_t<((sizeof(typename In::Scalar) == 8) || ...) ||
-                                        ((sizeof(typename Out::Scalar) == 8) || ...),
-                                    double, float>;
+  using Widest = WidestOf<typename In::Scalar..., typename Out::Scalar...>;
   static constexpr int simd_width = simd_bytes / sizeof(Widest);
 
   Kernel kernel;
@@ -31,14 +28,14 @@ struct Job<Kernel, Rank, Tuple<In...>, Tuple<Out...>> {
   LOCKSTEP_FLAT auto compute(Control& control, const Place& place) const {  // NOLINT(*-nodiscard)
     using Number = typename Control::Number;
     using Word = Like<Number, std::uint32_t>;
-    const auto number = [&](int lane) { return place.offset(grid.numbers, lane); };
+    const auto number = [&](int lane) { return grid.numbers.offset(place.point(lane)); };
     control.element = {generate<Word>(number),
                        generate<Word>([&](int lane) { return number(lane) >> 32; })};
     control.writes = writes;
     const auto read = [&](const In&... fields) {
       return tuple_of(argument<Number>(fields, place)...);
     };
-    return run_kernel(kernel, control, inputs.unpack(read));
+    return run_on_arguments(kernel, control, inputs.unpack(read));
   }
 
   template <class Number, class Place, class Result>
@@ -61,7 +58,7 @@ struct Job<Kernel, Rank, Tuple<In...>, Tuple<Out...>> {
  private:
   template <class Number, class T, bool Dense, class Place>
   LOCKSTEP_FLAT static auto argument(const Field<T, Rank, Dense>& field, const Place& place) {
-    return place.template read<Like<Number, Promoted<T>>>(field);
+    return as_argument<T>(place.template read<Like<Number, Promoted<T>>>(field));
   }
   template <class Number, class T, bool Dense, class Place>
   LOCKSTEP_FLAT static auto argument(const StencilField<T, Rank, Dense>& field,

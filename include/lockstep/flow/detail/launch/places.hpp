@@ -15,9 +15,11 @@ struct Row {
   Point<Rank> first;
   int count = Width;
 
-  template <bool Dense>
-  [[nodiscard]] LOCKSTEP_FLAT Index offset(const Steps<Rank, Dense>& strides, int lane) const {
-    return strides.offset(first) + lane * strides.along_row();
+  /// That of a spare lane may lie past the end.
+  [[nodiscard]] LOCKSTEP_FLAT Point<Rank> point(int lane) const {
+    Point<Rank> result = first;
+    result[0] += lane;
+    return result;
   }
 
   template <class Number, class T, bool Dense>
@@ -29,8 +31,7 @@ struct Row {
       using Machine = Register<typename Number::Scalar, Width>;
       const Index stride = field.strides.along_row();
       if constexpr (std::is_same_v<const T, const typename Number::Scalar>) {
-        if (stride == 1 && count == Width) [[likely]]
-          return Number::of(Machine::load(from));
+        if (stride == 1 && count == Width) return Number::of(Machine::load(from));
       }
       typename Number::Scalar lanes[Width];
       for (int lane = 0; lane < Width; ++lane) lanes[lane] = from[lesser(lane, count - 1) * stride];
@@ -47,8 +48,7 @@ struct Row {
       using Machine = Register<typename Number::Scalar, Width>;
       const Index stride = field.strides.along_row();
       if constexpr (std::is_same_v<T, typename Number::Scalar>) {
-        if (stride == 1 && count == Width) [[likely]]
-          return Machine::store(to, number.values);
+        if (stride == 1 && count == Width) return Machine::store(to, number.values);
       }
       typename Number::Scalar lanes[Width];
       Machine::store(lanes, number.values);
@@ -63,46 +63,20 @@ struct Scatter {
   Point<Rank> points[Width];
   unsigned written;  ///< one bit for each lane whose results count
 
-  template <bool Dense>
-  [[nodiscard]] LOCKSTEP_FLAT Index offset(const Steps<Rank, Dense>& strides, int lane) const {
-    return strides.offset(points[lane]);
-  }
+  [[nodiscard]] LOCKSTEP_FLAT Point<Rank> point(int lane) const { return points[lane]; }
 
   template <class Number, class T, bool Dense>
   [[nodiscard]] LOCKSTEP_FLAT Number read(const Field<T, Rank, Dense>& field) const {
-    return generate<Number>([&](int lane) { return field.data[offset(field.strides, lane)]; });
+    return generate<Number>([&](int lane) { return field.data[field.strides.offset(points[lane])]; });
   }
 
   template <class Number, class T, bool Dense>
   LOCKSTEP_FLAT void write(const Field<T, Rank, Dense>& field, Number number) const {
     for (int lane = 0; lane < Width; ++lane) {
       if ((written >> lane & 1) == 0) continue;
-      field.data[offset(field.strides, lane)] = static_cast<T>(lane_of(number, lane));
+      field.data[field.strides.offset(points[lane])] = static_cast<T>(lane_of(number, lane));
     }
   }
-};
-
-/// What a kernel gets for a stencil.
-template <class Number, class AnyStencil, class Place>
-class Neighbours {
- public:
-  LOCKSTEP_FLAT Neighbours(const AnyStencil& stencil, const Place& place)
-      : stencil_(&stencil), place_(&place) {}
-
-  template <class... Offsets>
-  LOCKSTEP_FLAT Number operator()(Offsets... offsets) const {
-    static_assert(sizeof...(Offsets) == sizeof(stencil_->steps) / sizeof(Index) &&
-                      (std::is_integral_v<Offsets> && ...),
-                  "lockstep::stencil: give one plain integer offset for each dimension");
-    auto shifted = stencil_->centre;
-    int d = 0;
-    ((shifted.data += offsets * stencil_->steps[d++]), ...);
-    return place_->template read<Number>(shifted);
-  }
-
- private:
-  const AnyStencil* stencil_;
-  const Place* place_;
 };
 
 }  // namespace lockstep::detail
