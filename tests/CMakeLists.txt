@@ -74,22 +74,27 @@ else()
   lockstep_add_suites(cpu "" examples)
 endif()
 
-# Reads the tool's machine code, which has no branches only if it is optimised and not instrumented.
+# Machine code is only free of branches if it is optimised and not instrumented.
 find_package(Python3 3.10 COMPONENTS Interpreter)
-function(lockstep_check_machine_code machine disassembler)
-  if(Python3_FOUND AND CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT LOCKSTEP_SANITIZE)
-    add_test(NAME compiler.${machine}
-             COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/machine_code/check.py
-                     ${machine} "${disassembler}" $<TARGET_FILE:lockstep_tool>)
-    set_tests_properties(compiler.${machine} PROPERTIES SKIP_RETURN_CODE 77)
-  endif()
+function(lockstep_check_machine_code machine disassembler target)
+  add_test(NAME compiler.${machine}
+           COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/machine_code/check.py
+                   ${machine} "${disassembler}" $<TARGET_FILE:${target}>)
+  set_tests_properties(compiler.${machine} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  lockstep_check_machine_code(x86 objdump)
-endif()
-if(Kokkos_ENABLE_CUDA)
-  find_program(LOCKSTEP_CUOBJDUMP cuobjdump HINTS ${CUDAToolkit_BIN_DIR})
-  lockstep_check_machine_code(sass ${LOCKSTEP_CUOBJDUMP})
+if(Python3_FOUND AND CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT LOCKSTEP_SANITIZE)
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    add_library(lockstep_flattened_kernels MODULE machine_code/flattened_kernels.cpp)
+    target_include_directories(lockstep_flattened_kernels PRIVATE ${PROJECT_SOURCE_DIR}/perf)
+    target_compile_options(lockstep_flattened_kernels PRIVATE -march=x86-64-v3)
+    target_link_libraries(lockstep_flattened_kernels PRIVATE Lockstep::lockstep)
+    add_dependencies(lockstep_tests lockstep_flattened_kernels)
+    lockstep_check_machine_code(x86 objdump lockstep_flattened_kernels)
+  endif()
+  if(Kokkos_ENABLE_CUDA)
+    find_program(LOCKSTEP_CUOBJDUMP cuobjdump HINTS ${CUDAToolkit_BIN_DIR})
+    lockstep_check_machine_code(sass ${LOCKSTEP_CUOBJDUMP} lockstep_tool)
+  endif()
 endif()
 
 add_library(lockstep_misuse OBJECT EXCLUDE_FROM_ALL misuse/misuse.cpp)

@@ -38,10 +38,10 @@ struct FillGhosts {
 /// Advances density, momenta and energy on n x n cells of the unit square.
 class Solver {
  public:
-  Solver(const Grid& conserved, const Strategy& strategy)
+  Solver(Grid conserved, const Strategy& strategy)
       : n_(conserved.extent_int(0)),
         strategy_(strategy),
-        now_(conserved),
+        now_(std::move(conserved)),
         start_("start", n_, n_),
         primitive_("primitive", n_ + 2 * halo, n_ + 2 * halo),
         x_flux_("x flux", n_ + 1, n_),
@@ -90,7 +90,7 @@ class Solver {
         lockstep::inputs(field(now_, 0), field(now_, 1), field(now_, 2), field(now_, 3)),
         lockstep::outputs(cells(real, real, 0), cells(real, real, 1), cells(real, real, 2),
                           cells(real, real, 3), lockstep::max_into(fastest_)));
-    Kokkos::parallel_for("ghosts", Kokkos::RangePolicy<>(space_, 0, all.second * all.second),
+    Kokkos::parallel_for("ghosts", Kokkos::RangePolicy<>(space_, 0, primitive_.size() / 4),
                          FillGhosts{primitive_, n_});
 
     const auto sweep = [&](const char* label, FaceFlux kernel, Span x, Span y, const Grid& flux) {

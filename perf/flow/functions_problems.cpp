@@ -49,7 +49,7 @@ FlowProblem kepler() {
     return answer;
   };
   problem.prepare = prepare_kepler;
-  problem.cpu_size = 100'000;
+  problem.cpu_size = 30'000;
   return problem;
 }
 

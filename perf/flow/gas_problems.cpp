@@ -29,7 +29,7 @@ FlowProblem limiter(const char* name, Limiter kind) {
   };
   problem.answer = [=](const FlowInputs& in, Index) { return limited_slope(kind, in[0], in[1]); };
   problem.prepare = [=](const FlowMemory& memory) { return prepare_limiter(kind, memory); };
-  problem.cpu_size = 1'000'000;
+  problem.cpu_size = 300'000;
   return problem;
 }
 
@@ -79,7 +79,7 @@ FlowProblem riemann() {
   };
   problem.answer = star_state;
   problem.prepare = prepare_riemann;
-  problem.cpu_size = 50'000;
+  problem.cpu_size = 30'000;
   problem.gpu_size = 4'000'000;
   return problem;
 }

@@ -11,8 +11,9 @@ FlowRun prepare_limiter(Limiter kind, const FlowMemory& memory) {
   using enum Limiter;
   if (kind == minmod) return usual_variants(memory, kernels::Minmod{}, PlainLimiter<minmod>{});
   if (kind == van_leer) return usual_variants(memory, kernels::VanLeer{}, PlainLimiter<van_leer>{});
-  if (kind == superbee)
+  if (kind == superbee) {
     return usual_variants(memory, kernels::Superbee{}, PlainLimiter<superbee>{});
+  }
   return usual_variants(memory, kernels::MonotonizedCentral{}, PlainLimiter<monotonized_central>{});
 }
 

@@ -96,7 +96,7 @@ struct PlainNeutron : PlainKernel<3, 4> {
   }
 
   template <class Real>
-  LOCKSTEP_INLINE Real evaporated(Real available, Index element) const {
+  [[nodiscard]] LOCKSTEP_INLINE Real evaporated(Real available, Index element) const {
     const Real reach = 1 - std::exp(-available / temperature);
     for (std::uint32_t draw = 2; draw < 66; ++draw) {
       const PlainRandom r(seed, element, draw);
@@ -107,7 +107,7 @@ struct PlainNeutron : PlainKernel<3, 4> {
   }
 
   template <class Real>
-  LOCKSTEP_INLINE Real watt(Real angle, Index element) const {
+  [[nodiscard]] LOCKSTEP_INLINE Real watt(Real angle, Index element) const {
     const PlainRandom r(seed, element, 2);
     const Real share = std::cos(angle);
     const Real own = -watt_a * (std::log(Real(r.first)) + share * share * std::log(Real(r.second)));

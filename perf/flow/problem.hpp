@@ -62,7 +62,7 @@ struct FlowProblem {
   std::vector<std::string> more_variants = {};
 
   // Not powers of two: all columns would share cache sets, which hurts scalar code most.
-  Index cpu_size = 200'000;
+  Index cpu_size = 100'000;
   Index gpu_size = 10'000'000;
 };
 

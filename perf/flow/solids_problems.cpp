@@ -11,8 +11,9 @@ kernels::Material material_of(const Substance& substance) {
   if (model == Model::gas) return Material::stiffened_gas(k[0], k[1]);
   if (model == Model::mie_gruneisen) return Material::mie_gruneisen(rho0, k[0], k[1], k[2]);
   if (model == Model::jwl) return Material::jwl(rho0, k[0], k[1], k[2], k[3], k[4]);
-  if (model == Model::cochran_chan)
+  if (model == Model::cochran_chan) {
     return Material::cochran_chan(rho0, k[0], k[1], k[2], k[3], k[4]);
+  }
   if (model == Model::murnaghan) return Material::murnaghan(rho0, k[0], k[1]);
   if (model == Model::birch_murnaghan) return Material::birch_murnaghan(rho0, k[0], k[1]);
   return Material::vinet(rho0, k[0], k[1]);

@@ -4,14 +4,9 @@
 
 #include "flow/plain.hpp"
 
-#ifdef X2
-#define XU "unroll 2"
-#else
-#define XU "unroll 1"
-#endif
-// Unrolled, the eight arms overflow a GPU's instruction cache, which doubles their time.
+// Fully unrolled, the eight arms overflow a GPU's instruction cache, which doubles their time.
 #if LOCKSTEP_GPU_PASS
-#define LOCKSTEP_ROLLED _Pragma(XU)
+#define LOCKSTEP_ROLLED _Pragma("unroll 2")
 #else
 #define LOCKSTEP_ROLLED
 #endif
@@ -52,7 +47,7 @@ struct HandReducedArms : PlainKernel<2, 1, true> {
 
   template <class Real>
   LOCKSTEP_INLINE void operator()(const Real* in, Real* out, Index /*element*/) const {
-    const double* own = constants + 2 * static_cast<int>(in[0]);
+    const double* own = constants + Index{2} * static_cast<int>(in[0]);
     out[0] = in[1];
     for (int round = 0; round < synthetic_rounds; ++round) {
       out[0] = std::sqrt(own[0] + std::exp(-own[1] * out[0]));

@@ -13,8 +13,9 @@ struct LikeArms {
   KOKKOS_FUNCTION Real operator()(Flow flow, Int path, Real x) const {
     const auto relax = [](Real y, Real a, Real b) {
       LOCKSTEP_ROLLED
-      for (int round = 0; round < synthetic_rounds; ++round)
+      for (int round = 0; round < synthetic_rounds; ++round) {
         y = lockstep::sqrt(a + lockstep::exp(-b * y));
+      }
       return y;
     };
     return flow.match(when(path == 0, [&](auto f) { return f.call(relax, x, 0.1, 1.9); }),

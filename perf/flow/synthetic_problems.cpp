@@ -23,7 +23,7 @@ FlowProblem eight_arms(const char* name, FlowRun (*prepare)(const FlowMemory&),
   };
   problem.prepare = prepare;
   problem.more_variants = more_variants;
-  problem.cpu_size = 50'000;
+  problem.cpu_size = 30'000;
   return problem;
 }
 

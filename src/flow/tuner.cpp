@@ -8,8 +8,8 @@ namespace lockstep::detail {
 namespace {
 
 constexpr int most_rounds = 8;
-constexpr double clear_gap = 1.25;  // between two times, beyond what noise explains
-constexpr double hopeless_gap = 4;  // beyond what unlike calls of one label explain
+constexpr double clear_gap = 1.25;        // between two times, beyond what noise explains
+constexpr double hopeless_gap = 4;        // beyond what unlike calls of one label explain
 constexpr int calls_between_checks = 31;  // a prime, to meet every phase of a cycle of calls
 constexpr int most_patience = 32;
 constexpr double contest_share = 0.02;  // of the total time, that losers may waste
@@ -26,7 +26,9 @@ Tuner::Turn Tuner::next() {
   // Each round starts with another candidate, so that calls whose cost alternates favour none.
   const auto round = static_cast<std::size_t>(finished_rounds());
   std::size_t next = round % entries_.size();
-  while (entries_[next].is_out || entries_[next].turns > static_cast<int>(round)) next = (next + 1) % entries_.size();
+  while (entries_[next].is_out || entries_[next].turns > static_cast<int>(round)) {
+    next = (next + 1) % entries_.size();
+  }
   return {candidates[next], true};
 }
 

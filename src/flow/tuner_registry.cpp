@@ -34,7 +34,8 @@ struct Registry {
       if (labels.size() == most_labels) labels.clear();
       found = labels.emplace(key.label, Label{}).first;
     }
-    const int size_class = std::bit_width(static_cast<std::uint64_t>(key.elements)) / 2;
+    const auto size_class =
+        static_cast<int>(std::bit_width(static_cast<std::uint64_t>(key.elements)) / 2);
     Tuner& tuner = found->second.tuners[{key.instance, size_class}];
     found->second.latest = &tuner;
     return tuner;

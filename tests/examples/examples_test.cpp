@@ -41,14 +41,16 @@ TEST_SUITE("examples") {
 
   TEST_CASE("the Euler solver writes a picture of a blast wave, and refuses bad requests") {
     const Folder folder;
-    CHECK(run(folder, "lockstep_euler blast --cells 20").status == 0);
+    const auto euler = [&](const std::string& words) {
+      return run(folder, "lockstep_euler " + words, "KOKKOS_DISABLE_WARNINGS=1");
+    };
+    CHECK(euler("blast --cells 20").status == 0);
     const std::string picture = folder.read("blast.bmp");
     CHECK(picture.starts_with("BM"));
     CHECK(picture.size() == 54 + 4 * 20 * 20);
-    check_refusal(run(folder, "lockstep_euler sod --strategy fast"), 2, "unknown strategy fast");
-    check_refusal(run(folder, "lockstep_euler sod --cells 9x"), 2, "--cells is 9x");
-    check_refusal(run(folder, "lockstep_euler sod --cells 8 --output no/a.bmp"), 1,
-                  "cannot write no/a.bmp");
+    check_refusal(euler("sod --strategy fast"), 2, "unknown strategy fast");
+    check_refusal(euler("sod --cells 9x"), 2, "--cells is 9x");
+    check_refusal(euler("sod --cells 8 --output no/a.bmp"), 1, "cannot write no/a.bmp");
   }
 }
 

@@ -41,7 +41,9 @@ struct Faces {
 struct GuardedDifference {
   template <class Flow, class Stencil>
   KOKKOS_FUNCTION auto operator()(Flow flow, Stencil u) const {
-    return flow.branch(flow.element() > 0, [&](auto) { return u(0) - u(-1); }, [&](auto) { return u(1'000'000'000); });
+    return flow.branch(
+        flow.element() > 0, [&](auto) { return u(0) - u(-1); },
+        [&](auto) { return u(1'000'000'000); });
   }
 };
 
@@ -112,7 +114,8 @@ TEST_SUITE("grid") {
     with_each(main_strategies, [](auto space, auto strategy) {
       const auto differences = to_view(space, std::vector<double>(4));
       transform("guarded", space, strategy, GuardedDifference{},
-                inputs(stencil(to_view(space, std::vector<double>{1, 2, 4, 8}))), outputs(differences));
+                inputs(stencil(to_view(space, std::vector<double>{1, 2, 4, 8}))),
+                outputs(differences));
       CHECK(to_vector(space, differences) == std::vector<double>{0, 1, 2, 4});
     });
   }

@@ -49,12 +49,14 @@ struct MixedPrecision {
   template <class Flow, class Flag, class Float, class Real>
   KOKKOS_FUNCTION Real operator()(Flow flow, Flag flag, Float narrow, Real x) const {
     const auto scale = [](auto y, auto factor) { return y * (factor - 1); };
-    const Real tiny = flow.branch(narrow > 0, [&](auto f) { return f.call(scale, narrow, 1 + 0x1p-40); },
-                                  [&](auto f) { return f.call(scale, narrow, 1.0); });
+    const Real tiny = flow.branch(
+        narrow > 0, [&](auto f) { return f.call(scale, narrow, 1 + 0x1p-40); },
+        [&](auto f) { return f.call(scale, narrow, 1.0); });
     Like<Real, int> count = 0;
     const auto halved = flow.loop(2, 1.0, [](auto, Real& y) { return (y /= 2) < 0; });
     ++count <<= 2;
-    return x * flow.select(narrow > 0, 0.1, 0.3) + tiny + flow.select(flag, count * 0.25, halved.state);
+    return x * flow.select(narrow > 0, 0.1, 0.3) + tiny +
+           flow.select(flag, count * 0.25, halved.state);
   }
 };
 
@@ -87,7 +89,8 @@ TEST_SUITE("integers") {
       const Kokkos::View<bool*, typename Space::memory_space> flags("flags", 2);
       Kokkos::deep_copy(Kokkos::subview(flags, 0), true);
       const auto x = to_view(space, std::vector{1.0, 1.0});
-      transform("mixed", space, strategy, MixedPrecision{}, inputs(flags, to_view(space, std::vector{1.0F, -1.0F}), x), outputs(x));
+      transform("mixed", space, strategy, MixedPrecision{},
+                inputs(flags, to_view(space, std::vector{1.0F, -1.0F}), x), outputs(x));
       CHECK(to_vector(space, x) == std::vector{0.1 + 0x1p-40 + 1, 0.3 + 0.25});
     });
   }

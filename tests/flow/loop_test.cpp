@@ -100,7 +100,8 @@ TEST_SUITE("loop") {
   }
 
   TEST_CASE("refilling repeats no write") {
-    const Columns<int, 2> in{whole_numbers<int>(population, 0, 2, 1), whole_numbers<int>(population, 1, 50, 2)};
+    const Columns<int, 2> in{whole_numbers<int>(population, 0, 2, 1),
+                             whole_numbers<int>(population, 1, 50, 2)};
     std::vector<int> expected(3);
     for (std::size_t i = 0; i < population; ++i) expected[in[0][i]] += in[0][i] == 1 ? in[1][i] : 1;
     with_each(main_strategies, [&](auto space, auto strategy) {

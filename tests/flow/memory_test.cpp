@@ -21,7 +21,7 @@ struct GuardedLookUp {
         i >= 0 && i < table.extent_int(0), [&](auto) { return flow.load(table, i); },
         [&](auto f) {
           return f.branch(
-              i == -5, [&](auto) { return f.load(table, wild); }, [&](auto) { return i; });
+              i == -5, [&](auto) { return f.load(table, int{wild}); }, [&](auto) { return i; });
         });
   }
 };
@@ -78,7 +78,9 @@ TEST_SUITE("memory") {
   TEST_CASE("a flattened gather is masked in the user's own parallel_for too") {
     on_test_space([](auto space) {
       const auto indices = to_view(space, std::vector{1, wild, -wild});
-      Kokkos::parallel_for("own", detail::range(space, 3), OwnLookUp<decltype(indices)>{to_view(space, std::vector{10, 11}), indices});
+      Kokkos::parallel_for(
+          "own", detail::range(space, 3),
+          OwnLookUp<decltype(indices)>{to_view(space, std::vector{10, 11}), indices});
       CHECK(to_vector(space, indices) == std::vector{11, wild, -wild});
     });
   }

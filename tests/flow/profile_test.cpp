@@ -10,8 +10,8 @@ namespace {
 
 using View = Kokkos::View<int*, Kokkos::HostSpace>;
 
-constexpr int branch_line = __LINE__ + 11;
-constexpr int loop_line = __LINE__ + 8;
+constexpr int branch_line = __LINE__ + 13;
+constexpr int loop_line = __LINE__ + 9;
 
 /// An element with n > 0 goes round n times, or 10 at most.
 struct Rounds {

@@ -91,7 +91,8 @@ TEST_SUITE("functions") {
   }
 
   TEST_CASE("a tiny step on a steep slope is not taken for convergence") {
-    const auto root = kernels::SafeguardedNewton{Cliff{false}, Cliff{true}, 1e-8}(branching, -1.0, 1.0);
+    const auto root =
+        kernels::SafeguardedNewton{Cliff{false}, Cliff{true}, 1e-8}(branching, -1.0, 1.0);
     CHECK(root.converged);
     CHECK(std::abs(root.x - std::tan(1.57) / 1e9) <= 2e-8);
   }

@@ -1,3 +1,5 @@
+#include <numbers>
+
 #include <lockstep/kernels/equation_of_state.hpp>
 #include <lockstep/kernels/j2_plasticity.hpp>
 
@@ -79,7 +81,7 @@ TEST_SUITE("solids") {
   TEST_CASE("in pure shear with linear hardening, the return has a closed form") {
     const kernels::J2Plasticity metal{
         .shear_modulus = 100, .yield_stress = 3, .linear_hardening = 60};
-    const double root3 = std::sqrt(3.0);
+    const double root3 = std::numbers::sqrt3;
     const auto state = metal(branching, 7.0, 7.0, 7.0, 21 / root3, 0.0, 0.0, 0.0);
     CHECK(state.converged);
     CHECK(state.plastic_strain == near(0.05, 1e-14));

@@ -1,4 +1,4 @@
-"""Checks that the tool's flattened kernels without flow.loop have no branch that depends on data.
+"""Checks that a program's flattened kernels without flow.loop have no branch that depends on data.
 
 Usage: check.py x86|sass DISASSEMBLER PROGRAM
 """

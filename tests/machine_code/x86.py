@@ -69,7 +69,9 @@ def parse_operation(result, mnemonic, operands):
         if not KEEPS_FLAGS.match(mnemonic):
             result.writes |= {"flags"}
     from_memory = any("[" in s and "[rip" not in s and not STACK.search(s) for s in sources)
-    result.loads_data = from_memory and bool(VECTOR.search(" ".join(operands)))
+    # A compiler short of registers keeps counts and pointers in vector registers too.
+    is_integer = mnemonic in ("vmovd", "vmovq")
+    result.loads_data = from_memory and not is_integer and bool(VECTOR.search(" ".join(operands)))
 
 
 def kernels(objdump, program):

@@ -68,8 +68,9 @@ template <class T>
 std::vector<T> whole_numbers(std::size_t count, int low, int high, unsigned seed = 1) {
   std::mt19937 random(seed);
   std::vector<T> values(count);
-  for (T& value : values)
+  for (T& value : values) {
     value = static_cast<T>(std::uniform_int_distribution<>(low, high)(random));
+  }
   return values;
 }
 

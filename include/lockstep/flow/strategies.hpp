@@ -88,7 +88,8 @@ LOCKSTEP_FLAT auto keyed(detail::Strategy<How> /*strategy*/, std::uint64_t eleme
   static_assert(How == detail::Method::branching || How == detail::Method::flattened,
                 "lockstep::keyed: only branching and flattened can run a single element");
   detail::Flow<detail::Keyed<How>> flow;
-  flow.owned.element = {static_cast<std::uint32_t>(element), static_cast<std::uint32_t>(element >> 32)};
+  flow.owned.element = {static_cast<std::uint32_t>(element),
+                        static_cast<std::uint32_t>(element >> 32)};
   return flow;
 }
 

@@ -35,8 +35,8 @@ class EquationOfState {
   KOKKOS_FUNCTION PressureAndSound<Real> operator()(Flow flow, Int material, Real rho,
                                                     Real e) const {
     using detail::Model;
-    const int count = table_.extent_int(0) / columns - 1;
-    const Int row = columns * flow.select(material >= 0 && material < count, material, count);
+    const unsigned count = table_.extent_int(0) / columns - 1;
+    const Int row = columns * Int(lockstep::min(detail::as_unsigned(material), count));
     const Real model = flow.load(table_, row);
     const auto is = [&](Model candidate) { return model == static_cast<int>(candidate); };
 

@@ -68,14 +68,16 @@ struct SafeguardedNewton {
     const Real newton = flow.branch(
         value == 0, [&](auto) { return s.x; }, [&](auto) { return s.x - value / slope; });
     const Real centre = middle(s.below, s.above);
-    const auto is_inside = newton >= lockstep::min(s.below, s.above) && newton <= lockstep::max(s.below, s.above);
+    const auto is_inside =
+        newton >= lockstep::min(s.below, s.above) && newton <= lockstep::max(s.below, s.above);
     const Real resolution = Real(tolerance) + 4 * detail::epsilon<Real> * lockstep::abs(s.x);
     const auto is_done = value == 0 || lockstep::abs(centre - s.x) <= resolution;
 
     // A small step proves nothing, as the slope may be huge. One of the resolution's size either
     // crosses the root, which closes the bracket, or soon leads to bisection.
     const Real nudged = s.x + flow.select(centre > s.x, resolution, -resolution);
-    const Real wanted = flow.select(is_done || lockstep::abs(newton - s.x) > resolution, newton, nudged);
+    const Real wanted =
+        flow.select(is_done || lockstep::abs(newton - s.x) > resolution, newton, nudged);
     const auto is_shrinking = is_done || 2 * lockstep::abs(newton - s.x) < s.step_before;
     const Real next = flow.select(is_inside && is_shrinking, wanted, centre);
     s.step_before = s.step;

@@ -32,49 +32,6 @@ template <class Values>
 inline constexpr bool fits_register =
     std::is_floating_point_v<Values> || (sizeof(Values) >= 16 && sizeof(Values) <= simd_bytes);
 
-/// a * b, rounded: the compiler cannot fuse it with a later addition.
-template <class Values>
-LOCKSTEP_INLINE Values rounded_product(Values a, Values b) {
-#if defined(__CUDA_ARCH__)
-  if constexpr (sizeof(Values) == 4) return __fmul_rn(a, b);
-  if constexpr (sizeof(Values) == 8) return __dmul_rn(a, b);
-#else
-  Values product = a * b;
-#if defined(__x86_64__) || defined(__HIP_DEVICE_COMPILE__)
-  if constexpr (fits_register<Values>) asm("" : "+v"(product));
-  if constexpr (!fits_register<Values>) asm("" : "+m"(product));
-#else
-  asm("" : "+m"(product));
-#endif
-  return product;
-#endif
-}
-
-/// The 64-bit products of the low halves of 64-bit lanes. GCC does not find the instruction.
-template <class Values>
-LOCKSTEP_INLINE Values product_of_low_halves(Values a, Values b) {
-#if defined(__AVX2__) && !LOCKSTEP_GPU_PASS
-  if constexpr (fits_register<Values>) {
-    asm("vpmuludq %2, %1, %0" : "=v"(a) : "v"(a), "v"(b));
-    return a;
-  }
-#endif
-  return (a & 0xFFFF'FFFF) * (b & 0xFFFF'FFFF);
-}
-
-/// Whether at most half of the elements that run together are busy: of the `Width` lanes, given one
-/// bit for each, or on a GPU of the warp. It is only a hint.
-template <int Width>
-LOCKSTEP_INLINE bool is_half_idle([[maybe_unused]] unsigned busy_lanes) {
-#if defined(__CUDA_ARCH__)
-  return 2 * __popc(__activemask()) <= warpSize;
-#elif defined(__HIP_DEVICE_COMPILE__)
-  return 2 * __popcll(__ballot(1)) <= warpSize;
-#else
-  return 2 * __builtin_popcount(busy_lanes) <= Width;
-#endif
-}
-
 /// `Width` values and one truth value for each. GPU compilers reject vector types, so they are
 /// shown single values instead; code of a greater width never runs there.
 template <class T, int Width, bool IsVector = (Width > 1 && !LOCKSTEP_GPU_PASS)>

@@ -46,7 +46,8 @@ LOCKSTEP_FLAT auto run_arm(const Arm& arm, AnyFlow flow) {
 /// A real jump to one of two computations, whose results get the type that blending them would.
 template <class Condition, class Then, class Else>
 LOCKSTEP_FLAT auto jump_between(Condition condition, const Then& then, const Else& otherwise) {
-  using Result = ChoiceOf<Condition, decltype(expression_value(then())), decltype(expression_value(otherwise()))>;
+  using Result = ChoiceOf<Condition, decltype(expression_value(then())),
+                          decltype(expression_value(otherwise()))>;
   if (any_lane(condition)) return widen<Result>(expression_value(then()));
   return widen<Result>(expression_value(otherwise()));
 }

@@ -100,7 +100,8 @@ struct Flow : Source {
     using T = typename View::value_type;
     using Number = Like<typename Control::Number, Promoted<T>>;
     auto&& control = for_memory();
-    return as_argument<T>(Control::template read<Number>(control, view, expression_value(indices)...));
+    return as_argument<T>(
+        Control::template read<Number>(control, view, expression_value(indices)...));
   }
 
   // clang-format off

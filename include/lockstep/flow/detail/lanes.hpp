@@ -6,6 +6,7 @@
 #include <limits>
 #include <type_traits>
 
+#include <lockstep/core/detail/instructions.hpp>
 #include <lockstep/flow/detail/mask.hpp>
 #include <lockstep/flow/detail/math/uniform.hpp>
 
@@ -163,10 +164,10 @@ class Lanes {
 LOCKSTEP_PROMOTING(+) LOCKSTEP_PROMOTING(-) LOCKSTEP_PROMOTING(*) LOCKSTEP_PROMOTING(/)
 LOCKSTEP_PROMOTING(<) LOCKSTEP_PROMOTING(<=) LOCKSTEP_PROMOTING(>) LOCKSTEP_PROMOTING(>=)
 #undef LOCKSTEP_PROMOTING
-// clang-format on
+    // clang-format on
 
-template <class T>
-inline constexpr bool is_lanes = false;
+    template <class T>
+    inline constexpr bool is_lanes = false;
 template <class T, int Width, bool Exact>
 inline constexpr bool is_lanes<Lanes<T, Width, Exact>> = true;
 

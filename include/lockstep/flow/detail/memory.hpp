@@ -97,12 +97,16 @@ LOCKSTEP_FLAT void scatter(const Update& update, Condition live, const View& vie
   });
 }
 
+/// A negative index becomes too large, so that one comparison tests both of its bounds.
+template <class Int>
+LOCKSTEP_FLAT auto as_unsigned(Int index) {
+  return Like<Int, std::make_unsigned_t<Promoted<decltype(lane_of(index, 0))>>>(index);
+}
+
 template <class View, class... Indices>
 LOCKSTEP_FLAT auto is_inside(const View& view, Indices... indices) {
   const auto below = []<class I>(I index, Index extent) {
-    using Scalar = decltype(lane_of(index, 0));
-    using Unsigned = std::make_unsigned_t<Scalar>;
-    return Like<I, Unsigned>(index) < static_cast<Unsigned>(extent);
+    return as_unsigned(index) < decltype(as_unsigned(index))(extent);
   };
   return [&]<std::size_t... D>(std::index_sequence<D...>) {
     return (below(indices, view.extent(D)) && ...);

@@ -133,7 +133,8 @@ LOCKSTEP_FLAT auto share_calls(const Outcome<Condition, Arms>&... arms) {
   } else {
     using Call = typename decltype((typename NextCall<Arms, Arms...>::Best{} | ...))::type;
     const auto call_for = [](const auto&... sharers) {
-      return expression_value(select_among(arm_outcome(sharers.taken, find_call<Call>(sharers.value))...));
+      return expression_value(
+          select_among(arm_outcome(sharers.taken, find_call<Call>(sharers.value))...));
     };
     auto result = with_those<Calls<Arms>::template ready<Call>...>(call_for, arms...);
     return share_calls(arm_outcome(arms.taken, replace_call<Call>(arms.value, result))...);

@@ -64,7 +64,8 @@ LOCKSTEP_FLAT Real unit_interval(Word high, Word low) {
 }
 
 template <class Real, class Word>
-LOCKSTEP_FLAT Kokkos::Array<Real, 2> uniform_pair(std::uint64_t seed, Word low, Word high, Word draw) {
+LOCKSTEP_FLAT Kokkos::Array<Real, 2> uniform_pair(std::uint64_t seed, Word low, Word high,
+                                                  Word draw) {
   const auto words = philox<Word>({{low, high, draw, Word(0U)}}, seed);
   return {{unit_interval<Real>(words[0], words[1]), unit_interval<Real>(words[2], words[3])}};
 }

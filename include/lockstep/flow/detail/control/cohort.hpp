@@ -30,9 +30,12 @@ LOCKSTEP_FLAT auto run_masked(Control& self, Condition taken, const Arm& arm) {
 }
 
 template <class Kernel, class Control, class Arguments>
-LOCKSTEP_FLAT auto run_on_arguments(const Kernel& kernel, Control& control, const Arguments& arguments) {
+LOCKSTEP_FLAT auto run_on_arguments(const Kernel& kernel, Control& control,
+                                    const Arguments& arguments) {
   const auto whole = [&](auto flow) {
-    return arguments.unpack([&](const auto&... each) { return kernel(flow, std::remove_cvref_t<decltype(each)>(each)...); });
+    return arguments.unpack([&](const auto&... each) {
+      return kernel(flow, std::remove_cvref_t<decltype(each)>(each)...);
+    });
   };
   return expression_value(run_arm(whole, flow_of(control)));
 }
@@ -63,7 +66,8 @@ struct Cohort {
   /// A mask as the cohort's own kind, whatever was compared.
   template <class AnyCondition>
   LOCKSTEP_FLAT static auto own(AnyCondition condition) {
-    return std::conditional_t<is_mask<AnyCondition> && is_mask<Condition>, Condition, AnyCondition>(condition);
+    return std::conditional_t < is_mask<AnyCondition> && is_mask<Condition>, Condition,
+           AnyCondition > (condition);
   }
 
   template <class AnyCondition>
@@ -107,7 +111,8 @@ struct Cohort {
         loop.iterations += 1;
       } else {
         State next = loop.state;
-        const Condition done = run_masked(self, running, [&](auto inner) { return body(inner, next); });
+        const Condition done =
+            run_masked(self, running, [&](auto inner) { return body(inner, next); });
         loop.state = blend(running, next, loop.state);
         loop.converged = loop.converged || (running && done);
         loop.iterations += Like<Number, int>(running);

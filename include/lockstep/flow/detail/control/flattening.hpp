@@ -10,7 +10,8 @@ namespace lockstep::detail {
 template <class Control, class Visit, class Finish, class First, class... Later>
 LOCKSTEP_FLAT auto for_each_case(const Visit& visit, const Finish& finish, const First& first,
                                  const Later&... later) {
-  using Condition = std::conditional_t<is_uniform_case<First>, bool, decltype(Control::own(first.condition))>;
+  using Condition =
+      std::conditional_t<is_uniform_case<First>, bool, decltype(Control::own(first.condition))>;
   Condition left = true;
   const auto take = [&]<class Case>(const Case& one) {
     Condition taken = left;
@@ -50,7 +51,8 @@ struct Flattening : Cohort<Number> {
     const auto run = [&](auto taken, const auto& arm) {
       if constexpr (How == Blending::skipping) {
         using Value = decltype(run_masked(self, taken, arm));
-        return arm_outcome(taken, any_lane(self.active() && taken) ? run_masked(self, taken, arm) : Value{});
+        return arm_outcome(
+            taken, any_lane(self.active() && taken) ? run_masked(self, taken, arm) : Value{});
       } else {
         return arm_outcome(selector(taken), run_masked(self, taken, arm));
       }

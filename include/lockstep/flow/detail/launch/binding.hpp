@@ -59,7 +59,8 @@ class Binding {
         after[d] = operand.extents[d] - extents_[d] - before[d];
       }
       if (result.data != nullptr) result.data += result.strides.offset(in_order(before));
-      return StencilField<T, Rank, dense>{result, in_order(before), in_order(extents_), in_order(after), backwards_};
+      return StencilField<T, Rank, dense>{result, in_order(before), in_order(extents_),
+                                          in_order(after), backwards_};
     } else {
       return result;
     }

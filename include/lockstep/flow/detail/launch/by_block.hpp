@@ -41,7 +41,7 @@ struct BlockKernel {
     const Index first = Index{team.league_rank()} * block;
     const auto size = static_cast<int>(lesser(block, job.grid.size - first));
     const int own_count = (size - thread + threads - 1) / threads;
-    const auto own = [&](int i) { return first + thread + i * threads; };
+    const auto own = [&](int i) { return first + (thread + i * threads); };
 
     const Stage<AnyJob> stage(job, scratch.staged, block, first);
     decltype(stage.fetch(0)) fetched[per_thread];
@@ -83,8 +83,9 @@ struct BlockKernel {
     if (thread < path_count) {
       int start = 0;
       LOCKSTEP_UNROLL
-      for (int path = 0; path < path_count; ++path)
+      for (int path = 0; path < path_count; ++path) {
         start += path < thread ? scratch.counts[path] : 0;
+      }
       scratch.starts[thread] = start;
     }
     team.team_barrier();

@@ -43,7 +43,9 @@ class Neighbours {
       Point<rank> point = place.point(lane);
       for (int d = 0; d < rank; ++d) {
         point[d] += shift[d];
-        if (-point[d] > stencil.before[d] || point[d] >= stencil.extents[d] + stencil.after[d]) return 0;
+        if (-point[d] > stencil.before[d] || point[d] >= stencil.extents[d] + stencil.after[d]) {
+          return 0;
+        }
       }
       return stencil.centre.data[stencil.centre.strides.offset(point)];
     });

@@ -34,7 +34,8 @@ struct Row {
         if (stride == 1 && count == Width) return Number::of(Machine::load(from));
       }
       typename Number::Scalar lanes[Width];
-      for (int lane = 0; lane < Width; ++lane) lanes[lane] = from[lesser(lane, count - 1) * stride];
+      for (int lane = 0; lane < Width; ++lane)
+        lanes[lane] = +from[lesser(lane, count - 1) * stride];
       return Number::of(Machine::load(lanes));
     }
   }
@@ -67,7 +68,8 @@ struct Scatter {
 
   template <class Number, class T, bool Dense>
   [[nodiscard]] LOCKSTEP_FLAT Number read(const Field<T, Rank, Dense>& field) const {
-    return generate<Number>([&](int lane) { return field.data[field.strides.offset(points[lane])]; });
+    return generate<Number>(
+        [&](int lane) { return field.data[field.strides.offset(points[lane])]; });
   }
 
   template <class Number, class T, bool Dense>

@@ -39,7 +39,10 @@ struct List {
   int stride = 1;
   Index origin = 0;
 
-  LOCKSTEP_FLAT Index operator()(int i) const { return origin + entries[i * stride]; }
+  LOCKSTEP_FLAT Index operator()(int i) const {
+    const int at = i * stride;
+    return origin + entries[at];
+  }
 };
 
 /// A lane takes the next element of the list when it has finished one.

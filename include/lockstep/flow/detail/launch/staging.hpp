@@ -100,7 +100,7 @@ class Stage {
 
   const AnyJob& job_;
   std::uint64_t* origin_;
-  int block_;
+  Index block_;
 };
 
 }  // namespace lockstep::detail

@@ -44,8 +44,9 @@ LOCKSTEP_INLINE Real estrin(Real x, const Coefficient* c) {
   } else {
     Real pairs[(Terms + 1) / 2];
     LOCKSTEP_UNROLL
-    for (int k = 0; k < Terms / 2; ++k)
+    for (int k = 0; k < Terms / 2; ++k) {
       pairs[k] = mul_add(x, coefficient(c, 2 * k + 1), coefficient(c, 2 * k));
+    }
     if constexpr (Terms % 2 == 1) pairs[Terms / 2] = coefficient(c, Terms - 1);
     return estrin<(Terms + 1) / 2>(x * x, pairs);
   }

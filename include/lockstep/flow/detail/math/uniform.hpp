@@ -10,7 +10,7 @@
 #include <cstdint>
 #include <limits>
 
-#include <lockstep/core/detail/simd.hpp>
+#include <lockstep/core/detail/instructions.hpp>
 #include <lockstep/flow/detail/math/newton.hpp>
 
 namespace lockstep::detail {
