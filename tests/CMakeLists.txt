@@ -23,9 +23,14 @@ target_compile_definitions(lockstep_tests_plain PUBLIC DOCTEST_CONFIG_SUPER_FAST
 target_link_libraries(lockstep_tests_plain
   PUBLIC doctest::doctest lockstep_perf_plain PRIVATE nlohmann_json::nlohmann_json)
 
-add_executable(lockstep_tests
+# Apart from the flow tests, because the sanitized build does not optimise those.
+add_library(lockstep_tests_dense OBJECT
   dense/gemm_test.cpp
   dense/memory_limits_test.cpp
+  support/engines.cpp)
+target_link_libraries(lockstep_tests_dense PRIVATE lockstep_tests_plain lockstep_perf)
+
+add_executable(lockstep_tests
   flow/control_test.cpp
   flow/grid_test.cpp
   flow/integers_test.cpp
@@ -44,13 +49,13 @@ add_executable(lockstep_tests
   kernels/hllc_test.cpp
   kernels/limiters_test.cpp
   kernels/neutron_step_test.cpp
-  kernels/solids_test.cpp
-  support/engines.cpp)
-target_link_libraries(lockstep_tests PRIVATE lockstep_tests_plain lockstep_perf Threads::Threads)
+  kernels/solids_test.cpp)
+target_link_libraries(lockstep_tests
+  PRIVATE lockstep_tests_dense lockstep_tests_plain lockstep_perf Threads::Threads)
 lockstep_compiles_flow_kernels(lockstep_tests)
 # It holds 64-bit numbers in a kernel of floats, whose vectors then span two registers.
 set_source_files_properties(flow/random_test.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi)
-lockstep_joins_files_when_sanitized(lockstep_tests lockstep_tests_plain)
+lockstep_joins_files_when_sanitized(lockstep_tests lockstep_tests_dense lockstep_tests_plain)
 add_dependencies(lockstep_tests lockstep_tool lockstep_euler lockstep_porting lockstep_tour)
 
 # Registers doctest suites as `device`.`suite`. `flag` tells the test program what they need.

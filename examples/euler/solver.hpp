@@ -38,9 +38,9 @@ struct FillGhosts {
 /// Advances density, momenta and energy on n x n cells of the unit square.
 class Solver {
  public:
-  Solver(Grid conserved, const Strategy& strategy)
+  Solver(Grid conserved, Strategy strategy)
       : n_(conserved.extent_int(0)),
-        strategy_(strategy),
+        strategy_(std::move(strategy)),
         now_(std::move(conserved)),
         start_("start", n_, n_),
         primitive_("primitive", n_ + 2 * halo, n_ + 2 * halo),

@@ -34,8 +34,9 @@ struct Row {
         if (stride == 1 && count == Width) return Number::of(Machine::load(from));
       }
       typename Number::Scalar lanes[Width];
-      for (int lane = 0; lane < Width; ++lane)
+      for (int lane = 0; lane < Width; ++lane) {
         lanes[lane] = +from[lesser(lane, count - 1) * stride];
+      }
       return Number::of(Machine::load(lanes));
     }
   }
