@@ -28,7 +28,8 @@ endif()
 
 if(LOCKSTEP_HAS_CUDA)
   target_sources(lockstep_backends PRIVATE
-    cuda/engines.cpp cuda/fma_gemm.cu cuda/tensor_gemm.cu cuda/update.cu)
+    cuda/costs.cpp cuda/engines.cpp cuda/fma_gemm.cu cuda/launch.cpp cuda/passes.cu
+    cuda/tensor_gemm.cu cuda/tiled_engine.cpp cuda/vector_gemm.cu)
   set_target_properties(lockstep_backends PROPERTIES CUDA_STANDARD 20 CUDA_EXTENSIONS OFF)
   target_compile_definitions(lockstep_backends INTERFACE LOCKSTEP_HAS_CUDA)
   target_link_libraries(lockstep_backends PUBLIC CUDA::cudart)

@@ -3,7 +3,8 @@ add_library(lockstep_plain OBJECT
   core/overlap.cpp
   core/version.cpp
   dense/gemm_checks.cpp
-  dense/planner.cpp
+  dense/machine_profile.cpp
+  dense/profile_format.cpp
   dense/tuned_engines.cpp
   flow/comparison.cpp
   flow/equation.cpp

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 
 #include <lockstep/dense/detail/engine.hpp>
 
@@ -9,5 +10,7 @@ namespace lockstep::cuda {
 /// The engines that can run on a device, fastest first. None if the build has no code for it.
 template <class T>
 std::span<const detail::Engine<T>* const> engines(int device);
+
+std::string processor_name(int device);
 
 }  // namespace lockstep::cuda

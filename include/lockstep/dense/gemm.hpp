@@ -37,7 +37,7 @@ GemmInfo gemm(const Space& space, const char* trans_a, const char* trans_b,
                          matrix_of<const T>(b),
                          scalar_for<C>(beta),
                          matrix_of<T>(c)};
-  return dispatch_gemm(space, call, options);
+  return dispatch_gemm(space, call, options).info;
 }
 
 /// The same, on the default instance of C's execution space.

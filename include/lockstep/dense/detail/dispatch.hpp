@@ -10,7 +10,7 @@
 namespace lockstep::detail {
 
 template <class Space, class T>
-GemmInfo dispatch_gemm(const Space& space, const GemmCall<T>& call, const GemmOptions& options) {
+GemmResult dispatch_gemm(const Space& space, const GemmCall<T>& call, const GemmOptions& options) {
   const Region region("Lockstep::gemm");
   const Queue queue = queue_of(space);
   if constexpr (has_tuned_engines<T>) {
@@ -18,15 +18,16 @@ GemmInfo dispatch_gemm(const Space& space, const GemmCall<T>& call, const GemmOp
     if (options.algorithm != Algorithm::portable && !tuned.empty()) {
       // The CPU engine runs on the calling thread, outside the instance's own order.
       if constexpr (runs_on_host<Space>) wait_for(space);
-      return run_gemm(*tuned.front(), queue, allocator_of(space), call, options);
+      return run_gemm(tuned.front(), queue, allocator_of(space), call, options);
     }
   }
-  return run_gemm<T>(PortableEngine<Space, T>(space), queue, allocator_of(space), call, options);
+  const PortableEngine<Space, T> portable(space);
+  return run_gemm<T>({&portable}, queue, allocator_of(space), call, options);
 }
 
 // The library holds these, so a caller's file compiles no kernel.
 #define LOCKSTEP_DISPATCH_GEMM(T, Space, ...)                                             \
-  __VA_ARGS__ template GemmInfo dispatch_gemm<Space, T>(const Space&, const GemmCall<T>&, \
+  __VA_ARGS__ template GemmResult dispatch_gemm<Space, T>(const Space&, const GemmCall<T>&, \
                                                         const GemmOptions&);
 #define LOCKSTEP_DECLARE(Space) LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_DISPATCH_GEMM, Space, extern)
 LOCKSTEP_FOR_EACH_SPACE(LOCKSTEP_DECLARE)

@@ -29,6 +29,12 @@ struct GemmCall {
   Matrix<const T> b;
   T beta;
   Matrix<T> c;
+  Finisher finish = {};
+};
+
+struct GemmResult {
+  GemmInfo info;
+  bool finished = false;  ///< whether the engine has applied the call's Finisher
 };
 
 enum class Op { none, transpose, conjugate_transpose };
@@ -42,8 +48,5 @@ struct CheckedGemm {
 /// Throws Error for any argument that is wrong.
 CheckedGemm check_gemm(const char* trans_a, const char* trans_b, const Footprint& a,
                        const Footprint& b, const Footprint& c, const GemmOptions& options);
-
-/// The levels of Strassen that the options ask for or allow, and that the shape can take.
-int choose_strassen_depth(const GemmOptions& options, Shape shape, const EngineTraits& engine);
 
 }  // namespace lockstep::detail

@@ -1,10 +1,13 @@
 #pragma once
 
-// A gemm call on a given engine: check, trivial cases, orientation, method, workspace, run.
+// A gemm call on a given engine: check, orientation, trivial cases, plan, workspace, run.
+
+#include <algorithm>
+#include <type_traits>
 
 #include <lockstep/core/detail/workspace_lease.hpp>
 #include <lockstep/dense/detail/gemm_call.hpp>
-#include <lockstep/dense/detail/strassen.hpp>
+#include <lockstep/dense/detail/planner.hpp>
 
 namespace lockstep::detail {
 
@@ -24,39 +27,77 @@ Sum<T> operand_of(const Matrix<const T>& matrix, Op op) {
   return op == Op::none ? stored : stored.transposed();
 }
 
-/// Engines want C's rows adjacent. If its columns are, compute the transpose, B^T A^T.
+/// Checks a call. Engines want C's rows adjacent, so the result may be its transpose.
 template <class T>
-Product<T> oriented(const Product<T>& p) {
-  if (p.c.strides.row <= p.c.strides.col) return p;
-  Targets<T> c = p.c;
-  c.strides = c.strides.transposed();
-  return {{p.shape.n, p.shape.m, p.shape.k}, p.b.transposed(), p.a.transposed(), c};
+Product<T> product_of(const GemmCall<T>& call, const GemmOptions& options) {
+  const CheckedGemm checked = check_gemm(call.trans_a, call.trans_b, call.a.footprint(),
+                                         call.b.footprint(), call.c.footprint(), options);
+  const Product<T> product{
+      checked.shape, operand_of(call.a, checked.op_a), operand_of(call.b, checked.op_b),
+      Targets<T>::of(call.c.data, ranked_strides(call.c), call.alpha, call.beta), call.finish};
+  return product.c.strides.row <= product.c.strides.col ? product : product.transposed();
+}
+
+/// A plan's workspace: the engine's scratch, and after it Strassen's sums.
+struct WorkspaceLayout {
+  std::size_t scratch_bytes;
+  std::size_t total_bytes;
+};
+
+template <class T>
+WorkspaceLayout workspace_for(const Engine<T>& engine, const Queue& queue, Shape shape,
+                              const Plan& plan) {
+  if (plan.depth == 0) return {plan.route.scratch_bytes, plan.route.scratch_bytes};
+  const Strassen<T> strassen(shape, plan.depth, plan.fusion);
+  std::size_t scratch = 0;
+  for (const Shape part : strassen.product_shapes()) {
+    if (part.m == 0 || part.n == 0 || part.k <= 1) continue;
+    scratch = std::max(scratch, engine.scratch_bytes(queue, part));
+  }
+  scratch = round_up(static_cast<Index>(scratch), WorkspaceLease::alignment);
+  return {scratch, scratch + strassen.workspace_entries() * sizeof(T)};
 }
 
 template <class T>
-GemmInfo run_gemm(const Engine<T>& engine, Queue queue, const Allocator& allocator,
-                  const GemmCall<T>& call, const GemmOptions& options) {
-  const CheckedGemm checked = check_gemm(call.trans_a, call.trans_b, call.a.footprint(),
-                                         call.b.footprint(), call.c.footprint(), options);
-  if (options.threads > 0) queue.threads = options.threads;
-  Product<T> product = oriented<T>(
-      {checked.shape, operand_of(call.a, checked.op_a), operand_of(call.b, checked.op_b),
-       Targets<T>::of(call.c.data, ranked_strides(call.c), call.alpha, call.beta)});
-  const auto [m, n, k] = product.shape;
-  const EngineTraits traits = engine.traits();
+void run_plan(const RatedEngine<T>& rated, const Queue& queue, const Allocator& allocator,
+              const Product<T>& product, const Plan& plan, Workspace* callers) {
+  const Engine<T>& engine = *rated.engine;
+  const WorkspaceLayout layout = workspace_for(engine, queue, product.shape, plan);
+  const WorkspaceLease workspace(callers, queue, allocator, layout.total_bytes);
+  if (product.shape.k == 1) return engine.update(queue, product.as_outer_product());
+  if (plan.depth == 0) return engine.multiply(queue, product, plan.route, workspace.data());
 
-  if (m == 0 || n == 0) return {traits.name, 0};
+  const auto run = [&]<class Task>(const Task& task) {
+    if constexpr (std::is_same_v<Task, Product<T>>) {
+      engine.multiply(queue, task, Planner<T>(rated, queue).standard(task).route, workspace.data());
+    } else if constexpr (std::is_same_v<Task, Fan<T>>) {
+      engine.fan(queue, task);
+    } else {
+      engine.update(queue, task);
+    }
+  };
+  T* const sums = reinterpret_cast<T*>(workspace.data() + layout.scratch_bytes);
+  Strassen<T>(product.shape, plan.depth, plan.fusion).for_each_task(product, sums, run);
+}
+
+template <class T>
+GemmResult run_gemm(const RatedEngine<T>& rated, Queue queue, const Allocator& allocator,
+                    const GemmCall<T>& call, const GemmOptions& options) {
+  Product<T> product = product_of(call, options);
+  if (options.threads > 0) queue.threads = options.threads;
+  const auto [m, n, k] = product.shape;
+  const char* const name = rated.traits.name;
+
+  if (m == 0 || n == 0) return {{name, 0}};
   if (k == 0 || call.alpha == T(0)) {
     product.c.blocks[0].alpha = T(0);
-    if (!(call.beta == T(1))) engine.update(queue, {m, n, product.c});
-    return {traits.name, 0};
+    if (!(call.beta == T(1))) rated.engine->update(queue, {m, n, product.c});
+    return {{name, 0}};
   }
 
-  const int depth = choose_strassen_depth(options, product.shape, traits);
-  const Strassen<T> method(engine, queue, product.shape, depth);
-  const WorkspaceLease workspace(options.workspace, queue, allocator, method.workspace_bytes());
-  method.multiply(product, workspace.data());
-  return {traits.name, depth};
+  const Plan plan = Planner<T>(rated, queue).plan(product, options);
+  run_plan(rated, queue, allocator, product, plan, options.workspace);
+  return {{name, plan.depth}, plan.route.finishes};
 }
 
 }  // namespace lockstep::detail

@@ -49,9 +49,17 @@ struct Sum {
     return result;
   }
 
-  LOCKSTEP_INLINE T operator()(Index i, Index j) const {
+  /// Adds sign * `other`, moved on by `offset` entries. The sign is 1, -1 or 0.
+  void append(const Sum& other, Index offset, int sign) {
+    for (int t = 0; sign != 0 && t < other.count; ++t) {
+      terms[count++] = {other.terms[t].data + offset, other.terms[t].negated != (sign < 0)};
+    }
+  }
+
+  LOCKSTEP_INLINE T operator()(Index i, Index j) const { return at(strides.offset(i, j)); }
+
+  [[nodiscard]] LOCKSTEP_INLINE T at(Index offset) const {
     if (count == 0) return T(0);
-    const Index offset = strides.offset(i, j);
     T sum = terms[0].data[offset];
     LOCKSTEP_UNROLL
     for (int t = 1; t < max_terms; ++t) {
@@ -105,6 +113,13 @@ struct Targets {
     Targets result = *this;
     for (Target<T>& block : result.blocks) block.beta = T(1);
     return result;
+  }
+
+  /// How often each entry's worth of memory is read or written.
+  [[nodiscard]] int passes() const {
+    int sum = 0;
+    for (int t = 0; t < count; ++t) sum += blocks[t].is_read() ? 2 : 1;
+    return sum;
   }
 
   LOCKSTEP_INLINE void write(Index i, Index j, T value) const {

@@ -33,12 +33,28 @@ class PortableEngine final : public Engine<T> {
   explicit PortableEngine(Space space) : space_(std::move(space)) {}
 
   [[nodiscard]] EngineTraits traits() const override {
-    return {.name = "portable",
-            .max_input_terms = 1,
-            .strassen_leaf = runs_on_host<Space> ? 256 : 2048};
+    // Rough figures: with one route, they only decide the depth of Strassen.
+    constexpr double product = runs_on_host<Space> ? 3e-10 : 1e-13;
+    constexpr double byte = runs_on_host<Space> ? 1e-10 : 5e-13;
+    constexpr Costs costs{.calls = 5e-6, .products = product, .far_bytes = byte};
+    static constexpr Path paths[] = {{"tiles", costs}, {"update", costs}};
+    return {.name = "portable", .max_input_terms = 1, .paths = paths};
   }
 
-  void multiply(const Queue& /*queue*/, const Product<T>& product,
+  void list_routes(const Queue& queue, const Product<T>& product,
+                   const Offer& offer) const override {
+    const auto entries = static_cast<double>(product.shape.m * product.shape.n);
+    const double products = entries * static_cast<double>(product.shape.k) * parts_of<T> * parts_of<T>;
+    offer({.demand = {.calls = 1,
+                      .products = products / queue.threads,
+                      .far_bytes = entries * product.c.passes() * sizeof(T)}});
+  }
+
+  [[nodiscard]] Route route_of(const Queue& /*queue*/, const Update<T>& update) const override {
+    return {.path = 1, .demand = {.calls = 1, .far_bytes = update.bytes()}};
+  }
+
+  void multiply(const Queue& /*queue*/, const Product<T>& product, const Route& /*route*/,
                 std::byte* /*scratch*/) const override {
     PortableKernel<Space, T>::launch(space_, product);
   }

@@ -2,166 +2,157 @@
 
 // Strassen's recursion, written once above the engines.
 
-#include <cstddef>
+#include <array>
 #include <utility>
 
 #include <lockstep/dense/detail/engine.hpp>
+#include <lockstep/dense/detail/strassen_table.hpp>
 
 namespace lockstep::detail {
 
-inline constexpr int max_strassen_depth = 6;
-
-/// One or two signed quadrants of a matrix. A sign of zero marks an absent second one.
-struct Quadrants {
-  struct Signed {
-    int row = 0;
-    int col = 0;
-    int sign = 0;
-  };
-  Signed parts[2];
+/// How long sums stay symbolic. Longer ones are formed in the workspace.
+struct Fusion {
+  int inputs = 1;           ///< terms that the engine adds up as it reads A or B
+  int targets = max_terms;  ///< blocks of C that it writes from one tile
+  bool fans = false;        ///< the last level's sums are formed all at once, from a single read
 };
 
-/// One of the seven products: c receives (the sum a) * (the sum b).
-struct StrassenStep {
-  Quadrants a;
-  Quadrants b;
-  Quadrants c;
-};
-
-// Strassen's own table rather than Winograd's: no sum has more than two terms, which is what lets
-// engines fuse them, and its error bound is the smaller. Signs of inputs start with a plus.
-// clang-format off
-inline constexpr StrassenStep strassen_steps[] = {
-    {{{{0, 0, +1}, {1, 1, +1}}}, {{{0, 0, +1}, {1, 1, +1}}}, {{{0, 0, +1}, {1, 1, +1}}}},
-    {{{{1, 0, +1}, {1, 1, +1}}}, {{{0, 0, +1}}},             {{{1, 0, +1}, {1, 1, -1}}}},
-    {{{{0, 0, +1}}},             {{{0, 1, +1}, {1, 1, -1}}}, {{{0, 1, +1}, {1, 1, +1}}}},
-    {{{{1, 1, +1}}},             {{{1, 0, +1}, {0, 0, -1}}}, {{{0, 0, +1}, {1, 0, +1}}}},
-    {{{{0, 0, +1}, {0, 1, +1}}}, {{{1, 1, +1}}},             {{{0, 0, -1}, {0, 1, +1}}}},
-    {{{{1, 0, +1}, {0, 0, -1}}}, {{{0, 0, +1}, {0, 1, +1}}}, {{{1, 1, +1}}}},
-    {{{{0, 1, +1}, {1, 1, -1}}}, {{{1, 0, +1}, {1, 1, +1}}}, {{{0, 0, +1}}}},
-};
-// clang-format on
-
-/// Runs a product at a given depth; depth 0 is the standard product. Sums stay symbolic for as long
-/// as the engine can take them, and are otherwise formed in the workspace.
+/// Breaks a product into tasks for an engine: Products, Updates and Fans.
 template <class T>
 class Strassen {
  public:
   /// Every extent of `shape` must be at least 2^depth.
-  Strassen(const Engine<T>& engine, const Queue& queue, Shape shape, int depth)
-      : engine_(engine),
-        queue_(queue),
+  Strassen(Shape shape, int depth, Fusion fusion)
+      : shape_(shape),
         depth_(depth),
-        max_input_terms_(engine.traits().max_input_terms),
-        core_{even_part(shape.m), even_part(shape.n), even_part(shape.k)},
-        scratch_entries_(block_entries(ceil_div(engine.scratch_bytes(queue, shape), sizeof(T)))) {}
+        fusion_(fusion),
+        core_{even_part(shape.m), even_part(shape.n), even_part(shape.k)} {}
 
-  [[nodiscard]] std::size_t workspace_bytes() const {
+  /// Of the sub-products, and of the three edges that the halving leaves over. Some may be empty.
+  [[nodiscard]] std::array<Shape, 4> product_shapes() const {
+    const auto [m, n, k] = shape_;
+    return {{{core_.m >> depth_, core_.n >> depth_, core_.k >> depth_},
+             {core_.m, core_.n, k - core_.k},
+             {m - core_.m, core_.n, k},
+             {m, n - core_.n, k}}};
+  }
+
+  [[nodiscard]] Index workspace_entries() const {
     // Follows the first step down, as that one has two terms in every place.
-    Index entries = scratch_entries_;
+    Index entries = 0;
     Shape shape = core_;
     int inputs = 1;
     int targets = 1;
     for (int depth = depth_; depth >= 0; --depth, shape = halved(shape)) {
-      if (must_form_input(inputs, depth)) {
-        entries += block_entries(shape.m * shape.k) + block_entries(shape.k * shape.n);
+      const Index operands = block_entries(shape.m * shape.k) + block_entries(shape.k * shape.n);
+      if (fusion_.fans && depth == 0) {
+        entries += operands * (inputs == 2 ? steps_with_sums : Fan<T>::max_outputs);
+      } else if (must_form_input(inputs, depth)) {
+        entries += operands;
         inputs = 1;
       }
-      if (must_form_result(targets, depth)) {
+      if (must_form(targets, depth, fusion_.targets)) {
         entries += block_entries(shape.m * shape.n);
         targets = 1;
       }
       inputs *= 2;
       targets *= 2;
     }
-    return entries * sizeof(T);
+    return entries;
   }
 
-  /// Rows, columns and inner indices that the halving leaves over get standard products.
-  void multiply(const Product<T>& p, std::byte* workspace) const {
-    const auto [m, n, k] = p.shape;
-    const auto standard = [&](const Product<T>& part) { leaf(part, workspace); };
-    recurse({core_, p.a, p.b, p.c}, depth_, workspace,
-            reinterpret_cast<T*>(workspace) + scratch_entries_);
-    standard({{core_.m, core_.n, k - core_.k},
-              p.a.from(0, core_.k),
-              p.b.from(core_.k, 0),
-              p.c.accumulating()});
-    standard({{m - core_.m, core_.n, k}, p.a.from(core_.m, 0), p.b, p.c.from(core_.m, 0)});
-    standard({{m, n - core_.n, k}, p.a, p.b.from(0, core_.n), p.c.from(0, core_.n)});
+  /// Calls visit(task) for each task, in the order in which they must run.
+  template <class Visit>
+  void for_each_task(const Product<T>& p, T* workspace, const Visit& visit) const {
+    const auto shapes = product_shapes();
+    recurse({core_, p.a, p.b, p.c}, depth_, workspace, visit);
+    leaf({shapes[1], p.a.from(0, core_.k), p.b.from(core_.k, 0), p.c.accumulating()}, visit);
+    leaf({shapes[2], p.a.from(core_.m, 0), p.b, p.c.from(core_.m, 0)}, visit);
+    leaf({shapes[3], p.a, p.b.from(0, core_.n), p.c.from(0, core_.n)}, visit);
   }
 
  private:
+  static constexpr int steps_with_sums = 5;
+  using Side = Quadrants StrassenStep::*;
+  using Operands = std::array<Sum<T>, std::size(strassen_steps)>;
+
   [[nodiscard]] Index even_part(Index extent) const { return extent >> depth_ << depth_; }
   static Shape halved(Shape shape) { return {shape.m / 2, shape.n / 2, shape.k / 2}; }
 
   /// Rounded up, so that the next block is aligned too.
   static Index block_entries(Index entries) { return round_up(entries, 64); }
+  static T* take(T*& free, Index entries) { return std::exchange(free, free + block_entries(entries)); }
 
-  // A level doubles the terms. An engine that fuses nothing has each sum formed as soon as it
-  // arises, because seven sub-products then share it.
+  // A level doubles the terms. A sum is formed before that, because seven sub-products share it.
+  static bool must_form(int terms, int depth, int limit) {
+    return terms > 1 && (depth > 0 ? 2 * terms : terms) > limit;
+  }
   [[nodiscard]] bool must_form_input(int terms, int depth) const {
-    return terms > 1 && (depth > 0 ? 2 * terms : terms) > max_input_terms_;
-  }
-  static bool must_form_result(int targets, int depth) {
-    return depth > 0 && 2 * targets > max_terms;
+    return !(fusion_.fans && depth == 1) && must_form(terms, depth, fusion_.inputs);
   }
 
-  void leaf(const Product<T>& p, std::byte* scratch) const {
+  template <class Visit>
+  static void leaf(const Product<T>& p, const Visit& visit) {
+    if (p.shape.m == 0 || p.shape.n == 0 || p.shape.k == 0) return;
+    if (p.shape.k == 1) return visit(p.as_outer_product());
+    visit(p);
+  }
+
+  template <class Visit>
+  void recurse(Product<T> p, int depth, T* free, const Visit& visit) const {
     const auto [m, n, k] = p.shape;
-    if (m == 0 || n == 0 || k == 0) return;
-    if (k > 1) return engine_.multiply(queue_, p, scratch);
-    Update<T> outer_product{m, n, p.c, p.a, p.b};
-    outer_product.source.strides.col = 0;
-    outer_product.factor.strides.row = 0;
-    engine_.update(queue_, outer_product);
-  }
-
-  void recurse(Product<T> p, int depth, std::byte* scratch, T* free) const {
-    const auto [m, n, k] = p.shape;
-    if (must_form_input(p.a.count, depth)) p.a = form(p.a, m, k, free);
-    if (must_form_input(p.b.count, depth)) p.b = form(p.b, k, n, free);
-    if (depth == 0) return leaf(p, scratch);
-
-    if (must_form_result(p.c.count, depth)) {
-      const Strides dense{1, m};
-      recurse({p.shape, p.a, p.b, Targets<T>::of(free, dense)}, depth, scratch,
-              free + block_entries(m * n));
-      return engine_.update(queue_, {m, n, p.c, Sum<T>::of(free, dense)});
+    if (must_form_input(p.a.count, depth)) p.a = form(p.a, m, k, free, visit);
+    if (must_form_input(p.b.count, depth)) p.b = form(p.b, k, n, free, visit);
+    if (must_form(p.c.count, depth, fusion_.targets)) {
+      T* const result = take(free, m * n);
+      recurse({p.shape, p.a, p.b, Targets<T>::of(result, {1, m})}, depth, free, visit);
+      return visit(Update<T>{m, n, p.c, Sum<T>::of(result, {1, m})});
     }
+    if (depth == 0) return leaf(p, visit);
 
     const Shape half = halved(p.shape);
+    const bool fans = fusion_.fans && depth == 1;
+    const Operands a = operands(p.a, &StrassenStep::a, half.m, half.k, fans, free, visit);
+    const Operands b = operands(p.b, &StrassenStep::b, half.k, half.n, fans, free, visit);
     bool written[2][2] = {};
-    for (const StrassenStep& step : strassen_steps) {
-      recurse({half, split(p.a, step.a, half.m, half.k), split(p.b, step.b, half.k, half.n),
-               split(p.c, step.c, half.m, half.n, written)},
-              depth - 1, scratch, free);
+    for (std::size_t s = 0; s < a.size(); ++s) {
+      recurse({half, a[s], b[s], split(p.c, strassen_steps[s].c, half.m, half.n, written), {},
+               fans && s > 0},
+              depth - 1, free, visit);
     }
   }
 
-  /// Adds a sum up at `free`, in the order that it has in memory, and moves `free` past it.
-  Sum<T> form(const Sum<T>& sum, Index rows, Index cols, T*& free) const {
-    if (sum.strides.col < sum.strides.row) {
-      Sum<T> by_columns = sum.transposed();
-      std::swap(rows, cols);
-      return form(by_columns, rows, cols, free).transposed();
-    }
-    T* const block = free;
-    free += block_entries(rows * cols);
-    engine_.update(queue_, {rows, cols, Targets<T>::of(block, {1, rows}), sum});
-    return Sum<T>::of(block, {1, rows});
+  /// Adds a sum up in the workspace, in the order that it has in memory.
+  template <class Visit>
+  static Sum<T> form(const Sum<T>& sum, Index rows, Index cols, T*& free, const Visit& visit) {
+    const bool by_rows = sum.strides.col < sum.strides.row;
+    if (by_rows) std::swap(rows, cols);
+    T* const block = take(free, rows * cols);
+    visit(Update<T>{rows, cols, Targets<T>::of(block, {1, rows}), by_rows ? sum.transposed() : sum});
+    return Sum<T>::of(block, by_rows ? Strides{rows, 1} : Strides{1, rows});
   }
 
-  static Sum<T> split(const Sum<T>& whole, const Quadrants& quadrants, Index rows, Index cols) {
-    Sum<T> result = whole;
-    result.count = 0;
-    for (const auto [row, col, sign] : quadrants.parts) {
-      if (sign == 0) break;
-      const Sum<T> part = whole.from(row * rows, col * cols);
-      for (int t = 0; t < part.count; ++t) {
-        result.terms[result.count++] = {part.terms[t].data, part.terms[t].negated != (sign < 0)};
+  /// What each step takes from `whole`, whose quadrants are `rows` x `cols`.
+  template <class Visit>
+  static Operands operands(const Sum<T>& whole, Side side, Index rows, Index cols, bool fans,
+                           T*& free, const Visit& visit) {
+    const bool by_rows = whole.strides.col < whole.strides.row;
+    Fan<T> fan{by_rows ? cols : rows, by_rows ? rows : cols, by_rows ? whole.transposed() : whole};
+    for (int q = 0; q < 4; ++q) fan.offsets[q] = whole.strides.offset(q % 2 * rows, q / 2 * cols);
+
+    Operands result;
+    for (std::size_t s = 0; s < result.size(); ++s) {
+      const auto [first, second] = (strassen_steps[s].*side).parts;
+      typename Fan<T>::Output output{nullptr, first.number(), second.number(), second.sign};
+      result[s] = fan.sum_for(output);
+      if (fans && result[s].count > 1) {
+        output.data = take(free, rows * cols);
+        fan.outputs[fan.count++] = output;
+        result[s] = Sum<T>::of(output.data, {1, fan.rows});
       }
+      if (by_rows) result[s] = result[s].transposed();
     }
+    if (fans) visit(fan);
     return result;
   }
 
@@ -182,12 +173,10 @@ class Strassen {
     return result;
   }
 
-  const Engine<T>& engine_;
-  Queue queue_;
+  Shape shape_;
   int depth_;
-  int max_input_terms_;
+  Fusion fusion_;
   Shape core_;  ///< the largest part that can be halved `depth_` times
-  Index scratch_entries_;
 };
 
 }  // namespace lockstep::detail

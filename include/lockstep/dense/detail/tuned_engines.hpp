@@ -1,9 +1,10 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <type_traits>
 
-#include <lockstep/dense/detail/engine.hpp>
+#include <lockstep/dense/detail/planner.hpp>
 
 namespace lockstep::detail {
 
@@ -11,8 +12,12 @@ template <class T>
 inline constexpr bool has_tuned_engines =
     std::is_same_v<RealOf<T>, float> || std::is_same_v<RealOf<T>, double>;
 
-/// The engines in backends/ that can run on the queue, fastest first. There may be none.
+/// The engines in backends/ that can run on the queue, fastest first. There may be none. The
+/// processor's profile is read at the first call.
 template <class T>
-std::span<const Engine<T>* const> tuned_engines(const Queue& queue);
+std::span<const RatedEngine<T>> tuned_engines(const Queue& queue);
+
+/// The model, which names its profile.
+std::string processor_of(const Queue& queue);
 
 }  // namespace lockstep::detail

@@ -1,0 +1,48 @@
+#include "launch.hpp"
+
+#include <limits>
+
+#include <lockstep/core/error.hpp>
+
+#include "check.hpp"
+
+namespace lockstep::cuda {
+
+DeviceScope::DeviceScope(int device) : device_(device) {
+  check(cudaGetDevice(&previous_), "find the current device");
+  if (previous_ != device_) check(cudaSetDevice(device_), "select the device");
+}
+
+DeviceScope::~DeviceScope() {
+  if (previous_ != device_) cudaSetDevice(previous_);
+}
+
+void launch(const detail::Queue& queue, const void* kernel, const Grid& grid,
+            const void** arguments) {
+  if (grid.blocks > std::numeric_limits<int>::max()) {
+    throw Error("the matrix needs more thread blocks than CUDA allows");
+  }
+  const DeviceScope scope(queue.device);
+  constexpr std::size_t shared_without_opt_in = std::size_t{48} * 1024;
+  if (grid.shared_bytes > shared_without_opt_in) {
+    // Always the device's limit: a smaller value could undercut another thread's launch.
+    int limit = 0;
+    check(cudaDeviceGetAttribute(&limit, cudaDevAttrMaxSharedMemoryPerBlockOptin, queue.device),
+          "measure shared memory");
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, limit),
+          "reserve shared memory");
+  }
+  cudaLaunchAttribute overlap{};
+  overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  overlap.val.programmaticStreamSerializationAllowed = 1;
+  const cudaLaunchConfig_t config{
+      .gridDim = dim3(static_cast<unsigned>(grid.blocks), grid.layers),
+      .blockDim = dim3(grid.threads),
+      .dynamicSmemBytes = grid.shared_bytes,
+      .stream = static_cast<cudaStream_t>(queue.stream),
+      .attrs = &overlap,
+      .numAttrs = grid.overlaps_previous ? 1U : 0U};
+  check(cudaLaunchKernelExC(&config, kernel, const_cast<void**>(arguments)), "launch a kernel");
+}
+
+}  // namespace lockstep::cuda

@@ -1,0 +1,150 @@
+#pragma once
+
+// Chooses how an engine computes a product, by the least predicted time.
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <vector>
+
+#include <lockstep/dense/detail/strassen.hpp>
+#include <lockstep/dense/gemm_options.hpp>
+
+namespace lockstep::detail {
+
+/// An engine, and what its paths cost on this machine.
+template <class T>
+struct RatedEngine {
+  const Engine<T>* engine;
+  EngineTraits traits = engine->traits();
+};
+
+struct Plan {
+  int depth = 0;       ///< of Strassen
+  Fusion fusion = {};  ///< for a depth above 0
+  Route route = {};    ///< for depth 0; Strassen routes each task as it comes
+  double seconds = std::numeric_limits<double>::infinity();
+};
+
+/// The processor's hardware threads.
+int usual_threads();
+
+template <class T>
+class Planner {
+ public:
+  Planner(const RatedEngine<T>& rated, const Queue& queue) : rated_(rated), queue_(queue) {}
+
+  [[nodiscard]] Plan plan(const Product<T>& product, const GemmOptions& options) const {
+    const bool named = options.algorithm == Algorithm::strassen;
+    const bool allowed =
+        options.algorithm == Algorithm::automatic && options.accuracy == Accuracy::normwise;
+    const int deepest = deepest_for(product.shape);
+    if ((!named && !allowed) || deepest == 0) return standard(product);
+
+    // The depth and the fusion change the bits, so they must not follow the call's threads.
+    Planner usual = *this;
+    usual.queue_.threads = usual_threads();
+    const double standard_seconds = usual.standard(product).seconds;
+    const auto is_worth_planning = [&](int depth) {
+      return standard_seconds > shortest_planned_leaf * std::pow(8, depth);
+    };
+
+    Plan best{.seconds = standard_seconds};
+    if (named) {
+      const int depth = std::min(std::max(options.strassen_depth, 1), deepest);
+      if (!is_worth_planning(depth)) return {depth, {.inputs = rated_.traits.max_input_terms}};
+      best = usual.strassen(product, depth);
+      if (options.strassen_depth > 0) return best;
+    }
+    for (int depth = best.depth + 1; depth <= deepest && is_worth_planning(depth); ++depth) {
+      const Plan deeper = usual.strassen(product, depth);
+      if (deeper.seconds > least_gain * best.seconds && depth > best.depth + 1) break;
+      if (deeper.seconds <= least_gain * best.seconds) best = deeper;
+    }
+    return best.depth > 0 ? best : standard(product);
+  }
+
+  [[nodiscard]] Plan standard(const Product<T>& product) const {
+    Plan best;
+    const auto consider = [this, &best](const Route& route) {
+      const double time = seconds(route);
+      if (time < best.seconds) best = {.route = route, .seconds = time};
+    };
+    if (product.shape.k == 1) {
+      consider(rated_.engine->route_of(queue_, product.as_outer_product()));
+    } else {
+      rated_.engine->list_routes(queue_, product, consider);
+    }
+    return best;
+  }
+
+  /// The fastest fusion at this depth.
+  [[nodiscard]] Plan strassen(const Product<T>& product, int depth) const {
+    Plan best;
+    for (const Fusion& fusion : fusions(product.shape, depth)) {
+      const double time = seconds(product, depth, fusion);
+      if (time < best.seconds) best = {.depth = depth, .fusion = fusion, .seconds = time};
+    }
+    return best;
+  }
+
+  /// Those that the engine can do, within the documented workspace.
+  [[nodiscard]] std::vector<Fusion> fusions(Shape shape, int depth) const {
+    const int most = std::min(1 << depth, max_terms);
+    const Index limit = (shape.m * shape.k + shape.k * shape.n + shape.m * shape.n) / 3;
+    std::vector<Fusion> all;
+    for (int targets = most; targets >= 1; targets /= 2) {
+      for (int inputs = std::min(most, rated_.traits.max_input_terms); inputs >= 1; inputs /= 2) {
+        all.push_back({inputs, targets});
+      }
+      const Fusion fanned{1, targets, true};
+      if (rated_.traits.fans_in_one_pass &&
+          Strassen<T>(shape, depth, fanned).workspace_entries() <= limit) {
+        all.push_back(fanned);
+      }
+    }
+    return all;
+  }
+
+  [[nodiscard]] double seconds(const Route& route) const {
+    return seconds_for(route.demand, rated_.traits.paths[route.path].costs);
+  }
+
+  [[nodiscard]] double seconds(const Product<T>& product, int depth, Fusion fusion) const {
+    double sum = 0;
+    T* const unused_workspace = product.c.blocks[0].data;
+    Strassen<T>(product.shape, depth, fusion)
+        .for_each_task(product, unused_workspace, [&](const auto& task) { sum += seconds(task); });
+    return sum;
+  }
+
+  static int deepest_for(Shape shape) {
+    const Index smallest = std::min({shape.m, shape.n, shape.k});
+    int depth = 0;
+    while (depth < max_strassen_depth && (smallest >> depth) >= 2) ++depth;
+    return depth;
+  }
+
+ private:
+  // Shorter sub-products gain nothing, and it would take long to weigh so many.
+  static constexpr double shortest_planned_leaf = 1e-4;
+  static constexpr double least_gain = 0.98;  // for which another level's error is accepted
+
+  [[nodiscard]] double seconds(const Product<T>& product) const { return standard(product).seconds; }
+  [[nodiscard]] double seconds(const Update<T>& update) const {
+    return seconds(rated_.engine->route_of(queue_, update));
+  }
+  [[nodiscard]] double seconds(const Fan<T>& fan) const {
+    // As a copy, which reads and writes each entry once, of the same traffic.
+    const Index passes = 4 * fan.source.count + fan.count;
+    const Strides dense{1, fan.rows};
+    T* const block = fan.outputs[0].data;
+    return seconds(Update<T>{fan.rows, ceil_div(fan.cols * passes, 2), Targets<T>::of(block, dense),
+                             Sum<T>::of(block, dense)});
+  }
+
+  const RatedEngine<T>& rated_;
+  Queue queue_;
+};
+
+}  // namespace lockstep::detail

@@ -1,0 +1,21 @@
+#pragma once
+
+// The shapes that simulation codes multiply, as `compare` times them.
+
+#include <vector>
+
+#include <lockstep/dense/detail/engine.hpp>
+
+namespace lockstep::perf {
+
+struct SuiteCase {
+  const char* family;
+  detail::Shape shape;
+  const char* ops;  ///< of A and of B, such as "NT"
+  double beta = 0;
+};
+
+/// Squares go up to `largest`, and the other shapes grow with it until it is 4096.
+std::vector<SuiteCase> suite_cases(detail::Index largest);
+
+}  // namespace lockstep::perf
