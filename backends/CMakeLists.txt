@@ -1,14 +1,15 @@
 # The tuned engines. They share the engine interface with the library, and never see Kokkos.
 
 include_directories(${PROJECT_SOURCE_DIR}/include)
-add_library(lockstep_backends STATIC cpu/blocked_engine.cpp cpu/engines.cpp)
+add_library(lockstep_backends STATIC cpu/engines.cpp cpu/paths.cpp cpu/processor_name.cpp
+  cpu/routes.cpp cpu/schedule.cpp cpu/summation.cpp)
 target_include_directories(lockstep_backends INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(lockstep_backends PRIVATE OpenMP::OpenMP_CXX)
 
 function(lockstep_add_cpu_kernels isa)
   add_library(lockstep_cpu_${isa} OBJECT cpu/kernels.cpp)
   target_compile_definitions(lockstep_cpu_${isa} PRIVATE LOCKSTEP_ISA=${isa})
-  target_compile_options(lockstep_cpu_${isa} PRIVATE -ffp-contract=fast ${ARGN})
+  target_compile_options(lockstep_cpu_${isa} PRIVATE -ffp-contract=off ${ARGN})
   if(NOT LOCKSTEP_SANITIZE)
     # Also in a parent project that builds with -O2, or that sets no build type.
     target_compile_options(lockstep_cpu_${isa} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)

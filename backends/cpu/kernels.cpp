@@ -2,33 +2,35 @@
 
 #include "kernels.hpp"
 
-#include "column_update.hpp"
-#include "isa.hpp"
-#include "micro_kernel.hpp"
+#include "dot_kernel.hpp"
 #include "packing.hpp"
+#include "tiling.hpp"
+#include "update_kernel.hpp"
 
 namespace lockstep::cpu {
 
-template <class T, Isa>
+template <class T, Isa Set>
 Kernels<T> kernels_for() {
-  using Real = detail::RealOf<T>;
-  using Micro = MicroKernel<LOCKSTEP_ISA, T>;
+  using Tiles = Tiling<LOCKSTEP_ISA, T>;
+  using Dots = DotKernel<LOCKSTEP_ISA, T>;
+  using Pack = Packer<LOCKSTEP_ISA, T>;
   return {
+      .isa = Set,
       .name = LOCKSTEP_ISA.name,
-      .tile_rows = Micro::rows,
-      .tile_cols = Micro::cols,
-      .depth = static_cast<Index>(LOCKSTEP_ISA.depth * sizeof(double) / sizeof(T)),
-      .pack_a =
-          [](Real* packed, const detail::Sum<T>& a, Index rows, Index depth) {
-            Packer<LOCKSTEP_ISA, T, Side::a, Micro::rows>::pack(packed, a, a.strides, rows, depth);
-          },
-      .pack_b =
-          [](Real* packed, const detail::Sum<T>& b, Index depth, Index cols) {
-            Packer<LOCKSTEP_ISA, T, Side::b, Micro::cols>::pack(packed, b, b.strides.transposed(),
-                                                                cols, depth);
-          },
-      .multiply = Micro::multiply,
-      .update = ColumnUpdate<LOCKSTEP_ISA, T>::apply,
+      .geometry = {.entry_bytes = sizeof(T),
+                   .parts = detail::parts_of<T>,
+                   .width = Simd<LOCKSTEP_ISA, T>::width,
+                   .tile_rows = Tiles::rows,
+                   .tile_cols = Tiles::cols,
+                   .dot_rows = Dots::rows,
+                   .dot_cols = Dots::cols,
+                   .depth = LOCKSTEP_ISA.depth},
+      .multiply_tiles = Tiles::multiply,
+      .multiply_dots = Dots::multiply,
+      .pack_a = Pack::pack_a,
+      .pack_b_rows = Pack::pack_b_rows,
+      .pack_b_columns = Pack::pack_b_columns,
+      .update = UpdateKernel<LOCKSTEP_ISA, T>::apply,
   };
 }
 

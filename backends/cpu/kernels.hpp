@@ -6,34 +6,77 @@
 
 namespace lockstep::cpu {
 
+using detail::ceil_div;
 using detail::Index;
+using detail::lesser;
+using detail::Patch;
+using detail::round_up;
+using detail::Shape;
 
 enum class Isa { baseline, avx2, avx512, neon };
 
-template <class T>
-struct Kernels {
-  using Real = detail::RealOf<T>;
+inline constexpr Index line_bytes = 64;
 
-  const char* name;
+/// The sizes that one scalar type has on one instruction set, in entries unless they say otherwise.
+struct Geometry {
+  Index entry_bytes;
+  Index parts;      ///< reals in an entry
+  Index width;      ///< of a vector
   Index tile_rows;  ///< of the tile of C that stays in registers
   Index tile_cols;
-  Index depth;  ///< of a packed block
-
-  /// Adds up a sum's terms, and packs them as one strip per `tile_rows` rows.
-  void (*pack_a)(Real* packed, const detail::Sum<T>& a, Index rows, Index depth);
-  /// Likewise, as one strip per `tile_cols` columns.
-  void (*pack_b)(Real* packed, const detail::Sum<T>& b, Index depth, Index cols);
-  /// Writes the product of two packed blocks to the targets.
-  void (*multiply)(const Real* a, const Real* b, detail::Shape shape, const detail::Targets<T>& c);
-  /// Applies an update to rows [first, last) of column j.
-  void (*update)(const detail::Update<T>& update, Index first, Index last, Index j);
+  Index dot_rows;  ///< likewise, for dot products
+  Index dot_cols;
+  Index depth;  ///< the most inner indices that a tile sums before it is written
 };
 
-/// Reals that one entry takes up once packed. See packing.hpp for why a complex A takes four.
+/// An operand as the kernels read it, be it packed or in place. It is cut into strips of one tile's
+/// rows (A) or columns (B), and entry x of strip s at inner index k is at
+/// data[s * next + x * across + k * step].
 template <class T>
-inline constexpr Index packed_reals_a = Index{detail::parts_of<T>} * detail::parts_of<T>;
+struct Strips {
+  const T* data;
+  Index next;
+  Index across;
+  Index step;
+  Index ahead = 0;  ///< from an entry to one that is worth prefetching
+};
+
+/// A product whose sums stay in registers from the first inner index to the last.
 template <class T>
-inline constexpr Index packed_reals_b = detail::parts_of<T>;
+struct Block {
+  Strips<T> a;
+  Strips<T> a_edge;  ///< the strip that has less than a tile's rows; it fills whole vectors
+  Strips<T> b;
+  Index depth;
+  bool conjugate_a;
+  bool conjugate_b;
+  bool distant_c;  ///< whether C is likely to miss the cache
+};
+
+template <class T>
+struct Kernels {
+  /// Writes the product of a block, whose strips begin at the patch's corner, to the patch.
+  using Multiply = void(const Block<T>& block, const detail::Targets<T>& c, const Patch& patch);
+  /// Adds up a sum's terms on a patch, and leaves conjugation to Multiply.
+  using Pack = Strips<T>(T* packed, const detail::Sum<T>& sum, const Patch& patch);
+
+  Isa isa;
+  const char* name;
+  Geometry geometry;
+
+  Multiply* multiply_tiles;  ///< needs adjacent rows in A
+  Multiply* multiply_dots;   ///< needs adjacent inner indices in A and B
+  Pack* pack_a;              ///< the edge follows the whole strips
+  Pack* pack_b_rows;         ///< needs adjacent columns, and keeps them so
+  Pack* pack_b_columns;      ///< makes inner indices adjacent
+  void (*update)(const detail::Update<T>& update, const Patch& patch);
+};
+
+/// Entries that a packed column of B takes up. An odd number of lines spreads columns over all of
+/// the cache's sets.
+LOCKSTEP_INLINE constexpr Index column_pitch(Index depth, Index entry_bytes) {
+  return (ceil_div(depth * entry_bytes, line_bytes) | 1) * line_bytes / entry_bytes;
+}
 
 /// Defined by kernels.cpp, which is compiled once for each instruction set.
 template <class T, Isa>

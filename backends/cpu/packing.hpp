@@ -1,115 +1,152 @@
 #pragma once
 
-// Packing copies a block into the order in which the micro-kernel reads it, and on the way adds up
-// Strassen's sums, conjugates, and pads the last strip with zeros.
-//
-// It also turns a complex product into a real one (the 1m method). An entry of A becomes the block
-// [re -im; im re] and an entry of B the column [re; im], so the real micro-kernel yields C with its
-// parts interleaved, for the usual four multiplications per term.
+// Packing copies a block to where the cache can hold it, and on the way adds up Strassen's sums.
+// Only A is ever transposed, as the micro-kernel takes B one entry at a time.
 
-#include "isa.hpp"
+#include <numeric>
+
+#include "vector_operands.hpp"
 
 namespace lockstep::cpu {
 
-enum class Side { a, b };
-
-/// Packs operand(x, k) as strips of `Width` values of x. Like all code that kernels.cpp compiles,
-/// it is a template of the table, so that the linker cannot mix up instruction sets.
-template <const IsaTable& Table, class T, Side Which, Index Width>
+template <const IsaTable& Table, class T>
 class Packer {
-  using Real = detail::RealOf<T>;
-  static constexpr Index step = Width * (Which == Side::a ? packed_reals_a<T> : packed_reals_b<T>);
+  using S = Simd<Table, T>;
+  using Operands = VectorOperands<Table, T>;
+  using Vector = typename S::Vector;
+  using Sum = detail::Sum<T>;
+  static constexpr Index width = S::width;
+  static constexpr Index tile_rows = Table.vectors_down * width;
+  static constexpr Index tile_cols = Table.cols / S::parts;
 
  public:
-  static void pack(Real* packed, const detail::Sum<T>& operand, detail::Strides strides,
-                   Index extent, Index depth) {
-    switch (operand.count) {
-      case 1:
-        return pack_terms<1>(packed, operand, strides, extent, depth);
-      case 2:
-        return pack_terms<2>(packed, operand, strides, extent, depth);
-      default:
-        return pack_terms<detail::max_terms>(packed, operand, strides, extent, depth);
+  static Strips<T> pack_a(T* packed, const Sum& a, const Patch& patch) {
+    const auto [row, col, rows, depth] = patch;
+    const Index whole = rows / tile_rows * tile_rows;
+    const Index copied = a.strides.row == 1 ? whole : 0;
+    copy_strips<tile_rows>(packed, a, a.strides.offset(row, col), a.strides.col, copied, depth);
+
+    for (Index i = copied; i < rows; i += width) {
+      T* const to = packed + (i - i % tile_rows) * depth + i % tile_rows;
+      const Index step = i < whole ? tile_rows : round_up(rows - whole, width);
+      const Index offset = a.strides.offset(row + i, col);
+      const Index count = lesser(width, rows - i);
+      if (a.strides.col == 1 && a.strides.row != 1) {
+        transpose_rows(to, step, a, offset, count, depth);
+        continue;
+      }
+      for (Index k = 0; k < depth; ++k) {
+        S::store(to + k * step,
+                 Operands::read(a, offset + k * a.strides.col, a.strides.row, count));
+      }
     }
+    return {packed, tile_rows * depth, 1, tile_rows};
+  }
+
+  static Strips<T> pack_b_rows(T* packed, const Sum& b, const Patch& patch) {
+    const auto [row, col, depth, cols] = patch;
+    const Index whole = cols / tile_cols * tile_cols;
+    copy_strips<tile_cols>(packed, b, b.strides.offset(row, col), b.strides.row, whole, depth);
+    for (Index j = whole; j < cols; j += width) {
+      const Index count = lesser(width, cols - j);
+      for (Index k = 0; k < depth; ++k) {
+        S::store(packed + whole * depth + k * tile_cols + (j - whole), 1, count,
+                 Operands::read(b, b.strides.offset(row + k, col + j), 1, count));
+      }
+    }
+    return {packed, tile_cols * depth, 1, tile_cols};
+  }
+
+  static Strips<T> pack_b_columns(T* packed, const Sum& b, const Patch& patch) {
+    constexpr Index run = 4;
+    const auto [row, col, depth, cols] = patch;
+    const Index pitch = column_pitch(depth, sizeof(T));
+    const detail::Strides strides = b.strides;
+    for (Index j = 0; j < cols; ++j) {
+      T* const to = packed + j * pitch;
+      const Index top = strides.offset(row, col + j);
+      Index k = 0;
+      for (; strides.row == 1 && k + run * width <= depth; k += run * width) {
+        Operands::prefetch(b, top + k + 2 * strides.col, run * width);
+        Vector values[run];
+        Operands::read(values, b, top + k, width);
+        LOCKSTEP_UNROLL
+        for (Index v = 0; v < run; ++v) S::store(to + k + v * width, values[v]);
+      }
+      for (; k < depth; k += width) {
+        const Index count = lesser(width, depth - k);
+        S::store(to + k, Operands::read(b, top + k * strides.row, strides.row, count));
+      }
+    }
+    return {packed, tile_cols * pitch, pitch, 1};
   }
 
  private:
-  /// A sum with a constant number of terms and no branches, which the compiler can vectorise.
-  template <int Terms>
-  class FixedSum {
-   public:
-    explicit FixedSum(const detail::Sum<T>& sum) : imag_sign_(sum.conjugated ? -1 : 1) {
-      for (int t = 0; t < Terms; ++t) {
-        data_[t] = sum.terms[t].data;
-        sign_[t] = sum.terms[t].negated ? -1 : 1;
-      }
-    }
-
-    [[nodiscard]] LOCKSTEP_INLINE Real part(Index offset, int which) const {
-      const auto read = [&](int t) {
-        return reinterpret_cast<const Real*>(data_[t] + offset)[which];
-      };
-      Real sum = read(0);
-      for (int t = 1; t < Terms; ++t) sum += sign_[t] * read(t);
-      return which == 0 ? sum : imag_sign_ * sum;
-    }
-
-   private:
-    const T* data_[Terms];
-    Real sign_[Terms];
-    Real imag_sign_;
-  };
-
-  /// Packs the `count` entries that one strip has at one k.
-  template <class Sum>
-  LOCKSTEP_INLINE static void pack_step(Real* __restrict out, const Sum& sum, Index offset,
-                                        Index stride, Index count) {
-    for (Index x = 0; x < count; ++x) {
-      const Real re = sum.part(offset + x * stride, 0);
-      if constexpr (!detail::is_complex<T>) {
-        out[x] = re;
-      } else if constexpr (const Real im = sum.part(offset + x * stride, 1); Which == Side::a) {
-        out[2 * x] = re;
-        out[2 * x + 1] = im;
-        out[2 * (Width + x)] = -im;
-        out[2 * (Width + x) + 1] = re;
-      } else {
-        out[x] = re;
-        out[Width + x] = im;
+  /// Cuts `extent` adjacent entries into strips of Width, at each of `depth` inner indices.
+  template <Index Width>
+  static void copy_strips(T* packed, const Sum& sum, Index offset, Index step, Index extent,
+                          Index depth) {
+    constexpr Index piece_bytes = std::gcd(Width * Index{sizeof(T)}, Table.vector_bytes);
+    using Pieces = VectorOperands<Table, T, piece_bytes>;
+    constexpr Index piece = Pieces::S::width;
+    // A few long reads at a time suit the prefetcher, and fill whole cache lines of each strip.
+    const Index streams = 8 / sum.count;
+    for (Index k0 = 0; k0 < depth; k0 += streams) {
+      const Index k1 = lesser(k0 + streams, depth);
+      for (Index x = 0; x < extent; x += Width) {
+        for (Index k = k0; k < k1; ++k) {
+          Operands::prefetch(sum, offset + x + (k + streams) * step, Width);
+          typename Pieces::Vector values[Width / piece];
+          Pieces::read(values, sum, offset + x + k * step, piece);
+          LOCKSTEP_UNROLL
+          for (Index v = 0; v < Width / piece; ++v) {
+            Pieces::S::store(packed + x * depth + k * Width + v * piece, values[v]);
+          }
+        }
       }
     }
   }
 
-  template <int Terms>
-  static void pack_terms(Real* packed, const detail::Sum<T>& operand, detail::Strides strides,
-                         Index extent, Index depth) {
-    const FixedSum<Terms> sum(operand);
-    const Index strips = extent / Width;
-    const auto out = [&](Index strip, Index k) { return packed + (strip * depth + k) * step; };
-
-    if (strides.row == 1) {
-      // A few long reads at a time suit the prefetcher, and fill whole cache lines of each strip.
-      constexpr Index streams = 8 / Terms;
-      for (Index k0 = 0; k0 < depth; k0 += streams) {
-        for (Index strip = 0; strip < strips; ++strip) {
-          for (Index k = k0; k < detail::lesser(k0 + streams, depth); ++k) {
-            pack_step(out(strip, k), sum, strides.offset(strip * Width, k), 1, Width);
-          }
-        }
-      }
-    } else {
-      for (Index strip = 0; strip < strips; ++strip) {
-        for (Index k = 0; k < depth; ++k) {
-          pack_step(out(strip, k), sum, strides.offset(strip * Width, k), strides.row, Width);
-        }
-      }
+  /// Turns up to one vector's worth of rows into a vector for each inner index.
+  static void transpose_rows(T* to, Index step, const Sum& a, Index offset, Index rows,
+                             Index depth) {
+    const Index pitch = a.strides.row;
+    Index k = 0;
+    for (; rows == width && k + width <= depth; k += width) {
+      Vector square[width];
+      Operands::read(square, a, offset + k, pitch);
+      transpose(square);
+      LOCKSTEP_UNROLL
+      for (Index x = 0; x < width; ++x) S::store(to + (k + x) * step, square[x]);
     }
+    for (; k < depth; k += width) {
+      const Index count = lesser(width, depth - k);
+      Vector square[width] = {};
+#pragma GCC unroll 1
+      for (Index x = 0; x < rows; ++x)
+        square[x] = Operands::read(a, offset + k + x * pitch, 1, count);
+      transpose(square);
+#pragma GCC unroll 1
+      for (Index x = 0; x < count; ++x) S::store(to + (k + x) * step, square[x]);
+    }
+  }
 
-    if (const Index rest = extent % Width; rest > 0) {
-      __builtin_memset(out(strips, 0), 0, sizeof(Real) * step * depth);
-      for (Index k = 0; k < depth; ++k) {
-        pack_step(out(strips, k), sum, strides.offset(strips * Width, k), strides.row, rest);
+  /// Exchanges the off-diagonal blocks of Size x Size entries, and then ever smaller ones.
+  template <Index Size = width / 2>
+  LOCKSTEP_INLINE static void transpose(Vector (&square)[width]) {
+    if constexpr (Size > 0) {
+      constexpr Index run = Size * S::parts;
+      constexpr auto firsts = [](Index l) { return (l & run) == 0 ? l : S::lanes + l - run; };
+      constexpr auto seconds = [](Index l) { return (l & run) == 0 ? l + run : S::lanes + l; };
+      LOCKSTEP_UNROLL
+      for (Index pair = 0; pair < width / 2; ++pair) {
+        const Index x = pair / Size * 2 * Size + pair % Size;
+        const Vector upper = square[x];
+        const Vector lower = square[x + Size];
+        square[x] = S::template shuffle<firsts>(upper, lower);
+        square[x + Size] = S::template shuffle<seconds>(upper, lower);
       }
+      transpose<Size / 2>(square);
     }
   }
 };

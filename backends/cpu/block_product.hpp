@@ -1,0 +1,146 @@
+#pragma once
+
+#include <algorithm>
+
+#include "schedule.hpp"
+#include "team.hpp"
+
+namespace lockstep::cpu {
+
+/// The step that all loop nests share: one range of inner indices, for which a thread takes a panel
+/// of B and a block of A, packed or in place, and multiplies them a patch at a time.
+template <class T>
+class BlockProduct {
+ public:
+  BlockProduct(const Kernels<T>& kernels, const Schedule& schedule,
+               const detail::Product<T>& product, const detail::Targets<T>& c, Range inner)
+      : kernels_(kernels), schedule_(schedule), product_(product), c_(c), k_(inner.begin) {
+    block_.depth = inner.end - inner.begin;
+    block_.conjugate_a = product.a.conjugated;
+    block_.conjugate_b = product.b.conjugated;
+    block_.distant_c = schedule.distant_c;
+  }
+
+  /// Where B is, or will be once pack_b() has covered the panel that starts at `col`.
+  void take_b(Index col, T* packed) {
+    const Geometry& geometry = kernels_.geometry;
+    const detail::Strides strides = product_.b.strides;
+    const Index cols = geometry.tile_cols;
+    panel_col_ = col;
+    packed_b_ = packed;
+    if (!schedule_.packs_b) {
+      panel_ = {product_.b.terms[0].data + strides.offset(k_, col), cols * strides.col, strides.col,
+                strides.row};
+    } else if (packs_b_rows()) {
+      panel_ = {packed, cols * block_.depth, 1, cols};
+    } else {
+      const Index pitch = column_pitch(block_.depth, geometry.entry_bytes);
+      panel_ = {packed, cols * pitch, pitch, 1};
+    }
+  }
+
+  void pack_b(Range cols) const {
+    if (!schedule_.packs_b) return;
+    const auto pack = packs_b_rows() ? kernels_.pack_b_rows : kernels_.pack_b_columns;
+    pack(packed_b_ + strip_offset(cols.begin), product_.b,
+         {k_, cols.begin, block_.depth, cols.end - cols.begin});
+  }
+
+  void take_a(Range rows, T* packed) {
+    const Geometry& geometry = kernels_.geometry;
+    const detail::Strides strides = product_.a.strides;
+    const T* const in_place = product_.a.terms[0].data + strides.offset(rows.begin, k_);
+    rows_ = rows;
+    if (schedule_.nest == Nest::dot) {
+      block_.a = {in_place, 0, strides.row, 1, 512 / geometry.entry_bytes};
+      return;
+    }
+    const Index count = rows.end - rows.begin;
+    const Index rest = count % geometry.tile_rows;
+    const Index whole = count - rest;
+    const Index edge_rows = (rest + geometry.width - 1) & -geometry.width;
+    if (schedule_.packs_a) {
+      kernels_.pack_a(packed, product_.a, {rows.begin, k_, count, block_.depth});
+      block_.a = packed_strips(packed, geometry.tile_rows);
+      block_.a_edge = packed_strips(packed + whole * block_.depth, edge_rows);
+      return;
+    }
+    const Index ahead = schedule_.nest == Nest::stream ? stream_ahead() : lookahead * strides.col;
+    block_.a = {in_place, geometry.tile_rows, 1, strides.col, ahead};
+    block_.a_edge = {in_place + whole, 0, 1, strides.col, ahead};
+    if (edge_rows != rest) {
+      kernels_.pack_a(packed, product_.a, {rows.begin + whole, k_, rest, block_.depth});
+      block_.a_edge = packed_strips(packed, edge_rows);
+    }
+  }
+
+  /// Computes the columns of C beside the block of A, and returns that patch.
+  Patch multiply(Range cols) {
+    const Patch patch{rows_.begin, cols.begin, rows_.end - rows_.begin, cols.end - cols.begin};
+    block_.b = panel_;
+    block_.b.data += strip_offset(cols.begin);
+    block_.b.ahead = b_ahead(patch.rows);
+    if (schedule_.nest == Nest::dot) {
+      kernels_.multiply_dots(block_, c_, patch);
+    } else if (schedule_.nest == Nest::stream && patch.cols > kernels_.geometry.tile_cols) {
+      multiply_bands(patch);
+    } else {
+      kernels_.multiply_tiles(block_, c_, patch);
+    }
+    return patch;
+  }
+
+ private:
+  static constexpr Index lookahead = 8;  ///< steps of the micro-kernel that cover L2's latency
+
+  [[nodiscard]] bool packs_b_rows() const {
+    return schedule_.nest != Nest::dot && product_.b.strides.col == 1 &&
+           product_.b.strides.row != 1;
+  }
+
+  [[nodiscard]] Index strip_offset(Index col) const {
+    return col == panel_col_ ? 0 : (col - panel_col_) / kernels_.geometry.tile_cols * panel_.next;
+  }
+
+  [[nodiscard]] static Strips<T> packed_strips(const T* data, Index rows, Index depth) {
+    return {data, rows * depth, 1, rows, lookahead * rows};
+  }
+  [[nodiscard]] Strips<T> packed_strips(const T* data, Index rows) const {
+    return packed_strips(data, rows, block_.depth);
+  }
+
+  /// The pace at which a column of tiles fetches the next strip of B.
+  [[nodiscard]] Index b_ahead(Index rows) const {
+    const Geometry& geometry = kernels_.geometry;
+    if (!schedule_.packs_b && panel_.step != 1) return 0;
+    if (!schedule_.packs_b && panel_.across > 2 * block_.depth) return 0;
+    return std::min(line_bytes / geometry.entry_bytes,
+                    4 * geometry.tile_cols * geometry.tile_rows / rows + 1);
+  }
+
+  [[nodiscard]] Index band_rows() const { return 384 / kernels_.geometry.entry_bytes; }
+  [[nodiscard]] Index stream_ahead() const { return 384 / kernels_.geometry.entry_bytes; }
+
+  /// Takes a few rows of A at a time through all columns, so that A is fetched evenly and once.
+  void multiply_bands(const Patch& patch) const {
+    Block<T> band = block_;
+    const Index height = band_rows();
+    for (Index i = 0; i < patch.rows; i += height, band.a.data += height) {
+      kernels_.multiply_tiles(
+          band, c_, {patch.row + i, patch.col, lesser(height, patch.rows - i), patch.cols});
+    }
+  }
+
+  const Kernels<T>& kernels_;
+  const Schedule& schedule_;
+  const detail::Product<T>& product_;
+  const detail::Targets<T>& c_;
+  Index k_;
+  Block<T> block_;
+  Range rows_;
+  Strips<T> panel_;
+  Index panel_col_;
+  T* packed_b_;
+};
+
+}  // namespace lockstep::cpu

@@ -1,0 +1,18 @@
+#pragma once
+
+// The routes that the engine offers, and what each would demand of the machine.
+
+#include <vector>
+
+#include "summation.hpp"
+
+namespace lockstep::cpu {
+
+void append_routes(const Geometry& geometry, const Outline& product, int threads,
+                   std::vector<detail::Route>& routes);
+
+/// An update of `entries` entries that reads `terms` blocks and writes `targets`.
+detail::Route update_route(const Geometry& geometry, Index entries, int terms, int targets,
+                           int threads);
+
+}  // namespace lockstep::cpu

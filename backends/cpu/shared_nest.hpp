@@ -1,0 +1,98 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <new>
+
+#include "block_product.hpp"
+
+namespace lockstep::cpu {
+
+/// The threads pack a panel of B together. Each then works through its own run of patches, packing
+/// the blocks of A that they need, and at last helps the thread that has most left.
+template <class T>
+class SharedNest {
+ public:
+  SharedNest(const Kernels<T>& kernels, const Schedule& schedule, const detail::Product<T>& product,
+             std::byte* scratch)
+      : kernels_(kernels),
+        schedule_(schedule),
+        product_(product),
+        runs_(reinterpret_cast<Run*>(scratch)),
+        packed_b_(scratch + schedule.workers * line_bytes) {}
+
+  void operator()(const Team& team) const {
+    const auto [m, n, k] = product_.shape;
+    const detail::Targets<T> accumulating = product_.c.accumulating();
+    for_each_part({0, n}, schedule_.panel_cols, [&, k = k](Range panel) {
+      for_each_part({0, k}, schedule_.summation.depth, [&](Range inner) {
+        if (panel.begin > 0 || inner.begin > 0)
+          team.barrier();  // the last panel is in use until here
+        BlockProduct<T> block(kernels_, schedule_, product_,
+                              inner.begin == 0 ? product_.c : accumulating, inner);
+        multiply_panel(team, block, panel, inner.end == k ? product_.finish : detail::Finisher{});
+      });
+    });
+  }
+
+ private:
+  /// Patches that are numbered along the rows of blocks, and that any thread may take.
+  struct alignas(line_bytes) Run {
+    std::atomic<Index> next;
+    Index end;
+
+    [[nodiscard]] Index left() const { return end - next.load(std::memory_order_relaxed); }
+    Index take() { return next.fetch_add(1, std::memory_order_relaxed); }
+  };
+
+  void multiply_panel(const Team& team, BlockProduct<T>& block, Range panel,
+                      const detail::Finisher& finish) const {
+    const Index m = product_.shape.m;
+    const Index cols = panel.end - panel.begin;
+    const Index strip = kernels_.geometry.tile_cols;
+    const Index width = patch_cols(kernels_.geometry, schedule_.block_rows);
+    const Index across = ceil_div(cols, width);
+
+    block.take_b(panel.begin, reinterpret_cast<T*>(packed_b_));
+    if (const auto [first, last] = team.share(ceil_div(cols, strip)); first < last) {
+      block.pack_b({panel.begin + first * strip, panel.begin + lesser(last * strip, cols)});
+    }
+    const Range own = team.share(ceil_div(m, schedule_.block_rows) * across);
+    Run* run = new (runs_ + team.rank) Run{own.begin, own.end};
+    team.barrier();
+
+    auto* const packed_a =
+        reinterpret_cast<T*>(packed_b_ + schedule_.b_bytes + team.rank * schedule_.a_bytes);
+    for (Index packed = -1; run != nullptr; run = longest_run(team)) {
+      for (Index patch = run->take(); patch < run->end; patch = run->take()) {
+        if (patch / across != packed) {
+          packed = patch / across;
+          block.take_a(part(packed, schedule_.block_rows, m), packed_a);
+        }
+        const auto [begin, end] = part(patch % across, width, cols);
+        finish(block.multiply({panel.begin + begin, panel.begin + end}));
+      }
+    }
+  }
+
+  /// Helping begins with packing a block of A, which a short run does not repay.
+  [[nodiscard]] Run* longest_run(const Team& team) const {
+    Run* longest = nullptr;
+    Index most = 48 * product_.a.count / patch_cols(kernels_.geometry, schedule_.block_rows);
+    for (Index rank = 0; rank < team.size; ++rank) {
+      if (const Index left = runs_[rank].left(); left > most) {
+        most = left;
+        longest = runs_ + rank;
+      }
+    }
+    return longest;
+  }
+
+  const Kernels<T>& kernels_;
+  const Schedule& schedule_;
+  const detail::Product<T>& product_;
+  Run* runs_;
+  std::byte* packed_b_;
+};
+
+}  // namespace lockstep::cpu

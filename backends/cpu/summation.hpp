@@ -1,0 +1,62 @@
+#pragma once
+
+// The order in which a product is summed. It follows from shape and strides alone, never from
+// threads or addresses, so all routes for a product give the same bits.
+
+#include "kernels.hpp"
+
+namespace lockstep::cpu {
+
+/// What planning knows of a product.
+struct Outline {
+  struct Operand {
+    detail::Strides strides;
+    int count;  ///< of terms, or of targets
+  };
+
+  Shape shape;
+  Operand a;
+  Operand b;
+  Operand c;
+
+  template <class T>
+  static Outline of(const detail::Product<T>& p) {
+    return {p.shape, {p.a.strides, p.a.count}, {p.b.strides, p.b.count}, {p.c.strides, p.c.count}};
+  }
+
+  [[nodiscard]] Outline transposed() const {
+    return {{shape.n, shape.m, shape.k},
+            {b.strides.transposed(), b.count},
+            {a.strides.transposed(), a.count},
+            {c.strides.transposed(), c.count}};
+  }
+};
+
+struct Summation {
+  enum class Style {
+    tiles,   ///< the micro-kernel, on deep blocks
+    stream,  ///< the same on a few columns of A at a time, which it reads once, from memory
+    dots,    ///< the dot kernel
+  };
+
+  Style style;
+  Index splits;       ///< parts of k that are summed separately, and then added in order
+  Index split_depth;  ///< of each part but the last
+  Index depth;        ///< inner indices that are summed in registers
+};
+
+inline constexpr Index max_splits = 32;
+inline constexpr Index max_partial_bytes = Index{4} << 20;
+inline constexpr Index max_dot_bytes = 16384;  ///< of the columns of B that dot products pack
+
+/// Whether B^T A^T is the better way to compute A B.
+bool runs_transposed(const Geometry& geometry, const Outline& product);
+
+Summation summation_for(const Geometry& geometry, const Outline& product);
+
+/// Entries from one column of a split's partial sums to the next.
+inline Index partial_pitch(const Geometry& geometry, Index rows) {
+  return round_up(rows, geometry.width);
+}
+
+}  // namespace lockstep::cpu
