@@ -4,9 +4,11 @@ find_package(nlohmann_json 3.9 REQUIRED)
 # All that needs no Kokkos, so that it stays out of Kokkos's compiler wrapper.
 add_library(lockstep_perf_plain OBJECT
   commands/compare.cpp
+  commands/explain.cpp
   commands/gemm.cpp
   commands/info.cpp
   commands/stations.cpp
+  commands/tune.cpp
   files/matrix_file.cpp
   files/matrix_market.cpp
   files/npy.cpp
@@ -22,14 +24,19 @@ add_library(lockstep_perf_plain OBJECT
   peers/cblas.cpp
   report/json.cpp
   report/result.cpp
+  report/summary.cpp
   report/table.cpp
   support/host.cpp
   support/text.cpp
   support/timing.cpp
+  tuning/calibration.cpp
+  tuning/candidates.cpp
+  tuning/fit.cpp
   workloads/flow.cpp
   workloads/gemm.cpp
   workloads/product_check.cpp
-  workloads/race.cpp)
+  workloads/race.cpp
+  workloads/suite_cases.cpp)
 target_include_directories(lockstep_perf_plain PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(lockstep_perf_plain
   PRIVATE lockstep_backends nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})

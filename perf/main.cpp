@@ -6,7 +6,7 @@
 #include <new>
 
 #include <lockstep/core/version.hpp>
-#include <lockstep/dense/detail/strassen.hpp>
+#include <lockstep/dense/detail/strassen_table.hpp>
 
 #include "commands/commands.hpp"
 #include "support/input_error.hpp"
@@ -19,12 +19,16 @@ namespace {
 constexpr int failed_run = 1;
 constexpr int bad_input = 2;
 
+void declare_devices(CLI::App& command, std::string& choice) {
+  command.add_option("--device", choice, "Which devices (default: all)")
+      ->check(CLI::IsMember({"cpu", "gpu", "all"}));
+}
+
 void declare(CLI::App& command, CompareRequest& request) {
   command.add_option("workloads", request.workloads,
-                     "sgemm, dgemm, cgemm, zgemm, minmod, van-leer, monotonized-central, superbee "
-                     "or hllc (default: all)");
-  command.add_option("--device", request.device, "Where to run (default: all)")
-      ->check(CLI::IsMember({"cpu", "gpu", "all"}));
+                     "Such as dgemm, dgemm-shapes, batched or hllc; a wrong name lists them all "
+                     "(default: all but the long ones)");
+  declare_devices(command, request.device);
   command.add_option("--size", request.size, "n of an n x n product, or a kernel's element count")
       ->check(CLI::Range(Index{1}, Index{1} << 40));
   command.add_option("--variant", request.variants, "Run only these, such as tiled,vendor")
@@ -35,7 +39,8 @@ void declare(CLI::App& command, CompareRequest& request) {
           "--json", [&](const std::string& path) { request.json = path; },
           "Also write the results to this file")
       ->type_name("FILE");
-  command.add_option("--blas", request.blas, "The CPU's vendor library: a CBLAS shared library")
+  command.add_option("--blas", request.blas, "The CPU's vendor library, a CBLAS shared library; of several, the fastest counts")
+      ->allow_extra_args(false)
       ->type_name("FILE");
 }
 
@@ -54,14 +59,36 @@ void declare(CLI::App& command, GemmRequest& request) {
       ->check(CLI::IsMember({"auto", "cpu", "gpu"}));
 }
 
+void declare(CLI::App& command, TuneRequest& request) {
+  declare_devices(command, request.device);
+  command.add_option("--seconds", request.seconds, "How long to measure each device (default: 30)");
+}
+
+void declare(CLI::App& command, ExplainRequest& request) {
+  command.add_option("product", request.workload, "sgemm, dgemm, cgemm or zgemm")->required();
+  command.add_option("extents", request.extents, "N for a square, or M N K")
+      ->check(CLI::Range(Index{1}, Index{1} << 40))
+      ->required();
+  command.add_option("--ops", request.ops, "N, T or C for A and for B (default: NN)");
+  command.add_option("--algorithm", request.algorithm, "The method (default: auto)")
+      ->check(CLI::IsMember({"auto", "tiled", "strassen"}));
+  command.add_option("--accuracy", request.accuracy, "What auto must keep (default: entrywise)")
+      ->check(CLI::IsMember({"entrywise", "normwise"}));
+  declare_devices(command, request.device);
+}
+
 int run(int argc, char** argv) {
   CLI::App app("Runs Lockstep's algorithms every way, on CPU and GPU.", "lockstep");
   app.set_version_flag("--version", version());
   app.require_subcommand(0, 1);
   CompareRequest compare;
   GemmRequest gemm;
+  TuneRequest tune;
+  ExplainRequest explain;
   declare(*app.add_subcommand("compare", "Time and check each variant on each device"), compare);
   declare(*app.add_subcommand("gemm", "Multiply two matrix files"), gemm);
+  declare(*app.add_subcommand("tune", "Measure this machine's rates, and save them for the planner"), tune);
+  declare(*app.add_subcommand("explain", "Show how a product would be computed, and why"), explain);
   app.add_subcommand("info", "Show the devices, engines and vendor libraries");
 
   try {
@@ -72,6 +99,8 @@ int run(int argc, char** argv) {
     throw InputError(std::string(error.what()) + " (see --help)");
   }
   if (app.got_subcommand("gemm")) return run_gemm(gemm);
+  if (app.got_subcommand("tune")) return run_tune(tune);
+  if (app.got_subcommand("explain")) return run_explain(explain);
   if (app.got_subcommand("info")) return run_info();
   return run_compare(compare);
 }

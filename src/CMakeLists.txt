@@ -15,6 +15,7 @@ add_library(lockstep_plain OBJECT
   flow/transform_checks.cpp
   flow/tuner.cpp
   flow/tuner_registry.cpp
+  fused/epilogue_checks.cpp
   kernels/material.cpp
   kernels/piecewise_checks.cpp)
 target_include_directories(lockstep_plain PRIVATE . ${PROJECT_SOURCE_DIR}/include)

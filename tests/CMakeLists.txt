@@ -8,6 +8,9 @@ add_library(lockstep_tests_plain OBJECT
   core/workspace_test.cpp
   dense/edge_cases_test.cpp
   dense/engines_test.cpp
+  dense/machine_profile_test.cpp
+  dense/planner_test.cpp
+  dense/routes_test.cpp
   dense/strassen_test.cpp
   flow/tuner_test.cpp
   examples/examples_test.cpp
@@ -16,6 +19,7 @@ add_library(lockstep_tests_plain OBJECT
   perf/matrix_market_test.cpp
   perf/npy_test.cpp
   perf/output_file_test.cpp
+  perf/tuning_test.cpp
   support/main.cpp
   support/problems.cpp)
 target_include_directories(lockstep_tests_plain PUBLIC .)
@@ -44,6 +48,7 @@ add_executable(lockstep_tests
   flow/transform_test.cpp
   flow/uniform_math_test.cpp
   flow/verify_test.cpp
+  fused/epilogue_test.cpp
   kernels/exact_riemann_test.cpp
   kernels/functions_test.cpp
   kernels/hllc_test.cpp
@@ -62,17 +67,18 @@ add_dependencies(lockstep_tests lockstep_tool lockstep_euler lockstep_porting lo
 function(lockstep_add_suites device flag)
   foreach(suite IN LISTS ARGN)
     add_test(NAME ${device}.${suite} COMMAND lockstep_tests --test-suite=${suite} ${flag})
-    set_tests_properties(${device}.${suite} PROPERTIES LABELS ${device} SKIP_RETURN_CODE 77 TIMEOUT 600)
+    set_tests_properties(${device}.${suite} PROPERTIES LABELS ${device} SKIP_RETURN_CODE 77 TIMEOUT 600
+                         ENVIRONMENT LOCKSTEP_PROFILES=)
   endforeach()
 endfunction()
 
 set(on_every_device
-  control edge_cases engines functions gemm grid hllc huge integers limiters loop math memory
-  neutrons random reduction reproducible riemann solids strassen transform uniform_math verify)
+  control edge_cases engines epilogue functions gemm grid hllc huge integers limiters loop math memory
+  neutrons random reduction reproducible riemann routes solids strassen transform uniform_math verify)
 lockstep_add_suites(cpu "" ${on_every_device}
-  checks command_line files guard_pages overlap profile tuner workspace)
+  checks command_line files fit guard_pages machine_profile overlap planner profile tuner tuning workspace)
 lockstep_add_suites(gpu --gpu-kernels ${on_every_device})
-lockstep_add_suites(gpu --gpu command_line)
+lockstep_add_suites(gpu --gpu command_line tuning)
 if(Kokkos_ENABLE_CUDA)
   lockstep_add_suites(gpu --gpu examples)
 else()

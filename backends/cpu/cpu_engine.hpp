@@ -22,11 +22,13 @@ class CpuEngine final : public detail::Engine<T> {
   }
 
   void list_routes(const detail::Queue& queue, const detail::Product<T>& product,
-                   std::vector<detail::Route>& routes) const override {
+                   const detail::Offer& offer) const override {
+    std::vector<detail::Route> routes;
     const Outline outline = Outline::of(product);
     append_routes(kernels_.geometry,
                   runs_transposed(kernels_.geometry, outline) ? outline.transposed() : outline,
                   queue.threads, routes);
+    for (auto r : routes) { r.finishes = true; offer(r); }
   }
 
   [[nodiscard]] detail::Route route_of(const detail::Queue& queue,

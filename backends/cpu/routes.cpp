@@ -34,7 +34,7 @@ void append_routes(const Geometry& geometry, const Outline& product, int threads
     const Grid grid = grid_for(geometry, product.shape, summation.splits, team);
     const auto offer = [&](Nest nest) {
       const Schedule schedule = schedule_for(geometry, product, summation, grid, nest, team);
-      routes.push_back({static_cast<int>(nest), static_cast<int>(summation.splits), team,
+      routes.push_back({static_cast<int>(nest), static_cast<int>(summation.splits), team, true,
                         schedule.scratch_bytes(), demand_of(geometry, product, schedule, team)});
     };
     if (summation.style == Style::dots) return offer(Nest::dot);

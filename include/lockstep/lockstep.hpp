@@ -11,6 +11,7 @@
 #include <lockstep/flow/reduced_equation.hpp>
 #include <lockstep/flow/transform.hpp>
 #include <lockstep/flow/verify.hpp>
+#include <lockstep/fused/epilogue.hpp>
 #include <lockstep/kernels/activation.hpp>
 #include <lockstep/kernels/equation_of_state.hpp>
 #include <lockstep/kernels/exact_riemann.hpp>

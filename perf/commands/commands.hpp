@@ -16,7 +16,7 @@ struct CompareRequest {
   std::string device = "all";
   Index size = 0;  ///< 0 for each workload's default
   std::optional<std::string> json;
-  std::string blas;
+  std::vector<std::string> blas;
 };
 
 struct GemmRequest {
@@ -28,8 +28,24 @@ struct GemmRequest {
   std::string device = "auto";
 };
 
+struct TuneRequest {
+  std::string device = "all";
+  double seconds = 30;  ///< for each device
+};
+
+struct ExplainRequest {
+  std::string workload;
+  std::vector<Index> extents;  ///< n of a square, or m, n and k
+  std::string ops = "NN";
+  std::string algorithm = "auto";
+  std::string accuracy = "entrywise";
+  std::string device = "all";
+};
+
 int run_compare(const CompareRequest& request);
 int run_gemm(const GemmRequest& request);
+int run_tune(const TuneRequest& request);
+int run_explain(const ExplainRequest& request);
 int run_info();
 
 }  // namespace lockstep::perf

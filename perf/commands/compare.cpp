@@ -7,6 +7,7 @@
 #include "commands/stations.hpp"
 #include "files/output_file.hpp"
 #include "report/json.hpp"
+#include "report/summary.hpp"
 #include "report/table.hpp"
 #include "support/host.hpp"
 #include "support/input_error.hpp"
@@ -42,8 +43,9 @@ std::vector<Workload> chosen_workloads(const CompareRequest& request) {
   Names names;
   for (const Workload& workload : workloads) names.push_back(workload.name);
   check_names("workload", request.workloads, names);
-  std::erase_if(workloads,
-                [&](const Workload& w) { return !is_chosen(request.workloads, w.name); });
+  std::erase_if(workloads, [&](const Workload& w) {
+    return request.workloads.empty() ? !w.by_default : !contains(request.workloads, w.name);
+  });
 
   Names variants;
   for (const Workload& workload : workloads) {
@@ -88,7 +90,7 @@ std::vector<Fixture> schedule(const CompareRequest& request, const std::vector<W
       const double bytes = workload.bytes(static_cast<double>(size));
       require_memory(what, bytes, available_host_memory(), "host");
       if (on_gpu) require_memory(what, bytes, station.device->available_memory(), "GPU");
-      for (const std::string& input : workload.inputs) {
+      for (const std::string& input : workload.inputs_at ? workload.inputs_at(size) : workload.inputs) {
         fixtures.push_back({&workload, &station, input, size, variants});
       }
     }
@@ -112,6 +114,7 @@ int run_compare(const CompareRequest& request) {
 
   Progress progress(static_cast<int>(fixtures.size()));
   std::vector<Contest> contests;
+  std::vector<Contest> of_suites;
   int wrong = 0;
   for (const auto& [workload, station, input, size, variants] : fixtures) {
     progress.begin(workload->name + " on " + station->device->info().kind() + ", " + input);
@@ -119,8 +122,10 @@ int run_compare(const CompareRequest& request) {
         workload->run({*station->device, station->peer, input, size, variants, progress}));
     progress.end();
     print_contest(std::cout, contests.back());
+    if (workload->inputs_at) of_suites.push_back(contests.back());
     for (const Result& result : contests.back().results) wrong += result.verdict.ok ? 0 : 1;
   }
+  print_summary(std::cout, of_suites);
 
   if (request.json) {
     write_output(*request.json, [&](std::ostream& out) { write_json(out, facts, contests); });

@@ -8,7 +8,7 @@ namespace lockstep::perf {
 
 int run_info() {
   const Machine machine(true);
-  const std::vector<Station> stations = stations_of(machine, "all", "");
+  const std::vector<Station> stations = stations_of(machine, "all", {});
   print_machine(std::cout, facts_of(machine, stations));
 
   // An empty product computes nothing, but says which engine took it.
@@ -19,6 +19,7 @@ int run_info() {
       std::cout << ' ' << station.device->multiply(empty, {}).engine
                 << (single ? " for single precision," : " for double\n");
     }
+    print_profile_status(std::cout, *station.device);
   }
   return 0;
 }

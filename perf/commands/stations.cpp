@@ -13,12 +13,18 @@ const Device& required_gpu(const Machine& machine) {
   return *machine.gpu();
 }
 
+std::vector<const Device*> devices_of(const Machine& machine, const std::string& choice) {
+  std::vector<const Device*> devices;
+  if (choice != "gpu") devices.push_back(&machine.cpu());
+  if (choice == "gpu" || machine.gpu() != nullptr) devices.push_back(&required_gpu(machine));
+  return devices;
+}
+
 std::vector<Station> stations_of(const Machine& machine, const std::string& choice,
-                                 const std::string& blas) {
+                                 const std::vector<std::string>& blas) {
   std::vector<Station> stations;
-  if (choice != "gpu") stations.push_back({&machine.cpu(), load_cpu_peer(blas)});
-  if (choice == "gpu" || machine.gpu() != nullptr) {
-    stations.push_back({&required_gpu(machine), load_gpu_peer()});
+  for (const Device* device : devices_of(machine, choice)) {
+    stations.push_back({device, device->info().is_gpu ? load_gpu_peer() : load_cpu_peer(blas)});
   }
   return stations;
 }
@@ -27,7 +33,12 @@ MachineFacts facts_of(const Machine& machine, const std::vector<Station>& statio
   MachineFacts facts{
       version(), Machine::kokkos_version(), host_threads(), machine.why_no_gpu(), {}};
   for (const auto& [device, peer] : stations) {
-    facts.processors.push_back({device->info(), peer ? peer->name : ""});
+    std::string vendors;
+    if (peer) {
+      vendors = peer->name;
+      for (const Peer& rival : peer->rivals) vendors += ", " + rival.name;
+    }
+    facts.processors.push_back({device->info(), vendors});
   }
   return facts;
 }

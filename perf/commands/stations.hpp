@@ -20,8 +20,11 @@ struct Station {
 const Device& required_gpu(const Machine& machine);
 
 /// For "cpu", "gpu", or "all" that there are.
+std::vector<const Device*> devices_of(const Machine& machine, const std::string& choice);
+
+/// Likewise, with the vendor libraries.
 std::vector<Station> stations_of(const Machine& machine, const std::string& choice,
-                                 const std::string& blas);
+                                 const std::vector<std::string>& blas);
 
 MachineFacts facts_of(const Machine& machine, const std::vector<Station>& stations);
 

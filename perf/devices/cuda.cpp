@@ -51,6 +51,10 @@ class BareCudaDevice final : public Device {
         [&]<class T>(T) { return multiply_as<detail::EngineScalarOf<T>>(product, options); });
   }
 
+  [[nodiscard]] detail::Queue queue() const override { return queue_; }
+  [[nodiscard]] detail::Allocator allocator() const override { return {"Cuda", nullptr, allocate}; }
+  void wait() const override { check(cudaStreamSynchronize(nullptr), "finish the product"); }
+
  private:
   static void copy(void* to, const void* from, std::size_t bytes) {
     check(cudaMemcpy(to, from, bytes, cudaMemcpyDefault), "copy memory");
@@ -63,16 +67,9 @@ class BareCudaDevice final : public Device {
     if (engines.empty()) {
       throw std::runtime_error("this build has no code for the GPU; set CMAKE_CUDA_ARCHITECTURES");
     }
-    const detail::GemmCall<T> call{"N",
-                                   "N",
-                                   T(1),
-                                   {static_cast<const T*>(p.a), p.m, p.k, {1, p.m}},
-                                   {static_cast<const T*>(p.b), p.k, p.n, {1, p.k}},
-                                   T(0),
-                                   {static_cast<T*>(p.c), p.m, p.n, {1, p.m}}};
     const GemmInfo info =
-        detail::run_gemm(*engines.front(), queue_, {"Cuda", nullptr, allocate}, call, options);
-    check(cudaStreamSynchronize(nullptr), "finish the product");
+        detail::run_gemm(engines.front(), queue_, allocator(), p.call<T>(), options).info;
+    wait();
     return info;
   }
 

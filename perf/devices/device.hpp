@@ -5,13 +5,14 @@
 #include <memory>
 #include <string>
 
-#include <lockstep/dense/gemm_options.hpp>
+#include <lockstep/core/detail/workspace_lease.hpp>
+#include <lockstep/dense/detail/gemm_call.hpp>
 
 #include "support/host_matrix.hpp"
 
 namespace lockstep::perf {
 
-/// C = A * B, of dense column-major matrices in a device's memory.
+/// C = op(A) * op(B) + beta * C, of dense column-major matrices in a device's memory.
 struct DeviceProduct {
   ScalarType type;
   Index m;
@@ -20,6 +21,27 @@ struct DeviceProduct {
   const void* a;
   const void* b;
   void* c;
+  char op_a = 'N';
+  char op_b = 'N';
+  double beta = 0;
+
+  /// The rows and columns that A has in memory. Likewise for B.
+  [[nodiscard]] Index a_rows() const { return op_a == 'N' ? m : k; }
+  [[nodiscard]] Index a_cols() const { return op_a == 'N' ? k : m; }
+  [[nodiscard]] Index b_rows() const { return op_b == 'N' ? k : n; }
+  [[nodiscard]] Index b_cols() const { return op_b == 'N' ? n : k; }
+
+  /// As the library sees it below the API. The result refers to this product.
+  template <class T>
+  [[nodiscard]] detail::GemmCall<T> call() const {
+    return {&op_a,
+            &op_b,
+            T(1),
+            {static_cast<const T*>(a), a_rows(), a_cols(), {1, a_rows()}},
+            {static_cast<const T*>(b), b_rows(), b_cols(), {1, b_rows()}},
+            T(static_cast<detail::RealOf<T>>(beta)),
+            {static_cast<T*>(c), m, n, {1, m}}};
+  }
 };
 
 struct DeviceInfo {
@@ -46,6 +68,11 @@ class Device {
 
   [[nodiscard]] virtual GemmInfo multiply(const DeviceProduct& product,
                                           const GemmOptions& options) const = 0;
+
+  // For work that goes straight to an engine, and that the caller must wait for.
+  [[nodiscard]] virtual detail::Queue queue() const = 0;
+  [[nodiscard]] virtual detail::Allocator allocator() const = 0;
+  virtual void wait() const = 0;
 
   /// A mirror with the content of `host`.
   [[nodiscard]] std::shared_ptr<void> copy_of(HostMatrix& host) const {

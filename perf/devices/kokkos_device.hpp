@@ -30,8 +30,7 @@ class KokkosDevice final : public Device {
 
   [[nodiscard]] std::shared_ptr<void> mirror(HostMatrix& host) const override {
     if (is_cpu) return {std::shared_ptr<void>(), host.bytes().data()};
-    const detail::Allocator allocator = detail::allocator_of(space_);
-    return allocator.allocate(allocator.instance, host.bytes().size());
+    return allocator().allocate(&space_, host.bytes().size());
   }
 
   void upload(void* mirror, const HostMatrix& host) const override {
@@ -50,13 +49,25 @@ class KokkosDevice final : public Device {
     on_all_cores.threads = host_threads();
     const GemmInfo info = p.type.visit([&](auto zero) {
       using T = decltype(zero);
-      return lockstep::gemm(space_, "N", "N", T(1),
-                            Borrowed<const T**>(static_cast<const T*>(p.a), p.m, p.k),
-                            Borrowed<const T**>(static_cast<const T*>(p.b), p.k, p.n), zero,
-                            Borrowed<T**>(static_cast<T*>(p.c), p.m, p.n), on_all_cores);
+      const Borrowed<const T**> a(static_cast<const T*>(p.a), p.a_rows(), p.a_cols());
+      const Borrowed<const T**> b(static_cast<const T*>(p.b), p.b_rows(), p.b_cols());
+      const Borrowed<T**> c(static_cast<T*>(p.c), p.m, p.n);
+      return lockstep::gemm(space_, &p.op_a, &p.op_b, T(1), a, b, T(p.beta), c, on_all_cores);
     });
-    detail::wait_for(space_);
+    wait();
     return info;
+  }
+
+  [[nodiscard]] detail::Queue queue() const override {
+    detail::Queue on_all_cores = detail::queue_of(space_);
+    if (is_cpu) on_all_cores.threads = host_threads();
+    return on_all_cores;
+  }
+
+  [[nodiscard]] detail::Allocator allocator() const override { return detail::allocator_of(space_); }
+
+  void wait() const override {
+    if constexpr (!is_cpu) detail::wait_for(space_);
   }
 
  private:

@@ -29,21 +29,21 @@ class Cblas {
 
   void operator()(const DeviceProduct& p) const {
     constexpr int column_major = 102;
-    constexpr int no_transpose = 111;
-    const auto call = [&](auto* gemm, auto one, auto zero) {
-      const auto m = static_cast<int>(p.m);
-      const auto k = static_cast<int>(p.k);
-      gemm(column_major, no_transpose, no_transpose, m, static_cast<int>(p.n), k, one, p.a, m, p.b,
-           k, zero, p.c, m);
+    const auto op = [](char letter) { return letter == 'N' ? 111 : letter == 'T' ? 112 : 113; };
+    const auto narrow = [](Index size) { return static_cast<int>(size); };
+    const auto call = [&](auto* gemm, auto alpha, auto beta) {
+      gemm(column_major, op(p.op_a), op(p.op_b), narrow(p.m), narrow(p.n), narrow(p.k), alpha, p.a,
+           narrow(p.a_rows()), p.b, narrow(p.b_rows()), beta, p.c, narrow(p.m));
     };
-    p.type.visit([&]<class T>(T zero) {
+    p.type.visit([&]<class T>(T) {
       const T one(1);
+      const T beta(p.beta);
       if constexpr (std::is_same_v<T, float>) {
-        call(sgemm_, one, zero);
+        call(sgemm_, one, beta);
       } else if constexpr (std::is_same_v<T, double>) {
-        call(dgemm_, one, zero);
+        call(dgemm_, one, beta);
       } else {
-        call(p.type.single ? cgemm_ : zgemm_, &one, &zero);
+        call(p.type.single ? cgemm_ : zgemm_, &one, &beta);
       }
     });
   }
@@ -81,16 +81,27 @@ std::optional<Peer> peer_of(const SharedLibrary& library, const std::string& fil
   return Peer{describe(library, file), cblas};
 }
 
+Peer named_peer(const std::string& file) {
+  const SharedLibrary library(file);
+  if (!library.loaded()) throw InputError("--blas: " + library.error());
+  if (auto peer = peer_of(library, file)) return *peer;
+  throw InputError("--blas: " + file + " lacks cblas_sgemm, _dgemm, _cgemm or _zgemm");
+}
+
 }  // namespace
 
-std::optional<Peer> load_cpu_peer(const std::string& library) {
-  if (!library.empty()) {
-    const SharedLibrary named(library);
-    if (!named.loaded()) throw InputError("--blas: " + named.error());
-    if (auto peer = peer_of(named, library)) return peer;
-    throw InputError("--blas: " + library + " lacks cblas_sgemm, _dgemm, _cgemm or _zgemm");
+std::optional<Peer> load_cpu_peer(const std::vector<std::string>& libraries) {
+  std::optional<Peer> first;
+  for (const std::string& file : libraries) {
+    if (file.empty()) continue;
+    if (first) {
+      first->rivals.push_back(named_peer(file));
+    } else {
+      first = named_peer(file);
+    }
   }
-  for (const char* file : {"libopenblas.so.0", "libmkl_rt.so", "libmkl_rt.so.2", "libblis.so.4"}) {
+  if (first) return first;
+  for (const char* file : {"libopenblas.so.0", "libmkl_rt.so", "libmkl_rt.so.2", "libmkl_rt.so.3", "libblis.so.4"}) {
     if (auto peer = peer_of(SharedLibrary(file), file)) return peer;
   }
   return std::nullopt;

@@ -36,15 +36,15 @@ std::optional<Peer> load_gpu_peer() {
   check_cublas(library.find<int(void*, int*)>("cublasGetVersion_v2")(created, &version));
 
   const auto multiply = [library, handle](const DeviceProduct& p) {
-    constexpr int no_transpose = 0;
-    const auto m = static_cast<int>(p.m);
-    const auto k = static_cast<int>(p.k);
+    const auto op = [](char letter) { return letter == 'N' ? 0 : letter == 'T' ? 1 : 2; };
+    const auto narrow = [](Index size) { return static_cast<int>(size); };
     p.type.visit([&]<class T>(T) {
       static Gemm* const gemm = library.find<Gemm>(gemm_symbol(p.type));
       alignas(16) const T one(1);
-      alignas(16) const T zero(0);
-      check_cublas(gemm(handle.get(), no_transpose, no_transpose, m, static_cast<int>(p.n), k, &one,
-                        p.a, m, p.b, k, &zero, p.c, m));
+      alignas(16) const T beta(p.beta);
+      check_cublas(gemm(handle.get(), op(p.op_a), op(p.op_b), narrow(p.m), narrow(p.n), narrow(p.k),
+                        &one, p.a, narrow(p.a_rows()), p.b, narrow(p.b_rows()), &beta, p.c,
+                        narrow(p.m)));
     });
     cuda::check(cudaStreamSynchronize(nullptr), "finish cuBLAS's product");
   };

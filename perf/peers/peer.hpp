@@ -6,6 +6,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "devices/device.hpp"
 
@@ -14,10 +15,11 @@ namespace lockstep::perf {
 struct Peer {
   std::string name;
   std::function<void(const DeviceProduct&)> multiply;  ///< waits for its work
+  std::vector<Peer> rivals = {};  ///< more libraries; for each product the fastest counts
 };
 
-/// The CBLAS library that `library` names. If that is empty, the first well-known one installed.
-std::optional<Peer> load_cpu_peer(const std::string& library);
+/// The CBLAS libraries that are named. Without any, the first well-known one installed.
+std::optional<Peer> load_cpu_peer(const std::vector<std::string>& libraries);
 
 std::optional<Peer> load_gpu_peer();
 

@@ -4,6 +4,9 @@
 #include <iomanip>
 #include <sstream>
 
+#include <lockstep/dense/detail/machine_profile.hpp>
+#include <lockstep/dense/detail/tuned_engines.hpp>
+
 #include "support/text.hpp"
 
 namespace lockstep::perf {
@@ -44,6 +47,18 @@ void print_machine(std::ostream& out, const MachineFacts& machine) {
   }
   if (!machine.why_no_gpu.empty()) {
     out << "gpu: not used (" << machine.why_no_gpu << "); using the CPU\n";
+  }
+}
+
+void print_profile_status(std::ostream& out, const Device& device) {
+  const std::string processor = detail::processor_of(device.queue());
+  const std::string path = one_line(detail::profile_path(processor));
+  const std::string obstacle = detail::load_profile(processor).obstacle;
+  out << device.info().kind() << " rates: ";
+  if (obstacle.empty()) {
+    out << "from " << path << '\n';
+  } else {
+    out << "built in (" << path << (path.empty() ? "" : ": ") << one_line(obstacle) << ")\n";
   }
 }
 

@@ -9,4 +9,7 @@ namespace lockstep::perf {
 void print_machine(std::ostream& out, const MachineFacts& machine);
 void print_contest(std::ostream& out, const Contest& contest);
 
+/// Whether the device's machine profile is in use, and if not, why.
+void print_profile_status(std::ostream& out, const Device& device);
+
 }  // namespace lockstep::perf

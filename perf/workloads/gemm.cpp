@@ -1,65 +1,101 @@
 #include "workloads/gemm.hpp"
 
+#include <algorithm>
 #include <array>
-#include <cmath>
+#include <optional>
 #include <random>
+#include <utility>
 
+#include "tuning/candidates.hpp"
 #include "workloads/product_check.hpp"
 #include "workloads/race.hpp"
+#include "workloads/suite_cases.hpp"
 #include "workloads/workload.hpp"
 
 namespace lockstep::perf {
 namespace {
 
-HostMatrix random_matrix(ScalarType type, Index n, Index seed) {
-  HostMatrix matrix(type, n, n);
-#pragma omp parallel for schedule(static)
-  for (Index j = 0; j < n; ++j) {
-    std::mt19937_64 random(seed * n + j);
-    std::uniform_real_distribution<double> uniform(-1, 1);
-    for (Index i = 0; i < n; ++i) {
-      matrix.set(i, j, {uniform(random), type.complex ? uniform(random) : 0});
-    }
+/// Each vendor library races under its own name.
+Trial with_rivals(Trial trial) {
+  if (trial.peer && std::ranges::count(trial.variants, "vendor") > 0) {
+    for (const Peer& rival : trial.peer->rivals) trial.variants.push_back(rival.name);
   }
-  return matrix;
+  return trial;
 }
 
-Contest run_product(const std::string& name, ScalarType type, const Trial& trial) {
-  const Index n = trial.size;
+const Peer* library_for(const Trial& trial, const std::string& variant) {
+  if (!trial.peer) return nullptr;
+  if (variant == "vendor") return &*trial.peer;
+  const auto rival = std::ranges::find(trial.peer->rivals, variant, &Peer::name);
+  return rival != trial.peer->rivals.end() ? &*rival : nullptr;
+}
+
+/// The fastest library becomes `vendor`, unless one was wrong: that must not be hidden.
+void keep_best_vendor(std::vector<Result>& results, std::size_t variants) {
+  const auto vendor = std::ranges::find(results, "vendor", &Result::variant);
+  const auto rank = [](const Result& r) { return std::pair(r.verdict.ok, r.seconds.median); };
+  for (std::size_t r = variants; r < results.size(); ++r) {
+    results[r].variant = "vendor";
+    if (rank(results[r]) < rank(*vendor)) *vendor = results[r];
+  }
+  results.resize(variants);
+}
+
+Contest run_product(const std::string& name, ScalarType type, const SuiteCase& what,
+                    const Trial& trial, double pace) {
   const Device& device = trial.device;
-  HostMatrix a = random_matrix(type, n, 1);
-  HostMatrix b = random_matrix(type, n, 2);
-  HostMatrix c(type, n, n);
-  const ProductCheck check(a, b);
+  const auto [m, n, k] = what.shape;
+  DeviceProduct product{type, m, n, k, nullptr, nullptr, nullptr, what.ops[0], what.ops[1], what.beta};
+  HostMatrix a = random_matrix(type, product.a_rows(), product.a_cols(), 1);
+  HostMatrix b = random_matrix(type, product.b_rows(), product.b_cols(), 2);
+  HostMatrix c(type, m, n);
+  const ProductCheck check(a, b, product.op_a, product.op_b);
   const auto on_device = std::array{device.copy_of(a), device.copy_of(b), device.mirror(c)};
-  const DeviceProduct product{
-      type, n, n, n, on_device[0].get(), on_device[1].get(), on_device[2].get()};
+  product.a = on_device[0].get();
+  product.b = on_device[1].get();
+  product.c = on_device[2].get();
 
   Workspace workspace;
+  std::optional<Candidate> best_route;
+  if (std::ranges::count(trial.variants, "best-route") > 0) {
+    best_route = fastest_by_trial(device, product, workspace);
+  }
+  int runs = 0;
   const auto run = [&](const std::string& variant) -> Means {
-    if (variant == "vendor" && trial.peer) {
-      trial.peer->multiply(product);
-      return {trial.peer->name};
+    ++runs;
+    if (const Peer* library = library_for(trial, variant)) {
+      library->multiply(product);
+      return {library->name};
+    }
+    if (best_route && variant == "best-route") {
+      best_route->start();
+      device.wait();
+      return {best_route->engine};
     }
     const GemmInfo info =
         device.multiply(product, {.algorithm = algorithms().at(variant), .workspace = &workspace});
     return {info.engine, info.strassen_depth};
   };
-  const auto judge = [&](const Means& means) { return check(c, means.strassen_depth); };
+
+  // With beta = 1, a turn starts from zeros and its runs add up.
+  const bool accumulates = what.beta != 0;
+  const auto judge = [&](const Means& means) {
+    return check(c, means.strassen_depth, accumulates ? std::exchange(runs, 0) : 1);
+  };
+  std::vector<Result> results = race(with_rivals(trial), c, product.c, run, judge, pace,
+                                     accumulates ? std::byte{0} : not_a_number_byte);
+  keep_best_vendor(results, trial.variants.size());
 
   // Strassen is credited with the flops of the standard product, so that rates compare as times do.
-  const double flops = (type.complex ? 8 : 2) * std::pow(static_cast<double>(n), 3);
-  return {name,
-          trial.input,
-          device.info().kind(),
-          n,
-          flops,
-          "flop",
-          "vendor",
-          race(trial, c, product.c, run, judge)};
+  const double flops = (type.complex ? 8 : 2) * static_cast<double>(m * n) * static_cast<double>(k);
+  return {name, trial.input, device.info().kind(), trial.size, flops, "flop", "vendor", results};
 }
 
-Workload product_workload(const std::string& name, ScalarType type) {
+Workload square_workload(const std::string& name, ScalarType type) {
+  const auto run = [=](const Trial& trial) {
+    const Index n = trial.size;
+    return run_product(name, type, {"square", {n, n, n}, "NN"}, trial, 1);
+  };
   return {.name = name,
           .inputs = {"random"},
           .variants = {"portable", "tiled", "strassen", "auto", "vendor"},
@@ -67,15 +103,66 @@ Workload product_workload(const std::string& name, ScalarType type) {
           .cpu_size = type.complex ? 512 : 1024,
           .gpu_size = 4096,
           .bytes = [=](double n) { return product_bytes(type, n, n, n, true); },
-          .run = [=](const Trial& trial) { return run_product(name, type, trial); }};
+          .run = run};
+}
+
+Workload suite_workload(const std::string& name, ScalarType type) {
+  const auto bytes = [=](double size) {
+    double most = 0;
+    for (const SuiteCase& each : suite_cases(static_cast<Index>(size))) {
+      const auto [m, n, k] = each.shape;
+      most = std::max(most, product_bytes(type, static_cast<double>(m), static_cast<double>(n),
+                                          static_cast<double>(k), false));
+    }
+    return most;
+  };
+  const auto inputs = [](Index size) {
+    std::vector<std::string> names;
+    for (const SuiteCase& each : suite_cases(size)) names.push_back(each.name());
+    return names;
+  };
+  const auto run = [=](const Trial& trial) {
+    constexpr double brisk = 0.3;
+    const std::vector<SuiteCase> cases = suite_cases(trial.size);
+    return run_product(name, type, *std::ranges::find(cases, trial.input, &SuiteCase::name), trial,
+                       brisk);
+  };
+  return {.name = name,
+          .inputs = {},
+          .variants = {"auto", "best-route", "vendor"},
+          .kokkos_variants = {},
+          .cpu_size = 1024,
+          .gpu_size = 4096,
+          .bytes = bytes,
+          .run = run,
+          .by_default = false,
+          .inputs_at = inputs};
 }
 
 }  // namespace
 
+HostMatrix random_matrix(ScalarType type, Index rows, Index cols, Index seed) {
+  constexpr Index stretch = Index{1} << 16;  // each has a generator, whatever the threads
+  HostMatrix matrix(type, rows, cols);
+  const Index entries = rows * cols;
+#pragma omp parallel for schedule(static)
+  for (Index first = 0; first < entries; first += stretch) {
+    std::mt19937_64 random(first + seed);
+    std::uniform_real_distribution<double> uniform(-1, 1);
+    for (Index e = first; e < std::min(first + stretch, entries); ++e) {
+      matrix.set(e % rows, e / rows, {uniform(random), type.complex ? uniform(random) : 0});
+    }
+  }
+  return matrix;
+}
+
 std::vector<Workload> gemm_workloads() {
-  return {product_workload("sgemm", {.single = true}), product_workload("dgemm", {}),
-          product_workload("cgemm", {.single = true, .complex = true}),
-          product_workload("zgemm", {.complex = true})};
+  std::vector<Workload> workloads;
+  for (const auto& [name, type] : product_types()) {
+    workloads.push_back(square_workload(name, type));
+    workloads.push_back(suite_workload(name + "-shapes", type));
+  }
+  return workloads;
 }
 
 }  // namespace lockstep::perf

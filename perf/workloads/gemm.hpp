@@ -2,6 +2,8 @@
 
 #include <map>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include <lockstep/dense/gemm_options.hpp>
 
@@ -17,6 +19,19 @@ inline const std::map<std::string, Algorithm>& algorithms() {
                                                       {"portable", Algorithm::portable}};
   return names;
 }
+
+/// The products, by the names of their workloads.
+inline const std::vector<std::pair<std::string, ScalarType>>& product_types() {
+  static const std::vector<std::pair<std::string, ScalarType>> names{
+      {"sgemm", {.single = true}},
+      {"dgemm", {}},
+      {"cgemm", {.single = true, .complex = true}},
+      {"zgemm", {.complex = true}}};
+  return names;
+}
+
+/// With entries from -1 to 1.
+HostMatrix random_matrix(ScalarType type, Index rows, Index cols, Index seed);
 
 /// The memory that a product's three matrices take, and Strassen's workspace at any depth.
 inline double product_bytes(ScalarType type, double m, double n, double k, bool strassen) {

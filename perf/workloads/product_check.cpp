@@ -18,7 +18,23 @@ double modulus(std::complex<double> z) {
   return std::sqrt(z.real() * z.real() + z.imag() * z.imag());
 }
 
-std::vector<Wide> times(const HostMatrix& matrix, const std::vector<Wide>& x) {
+/// op(stored).
+class Operated {
+ public:
+  Operated(const HostMatrix& stored, char op) : stored_(stored), transposed_(op != 'N') {}
+
+  [[nodiscard]] Index rows() const { return transposed_ ? stored_.cols() : stored_.rows(); }
+  [[nodiscard]] Index cols() const { return transposed_ ? stored_.rows() : stored_.cols(); }
+  [[nodiscard]] std::complex<double> get(Index i, Index j) const {
+    return transposed_ ? stored_.get(j, i) : stored_.get(i, j);
+  }
+
+ private:
+  const HostMatrix& stored_;
+  bool transposed_;
+};
+
+std::vector<Wide> times(const Operated& matrix, const std::vector<Wide>& x) {
   constexpr Index band = 16;
   std::vector<Wide> result(matrix.rows());
 #pragma omp parallel for schedule(static)
@@ -37,8 +53,9 @@ std::vector<Wide> times(const HostMatrix& matrix, const std::vector<Wide>& x) {
 }
 
 /// Evenly spread, from the first index to the last.
-std::vector<Index> sampled(Index extent) {
-  const Index count = std::min<Index>(extent, 64);
+std::vector<Index> sampled(Index extent, Index depth) {
+  const Index most = depth <= Index{1} << 14 ? 64 : 8;
+  const Index count = std::min(extent, most);
   std::vector<Index> indices(count);
   for (Index s = 1; s < count; ++s) indices[s] = s * (extent - 1) / (count - 1);
   return indices;
@@ -46,35 +63,49 @@ std::vector<Index> sampled(Index extent) {
 
 }  // namespace
 
-ProductCheck::ProductCheck(const HostMatrix& a, const HostMatrix& b)
-    : unit_roundoff_(a.type().single ? 0x1p-24 : 0x1p-53),
-      depth_(static_cast<double>(a.cols())),
-      weights_(b.cols()) {
-  std::vector<std::complex<double>> row(a.cols());
-  for (const Index i : sampled(a.rows())) {
-    for (Index k = 0; k < a.cols(); ++k) row[k] = a.get(i, k);
-    for (const Index j : sampled(b.cols())) {
-      Sample sample{i, j, 0, 0};
-      for (Index k = 0; k < a.cols(); ++k) {
-        sample.value += times(row[k], b.get(k, j));
-        sample.magnitude += modulus(row[k]) * modulus(b.get(k, j));
+ProductCheck::ProductCheck(const HostMatrix& stored_a, const HostMatrix& stored_b, char op_a,
+                           char op_b)
+    : unit_roundoff_(stored_a.type().single ? 0x1p-24 : 0x1p-53) {
+  const Operated a(stored_a, op_a);
+  const Operated b(stored_b, op_b);
+  const Index depth = a.cols();
+  depth_ = static_cast<double>(depth);
+  const std::vector<Index> rows = sampled(a.rows(), depth);
+  const std::vector<Index> cols = sampled(b.cols(), depth);
+  samples_.resize(rows.size() * cols.size());
+#pragma omp parallel for schedule(static)
+  for (std::size_t r = 0; r < rows.size(); ++r) {
+    std::vector<std::complex<double>> row(depth);
+    for (Index k = 0; k < depth; ++k) row[k] = a.get(rows[r], k);
+    for (std::size_t c = 0; c < cols.size(); ++c) {
+      Sample sample{rows[r], cols[c], 0, 0};
+      for (Index k = 0; k < depth; ++k) {
+        const std::complex<double> entry = b.get(k, cols[c]);
+        sample.value += times(row[k], entry);
+        sample.magnitude += modulus(row[k]) * modulus(entry);
       }
-      largest_magnitude_ = std::max(largest_magnitude_, sample.magnitude);
-      samples_.push_back(sample);
+      samples_[r * cols.size() + c] = sample;
     }
   }
+  for (const Sample& s : samples_) largest_magnitude_ = std::max(largest_magnitude_, s.magnitude);
 
+  weights_.resize(b.cols());
   std::mt19937 random(1);
   std::uniform_real_distribution<double> size(1, 2);
   for (Wide& weight : weights_) weight = random() % 2 == 0 ? size(random) : -size(random);
   projection_ = times(a, times(b, weights_));
 }
 
-Verdict ProductCheck::operator()(const HostMatrix& c, int strassen_depth) const {
+Verdict ProductCheck::operator()(const HostMatrix& c, int strassen_depth, int repeats) const {
   // Rounding errors add up like a random walk. The worst case, which grows with k and not with its
-  // root, would let a wrong entry of a large single-precision product pass.
-  const double tolerance = 4 * std::sqrt(depth_) * unit_roundoff_ * std::pow(4, strassen_depth);
-  const auto distance = [](Wide x, Wide y) { return static_cast<double>(std::abs(x - y)); };
+  // root, would let a wrong entry of a large single-precision product pass. Each addition to C
+  // rounds once more.
+  const double tolerance =
+      (4 * std::sqrt(depth_) * std::pow(4, strassen_depth) + (repeats - 1)) * unit_roundoff_;
+  const auto distance = [&](Wide claim, Wide truth) {
+    const Wide miss = claim / static_cast<long double>(repeats) - truth;
+    return std::hypot(static_cast<double>(miss.real()), static_cast<double>(miss.imag()));
+  };
 
   Verdict verdict;
   for (const Sample& sample : samples_) {
@@ -83,7 +114,7 @@ Verdict ProductCheck::operator()(const HostMatrix& c, int strassen_depth) const 
     verdict.add(error == 0 ? 0 : error / sample.magnitude, error <= tolerance * scale);
   }
 
-  const std::vector<Wide> claimed = times(c, weights_);
+  const std::vector<Wide> claimed = times(Operated(c, 'N'), weights_);
   const double limit = tolerance * largest_magnitude_ * std::sqrt(static_cast<double>(c.cols()));
   for (Index i = 0; i < c.rows(); ++i) {
     verdict.add(0, distance(claimed[i], projection_[i]) <= limit);

@@ -10,14 +10,16 @@ namespace lockstep::perf {
 
 /// Judges claims that C = A * B for random operands, in O(n^2) time and in long double.
 ///
-/// Up to 64 x 64 entries, the corners among them, are compared with their exact sums; `error` is
+/// Up to 64 x 64 entries (fewer if their sums are long), the corners among them, are compared with their exact sums; `error` is
 /// the worst of those, relative to the same entry of |A||B|. All the others are covered by
 /// comparing C x with A (B x), for a vector x of random weights.
 class ProductCheck {
  public:
-  ProductCheck(const HostMatrix& a, const HostMatrix& b);
+  /// An operation is 'N' or 'T'.
+  ProductCheck(const HostMatrix& a, const HostMatrix& b, char op_a = 'N', char op_b = 'N');
 
-  [[nodiscard]] Verdict operator()(const HostMatrix& c, int strassen_depth) const;
+  /// C is to be the sum of `repeats` such products.
+  [[nodiscard]] Verdict operator()(const HostMatrix& c, int strassen_depth, int repeats = 1) const;
 
  private:
   using Wide = std::complex<long double>;
@@ -30,7 +32,7 @@ class ProductCheck {
   };
 
   double unit_roundoff_;
-  double depth_;  ///< the inner dimension
+  double depth_ = 0;  ///< the inner dimension
   std::vector<Sample> samples_;
   double largest_magnitude_ = 0;
   std::vector<Wide> weights_;

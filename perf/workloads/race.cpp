@@ -7,10 +7,9 @@ namespace lockstep::perf {
 
 std::vector<Result> race(const Trial& trial, HostMatrix& output, void* mirror,
                          const std::function<Means(const std::string& variant)>& run,
-                         const std::function<Verdict(const Means&)>& check, double pace) {
-  // All bits set is a NaN, so that nothing that an earlier variant wrote can pass for a result.
-  const auto poison = [&] {
-    std::ranges::fill(output.bytes(), std::byte{0xFF});
+                         const std::function<Verdict(const Means&)>& check, double pace, std::byte start) {
+  const auto reset = [&] {
+    std::ranges::fill(output.bytes(), start);
     trial.device.upload(mirror, output);
   };
 
@@ -23,7 +22,7 @@ std::vector<Result> race(const Trial& trial, HostMatrix& output, void* mirror,
       trial.progress.step(variant + ", turn " + std::to_string(turn) + " of " +
                           std::to_string(Sampler::turns));
       Means means;
-      poison();
+      reset();
       samplers[v].take_turn([&] { means = run(variant); }, pace);
       trial.device.download(output, mirror);
 

@@ -2,6 +2,7 @@
 
 // The shapes that simulation codes multiply, as `compare` times them.
 
+#include <string>
 #include <vector>
 
 #include <lockstep/dense/detail/engine.hpp>
@@ -13,6 +14,9 @@ struct SuiteCase {
   detail::Shape shape;
   const char* ops;  ///< of A and of B, such as "NT"
   double beta = 0;
+
+  /// Such as "rank-k 8192x8192x16 NT".
+  [[nodiscard]] std::string name() const;
 };
 
 /// Squares go up to `largest`, and the other shapes grow with it until it is 4096.

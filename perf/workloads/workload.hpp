@@ -31,6 +31,10 @@ struct Workload {
   Index gpu_size;
   std::function<double(double size)> bytes;  ///< of memory, on the host and again on a GPU
   std::function<Contest(const Trial&)> run;
+  bool by_default = true;
+
+  /// For a suite, whose inputs follow the size. Its contests are summed up at the end.
+  std::function<std::vector<std::string>(Index size)> inputs_at = {};
 };
 
 std::vector<Workload> gemm_workloads();

@@ -104,7 +104,7 @@ void write_profile(std::ostream& out, const MachineProfile& profile) {
     const auto& [engine, type, path] = key;
     text << engine << ' ' << type << ' ' << path;
     for (const NamedTerm& term : model_terms) {
-      if (costs.*term.member > 0) text << ' ' << term.name << ' ' << costs.*term.member;
+      if (costs.*term.member > 0) text << ' ' << term.name << ' ' << std::min(costs.*term.member, largest_cost);
     }
     text << '\n';
   }

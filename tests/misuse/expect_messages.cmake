@@ -4,6 +4,8 @@ foreach(expected IN ITEMS
     "lockstep::gemm: A, B and C must have the same scalar type"
     "lockstep::gemm: A, B and C must be Views of rank 2"
     "lockstep::gemm: C must not be a View of const"
+    "lockstep::epilogue: the strategy must be branching or flattened"
+    "lockstep::epilogue: an argument must be per_row, per_column or a View of rank 2"
     "lockstep: a struct's members and a loop's state must be"
     "lockstep: the function of flow.call must capture nothing"
     "lockstep: this kernel reads or writes Views"

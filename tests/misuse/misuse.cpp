@@ -37,6 +37,8 @@ void misuse(const Kokkos::View<double**>& matrix, const Kokkos::View<float**>& f
             outputs(vector));
   transform("", Kokkos::DefaultExecutionSpace(), branching, CallsCapture{}, inputs(vector),
             outputs(vector));
+  gemm("N", "N", 1, matrix, matrix, 0, matrix, epilogue(regrouped, kernels::Activation{}));
+  epilogue(flattened, kernels::Activation{}, vector);
   gemm("N", "N", 1, floats, matrix, 0, matrix);
   gemm("N", "N", 1, matrix, vector, 0, matrix);
   gemm("N", "N", 1, matrix, matrix, 0, Kokkos::View<const double**>(matrix));

@@ -12,8 +12,6 @@ namespace {
 
 using namespace std::complex_literals;
 
-std::string on_device() { return std::string(" --device ") + device().info().kind(); }
-
 const std::string banner = "%%MatrixMarket matrix ";
 
 TEST_SUITE("command_line") {

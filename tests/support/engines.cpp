@@ -9,17 +9,65 @@
 
 namespace lockstep::test {
 
-template <class T>
-std::vector<T> EngineUnderTest<T>::solve(const Problem<T>& problem,
-                                         const GemmOptions& options) const {
-  std::vector<T> result(problem.buffer.size());
+namespace {
+
+/// Calls work(address, allocator) on a copy of the buffer in the device's memory, and returns that.
+template <class T, class Work>
+std::vector<T> on_copy_of(const std::vector<T>& buffer, const Work& work) {
+  std::vector<T> result(buffer.size());
   on_test_space([&](auto space) {
-    const auto* bytes = reinterpret_cast<const char*>(problem.buffer.data());
+    const auto* bytes = reinterpret_cast<const char*>(buffer.data());
     const auto copy = to_view(space, std::vector<char>(bytes, bytes + result.size() * sizeof(T)));
-    run(problem.call_at(copy.data()), options);
+    work(copy.data(), detail::allocator_of(space));
     std::ranges::copy(to_vector(space, copy), reinterpret_cast<char*>(result.data()));
   });
   return result;
+}
+
+detail::Queue with_threads(detail::Queue queue, int threads) {
+  queue.threads = threads;
+  return queue;
+}
+
+}  // namespace
+
+template <class T>
+void EngineUnderTest<T>::run(const detail::GemmCall<Scalar>& call,
+                             const GemmOptions& options) const {
+  on_test_space([&](auto space) {
+    detail::run_gemm<Scalar>({engine.get()}, queue, detail::allocator_of(space), call, options);
+    space.fence();
+  });
+}
+
+template <class T>
+std::vector<T> EngineUnderTest<T>::solve(const Problem<T>& problem,
+                                         const GemmOptions& options) const {
+  return on_copy_of(problem.buffer, [&](void* copy, const detail::Allocator& /*allocator*/) {
+    run(problem.call_at(copy), options);
+  });
+}
+
+template <class T>
+std::vector<T> EngineUnderTest<T>::solve_by(const Problem<T>& problem, const detail::Plan& plan,
+                                            int threads) const {
+  // A workspace of its own has exactly the size that the plan asks for, so sanitizers can guard it.
+  Workspace workspace;
+  return on_copy_of(problem.buffer, [&](void* copy, const detail::Allocator& allocator) {
+    detail::run_plan<Scalar>({engine.get()}, with_threads(queue, threads), allocator,
+                             detail::product_of(problem.call_at(copy), {}), plan, &workspace);
+  });
+}
+
+template <class T>
+std::vector<detail::Plan> EngineUnderTest<T>::routes(const Problem<T>& problem, int threads) const {
+  std::vector<T> buffer = problem.buffer;
+  std::vector<detail::Plan> plans;
+  const detail::RatedEngine<Scalar> rated{engine.get()};
+  detail::Planner<Scalar>(rated, with_threads(queue, threads))
+      .list_routes(detail::product_of(problem.call_at(buffer.data()), {}),
+                   [&](const detail::Route& route) { plans.push_back({.route = route}); });
+  return plans;
 }
 
 template <class T>
@@ -27,19 +75,12 @@ std::vector<EngineUnderTest<T>> engines() {
   using Scalar = detail::EngineScalarOf<T>;
   std::vector<EngineUnderTest<T>> all;
   on_test_space([&](auto space) {
-    const auto add = [&](const std::shared_ptr<const detail::Engine<Scalar>>& engine) {
-      const auto run = [=](const detail::GemmCall<Scalar>& call, const GemmOptions& options) {
-        const GemmInfo info = detail::run_gemm(*engine, detail::queue_of(space),
-                                               detail::allocator_of(space), call, options);
-        space.fence();
-        return info;
-      };
-      all.push_back({engine->traits().name, run});
-    };
-    for (const auto* tuned : detail::tuned_engines<Scalar>(detail::queue_of(space))) {
-      add({std::shared_ptr<void>(), tuned});
+    const detail::Queue queue = detail::queue_of(space);
+    for (const auto& tuned : detail::tuned_engines<Scalar>(queue)) {
+      all.push_back({tuned.traits.name, {std::shared_ptr<void>(), tuned.engine}, queue});
     }
-    add(std::make_shared<detail::PortableEngine<decltype(space), Scalar>>(space));
+    using Portable = detail::PortableEngine<decltype(space), Scalar>;
+    all.push_back({"portable", std::make_shared<Portable>(space), queue});
   });
   return all;
 }

@@ -2,11 +2,12 @@
 
 #include <complex>
 #include <cstddef>
-#include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include <lockstep/dense/detail/gemm_call.hpp>
+#include <lockstep/dense/detail/planner.hpp>
 
 namespace lockstep::test {
 
@@ -53,15 +54,29 @@ struct Problem {
 /// One engine of the device under test, below the public API's choice of engine.
 template <class T>
 struct EngineUnderTest {
+  using Scalar = detail::EngineScalarOf<T>;
+
   std::string name;
+  std::shared_ptr<const detail::Engine<Scalar>> engine;
+  detail::Queue queue;
 
   /// Runs on memory of the device, and waits.
-  std::function<GemmInfo(const detail::GemmCall<detail::EngineScalarOf<T>>&, const GemmOptions&)>
-      run;
+  void run(const detail::GemmCall<Scalar>& call, const GemmOptions& options) const;
 
   /// Runs on a copy of the problem's buffer, and returns that.
   [[nodiscard]] std::vector<T> solve(const Problem<T>& problem,
                                      const GemmOptions& options = {}) const;
+
+  /// Likewise, by a given plan. No extent may be 0.
+  [[nodiscard]] std::vector<T> solve_by(const Problem<T>& problem, const detail::Plan& plan,
+                                        int threads) const;
+
+  /// A plan for each route that the engine offers.
+  [[nodiscard]] std::vector<detail::Plan> routes(const Problem<T>& problem, int threads) const;
+
+  [[nodiscard]] std::string path_of(const detail::Plan& plan) const {
+    return engine->traits().paths[plan.route.path].name;
+  }
 };
 
 /// Every tuned engine that the device can run, and the portable one.

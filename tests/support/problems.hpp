@@ -101,6 +101,12 @@ bool same_bits(const std::vector<T>& a, const std::vector<T>& b) {
   return a.size() == b.size() && std::memcmp(a.data(), b.data(), a.size() * sizeof(T)) == 0;
 }
 
+/// Zeros of either sign are the same number, and so are the NaNs in the gaps.
+template <class T>
+bool same_number(T x, T y) {
+  return x == y || (std::isnan(x) && std::isnan(y));
+}
+
 /// The triple loop in long double, with the error bounds of docs/gemm.md.
 template <class T>
 class Reference {

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <string>
 
+#include "support/environment.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 
@@ -29,6 +30,8 @@ inline Outcome run(const Folder& folder, const std::string& command,
   const int status = std::system(line.c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, logs.read("out"), logs.read("err")};
 }
+
+inline std::string on_device() { return std::string(" --device ") + device().info().kind(); }
 
 inline void check_refusal(const Outcome& outcome, int status, const std::string& cause) {
   CHECK(outcome.status == status);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <type_traits>
-
 #include <lockstep/core/detail/kokkos.hpp>
 #include <lockstep/dense/detail/dispatch.hpp>
 #include <lockstep/dense/detail/view_adapter.hpp>
@@ -20,24 +18,8 @@ GemmInfo gemm(const Space& space, const char* trans_a, const char* trans_b,
               const typename C::non_const_value_type& alpha, const A& a, const B& b,
               const typename C::non_const_value_type& beta, const C& c,
               const GemmOptions& options = {}) {
-  using namespace detail;
-  using T = ScalarOf<C>;
-  static_assert(rank_of<A> == 2 && rank_of<B> == 2 && rank_of<C> == 2,
-                "lockstep::gemm: A, B and C must be Views of rank 2");
-  static_assert(std::is_same_v<ScalarOf<A>, T> && std::is_same_v<ScalarOf<B>, T>,
-                "lockstep::gemm: A, B and C must have the same scalar type");
-  static_assert(is_writable<C>, "lockstep::gemm: C must not be a View of const");
-  static_assert(can_access<Space, A> && can_access<Space, B> && can_access<Space, C>,
-                "lockstep::gemm: the execution space must be able to access A, B and C");
-
-  const GemmCall<T> call{trans_a,
-                         trans_b,
-                         scalar_for<C>(alpha),
-                         matrix_of<const T>(a),
-                         matrix_of<const T>(b),
-                         scalar_for<C>(beta),
-                         matrix_of<T>(c)};
-  return dispatch_gemm(space, call, options).info;
+  const auto call = detail::gemm_call<Space>(trans_a, trans_b, alpha, a, b, beta, c);
+  return detail::dispatch_gemm(space, call, options).info;
 }
 
 /// The same, on the default instance of C's execution space.

@@ -41,9 +41,7 @@ class Planner {
     const int deepest = deepest_for(product.shape);
     if ((!named && !allowed) || deepest == 0) return standard(product);
 
-    // The depth and the fusion change the bits, so they must not follow the call's threads.
-    Planner usual = *this;
-    usual.queue_.threads = usual_threads();
+    const Planner usual = on_usual_threads();
     const double standard_seconds = usual.standard(product).seconds;
     const auto is_worth_planning = [&](int depth) {
       return standard_seconds > shortest_planned_leaf * std::pow(8, depth);
@@ -64,17 +62,24 @@ class Planner {
     return best.depth > 0 ? best : standard(product);
   }
 
+  /// The depth and the fusion change the bits, so they must not follow the call's threads.
+  [[nodiscard]] Planner on_usual_threads() const {
+    Planner usual = *this;
+    if (queue_.kind == Queue::Kind::host) usual.queue_.threads = usual_threads();
+    return usual;
+  }
+
+  void list_routes(const Product<T>& product, const Offer& offer) const {
+    if (product.shape.k > 1) return rated_.engine->list_routes(queue_, product, offer);
+    offer(rated_.engine->route_of(queue_, product.as_outer_product()));
+  }
+
   [[nodiscard]] Plan standard(const Product<T>& product) const {
     Plan best;
-    const auto consider = [this, &best](const Route& route) {
+    list_routes(product, [this, &best](const Route& route) {
       const double time = seconds(route);
       if (time < best.seconds) best = {.route = route, .seconds = time};
-    };
-    if (product.shape.k == 1) {
-      consider(rated_.engine->route_of(queue_, product.as_outer_product()));
-    } else {
-      rated_.engine->list_routes(queue_, product, consider);
-    }
+    });
     return best;
   }
 

@@ -22,6 +22,8 @@ struct Patch {
   Index col;
   Index rows;
   Index cols;
+
+  [[nodiscard]] Patch transposed() const { return {col, row, cols, rows}; }
 };
 
 /// Work on finished entries of C. A CPU engine hands over each entry once, in a patch that it has
@@ -36,7 +38,7 @@ struct Finisher {
 
   void operator()(const Patch& patch) const {
     if (apply == nullptr) return;
-    apply(state, transposed ? Patch{patch.col, patch.row, patch.cols, patch.rows} : patch);
+    apply(state, transposed ? patch.transposed() : patch);
   }
 };
 

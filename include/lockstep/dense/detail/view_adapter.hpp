@@ -2,6 +2,8 @@
 
 // From the caller's Views and scalars to those of the engines.
 
+#include <type_traits>
+
 #include <lockstep/core/detail/kokkos.hpp>
 #include <lockstep/dense/detail/gemm_call.hpp>
 
@@ -30,6 +32,28 @@ Matrix<T> matrix_of(const View& view) {
           static_cast<Index>(view.extent(0)),
           static_cast<Index>(view.extent(1)),
           {static_cast<Index>(view.stride(0)), static_cast<Index>(view.stride(1))}};
+}
+
+template <class Space, class A, class B, class C>
+auto gemm_call(const char* trans_a, const char* trans_b,
+               const typename C::non_const_value_type& alpha, const A& a, const B& b,
+               const typename C::non_const_value_type& beta, const C& c) {
+  using T = ScalarOf<C>;
+  static_assert(rank_of<A> == 2 && rank_of<B> == 2 && rank_of<C> == 2,
+                "lockstep::gemm: A, B and C must be Views of rank 2");
+  static_assert(std::is_same_v<ScalarOf<A>, T> && std::is_same_v<ScalarOf<B>, T>,
+                "lockstep::gemm: A, B and C must have the same scalar type");
+  static_assert(is_writable<C>, "lockstep::gemm: C must not be a View of const");
+  static_assert(can_access<Space, A> && can_access<Space, B> && can_access<Space, C>,
+                "lockstep::gemm: the execution space must be able to access A, B and C");
+
+  return GemmCall<T>{trans_a,
+                         trans_b,
+                         scalar_for<C>(alpha),
+                         matrix_of<const T>(a),
+                         matrix_of<const T>(b),
+                         scalar_for<C>(beta),
+                         matrix_of<T>(c)};
 }
 
 }  // namespace lockstep::detail

@@ -18,15 +18,13 @@ template <Method How, bool Exact, class Space, class AnyJob>
 void launch(const std::string& name, const Space& space, const AnyJob& job) {
   using Widest = typename AnyJob::Widest;
   using Single = Lanes<Widest, 1, Exact>;
-  using Vector = Lanes<Widest, runs_on_host<Space> ? AnyJob::simd_width : 1, Exact>;
+  using Vector = FullLanes<Exact, Space, AnyJob>;
   // A GPU's hardware skips the arms that no thread of a warp takes.
   using Skipping = std::conditional_t<runs_on_host<Space>, Flattening<Vector, Blending::skipping>,
                                       Branching<Single>>;
 
-  if constexpr (How == Method::branching) {
-    run_in_order<Branching<std::conditional_t<Exact, Single, Widest>>>(name, space, job);
-  } else if constexpr (How == Method::flattened) {
-    run_in_order<Flattening<Vector, Blending::reduced>>(name, space, job);
+  if constexpr (How == Method::branching || How == Method::flattened) {
+    run_in_order<InOrderControl<How, Exact, Space, AnyJob>>(name, space, job);
   } else if constexpr (How == Method::flattened_scalar) {
     run_in_order<Flattening<Single, Blending::reduced>>(name, space, job);
   } else if constexpr (How == Method::flattened_arithmetic) {

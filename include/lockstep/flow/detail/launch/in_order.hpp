@@ -4,8 +4,12 @@
 
 #include <cfenv>
 #include <string>
+#include <type_traits>
 
+#include <lockstep/flow/detail/control/branching.hpp>
+#include <lockstep/flow/detail/control/flattening.hpp>
 #include <lockstep/flow/detail/launch/job.hpp>
+#include <lockstep/flow/detail/method.hpp>
 
 namespace lockstep::detail {
 
@@ -21,6 +25,16 @@ class QuietArithmetic {
  private:
   std::fenv_t callers_{};
 };
+
+/// A job's numbers in as many lanes as the space has.
+template <bool Exact, class Space, class AnyJob>
+using FullLanes = Lanes<typename AnyJob::Widest, runs_on_host<Space> ? AnyJob::simd_width : 1, Exact>;
+
+/// The control of Method::branching or Method::flattened.
+template <Method How, bool Exact, class Space, class AnyJob, class Widest = typename AnyJob::Widest>
+using InOrderControl =
+    std::conditional_t<How == Method::flattened, Flattening<FullLanes<Exact, Space, AnyJob>, Blending::reduced>,
+                       Branching<std::conditional_t<Exact, Lanes<Widest, 1, true>, Widest>>>;
 
 /// A CPU thread takes this many elements at a time.
 inline constexpr Index stretch = 2048;

@@ -33,6 +33,7 @@ struct Row {
       if constexpr (std::is_same_v<const T, const typename Number::Scalar>) {
         if (stride == 1 && count == Width) return Number::of(Machine::load(from));
       }
+      if (stride == 0) return Number(static_cast<typename Number::Scalar>(*from));
       typename Number::Scalar lanes[Width];
       for (int lane = 0; lane < Width; ++lane) {
         lanes[lane] = +from[lesser(lane, count - 1) * stride];

@@ -1,0 +1,55 @@
+#pragma once
+
+// An epilogue's arguments, each as a matrix of C's shape.
+
+#include <tuple>
+
+#include <lockstep/dense/detail/view_adapter.hpp>
+#include <lockstep/flow/detail/method.hpp>
+#include <lockstep/fused/detail/epilogue_checks.hpp>
+
+namespace lockstep::detail {
+
+/// A vector that is repeated to fill a matrix.
+template <class View>
+struct Spread {
+  using memory_space = typename View::memory_space;
+  using non_const_value_type = typename View::non_const_value_type;
+
+  View values;
+  bool per_row;
+};
+
+template <class T>
+inline constexpr bool is_epilogue_argument = false;
+template <AnyView View>
+inline constexpr bool is_epilogue_argument<View> = rank_of<View> == 2;
+template <class View>
+inline constexpr bool is_epilogue_argument<Spread<View>> = true;
+
+template <Method How, bool Exact, class Kernel, class... Arguments>
+struct Epilogue {
+  Kernel kernel;
+  std::tuple<Arguments...> arguments;
+};
+
+/// Throws Error if argument `number`, counted from 1, does not suit C.
+template <AnyView View>
+auto checked_matrix(const View& view, int number, const Footprint& c) {
+  const auto matrix = matrix_of<typename View::const_value_type>(view);
+  check_epilogue_matrix(number, matrix.footprint(), c);
+  return matrix;
+}
+
+template <class View>
+auto checked_matrix(const Spread<View>& spread, int number, const Footprint& c) {
+  using T = typename View::const_value_type;
+  const View& values = spread.values;
+  const auto stride = static_cast<Index>(values.stride(0));
+  check_epilogue_vector(number, spread.per_row,
+                        {values.data(), sizeof(T), static_cast<Index>(values.extent(0)), stride}, c);
+  return Matrix<T>{values.data(), c.rows, c.cols,
+                   spread.per_row ? Strides{stride, 0} : Strides{0, stride}};
+}
+
+}  // namespace lockstep::detail

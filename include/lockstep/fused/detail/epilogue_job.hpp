@@ -1,0 +1,100 @@
+#pragma once
+
+// An epilogue is a transform of C in place, whose elements the engines visit in their own order.
+
+#include <cstddef>
+#include <string>
+#include <type_traits>
+#include <utility>
+
+#include <lockstep/flow/detail/launch/binding.hpp>
+#include <lockstep/flow/detail/launch/in_order.hpp>
+#include <lockstep/flow/strategies.hpp>
+#include <lockstep/fused/detail/epilogue_arguments.hpp>
+
+namespace lockstep::detail {
+
+/// One entry of C that is still in a register. Of a job's fields, only C's are not const.
+template <class T>
+struct HeldEntry : Row<2, 1> {
+  T& value;
+
+  template <class Number, class U>
+  [[nodiscard]] LOCKSTEP_FLAT Number read(const Field<U, 2, false>& field) const {
+    if constexpr (std::is_const_v<U>) {
+      return Row<2, 1>::read<Number>(field);
+    } else {
+      return Number(value);
+    }
+  }
+
+  template <class Number>
+  LOCKSTEP_FLAT void write(const Field<T, 2, false>& /*c*/, Number number) const {
+    value = static_cast<T>(lane_of(number, 0));
+  }
+};
+
+template <class Control, class AnyJob>
+struct EpilogueJob {
+  AnyJob job;
+
+  /// For a GPU engine.
+  template <class T>
+  LOCKSTEP_FLAT T operator()(T value, Index row, Index col) const {
+    Control control;
+    const bool by_rows = job.grid.backwards;
+    job.run(control, HeldEntry<T>{{{{by_rows ? col : row, by_rows ? row : col}}}, value});
+    return value;
+  }
+
+  /// For a CPU engine.
+  static void finish_patch(const void* self, const Patch& patch) {
+    const AnyJob& job = static_cast<const EpilogueJob*>(self)->job;
+    const auto [at, line, length, lines] = job.grid.backwards ? patch.transposed() : patch;
+    const Index pitch = job.grid.extents[0];
+    using Scope = std::conditional_t<is_lanes<typename Control::Number>, QuietArithmetic, Nothing>;
+    [[maybe_unused]] const Scope scope;
+    for (Index l = line; l < line + lines; ++l) {
+      run_stretch<Control>(job, l * pitch + at, l * pitch + at + length);
+    }
+  }
+
+  /// For all of C, after a product that could not apply it.
+  template <class Space>
+  void sweep(const Space& space) const {
+    static const std::string label = "Lockstep::gemm::epilogue";
+    run_in_order<Control>(label, space, job);
+    if constexpr (runs_on_host<Space>) wait_for(space);
+  }
+};
+
+/// Checks the arguments, and throws Error if they are wrong.
+template <class Space, Method How, bool Exact, class Kernel, class... Arguments, class T>
+auto bind_epilogue(const Epilogue<How, Exact, Kernel, Arguments...>& epilogue, const Matrix<T>& c) {
+  static_assert(std::is_same_v<T, float> || std::is_same_v<T, double>,
+                "lockstep::gemm: an epilogue needs matrices of float or double");
+  static_assert((is_element_type<typename Arguments::non_const_value_type> && ...),
+                "lockstep::epilogue: the arguments must be of float, double or integers");
+  static_assert((can_access<Space, Arguments> && ...),
+                "lockstep::gemm: the execution space must be able to access the epilogue's Views");
+
+  const bool by_rows = c.rows == 1 || (c.cols > 1 && c.strides.col < c.strides.row);
+  const auto in_order = [&](Index of_rows, Index of_cols) {
+    return by_rows ? Point<2>{{of_cols, of_rows}} : Point<2>{{of_rows, of_cols}};
+  };
+  const auto field = [&]<class U>(const Matrix<U>& matrix) {
+    return Field<U, 2, false>{matrix.data, {in_order(matrix.strides.row, matrix.strides.col)}};
+  };
+  auto inputs = [&]<std::size_t... I>(std::index_sequence<I...>) {
+    return tuple_of(field(c),
+                    field(checked_matrix(std::get<I>(epilogue.arguments), I + 1, c.footprint()))...);
+  }(std::index_sequence_for<Arguments...>{});
+  auto outputs = tuple_of(field(c));
+  const Grid<2> grid{in_order(c.rows, c.cols), {in_order(c.cols, 1)}, c.rows * c.cols, by_rows};
+
+  using Bound = Job<Kernel, 2, decltype(inputs), decltype(outputs)>;
+  return EpilogueJob<InOrderControl<How, Exact, Space, Bound>, Bound>{
+      {epilogue.kernel, grid, inputs, outputs}};
+}
+
+}  // namespace lockstep::detail

@@ -1,0 +1,116 @@
+#include <algorithm>
+#include <cctype>
+#include <cstdint>
+#include <iomanip>
+#include <iostream>
+#include <string_view>
+
+#include "commands/commands.hpp"
+#include "commands/stations.hpp"
+#include "report/table.hpp"
+#include "support/input_error.hpp"
+#include "support/text.hpp"
+#include "tuning/candidates.hpp"
+#include "workloads/gemm.hpp"
+
+namespace lockstep::perf {
+namespace {
+
+/// Planning reads no entry, so the operands only need addresses that lie apart.
+DeviceProduct imagined_product(const ExplainRequest& request) {
+  const auto type = std::ranges::find(product_types(), request.workload,
+                                      [](const auto& named) { return named.first; });
+  if (type == product_types().end()) {
+    throw InputError("unknown product " + excerpt(request.workload) +
+                     "; choose from: sgemm dgemm cgemm zgemm");
+  }
+  std::vector<Index> extents = request.extents;
+  if (extents.size() == 1) extents.resize(3, extents.front());
+  if (extents.size() != 3) throw InputError("give one extent, for a square, or three: M N K");
+  const std::string ops = lower_case(request.ops);
+  if (ops.size() != 2 || ops.find_first_not_of("ntc") != std::string::npos) {
+    throw InputError("--ops is " + excerpt(request.ops) + "; it must be two of N, T and C");
+  }
+
+  constexpr std::uintptr_t spacing = std::uintptr_t{1} << 46;
+  const auto real = [&](int e) { return static_cast<double>(extents[e]); };
+  if (product_bytes(type->second, real(0), real(1), real(2), false) > spacing) {
+    throw InputError("the matrices would take more than 64 TiB");
+  }
+  const auto address = [](int number) {
+    return reinterpret_cast<void*>(number * spacing);  // NOLINT(performance-no-int-to-ptr)
+  };
+  const auto letter = [&](int which) { return static_cast<char>(std::toupper(ops[which])); };
+  return {type->second, extents[0], extents[1], extents[2], address(1),
+          address(2),   address(3), letter(0),  letter(1)};
+}
+
+std::string method_of(const Candidate& candidate) {
+  const auto& [depth, fusion, route, seconds] = candidate.plan;
+  std::string text = candidate.path.name;
+  if (route.splits > 1) text += ", k in " + std::to_string(route.splits) + " parts";
+  if (route.threads > 1) text += ", " + std::to_string(route.threads) + " threads";
+  if (depth == 0) return text;
+  return "Strassen of depth " + std::to_string(depth) + " (" +
+         (fusion.fans ? "sums at once" : "terms " + std::to_string(fusion.inputs)) + ", targets " +
+         std::to_string(fusion.targets) + ") on " + text;
+}
+
+void print_plan(const std::string& time, const std::string& workspace, const std::string& engine,
+                const std::string& method) {
+  std::cout << std::right << std::setw(11) << time << std::setw(11) << workspace << "  " << std::left
+            << std::setw(14) << engine << method << '\n';
+}
+
+void explain_device(const Device& device, const DeviceProduct& product, const GemmOptions& options) {
+  Workspace unused;
+  const Candidate chosen = chosen_candidate(device, product, options, unused);
+  std::vector<Candidate> all = standard_candidates(device, product, unused);
+  std::ranges::move(strassen_candidates(device, product, std::max(chosen.plan.depth + 1, 2), unused),
+                    std::back_inserter(all));
+  const auto is_like_chosen = [&](const Candidate& other) {
+    return std::string_view(other.engine) == chosen.engine && method_of(other) == method_of(chosen);
+  };
+  std::erase_if(all, is_like_chosen);
+  all.insert(all.begin(), chosen);
+  std::ranges::stable_sort(all, {}, [](const Candidate& each) { return each.plan.seconds; });
+
+  const auto remark = [&](const Candidate& each) -> std::string {
+    if (is_like_chosen(each)) return "  <- chosen";
+    const bool strassen = each.plan.depth > 0;
+    if (options.algorithm != Algorithm::automatic) {
+      return strassen == (options.algorithm == Algorithm::strassen) ? "" : "  (not asked for)";
+    }
+    return strassen && options.accuracy == Accuracy::entrywise ? "  (needs normwise accuracy)" : "";
+  };
+  std::cout << '\n' << device.info().kind() << ": " << one_line(device.info().name) << '\n';
+  print_profile_status(std::cout, device);
+  print_plan("predicted", "workspace", "engine", "method");
+  std::vector<std::string_view> shown;
+  for (const Candidate& each : all) {
+    // Of the engines that are not in use, only each one's best route is of interest.
+    const bool in_use = std::string_view(each.engine) == chosen.engine;
+    if (!in_use && std::ranges::count(shown, each.engine) > 0) continue;
+    shown.emplace_back(each.engine);
+    print_plan(with_prefix(each.plan.seconds, "s"),
+               each.workspace_bytes > 0 ? with_prefix(static_cast<double>(each.workspace_bytes), "B") : "none",
+               each.engine, method_of(each) + (in_use ? remark(each) : "  (engine not in use)"));
+  }
+}
+
+}  // namespace
+
+int run_explain(const ExplainRequest& request) {
+  const DeviceProduct product = imagined_product(request);
+  const GemmOptions options{
+      .algorithm = algorithms().at(request.algorithm),
+      .accuracy = request.accuracy == "normwise" ? Accuracy::normwise : Accuracy::entrywise};
+  const Machine machine(request.device != "cpu");
+  const std::vector<const Device*> devices = devices_of(machine, request.device);
+  std::cout << request.workload << ' ' << product.op_a << product.op_b << ", m = " << product.m
+            << ", n = " << product.n << ", k = " << product.k << ", column-major\n";
+  for (const Device* device : devices) explain_device(*device, product, options);
+  return 0;
+}
+
+}  // namespace lockstep::perf

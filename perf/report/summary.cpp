@@ -1,0 +1,59 @@
+#include "report/summary.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <iomanip>
+#include <map>
+#include <sstream>
+#include <string>
+#include <vector>
+
+namespace lockstep::perf {
+namespace {
+
+struct Ratio {
+  double value;
+  const Contest* contest;
+};
+
+void print_ratios(std::ostream& out, const std::string& subject, const std::string& rival,
+                  const std::vector<Ratio>& ratios) {
+  double logs = 0;
+  for (const Ratio& ratio : ratios) logs += std::log(ratio.value);
+  const Ratio least = std::ranges::min(ratios, {}, &Ratio::value);
+  std::ostringstream line;
+  line << std::fixed << std::setprecision(2) << subject << ": auto vs " << rival << ' '
+       << std::exp(logs / static_cast<double>(ratios.size())) << " (geometric mean of "
+       << ratios.size() << "); least " << least.value << ", for " << least.contest->workload << ' '
+       << least.contest->input << '\n';
+  out << line.str();
+}
+
+}  // namespace
+
+void print_summary(std::ostream& out, std::span<const Contest> contests) {
+  using ByWorkload = std::map<std::string, std::vector<Ratio>>;
+  std::map<std::pair<std::string, std::string>, ByWorkload> by_device_and_rival;
+  for (const Contest& contest : contests) {
+    const auto ours = std::ranges::find(contest.results, "auto", &Result::variant);
+    if (ours == contest.results.end() || !ours->verdict.ok) continue;
+    for (const Result& rival : contest.results) {
+      if (&rival == &*ours || !rival.verdict.ok) continue;
+      by_device_and_rival[{contest.device, rival.variant}][contest.workload].push_back(
+          {rival.seconds.median / ours->seconds.median, &contest});
+    }
+  }
+
+  for (const auto& [key, workloads] : by_device_and_rival) {
+    const std::string where = " on " + key.first;
+    out << '\n';
+    std::vector<Ratio> all;
+    for (const auto& [workload, ratios] : workloads) {
+      print_ratios(out, workload + where, key.second, ratios);
+      all.insert(all.end(), ratios.begin(), ratios.end());
+    }
+    if (workloads.size() > 1) print_ratios(out, "all" + where, key.second, all);
+  }
+}
+
+}  // namespace lockstep::perf
