@@ -27,7 +27,7 @@ using Strided = Kokkos::View<T**, Kokkos::LayoutStride, Space, Kokkos::MemoryUnm
 
 template <class Space, class T>
 Strided<T, Space> view_at(T* buffer, const Placement& at) {
-  return {buffer + at.offset, Kokkos::LayoutStride(at.rows, at.strides.row, at.cols, at.strides.col)};
+  return Strided<T, Space>(buffer + at.offset, Kokkos::LayoutStride(at.rows, at.strides.row, at.cols, at.strides.col));
 }
 
 template <class T>
