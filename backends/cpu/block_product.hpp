@@ -18,7 +18,10 @@ class BlockProduct {
     block_.depth = inner.end - inner.begin;
     block_.conjugate_a = product.a.conjugated;
     block_.conjugate_b = product.b.conjugated;
-    block_.distant_c = schedule.distant_c;
+    const bool deep = block_.depth >= KNOB(DEEP, 96);
+    const Geometry& geometry = kernels.geometry;
+    block_.c_stretch = schedule.distant_c && deep ? block_.depth / (2 * unrolled_steps * geometry.tile_cols) : 0;
+    block_.c_ahead = schedule.distant_c && !deep ? KNOB(CAHEAD, 2) * geometry.tile_rows : 0;
   }
 
   /// Where B is, or will be once pack_b() has covered the panel that starts at `col`.
@@ -29,12 +32,11 @@ class BlockProduct {
     panel_col_ = col;
     packed_b_ = packed;
     if (!schedule_.packs_b) {
-      panel_ = {product_.b.terms[0].data + strides.offset(k_, col), cols * strides.col, strides.col,
-                strides.row};
+      panel_ = {product_.b.terms[0].data + strides.offset(k_, col), cols * strides.col, strides.col, strides.row};
     } else if (packs_b_rows()) {
       panel_ = {packed, cols * block_.depth, 1, cols};
     } else {
-      const Index pitch = column_pitch(block_.depth, geometry.entry_bytes);
+      const Index pitch = column_pitch(block_.depth, Index{sizeof(T)});
       panel_ = {packed, cols * pitch, pitch, 1};
     }
   }
@@ -42,8 +44,7 @@ class BlockProduct {
   void pack_b(Range cols) const {
     if (!schedule_.packs_b) return;
     const auto pack = packs_b_rows() ? kernels_.pack_b_rows : kernels_.pack_b_columns;
-    pack(packed_b_ + strip_offset(cols.begin), product_.b,
-         {k_, cols.begin, block_.depth, cols.end - cols.begin});
+    pack(packed_b_ + strip_offset(cols.begin), product_.b, {k_, cols.begin, block_.depth, cols.end - cols.begin});
   }
 
   void take_a(Range rows, T* packed) {
@@ -52,25 +53,17 @@ class BlockProduct {
     const T* const in_place = product_.a.terms[0].data + strides.offset(rows.begin, k_);
     rows_ = rows;
     if (schedule_.nest == Nest::dot) {
-      block_.a = {in_place, 0, strides.row, 1, 512 / geometry.entry_bytes};
+      block_.a = {in_place, 0, strides.row, 1, KNOB(DOTAHEAD, 512) / Index{sizeof(T)}};
       return;
     }
     const Index count = rows.end - rows.begin;
-    const Index rest = count % geometry.tile_rows;
-    const Index whole = count - rest;
-    const Index edge_rows = (rest + geometry.width - 1) & -geometry.width;
-    if (schedule_.packs_a) {
+    // A tile is at least one vector high, so fewer rows need padding.
+    if (schedule_.packs_a || count < geometry.width) {
       kernels_.pack_a(packed, product_.a, {rows.begin, k_, count, block_.depth});
-      block_.a = packed_strips(packed, geometry.tile_rows);
-      block_.a_edge = packed_strips(packed + whole * block_.depth, edge_rows);
-      return;
-    }
-    const Index ahead = schedule_.nest == Nest::stream ? stream_ahead() : lookahead * strides.col;
-    block_.a = {in_place, geometry.tile_rows, 1, strides.col, ahead};
-    block_.a_edge = {in_place + whole, 0, 1, strides.col, ahead};
-    if (edge_rows != rest) {
-      kernels_.pack_a(packed, product_.a, {rows.begin + whole, k_, rest, block_.depth});
-      block_.a_edge = packed_strips(packed, edge_rows);
+      block_.a = {packed, geometry.tile_rows * block_.depth, 1, geometry.tile_rows, KNOB(LOOK, lookahead) * geometry.tile_rows};
+    } else {
+      const Index ahead = schedule_.nest == Nest::stream ? band_rows() : lookahead * strides.col;
+      block_.a = {in_place, geometry.tile_rows, 1, strides.col, ahead};
     }
   }
 
@@ -94,19 +87,11 @@ class BlockProduct {
   static constexpr Index lookahead = 8;  ///< steps of the micro-kernel that cover L2's latency
 
   [[nodiscard]] bool packs_b_rows() const {
-    return schedule_.nest != Nest::dot && product_.b.strides.col == 1 &&
-           product_.b.strides.row != 1;
+    return schedule_.nest != Nest::dot && product_.b.strides.col == 1 && product_.b.strides.row != 1;
   }
 
   [[nodiscard]] Index strip_offset(Index col) const {
     return col == panel_col_ ? 0 : (col - panel_col_) / kernels_.geometry.tile_cols * panel_.next;
-  }
-
-  [[nodiscard]] static Strips<T> packed_strips(const T* data, Index rows, Index depth) {
-    return {data, rows * depth, 1, rows, lookahead * rows};
-  }
-  [[nodiscard]] Strips<T> packed_strips(const T* data, Index rows) const {
-    return packed_strips(data, rows, block_.depth);
   }
 
   /// The pace at which a column of tiles fetches the next strip of B.
@@ -114,20 +99,17 @@ class BlockProduct {
     const Geometry& geometry = kernels_.geometry;
     if (!schedule_.packs_b && panel_.step != 1) return 0;
     if (!schedule_.packs_b && panel_.across > 2 * block_.depth) return 0;
-    return std::min(line_bytes / geometry.entry_bytes,
-                    4 * geometry.tile_cols * geometry.tile_rows / rows + 1);
+    return KNOB(BAHEAD, 1) * std::min(line_bytes / Index{sizeof(T)}, 4 * geometry.tile_cols * geometry.tile_rows / rows + 1);
   }
 
-  [[nodiscard]] Index band_rows() const { return 384 / kernels_.geometry.entry_bytes; }
-  [[nodiscard]] Index stream_ahead() const { return 384 / kernels_.geometry.entry_bytes; }
+  [[nodiscard]] static Index band_rows() { return KNOB(BAND, 384) / Index{sizeof(T)}; }
 
   /// Takes a few rows of A at a time through all columns, so that A is fetched evenly and once.
   void multiply_bands(const Patch& patch) const {
     Block<T> band = block_;
-    const Index height = band_rows();
-    for (Index i = 0; i < patch.rows; i += height, band.a.data += height) {
-      kernels_.multiply_tiles(
-          band, c_, {patch.row + i, patch.col, lesser(height, patch.rows - i), patch.cols});
+    for (Index i = 0, height = 0; i < patch.rows; i += height, band.a.data += height) {
+      height = patch.rows - i < 2 * band_rows() ? patch.rows - i : band_rows();
+      kernels_.multiply_tiles(band, c_, {patch.row + i, patch.col, height, patch.cols});
     }
   }
 

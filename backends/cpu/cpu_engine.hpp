@@ -24,8 +24,7 @@ class CpuEngine final : public detail::Engine<T> {
   void list_routes(const detail::Queue& queue, const detail::Product<T>& product,
                    std::vector<detail::Route>& routes) const override {
     const Outline outline = Outline::of(product);
-    append_routes(kernels_.geometry,
-                  runs_transposed(kernels_.geometry, outline) ? outline.transposed() : outline,
+    append_routes(kernels_.geometry, runs_transposed(kernels_.geometry, outline) ? outline.transposed() : outline,
                   queue.threads, routes);
   }
 
@@ -41,8 +40,7 @@ class CpuEngine final : public detail::Engine<T> {
 
   void multiply(const detail::Queue& /*queue*/, const detail::Product<T>& product,
                 const detail::Route& route, std::byte* scratch) const override {
-    if (runs_transposed(kernels_.geometry, Outline::of(product)))
-      return run(transposed(product), route, scratch);
+    if (runs_transposed(kernels_.geometry, Outline::of(product))) return run(transposed(product), route, scratch);
     run(product, route, scratch);
   }
 
@@ -60,14 +58,12 @@ class CpuEngine final : public detail::Engine<T> {
   }
 
  private:
-  void run(const detail::Product<T>& product, const detail::Route& route,
-           std::byte* scratch) const {
+  void run(const detail::Product<T>& product, const detail::Route& route, std::byte* scratch) const {
     const Geometry& geometry = kernels_.geometry;
     const Outline outline = Outline::of(product);
     const Summation summation = summation_for(geometry, outline);
     const Grid grid = grid_for(geometry, product.shape, summation.splits, route.threads);
-    const Schedule schedule = schedule_for(geometry, outline, summation, grid,
-                                           static_cast<Nest>(route.path), route.threads);
+    const Schedule schedule = schedule_for(geometry, outline, summation, grid, static_cast<Nest>(route.path), route.threads);
     if (schedule.nest == Nest::shared) {
       run_team(route.threads, SharedNest<T>(kernels_, schedule, product, scratch));
     } else {
@@ -84,8 +80,7 @@ class CpuEngine final : public detail::Engine<T> {
     result.c.strides = product.c.strides.transposed();
     result.finish.state = &product.finish;
     result.finish.apply = [](const void* finish, const Patch& patch) {
-      (*static_cast<const detail::Finisher*>(finish))(
-          {patch.col, patch.row, patch.cols, patch.rows});
+      (*static_cast<const detail::Finisher*>(finish))({patch.col, patch.row, patch.cols, patch.rows});
     };
     return result;
   }

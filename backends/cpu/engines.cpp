@@ -17,8 +17,7 @@ Isa parse_max_isa(const char* setting) {
   if (name.empty() || name == "avx512") return Isa::avx512;
   if (name == "avx2") return Isa::avx2;
   if (name == "baseline") return Isa::baseline;
-  throw Error("LOCKSTEP_MAX_ISA is \"" + std::string(name) +
-              "\", but must be baseline, avx2 or avx512");
+  throw Error("LOCKSTEP_MAX_ISA is \"" + std::string(name) + "\", but must be baseline, avx2 or avx512");
 }
 
 Isa max_isa() {
@@ -37,8 +36,7 @@ std::vector<const detail::Engine<T>*> detect_engines([[maybe_unused]] Isa cap) {
 #if defined(__x86_64__)
   std::vector<const detail::Engine<T>*> found;
   __builtin_cpu_init();
-  if (cap >= Isa::avx512 && __builtin_cpu_supports("avx512f"))
-    found.push_back(engine_for<T, Isa::avx512>());
+  if (cap >= Isa::avx512 && __builtin_cpu_supports("avx512f")) found.push_back(engine_for<T, Isa::avx512>());
   if (cap >= Isa::avx2 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
     found.push_back(engine_for<T, Isa::avx2>());
   }

@@ -17,11 +17,16 @@ struct IsaTable {
   int cols;
   int dot_cols;  ///< of a tile of dot products
   int depth;
+  int streams;
 };
 
-inline constexpr IsaTable baseline{Isa::baseline, "cpu-baseline", 16, 2, 4, 2, 256};
-inline constexpr IsaTable avx2{Isa::avx2, "cpu-avx2", 32, 2, 6, 3, 256};
-inline constexpr IsaTable avx512{Isa::avx512, "cpu-avx512", 64, 3, 8, 4, 384};
-inline constexpr IsaTable neon{Isa::neon, "cpu-neon", 16, 3, 6, 4, 256};
+#ifndef XV
+#define XV 3
+#define XC 8
+#endif
+inline constexpr IsaTable baseline{Isa::baseline, "cpu-baseline", 16, 2, 4, 2, 256, 32};
+inline constexpr IsaTable avx2{Isa::avx2, "cpu-avx2", 32, 2, 6, 3, 384, 32};
+inline constexpr IsaTable avx512{Isa::avx512, "cpu-avx512", 64, XV, XC, 4, 384, 16};
+inline constexpr IsaTable neon{Isa::neon, "cpu-neon", 16, 3, 6, 4, 256, 16};
 
 }  // namespace lockstep::cpu

@@ -24,7 +24,7 @@ Kernels<T> kernels_for() {
                    .tile_cols = Tiles::cols,
                    .dot_rows = Dots::rows,
                    .dot_cols = Dots::cols,
-                   .depth = LOCKSTEP_ISA.depth},
+                   .depth = LOCKSTEP_ISA.depth, .streams = LOCKSTEP_ISA.streams},
       .multiply_tiles = Tiles::multiply,
       .multiply_dots = Dots::multiply,
       .pack_a = Pack::pack_a,

@@ -16,6 +16,7 @@ using detail::Shape;
 enum class Isa { baseline, avx2, avx512, neon };
 
 inline constexpr Index line_bytes = 64;
+inline constexpr Index unrolled_steps = 4;  ///< of the micro-kernel's main loop
 
 /// The sizes that one scalar type has on one instruction set, in entries unless they say otherwise.
 struct Geometry {
@@ -26,7 +27,8 @@ struct Geometry {
   Index tile_cols;
   Index dot_rows;  ///< likewise, for dot products
   Index dot_cols;
-  Index depth;  ///< the most inner indices that a tile sums before it is written
+  Index depth;  ///< inner indices that a tile sums before it is written
+  Index streams;  ///< columns of A that can stream from memory side by side
 };
 
 /// An operand as the kernels read it, be it packed or in place. It is cut into strips of one tile's
@@ -45,12 +47,13 @@ struct Strips {
 template <class T>
 struct Block {
   Strips<T> a;
-  Strips<T> a_edge;  ///< the strip that has less than a tile's rows; it fills whole vectors
   Strips<T> b;
   Index depth;
   bool conjugate_a;
   bool conjugate_b;
-  bool distant_c;  ///< whether C is likely to miss the cache
+  /// A C that misses the cache is prefetched in one of two ways; 0 turns either off.
+  Index c_stretch;  ///< deep tiles fetch their own columns, this many unrolled loops apart
+  Index c_ahead;    ///< shallow ones fetch the tile that is this many rows further down
 };
 
 template <class T>
@@ -58,7 +61,7 @@ struct Kernels {
   /// Writes the product of a block, whose strips begin at the patch's corner, to the patch.
   using Multiply = void(const Block<T>& block, const detail::Targets<T>& c, const Patch& patch);
   /// Adds up a sum's terms on a patch, and leaves conjugation to Multiply.
-  using Pack = Strips<T>(T* packed, const detail::Sum<T>& sum, const Patch& patch);
+  using Pack = void(T* packed, const detail::Sum<T>& sum, const Patch& patch);
 
   Isa isa;
   const char* name;
@@ -66,7 +69,7 @@ struct Kernels {
 
   Multiply* multiply_tiles;  ///< needs adjacent rows in A
   Multiply* multiply_dots;   ///< needs adjacent inner indices in A and B
-  Pack* pack_a;              ///< the edge follows the whole strips
+  Pack* pack_a;  ///< a last, lower strip is padded to whole vectors only
   Pack* pack_b_rows;         ///< needs adjacent columns, and keeps them so
   Pack* pack_b_columns;      ///< makes inner indices adjacent
   void (*update)(const detail::Update<T>& update, const Patch& patch);

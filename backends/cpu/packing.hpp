@@ -20,7 +20,7 @@ class Packer {
   static constexpr Index tile_cols = Table.cols / S::parts;
 
  public:
-  static Strips<T> pack_a(T* packed, const Sum& a, const Patch& patch) {
+  static void pack_a(T* packed, const Sum& a, const Patch& patch) {
     const auto [row, col, rows, depth] = patch;
     const Index whole = rows / tile_rows * tile_rows;
     const Index copied = a.strides.row == 1 ? whole : 0;
@@ -36,14 +36,12 @@ class Packer {
         continue;
       }
       for (Index k = 0; k < depth; ++k) {
-        S::store(to + k * step,
-                 Operands::read(a, offset + k * a.strides.col, a.strides.row, count));
+        S::store(to + k * step, Operands::read(a, offset + k * a.strides.col, a.strides.row, count));
       }
     }
-    return {packed, tile_rows * depth, 1, tile_rows};
   }
 
-  static Strips<T> pack_b_rows(T* packed, const Sum& b, const Patch& patch) {
+  static void pack_b_rows(T* packed, const Sum& b, const Patch& patch) {
     const auto [row, col, depth, cols] = patch;
     const Index whole = cols / tile_cols * tile_cols;
     copy_strips<tile_cols>(packed, b, b.strides.offset(row, col), b.strides.row, whole, depth);
@@ -54,20 +52,20 @@ class Packer {
                  Operands::read(b, b.strides.offset(row + k, col + j), 1, count));
       }
     }
-    return {packed, tile_cols * depth, 1, tile_cols};
   }
 
-  static Strips<T> pack_b_columns(T* packed, const Sum& b, const Patch& patch) {
+  static void pack_b_columns(T* packed, const Sum& b, const Patch& patch) {
     constexpr Index run = 4;
     const auto [row, col, depth, cols] = patch;
     const Index pitch = column_pitch(depth, sizeof(T));
     const detail::Strides strides = b.strides;
+    const Index ahead = KNOB(PB, 2) * strides.col;
     for (Index j = 0; j < cols; ++j) {
       T* const to = packed + j * pitch;
       const Index top = strides.offset(row, col + j);
       Index k = 0;
       for (; strides.row == 1 && k + run * width <= depth; k += run * width) {
-        Operands::prefetch(b, top + k + 2 * strides.col, run * width);
+        if (ahead != 0) Operands::prefetch(b, top + k + ahead, run * width);
         Vector values[run];
         Operands::read(values, b, top + k, width);
         LOCKSTEP_UNROLL
@@ -78,7 +76,6 @@ class Packer {
         S::store(to + k, Operands::read(b, top + k * strides.row, strides.row, count));
       }
     }
-    return {packed, tile_cols * pitch, pitch, 1};
   }
 
  private:
@@ -90,12 +87,13 @@ class Packer {
     using Pieces = VectorOperands<Table, T, piece_bytes>;
     constexpr Index piece = Pieces::S::width;
     // A few long reads at a time suit the prefetcher, and fill whole cache lines of each strip.
-    const Index streams = 8 / sum.count;
+    const Index streams = KNOB(PS, 8 / sum.count);
+    const Index ahead = KNOB(PD, 1) * streams * step;
     for (Index k0 = 0; k0 < depth; k0 += streams) {
       const Index k1 = lesser(k0 + streams, depth);
       for (Index x = 0; x < extent; x += Width) {
         for (Index k = k0; k < k1; ++k) {
-          Operands::prefetch(sum, offset + x + (k + streams) * step, Width);
+          if (ahead != 0) Operands::prefetch(sum, offset + x + k * step + ahead, Width);
           typename Pieces::Vector values[Width / piece];
           Pieces::read(values, sum, offset + x + k * step, piece);
           LOCKSTEP_UNROLL
@@ -111,9 +109,13 @@ class Packer {
   static void transpose_rows(T* to, Index step, const Sum& a, Index offset, Index rows,
                              Index depth) {
     const Index pitch = a.strides.row;
+    const Index ahead = KNOB(PT, 0) * width * pitch;
     Index k = 0;
     for (; rows == width && k + width <= depth; k += width) {
       Vector square[width];
+      if (ahead != 0 && k % S::line == 0) {
+        for (Index x = 0; x < width; ++x) Operands::prefetch(a, offset + k + x * pitch + ahead, 1);
+      }
       Operands::read(square, a, offset + k, pitch);
       transpose(square);
       LOCKSTEP_UNROLL
@@ -123,8 +125,7 @@ class Packer {
       const Index count = lesser(width, depth - k);
       Vector square[width] = {};
 #pragma GCC unroll 1
-      for (Index x = 0; x < rows; ++x)
-        square[x] = Operands::read(a, offset + k + x * pitch, 1, count);
+      for (Index x = 0; x < rows; ++x) square[x] = Operands::read(a, offset + k + x * pitch, 1, count);
       transpose(square);
 #pragma GCC unroll 1
       for (Index x = 0; x < count; ++x) S::store(to + (k + x) * step, square[x]);

@@ -1,8 +1,6 @@
 #include "routes.hpp"
 
-#include <algorithm>
-#include <bit>
-
+#include "demand.hpp"
 #include "schedule.hpp"
 
 namespace lockstep::cpu {
@@ -10,26 +8,23 @@ namespace {
 
 using Style = Summation::Style;
 
-double real(Index count) { return static_cast<double>(count); }
-
-/// Waking a team, or waiting for it, takes longer the larger it is.
-double meeting_of(int threads) { return std::bit_width(static_cast<unsigned>(threads - 1)); }
-
-detail::Demand demand_of(const Geometry& geometry, const Outline& product, const Schedule& schedule,
-                         int threads) {
-  const auto [m, n, k] = product.shape;
-  detail::Demand demand{.calls = 1, .meetings = meeting_of(threads)};
-  demand.products = real(round_up(m, geometry.width) * n) * real(k) / real(schedule.workers);
-  demand.reads = (schedule.packs_a ? real(m * k) : 0) + (schedule.packs_b ? real(n * k) : 0);
-  return demand;
+/// Whether a product takes so few microseconds that weighing several routes would not pay.
+bool is_small(const Geometry& geometry, Shape shape) {
+  constexpr Index operations = Index{1} << 14;
+  const auto [m, n, k] = shape;
+  if ((m | n | k) >= operations) return false;
+  return m * n * k * geometry.parts + 2 * (m * k + k * n + m * n) < operations * geometry.width;
 }
 
 }  // namespace
 
 void append_routes(const Geometry& geometry, const Outline& product, int threads,
                    std::vector<detail::Route>& routes) {
-  const auto [m, n, k] = product.shape;
   const Summation summation = summation_for(geometry, product);
+  const bool b_in_place = product.b.count == 1;
+  const bool both_in_place = b_in_place && product.a.count == 1 && product.a.strides.row == 1;
+  const bool small = is_small(geometry, product.shape);
+
   const auto offer_on = [&](int team) {
     const Grid grid = grid_for(geometry, product.shape, summation.splits, team);
     const auto offer = [&](Nest nest) {
@@ -38,31 +33,25 @@ void append_routes(const Geometry& geometry, const Outline& product, int threads
                         schedule.scratch_bytes(), demand_of(geometry, product, schedule, team)});
     };
     if (summation.style == Style::dots) return offer(Nest::dot);
-    if (summation.style == Style::stream) return offer(Nest::stream);
-    const bool b_in_place = product.b.count == 1;
-    if (b_in_place && product.a.count == 1 && product.a.strides.row == 1 &&
-        m * summation.depth * geometry.entry_bytes <= l2_bytes())
-      offer(Nest::direct);
+    if (small) return offer(both_in_place ? Nest::direct : b_in_place ? Nest::pack_a : Nest::pack_both);
+    if (both_in_place) offer(summation.style == Style::stream ? Nest::stream : Nest::direct);
     if (b_in_place) offer(Nest::pack_a);
+    if (summation.style == Style::stream) return;
     offer(Nest::pack_both);
     if (team > 1 && summation.splits == 1) offer(Nest::shared);
   };
+  // Teams of other sizes are not offered, as GNU OpenMP ends the threads that a team leaves out.
   offer_on(1);
-  if (threads > 1) offer_on(threads);
+  if (threads > 1 && !small) offer_on(threads);
 }
 
 detail::Route update_route(const Geometry& geometry, Index entries, int terms, int targets,
                            int threads) {
-  const double bytes = real(entries) * real((terms + targets) * geometry.entry_bytes);
-  const int team = bytes < 1 << 18 ? 1 : threads;
-  const double share = real(entries) / team;
+  constexpr Index bytes_to_share = Index{1} << 18;
+  const int team = entries * (terms + targets) * geometry.entry_bytes < bytes_to_share ? 1 : threads;
   return {.path = static_cast<int>(Nest::update),
           .threads = team,
-          .demand = {.calls = 1,
-                     .meetings = meeting_of(team),
-                     .reads = share * terms,
-                     .writes = share * targets,
-                     .far_bytes = bytes > real(team * l2_bytes()) ? bytes : 0}};
+          .demand = demand_of_update(geometry, entries, terms, targets, team)};
 }
 
 }  // namespace lockstep::cpu

@@ -22,17 +22,18 @@ class SharedNest {
         packed_b_(scratch + schedule.workers * line_bytes) {}
 
   void operator()(const Team& team) const {
+    TICK(5);
     const auto [m, n, k] = product_.shape;
     const detail::Targets<T> accumulating = product_.c.accumulating();
     for_each_part({0, n}, schedule_.panel_cols, [&, k = k](Range panel) {
       for_each_part({0, k}, schedule_.summation.depth, [&](Range inner) {
-        if (panel.begin > 0 || inner.begin > 0)
-          team.barrier();  // the last panel is in use until here
-        BlockProduct<T> block(kernels_, schedule_, product_,
-                              inner.begin == 0 ? product_.c : accumulating, inner);
+        TICK(4);
+        if (panel.begin > 0 || inner.begin > 0) team.barrier();  // the last panel is in use until here
+        BlockProduct<T> block(kernels_, schedule_, product_, inner.begin == 0 ? product_.c : accumulating, inner);
         multiply_panel(team, block, panel, inner.end == k ? product_.finish : detail::Finisher{});
       });
     });
+    TICK(4);
   }
 
  private:
@@ -53,21 +54,25 @@ class SharedNest {
     const Index width = patch_cols(kernels_.geometry, schedule_.block_rows);
     const Index across = ceil_div(cols, width);
 
+    TICK(0);
     block.take_b(panel.begin, reinterpret_cast<T*>(packed_b_));
     if (const auto [first, last] = team.share(ceil_div(cols, strip)); first < last) {
       block.pack_b({panel.begin + first * strip, panel.begin + lesser(last * strip, cols)});
     }
     const Range own = team.share(ceil_div(m, schedule_.block_rows) * across);
     Run* run = new (runs_ + team.rank) Run{own.begin, own.end};
+    TICK(1);
     team.barrier();
+    TICK(2);
 
-    auto* const packed_a =
-        reinterpret_cast<T*>(packed_b_ + schedule_.b_bytes + team.rank * schedule_.a_bytes);
+    auto* const packed_a = reinterpret_cast<T*>(packed_b_ + schedule_.b_bytes + team.rank * schedule_.a_bytes);
     for (Index packed = -1; run != nullptr; run = longest_run(team)) {
       for (Index patch = run->take(); patch < run->end; patch = run->take()) {
         if (patch / across != packed) {
           packed = patch / across;
+          TICK(4);
           block.take_a(part(packed, schedule_.block_rows, m), packed_a);
+          TICK(3);
         }
         const auto [begin, end] = part(patch % across, width, cols);
         finish(block.multiply({panel.begin + begin, panel.begin + end}));
@@ -78,7 +83,7 @@ class SharedNest {
   /// Helping begins with packing a block of A, which a short run does not repay.
   [[nodiscard]] Run* longest_run(const Team& team) const {
     Run* longest = nullptr;
-    Index most = 48 * product_.a.count / patch_cols(kernels_.geometry, schedule_.block_rows);
+    Index most = KNOB(STEAL, 48) * product_.a.count / patch_cols(kernels_.geometry, schedule_.block_rows);
     for (Index rank = 0; rank < team.size; ++rank) {
       if (const Index left = runs_[rank].left(); left > most) {
         most = left;

@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <utility>
 
-#if defined(__AVX2__)
+#if defined(__AVX2__) && defined(__FMA__)
 #include <immintrin.h>
 #elif defined(__aarch64__)
 #include <arm_neon.h>
@@ -37,7 +37,7 @@ struct Simd {
   /// Loads `count` entries and touches no others. The remaining lanes are zero.
   LOCKSTEP_INLINE static Vector load(const T* from, Index stride, Index count) {
     if (stride == 1 && count == width) return load(from);
-#if defined(__AVX2__)
+#if defined(__AVX2__) && defined(__FMA__)
     if (const auto* reals = reinterpret_cast<const Real*>(from); stride == 1) {
       if constexpr (is<64, float>) return _mm512_maskz_loadu_ps(first_bits(count), reals);
       if constexpr (is<64, double>) return _mm512_maskz_loadu_pd(first_bits(count), reals);
@@ -50,7 +50,7 @@ struct Simd {
 
   LOCKSTEP_INLINE static void store(T* to, Index stride, Index count, Vector v) {
     if (stride == 1 && count == width) return store(to, v);
-#if defined(__AVX2__)
+#if defined(__AVX2__) && defined(__FMA__)
     if (auto* reals = reinterpret_cast<Real*>(to); stride == 1) {
       if constexpr (is<64, float>) return _mm512_mask_storeu_ps(reals, first_bits(count), v);
       if constexpr (is<64, double>) return _mm512_mask_storeu_pd(reals, first_bits(count), v);
@@ -80,7 +80,7 @@ struct Simd {
   }
 
   LOCKSTEP_INLINE static Vector multiply_add(Vector a, Vector b, Vector sum) {
-#if defined(__AVX2__)
+#if defined(__AVX2__) && defined(__FMA__)
     if constexpr (is<64, float>) return _mm512_fmadd_ps(a, b, sum);
     if constexpr (is<64, double>) return _mm512_fmadd_pd(a, b, sum);
     if constexpr (is<32, float>) return _mm256_fmadd_ps(a, b, sum);
@@ -90,6 +90,21 @@ struct Simd {
     if constexpr (is<16, double>) return vfmaq_f64(sum, a, b);
 #endif
     return a * b + sum;
+  }
+
+  /// multiply_add for a sum that stays in one register. Given the intrinsic, GCC moves a tile's sums
+  /// from register to register until it has to spill one.
+  LOCKSTEP_INLINE static Vector accumulate(Vector a, Vector b, Vector sum) {
+#if defined(__AVX2__) && defined(__FMA__)
+    if constexpr (std::is_same_v<Real, float>) {
+      asm("vfmadd231ps %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
+    } else {
+      asm("vfmadd231pd %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
+    }
+    return sum;
+#else
+    return multiply_add(a, b, sum);
+#endif
   }
 
  private:
@@ -113,7 +128,7 @@ struct Simd {
     for (Index x = 0; x < lesser(count, width); ++x) to[x * stride] = entries[x];
   }
 
-#if defined(__AVX2__)
+#if defined(__AVX2__) && defined(__FMA__)
   LOCKSTEP_INLINE static unsigned first_bits(Index count) { return (1U << count * parts) - 1; }
 
   LOCKSTEP_INLINE static auto first_lanes(Index count) {

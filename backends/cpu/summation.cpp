@@ -13,8 +13,8 @@ constexpr Index packed_dot_cols = 4;
 bool suits_dots(const Geometry& geometry, const Outline& product) {
   const auto [m, n, k] = product.shape;
   const bool b_runs_along_k = product.b.count == 1 && product.b.strides.row == 1;
-  return product.a.count == 1 && product.a.strides.col == 1 &&
-         n <= (b_runs_along_k ? 16 : packed_dot_cols) && k >= std::max(16 * n, 2 * geometry.width);
+  const Index max_cols = !b_runs_along_k ? packed_dot_cols : m < 2 * geometry.width ? 16 : KNOB(DOTN, 8) / geometry.parts;
+  return product.a.count == 1 && product.a.strides.col == 1 && n <= max_cols && k >= std::max(16 * n, 2 * geometry.width);
 }
 
 /// With few columns in B, packing a large A would take as long as multiplying it.
@@ -22,7 +22,7 @@ bool suits_streaming(const Geometry& geometry, const Outline& product) {
   const auto [m, n, k] = product.shape;
   const Index column_bytes = m * geometry.entry_bytes;
   return product.a.count == 1 && product.a.strides.row == 1 && product.b.count == 1 &&
-         n * geometry.parts <= 32 && column_bytes >= 1024 && column_bytes * k >= Index{1} << 18;
+         n * geometry.parts <= KNOB(STREAMN, 32) && column_bytes >= 1024 && column_bytes * k >= Index{1} << 18;
 }
 
 /// A small C has too few tiles to share out, so a long k is split.
@@ -31,22 +31,22 @@ Index splits_for(const Geometry& geometry, Shape shape) {
   if (shape.k < 2 * min_depth) return 1;
   const Index partial_bytes = partial_pitch(geometry, shape.m) * shape.n * geometry.entry_bytes;
   const Index depth = std::max(min_depth, 2 * std::max(shape.m, shape.n));
-  return std::clamp<Index>(std::min(shape.k / depth, max_partial_bytes / partial_bytes), 1,
-                           max_splits);
+  return std::clamp<Index>(std::min(shape.k / depth, max_partial_bytes / partial_bytes), 1, KNOB(MAXS, max_splits));
 }
 
 Index depth_limit(const Geometry& geometry, const Outline& product, Style style) {
   const Index n = product.shape.n;
   switch (style) {
     case Style::dots:
-      return max_dot_bytes / std::min(n, packed_dot_cols) / geometry.entry_bytes;
+      return KNOB(DOTB, max_dot_bytes) / std::min(n, packed_dot_cols) / geometry.entry_bytes;
     case Style::stream:
       // The prefetcher follows few streams, but more columns of C cost more to write back.
-      return n <= 2 ? 8 : 32;
+      return n <= 2 ? KNOB(SD1, 8) : product.shape.k <= 2 * geometry.streams ? product.shape.k : KNOB(SD2, geometry.streams);
     case Style::tiles:
       break;
   }
-  return geometry.depth;
+  // Several targets make writing a tile dearer.
+  return KNOB(DEPTH, 0) ? KNOB(DEPTH, 0) : (product.c.count > 1 ? 2 : 1) * geometry.depth;
 }
 
 /// Cuts `extent` into nearly equal pieces that begin on cache lines where they can.
@@ -68,8 +68,7 @@ Summation summation_for(const Geometry& geometry, const Outline& product) {
   const Index splits = splits_for(geometry, product.shape);
   const Index share = splits == 1 ? k : piece_of(k, splits);
   const Index limit = depth_limit(geometry, product, style);
-  const Index depth =
-      share <= limit ? share : std::min(limit, piece_of(share, ceil_div(share, limit)));
+  const Index depth = share <= (style == Style::tiles ? limit + limit / 4 : limit) ? share : std::min(limit, piece_of(share, ceil_div(share, limit)));
   return {style, splits == 1 ? 1 : ceil_div(k, share), share, depth};
 }
 

@@ -45,9 +45,9 @@ struct Summation {
   Index depth;        ///< inner indices that are summed in registers
 };
 
-inline constexpr Index max_splits = 32;
+inline constexpr Index max_splits = 64;
 inline constexpr Index max_partial_bytes = Index{4} << 20;
-inline constexpr Index max_dot_bytes = 16384;  ///< of the columns of B that dot products pack
+inline constexpr Index max_dot_bytes = 32768;  ///< of the columns of B in one tile of dot products
 
 /// Whether B^T A^T is the better way to compute A B.
 bool runs_transposed(const Geometry& geometry, const Outline& product);

@@ -11,53 +11,73 @@ class UpdateKernel {
   using S = Simd<Table, T>;
   using Operands = VectorOperands<Table, T>;
   using Vector = typename S::Vector;
-  static constexpr Index vectors = 8;
+  using Sum = detail::Sum<T>;
+  static constexpr Index vectors = 6;
   static constexpr Index run = vectors * S::width;
 
  public:
   static void apply(const detail::Update<T>& update, const Patch& patch) {
-    const Index end_row = patch.row + patch.rows;
+    const auto streams = [](const Sum& sum) { return sum.strides.row == 1 || is_uniform(sum); };
+    const bool adjacent = update.c.strides.row == 1 && streams(update.source) && streams(update.factor);
+    const Index end_of_runs = patch.row + (adjacent ? patch.rows / run * run : 0);
+    const Index end = patch.row + patch.rows;
     for (Index j = patch.col; j < patch.col + patch.cols; ++j) {
-      for (Index i = patch.row; i < end_row; i += run) {
-        const Index count = lesser(run, end_row - i);
-        Vector values[vectors];
-        read(values, update.source, i, j, count);
-        if (update.factor.count > 0) {
-          Vector factors[vectors];
-          read(factors, update.factor, i, j, count);
-          for (Index v = 0; v * S::width < count; ++v)
-            values[v] = Operands::times(values[v], factors[v]);
-        }
-        Operands::write(update.c, {i, j, count, 1}, reinterpret_cast<const T*>(values), run);
-      }
+      for (Index i = patch.row; i < end_of_runs; i += run) apply_run(update, i, j);
+      for (Index i = end_of_runs; i < end; i += S::width) apply_vector(update, i, j, lesser(S::width, end - i));
     }
   }
 
  private:
-  static void read(Vector (&values)[vectors], const detail::Sum<T>& sum, Index i, Index j,
-                   Index count) {
-    const Index stride = sum.strides.row;
-    if (sum.count == 0 || stride == 0) {
-      const T entry = sum(i, j);
-      const auto re = Operands::real_part(entry);
-      const Vector same = S::alternate(re, S::parts == 2 ? Operands::imaginary_part(entry) : re);
+  /// Whether all entries of a column are the same.
+  LOCKSTEP_INLINE static bool is_uniform(const Sum& sum) { return sum.count == 0 || sum.strides.row == 0; }
+
+  LOCKSTEP_INLINE static Vector repeated(const T& entry) {
+    const auto re = Operands::real_part(entry);
+    return S::alternate(re, detail::is_complex<T> ? Operands::imaginary_part(entry) : re);
+  }
+
+  LOCKSTEP_INLINE static void read_run(Vector (&values)[vectors], const Sum& sum, Index i, Index j) {
+    if (is_uniform(sum)) {
+      const Vector same = repeated(sum(i, j));
+      LOCKSTEP_UNROLL
       for (Vector& value : values) value = same;
       return;
     }
-    const Index offset = sum.strides.offset(i, j);
-    if (stride == 1 && count == run) {
-      Vector in_registers[vectors];
-      Operands::read(in_registers, sum, offset, S::width);
+    Operands::read(values, sum, i + j * sum.strides.col, S::width);
+    LOCKSTEP_UNROLL
+    for (Vector& value : values) value = Operands::conjugate_if(sum.conjugated, value);
+  }
+
+  LOCKSTEP_INLINE static void apply_run(const detail::Update<T>& update, Index i, Index j) {
+    Vector values[vectors];
+    read_run(values, update.source, i, j);
+    if (update.factor.count > 0) {
+      Vector factors[vectors];
+      read_run(factors, update.factor, i, j);
       LOCKSTEP_UNROLL
-      for (Index v = 0; v < vectors; ++v)
-        values[v] = Operands::conjugate_if(sum.conjugated, in_registers[v]);
-      return;
+      for (Index v = 0; v < vectors; ++v) values[v] = Operands::times(values[v], factors[v]);
     }
+    const Index offset = i + j * update.c.strides.col;
 #pragma GCC unroll 1
-    for (Index x = 0; x < count; x += S::width) {
-      const Vector value =
-          Operands::read(sum, offset + x * stride, stride, lesser(S::width, count - x));
-      values[x / S::width] = Operands::conjugate_if(sum.conjugated, value);
+    for (int t = 0; t < update.c.count; ++t) {
+      const typename Operands::Writer target(update.c.blocks[t]);
+      LOCKSTEP_UNROLL
+      for (Index v = 0; v < vectors; ++v) target.write(offset + v * S::width, 1, S::width, values[v]);
+    }
+  }
+
+  LOCKSTEP_INLINE static Vector read_vector(const Sum& sum, Index i, Index j, Index count) {
+    if (is_uniform(sum)) return repeated(sum(i, j));
+    return Operands::conjugate_if(sum.conjugated, Operands::read(sum, sum.strides.offset(i, j), sum.strides.row, count));
+  }
+
+  LOCKSTEP_INLINE static void apply_vector(const detail::Update<T>& update, Index i, Index j, Index count) {
+    Vector value = read_vector(update.source, i, j, count);
+    if (update.factor.count > 0) value = Operands::times(value, read_vector(update.factor, i, j, count));
+    const detail::Strides strides = update.c.strides;
+#pragma GCC unroll 1
+    for (int t = 0; t < update.c.count; ++t) {
+      typename Operands::Writer(update.c.blocks[t]).write(strides.offset(i, j), strides.row, count, value);
     }
   }
 };

@@ -103,16 +103,14 @@ struct VectorOperands {
   };
 
   /// Writes a patch of values, whose columns fill whole vectors and lie `pitch` apart, to C.
-  [[gnu::noinline]] static void write(const detail::Targets<T>& c, const Patch& patch,
-                                      const T* values, Index pitch) {
-    const auto [row, col, rows, cols] = patch;
+  [[gnu::noinline]] static void write(const detail::Targets<T>& c, Index corner, Index rows, Index cols, const T* values, Index pitch) {
     const detail::Strides strides = c.strides;
     const Index whole = strides.row == 1 ? rows / S::width * S::width : 0;
 #pragma GCC unroll 1
     for (int t = 0; t < c.count; ++t) {
       const Writer target(c.blocks[t]);
       for (Index j = 0; j < cols; ++j) {
-        const Index top = strides.offset(row, col + j);
+        const Index top = corner + j * strides.col;
         const T* column = values + j * pitch;
         for (Index i = 0; i < whole; i += S::width) {
           target.write(top + i, 1, S::width, S::load(column + i));
