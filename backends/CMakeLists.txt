@@ -6,7 +6,7 @@ target_include_directories(lockstep_backends INTERFACE ${CMAKE_CURRENT_SOURCE_DI
 target_link_libraries(lockstep_backends PRIVATE OpenMP::OpenMP_CXX)
 
 function(lockstep_add_cpu_kernels isa)
-  add_library(lockstep_cpu_${isa} OBJECT cpu/kernels.cpp)
+  add_library(lockstep_cpu_${isa} OBJECT cpu/kernels.cpp cpu/batched/multiply.cpp)
   target_compile_definitions(lockstep_cpu_${isa} PRIVATE LOCKSTEP_ISA=${isa})
   target_compile_options(lockstep_cpu_${isa} PRIVATE -ffp-contract=fast ${ARGN})
   if(NOT LOCKSTEP_SANITIZE)
@@ -29,6 +29,8 @@ endif()
 if(LOCKSTEP_HAS_CUDA)
   target_sources(lockstep_backends PRIVATE
     cuda/engines.cpp cuda/fma_gemm.cu cuda/tensor_gemm.cu cuda/update.cu)
+  target_sources(lockstep_backends PRIVATE
+    cuda/batched/cut.cpp cuda/batched/multiply.cu cuda/batched/plan.cpp)
   set_target_properties(lockstep_backends PROPERTIES CUDA_STANDARD 20 CUDA_EXTENSIONS OFF)
   target_compile_definitions(lockstep_backends INTERFACE LOCKSTEP_HAS_CUDA)
   target_link_libraries(lockstep_backends PUBLIC CUDA::cudart)

@@ -3,6 +3,8 @@ find_package(nlohmann_json 3.9 REQUIRED)
 
 # All that needs no Kokkos, so that it stays out of Kokkos's compiler wrapper.
 add_library(lockstep_perf_plain OBJECT
+  batched/problem.cpp
+  batched/workloads.cpp
   commands/compare.cpp
   commands/gemm.cpp
   commands/info.cpp
@@ -35,11 +37,13 @@ target_link_libraries(lockstep_perf_plain
   PRIVATE lockstep_backends nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 if(LOCKSTEP_HAS_CUDA)
   target_sources(lockstep_perf_plain PRIVATE devices/cuda.cpp peers/cublas.cpp)
+  target_sources(lockstep_perf_plain PRIVATE batched/cuda_runners.cpp)
 else()
-  target_sources(lockstep_perf_plain PRIVATE devices/no_cuda.cpp)
+  target_sources(lockstep_perf_plain PRIVATE devices/no_cuda.cpp batched/no_cuda_runners.cpp)
 endif()
 
 add_library(lockstep_perf STATIC
+  batched/kokkos_runner.cpp
   devices/machine.cpp
   flow/functions_runners.cpp
   flow/gas_runners.cpp

@@ -2,6 +2,7 @@
 add_library(lockstep_plain OBJECT
   core/overlap.cpp
   core/version.cpp
+  dense/batched_kernels.cpp
   dense/gemm_checks.cpp
   dense/planner.cpp
   dense/tuned_engines.cpp
@@ -23,6 +24,7 @@ target_link_libraries(lockstep_plain PRIVATE lockstep_backends)
 add_library(lockstep
   $<TARGET_OBJECTS:lockstep_plain>
   core/workspace_lease.cpp
+  dense/batched_instantiations.cpp
   dense/instantiations.cpp)
 add_library(Lockstep::lockstep ALIAS lockstep)
 target_compile_features(lockstep PUBLIC cxx_std_20)

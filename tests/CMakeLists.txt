@@ -16,6 +16,7 @@ add_library(lockstep_tests_plain OBJECT
   perf/matrix_market_test.cpp
   perf/npy_test.cpp
   perf/output_file_test.cpp
+  support/batches.cpp
   support/main.cpp
   support/problems.cpp)
 target_include_directories(lockstep_tests_plain PUBLIC .)
@@ -25,6 +26,9 @@ target_link_libraries(lockstep_tests_plain
 
 # Apart from the flow tests, because the sanitized build does not optimise those.
 add_library(lockstep_tests_dense OBJECT
+  dense/batched_huge_test.cpp
+  dense/batched_test.cpp
+  dense/gemm_in_kernel_test.cpp
   dense/gemm_test.cpp
   dense/memory_limits_test.cpp
   support/engines.cpp)
@@ -69,6 +73,7 @@ endfunction()
 set(on_every_device
   control edge_cases engines functions gemm grid hllc huge integers limiters loop math memory
   neutrons random reduction reproducible riemann solids strassen transform uniform_math verify)
+list(APPEND on_every_device batched batched_huge gemm_in_kernel)
 lockstep_add_suites(cpu "" ${on_every_device}
   checks command_line files guard_pages overlap profile tuner workspace)
 lockstep_add_suites(gpu --gpu-kernels ${on_every_device})

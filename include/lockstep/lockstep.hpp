@@ -4,6 +4,8 @@
 #include <lockstep/core/version.hpp>
 #include <lockstep/core/workspace.hpp>
 #include <lockstep/dense/gemm.hpp>
+#include <lockstep/dense/gemm_batched.hpp>
+#include <lockstep/dense/gemm_in_kernel.hpp>
 #include <lockstep/flow/control.hpp>
 #include <lockstep/flow/math.hpp>
 #include <lockstep/flow/profile.hpp>

@@ -38,12 +38,14 @@ void check_names(const std::string& what, const Names& given, const Names& known
 std::vector<Workload> chosen_workloads(const CompareRequest& request) {
   std::vector<Workload> workloads = gemm_workloads();
   std::ranges::move(flow_workloads(), std::back_inserter(workloads));
+  std::ranges::move(batched_workloads(), std::back_inserter(workloads));
 
   Names names;
   for (const Workload& workload : workloads) names.push_back(workload.name);
   check_names("workload", request.workloads, names);
-  std::erase_if(workloads,
-                [&](const Workload& w) { return !is_chosen(request.workloads, w.name); });
+  std::erase_if(workloads, [&](const Workload& w) {
+    return request.workloads.empty() ? !w.by_default : !contains(request.workloads, w.name);
+  });
 
   Names variants;
   for (const Workload& workload : workloads) {

@@ -31,9 +31,11 @@ struct Workload {
   Index gpu_size;
   std::function<double(double size)> bytes;  ///< of memory, on the host and again on a GPU
   std::function<Contest(const Trial&)> run;
+  bool by_default = true;
 };
 
 std::vector<Workload> gemm_workloads();
 std::vector<Workload> flow_workloads();
+std::vector<Workload> batched_workloads();
 
 }  // namespace lockstep::perf

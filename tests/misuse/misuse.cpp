@@ -40,6 +40,10 @@ void misuse(const Kokkos::View<double**>& matrix, const Kokkos::View<float**>& f
   gemm("N", "N", 1, floats, matrix, 0, matrix);
   gemm("N", "N", 1, matrix, vector, 0, matrix);
   gemm("N", "N", 1, matrix, matrix, 0, Kokkos::View<const double**>(matrix));
+  gemm_batched("N", "N", 1, matrix, matrix, 0, matrix);
+  gemm_in_thread<'X'>(1, matrix, matrix, 0, matrix);
+  const Kokkos::View<double[3][2]> tall("tall");
+  gemm_in_thread(1, tall, tall, 0, matrix);
   transform("", Kokkos::DefaultExecutionSpace(), flattened, UsesIf{}, inputs(vector),
             outputs(vector));
   transform("", Kokkos::DefaultExecutionSpace(), branching, UsesIf{}, inputs(matrix),

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <lockstep/core/detail/queue.hpp>
+#include <lockstep/dense/detail/batched/batch.hpp>
+
+namespace lockstep::cuda::batched {
+
+template <class T>
+void multiply(const detail::Queue& queue, const detail::batched::Batch<T>& batch);
+
+}  // namespace lockstep::cuda::batched

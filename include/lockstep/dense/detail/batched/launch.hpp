@@ -1,0 +1,87 @@
+#pragma once
+
+// The three ways to run a batch on an execution space.
+
+#include <complex>
+#include <string>
+#include <type_traits>
+
+#include <lockstep/dense/detail/batched/call.hpp>
+#include <lockstep/dense/detail/batched/tiles.hpp>
+#include <lockstep/dense/detail/batched/tuned_kernels.hpp>
+#include <lockstep/dense/gemm.hpp>
+
+namespace lockstep::detail::batched {
+
+/// A tile for each thread, numbered so that neighbouring threads write neighbouring entries.
+template <class T>
+struct TileKernel {
+  static constexpr int side = 2;
+
+  Batch<T> batch;
+  Index tiles;
+  bool interleaved;
+
+  KOKKOS_FUNCTION void operator()(Index task) const {
+    const Index line = interleaved ? batch.extents.count : tiles;
+    const Index slow = task / line;
+    const Index fast = task % line;
+    multiply_tile<side, side>(batch, interleaved ? fast : slow, interleaved ? slow : fast);
+  }
+};
+
+/// For any space and scalar type.
+template <class Space, class T>
+void launch_portable(const Space& space, const Batch<T>& batch) {
+  static const std::string label = "Lockstep::gemm_batched::portable";
+  constexpr int side = TileKernel<T>::side;
+  const TileKernel<T> kernel{batch, count_tiles<side, side>(batch.extents),
+                             is_interleaved(batch.extents, batch.c.steps)};
+  Kokkos::parallel_for(label, range(space, kernel.tiles * batch.extents.count), kernel);
+}
+
+/// On a CPU, each of the instance's threads gives a slice of the batch to the back end.
+template <class Space, class T>
+void launch_tuned(const Space& space, const TunedKernel<T>& kernel, const Batch<T>& batch) {
+  const Queue queue = queue_of(space);
+  if constexpr (runs_on_host<Space>) {
+    static const std::string label = "Lockstep::gemm_batched::slices";
+    const Index whole_lines = is_interleaved(batch.extents, batch.c.steps) ? 16 : 1;
+    const Index each = round_up(ceil_div(batch.extents.count, queue.threads), whole_lines);
+    Kokkos::parallel_for(
+        label, range(space, ceil_div(batch.extents.count, each)),
+        [=](Index slice) { kernel.multiply(queue, batch.slice(slice * each, each)); });
+  } else {
+    kernel.multiply(queue, batch);
+  }
+}
+
+template <class Space, class T>
+auto view_of(const Stored<T>& stored, Index matrix) {
+  using Scalar = std::remove_const_t<T>;
+  using Plain = std::conditional_t<is_complex<Scalar>, std::complex<RealOf<Scalar>>, Scalar>;
+  using Entry = std::conditional_t<std::is_const_v<T>, const Plain, Plain>;
+  return Kokkos::View<Entry**, Kokkos::LayoutStride, Space, Kokkos::MemoryUnmanaged>(
+      reinterpret_cast<Entry*>(stored.data + matrix * stored.steps.matrix),
+      Kokkos::LayoutStride(stored.rows, stored.steps.row, stored.cols, stored.steps.col));
+}
+
+/// For products that can each keep the device busy.
+template <class Space, class T>
+void launch_one_by_one(const Space& space, const Call<T>& call) {
+  using Plain = typename decltype(view_of<Space>(call.c, 0))::value_type;
+  const auto plain = [](T weight) {
+    if constexpr (is_complex<T>) {
+      return Plain(weight.re, weight.im);
+    } else {
+      return weight;
+    }
+  };
+  for (Index matrix = 0; matrix < call.c.count; ++matrix) {
+    lockstep::gemm(space, call.trans_a, call.trans_b, plain(call.alpha),
+                   view_of<Space>(call.a, matrix), view_of<Space>(call.b, matrix), plain(call.beta),
+                   view_of<Space>(call.c, matrix));
+  }
+}
+
+}  // namespace lockstep::detail::batched

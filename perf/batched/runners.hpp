@@ -1,0 +1,36 @@
+#pragma once
+
+// The contestants that need Kokkos or CUDA. Each waits for its work.
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <span>
+
+#include "batched/problem.hpp"
+
+namespace lockstep::perf {
+
+/// A problem in a device's memory.
+struct BatchJob {
+  BatchProblem problem;
+  const double* inputs;
+  double* output;
+
+  [[nodiscard]] detail::batched::Batch<double> batch() const { return problem.on(inputs, output); }
+};
+
+/// Calls gemm_batched, and returns the name of its kernel.
+const char* multiply_with_kokkos(const BatchJob& job, bool on_gpu);
+
+struct BatchRunners {
+  std::function<void(const BatchJob&)> copy;
+  std::function<void(const BatchJob&)> vendor;                 ///< for LayoutRight
+  std::function<const char*(const BatchJob&)> without_kokkos;  ///< for a GPU that Kokkos lacks
+  std::shared_ptr<void> pinned;
+};
+
+/// While they live, `output` is pinned, as it travels to the GPU and back for every check.
+BatchRunners cuda_batch_runners(std::span<std::byte> output, bool with_vendor);
+
+}  // namespace lockstep::perf

@@ -1,0 +1,141 @@
+#include <algorithm>
+#include <cstring>
+#include <map>
+#include <numeric>
+#include <random>
+#include <utility>
+
+#include "batched/runners.hpp"
+#include "workloads/race.hpp"
+#include "workloads/workload.hpp"
+
+namespace lockstep::perf {
+namespace {
+
+struct BatchInput {
+  BatchLayout layout;
+  Index n;
+};
+
+HostMatrix random_entries(Index count) {
+  constexpr Index stretch = 1 << 16;
+  HostMatrix entries({}, count, 1);
+#pragma omp parallel for schedule(static)
+  for (Index first = 0; first < count; first += stretch) {
+    std::mt19937_64 random(first);
+    std::uniform_real_distribution<double> uniform(-1, 1);
+    for (Index i = first; i < std::min(first + stretch, count); ++i)
+      entries.set(i, 0, uniform(random));
+  }
+  return entries;
+}
+
+/// All contestants have as many threads as Kokkos has.
+BatchRunners cpu_batch_runners(const Trial& trial) {
+  const int threads = trial.device.info().kokkos_threads;
+  const auto copy = [=](const BatchJob& job) {
+    const Index entries = job.problem.copy_entries();
+#pragma omp parallel for num_threads(threads)
+    for (int t = 0; t < threads; ++t) {
+      const Index first = entries * t / threads;
+      std::copy(job.inputs + first, job.inputs + entries * (t + 1) / threads, job.output + first);
+    }
+  };
+  const auto vendor = [threads, &peer = trial.peer](const BatchJob& job) {
+    if (!peer) return;
+    const auto batch = job.batch().transposed();  // by columns
+    const Index n = job.problem.n;
+#pragma omp parallel for num_threads(threads) schedule(static)
+    for (Index i = 0; i < job.problem.count; ++i) {
+      peer->multiply({{}, n, n, n, batch.a.at(i, 0, 0), batch.b.at(i, 0, 0), batch.c.at(i, 0, 0)});
+    }
+  };
+  return {copy, vendor, nullptr, nullptr};
+}
+
+Verdict judge_copy(const double* from, const double* to, Index entries) {
+  bool same = true;
+#pragma omp parallel for schedule(static) reduction(&& : same)
+  for (Index i = 0; i < entries; ++i) same = same && from[i] == to[i];
+  return {same ? 0.0 : 1.0, same};
+}
+
+Contest run_batches(const std::string& name, BatchInput input, Trial trial) {
+  if (input.layout.left) std::erase(trial.variants, "vendor");  // no BLAS takes that layout
+  const DeviceInfo info = trial.device.info();
+  const auto problem = BatchProblem::of(input.layout, input.n, trial.size);
+  HostMatrix inputs = random_entries(problem.input_entries());
+  HostMatrix output({}, problem.copy_entries(), 1);
+  const BatchJob on_host{problem, reinterpret_cast<const double*>(inputs.bytes().data()),
+                         reinterpret_cast<double*>(output.bytes().data())};
+  const BatchCheck check(on_host.batch());
+
+  const auto device_inputs = trial.device.copy_of(inputs);
+  const auto device_output = trial.device.mirror(output);
+  const BatchJob job{problem, static_cast<const double*>(device_inputs.get()),
+                     static_cast<double*>(device_output.get())};
+  const bool with_vendor = std::ranges::count(trial.variants, "vendor") > 0;
+  const BatchRunners runners =
+      info.is_gpu ? cuda_batch_runners(output.bytes(), with_vendor) : cpu_batch_runners(trial);
+
+  const auto run = [&](const std::string& variant) -> Means {
+    if (variant == "copy") {
+      runners.copy(job);
+      return {"memcpy"};
+    }
+    if (variant == "vendor" && trial.peer) {
+      runners.vendor(job);
+      return {trial.peer->name};
+    }
+    return {info.kokkos_space.empty() ? runners.without_kokkos(job)
+                                      : multiply_with_kokkos(job, info.is_gpu)};
+  };
+  const auto judge = [&](const Means& means) {
+    if (means.engine != "memcpy") return check();
+    return judge_copy(on_host.inputs, on_host.output, problem.copy_entries());
+  };
+  constexpr double pace = 0.1;  // there are many contests, and their runs are short
+  const auto bytes = static_cast<double>(2 * output.bytes().size());
+  return {name,  trial.input, info.kind(), trial.size,
+          bytes, "B",         "copy",      race(trial, output, job.output, run, judge, pace)};
+}
+
+/// Every size in every layout. An input's name is like "left-8".
+Workload batch_workload(const std::string& name, const std::vector<BatchLayout>& layouts,
+                        const std::vector<Index>& sizes) {
+  std::vector<std::string> names;
+  std::map<std::string, BatchInput> inputs;
+  for (const BatchLayout& layout : layouts) {
+    for (const Index n : sizes) {
+      inputs.emplace(names.emplace_back(layout.name + ("-" + std::to_string(n))),
+                     BatchInput{layout, n});
+    }
+  }
+  return {
+      .name = name,
+      .inputs = names,
+      .variants = {"auto", "vendor", "copy"},
+      .kokkos_variants = {},
+      .cpu_size = 2'000'000,
+      .gpu_size = 16'000'000,
+      .bytes = [](double entries) { return 4.5 * sizeof(double) * entries; },
+      .run = [=](const Trial& trial) { return run_batches(name, inputs.at(trial.input), trial); },
+      .by_default = name == "batched"};
+}
+
+}  // namespace
+
+std::vector<Workload> batched_workloads() {
+  const BatchLayout right{.name = "right", .left = false, .shares_a = false};
+  const BatchLayout left{.name = "left", .left = true, .shares_a = false};
+  const BatchLayout right_shared{.name = "right-shared", .left = false, .shares_a = true};
+  const BatchLayout left_shared{.name = "left-shared", .left = true, .shares_a = true};
+  const BatchLayout left_odd{.name = "left-odd", .left = true, .shares_a = false, .odd = true};
+  std::vector<Index> every_size(30);
+  std::iota(every_size.begin(), every_size.end(), 3);
+  return {batch_workload("batched", {right, left}, {3, 8, 24}),
+          batch_workload("batched-sweep", {right, left, right_shared, left_shared}, every_size),
+          batch_workload("batched-odd", {left_odd}, every_size)};
+}
+
+}  // namespace lockstep::perf

@@ -1,0 +1,55 @@
+#include <vector>
+
+#include <lockstep/dense/detail/batched/tuned_kernels.hpp>
+
+#include "cpu/batched/multiply.hpp"
+#if defined(LOCKSTEP_HAS_CUDA)
+#include "cuda/batched/multiply.hpp"
+#include "cuda/engines.hpp"
+#endif
+
+namespace lockstep::detail::batched {
+namespace {
+
+template <class T>
+std::vector<TunedKernel<T>> detect_cpu_kernels() {
+  using cpu::batched::multiply;
+  std::vector<TunedKernel<T>> found;
+#if defined(__x86_64__)
+  __builtin_cpu_init();
+  if (__builtin_cpu_supports("avx512f")) found.push_back({"cpu-avx512", multiply<T, 64>});
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+    found.push_back({"cpu-avx2", multiply<T, 32>});
+  }
+#endif
+#if defined(__aarch64__)
+  found.push_back({"cpu-neon", multiply<T, 16>});
+#else
+  found.push_back({"cpu-baseline", multiply<T, 16>});
+#endif
+  return found;
+}
+
+}  // namespace
+
+template <class T>
+std::span<const TunedKernel<T>> tuned_kernels(const Queue& queue) {
+  if (queue.kind == Queue::Kind::host) {
+    static const auto on_cpu = detect_cpu_kernels<T>();
+    return on_cpu;
+  }
+#if defined(LOCKSTEP_HAS_CUDA)
+  // A GPU that has no engine is one that the build holds no code for.
+  if (queue.kind == Queue::Kind::cuda && !cuda::engines<T>(queue.device).empty()) {
+    static constexpr TunedKernel<T> on_cuda[] = {{"cuda-fma", cuda::batched::multiply<T>}};
+    return on_cuda;
+  }
+#endif
+  return {};
+}
+
+#define LOCKSTEP_INSTANTIATE(T) \
+  template std::span<const TunedKernel<T>> tuned_kernels(const Queue&);
+LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
+
+}  // namespace lockstep::detail::batched
