@@ -20,6 +20,7 @@ add_library(lockstep_tests_plain OBJECT
   perf/npy_test.cpp
   perf/output_file_test.cpp
   perf/tuning_test.cpp
+  support/batches.cpp
   support/main.cpp
   support/problems.cpp)
 target_include_directories(lockstep_tests_plain PUBLIC .)
@@ -29,6 +30,9 @@ target_link_libraries(lockstep_tests_plain
 
 # Apart from the flow tests, because the sanitized build does not optimise those.
 add_library(lockstep_tests_dense OBJECT
+  dense/batched_huge_test.cpp
+  dense/batched_test.cpp
+  dense/gemm_in_kernel_test.cpp
   dense/gemm_test.cpp
   dense/memory_limits_test.cpp
   support/engines.cpp)
@@ -73,8 +77,9 @@ function(lockstep_add_suites device flag)
 endfunction()
 
 set(on_every_device
-  control edge_cases engines epilogue functions gemm grid hllc huge integers limiters loop math memory
-  neutrons random reduction reproducible riemann routes solids strassen transform uniform_math verify)
+  batched batched_huge control edge_cases engines epilogue functions gemm gemm_in_kernel grid hllc
+  huge integers limiters loop math memory neutrons random reduction reproducible riemann routes
+  solids strassen transform uniform_math verify)
 lockstep_add_suites(cpu "" ${on_every_device}
   checks command_line files fit guard_pages machine_profile overlap planner profile tuner tuning workspace)
 lockstep_add_suites(gpu --gpu-kernels ${on_every_device})

@@ -18,10 +18,10 @@ class BlockProduct {
     block_.depth = inner.end - inner.begin;
     block_.conjugate_a = product.a.conjugated;
     block_.conjugate_b = product.b.conjugated;
-    const bool deep = block_.depth >= KNOB(DEEP, 96);
+    const bool deep = block_.depth >= 96;
     const Geometry& geometry = kernels.geometry;
     block_.c_stretch = schedule.distant_c && deep ? block_.depth / (2 * unrolled_steps * geometry.tile_cols) : 0;
-    block_.c_ahead = schedule.distant_c && !deep ? KNOB(CAHEAD, 2) * geometry.tile_rows : 0;
+    block_.c_ahead = schedule.distant_c && !deep ? 2 * geometry.tile_rows : 0;
   }
 
   /// Where B is, or will be once pack_b() has covered the panel that starts at `col`.
@@ -53,14 +53,14 @@ class BlockProduct {
     const T* const in_place = product_.a.terms[0].data + strides.offset(rows.begin, k_);
     rows_ = rows;
     if (schedule_.nest == Nest::dot) {
-      block_.a = {in_place, 0, strides.row, 1, KNOB(DOTAHEAD, 512) / Index{sizeof(T)}};
+      block_.a = {in_place, 0, strides.row, 1, 512 / Index{sizeof(T)}};
       return;
     }
     const Index count = rows.end - rows.begin;
     // A tile is at least one vector high, so fewer rows need padding.
     if (schedule_.packs_a || count < geometry.width) {
       kernels_.pack_a(packed, product_.a, {rows.begin, k_, count, block_.depth});
-      block_.a = {packed, geometry.tile_rows * block_.depth, 1, geometry.tile_rows, KNOB(LOOK, lookahead) * geometry.tile_rows};
+      block_.a = {packed, geometry.tile_rows * block_.depth, 1, geometry.tile_rows, lookahead * geometry.tile_rows};
     } else {
       const Index ahead = schedule_.nest == Nest::stream ? band_rows() : lookahead * strides.col;
       block_.a = {in_place, geometry.tile_rows, 1, strides.col, ahead};
@@ -99,10 +99,10 @@ class BlockProduct {
     const Geometry& geometry = kernels_.geometry;
     if (!schedule_.packs_b && panel_.step != 1) return 0;
     if (!schedule_.packs_b && panel_.across > 2 * block_.depth) return 0;
-    return KNOB(BAHEAD, 1) * std::min(line_bytes / Index{sizeof(T)}, 4 * geometry.tile_cols * geometry.tile_rows / rows + 1);
+    return std::min(line_bytes / Index{sizeof(T)}, 4 * geometry.tile_cols * geometry.tile_rows / rows + 1);
   }
 
-  [[nodiscard]] static Index band_rows() { return KNOB(BAND, 384) / Index{sizeof(T)}; }
+  [[nodiscard]] static Index band_rows() { return 384 / Index{sizeof(T)}; }
 
   /// Takes a few rows of A at a time through all columns, so that A is fetched evenly and once.
   void multiply_bands(const Patch& patch) const {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <vector>
 
 #include "paths.hpp"
 #include "private_nest.hpp"
@@ -23,11 +22,9 @@ class CpuEngine final : public detail::Engine<T> {
 
   void list_routes(const detail::Queue& queue, const detail::Product<T>& product,
                    const detail::Offer& offer) const override {
-    std::vector<detail::Route> routes;
     const Outline outline = Outline::of(product);
-    append_routes(kernels_.geometry, runs_transposed(kernels_.geometry, outline) ? outline.transposed() : outline,
-                  queue.threads, routes);
-    for (auto r : routes) { r.finishes = true; offer(r); }
+    const bool turned = runs_transposed(kernels_.geometry, outline);
+    offer_routes(kernels_.geometry, turned ? outline.transposed() : outline, queue.threads, offer);
   }
 
   [[nodiscard]] detail::Route route_of(const detail::Queue& queue,
@@ -42,7 +39,7 @@ class CpuEngine final : public detail::Engine<T> {
 
   void multiply(const detail::Queue& /*queue*/, const detail::Product<T>& product,
                 const detail::Route& route, std::byte* scratch) const override {
-    if (runs_transposed(kernels_.geometry, Outline::of(product))) return run(transposed(product), route, scratch);
+    if (runs_transposed(kernels_.geometry, Outline::of(product))) return run(product.transposed(), route, scratch);
     run(product, route, scratch);
   }
 
@@ -71,20 +68,6 @@ class CpuEngine final : public detail::Engine<T> {
     } else {
       run_team(route.threads, PrivateNest<T>(kernels_, schedule, product, scratch));
     }
-  }
-
-  /// B^T A^T. It refers to the product's finisher.
-  static detail::Product<T> transposed(const detail::Product<T>& product) {
-    detail::Product<T> result = product;
-    result.shape = {product.shape.n, product.shape.m, product.shape.k};
-    result.a = product.b.transposed();
-    result.b = product.a.transposed();
-    result.c.strides = product.c.strides.transposed();
-    result.finish.state = &product.finish;
-    result.finish.apply = [](const void* finish, const Patch& patch) {
-      (*static_cast<const detail::Finisher*>(finish))({patch.col, patch.row, patch.cols, patch.rows});
-    };
-    return result;
   }
 
   Kernels<T> kernels_;

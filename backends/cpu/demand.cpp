@@ -21,7 +21,7 @@ double far_share(double bytes, Index workers) {
 /// Reads that packing one entry is worth.
 double packing_effort(const Geometry& geometry, const Outline::Operand& operand, bool transposes) {
   const bool gathers = operand.strides.row != 1 && operand.strides.col != 1;
-  const double effort = gathers ? real(geometry.width) : transposes ? KNOB(WT, 15) * 0.1 : 1;
+  const double effort = gathers ? real(geometry.width) : transposes ? 1.5 : 1;
   return effort + operand.count - 1;
 }
 
@@ -32,7 +32,7 @@ double scatter(const Geometry& geometry, Index step, Index depth) {
   const Index bytes = std::min(std::abs(step) * geometry.entry_bytes, page);
   const double pages = real(bytes * depth) / page;
   const double crowding = real(bytes & -bytes) / page;
-  return std::min(pages / KNOB(WP, 256), 1.0) + KNOB(WC, 5) * 0.1 * crowding * (depth > 8 ? 1 : 0);
+  return std::min(pages / 256, 1.0) + 0.5 * crowding * (depth > 8 ? 1 : 0);
 }
 
 }  // namespace
@@ -62,13 +62,13 @@ detail::Demand demand_of(const Geometry& geometry, const Outline& product, const
     a_reads = panels * packers * packing_effort(geometry, product.a, product.a.strides.row != 1);
   } else if (!dots) {
     const bool straddles = (product.a.strides.col & (geometry.width - 1)) != 0;
-    a_reads += KNOB(WA, 10) * 0.1 * (across - 1) * (scatter(geometry, product.a.strides.col, summation.depth) + (straddles ? KNOB(WS, 3) * 0.1 : 0));
+    a_reads += (across - 1) * (scatter(geometry, product.a.strides.col, summation.depth) + (straddles ? 0.3 : 0));
   }
-  double b_reads = KNOB(WBL, 3) * 0.1 * blocks;
+  double b_reads = 0.3 * blocks;
   if (schedule.packs_b) {
-    b_reads += KNOB(WBP, 10) * 0.1 * packing_effort(geometry, product.b, false);
+    b_reads += packing_effort(geometry, product.b, false);
   } else if (!dots) {
-    b_reads += KNOB(WB, 10) * 0.1 * down * scatter(geometry, product.b.strides.row, summation.depth);
+    b_reads += down * scatter(geometry, product.b.strides.row, summation.depth);
   }
 
   const double entries = real(m) * real(n);
@@ -82,8 +82,8 @@ detail::Demand demand_of(const Geometry& geometry, const Outline& product, const
           .tiles = share * slabs * down * across,
           .steps = depth * down * across,
           .products = depth * rows * cols,
-          .reads = depth * (rows * a_reads + cols * b_reads) * (1 + KNOB(WF, 10) * 0.1 * far),
-          .writes = (share * slabs * rows * cols * product.c.count + KNOB(WADD, 4) * added) * (1 + KNOB(WFC, 10) * 0.1 * far),
+          .reads = depth * (rows * a_reads + cols * b_reads) * (1 + far),
+          .writes = (share * slabs * rows * cols * product.c.count + 4 * added) * (1 + far),
           .far_bytes = far * bytes};
 }
 

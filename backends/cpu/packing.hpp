@@ -59,13 +59,13 @@ class Packer {
     const auto [row, col, depth, cols] = patch;
     const Index pitch = column_pitch(depth, sizeof(T));
     const detail::Strides strides = b.strides;
-    const Index ahead = KNOB(PB, 2) * strides.col;
+    const Index ahead = 2 * strides.col;
     for (Index j = 0; j < cols; ++j) {
       T* const to = packed + j * pitch;
       const Index top = strides.offset(row, col + j);
       Index k = 0;
       for (; strides.row == 1 && k + run * width <= depth; k += run * width) {
-        if (ahead != 0) Operands::prefetch(b, top + k + ahead, run * width);
+        Operands::prefetch(b, top + k + ahead, run * width);
         Vector values[run];
         Operands::read(values, b, top + k, width);
         LOCKSTEP_UNROLL
@@ -87,13 +87,13 @@ class Packer {
     using Pieces = VectorOperands<Table, T, piece_bytes>;
     constexpr Index piece = Pieces::S::width;
     // A few long reads at a time suit the prefetcher, and fill whole cache lines of each strip.
-    const Index streams = KNOB(PS, 8 / sum.count);
-    const Index ahead = KNOB(PD, 1) * streams * step;
+    const Index streams = 8 / sum.count;
+    const Index ahead = streams * step;
     for (Index k0 = 0; k0 < depth; k0 += streams) {
       const Index k1 = lesser(k0 + streams, depth);
       for (Index x = 0; x < extent; x += Width) {
         for (Index k = k0; k < k1; ++k) {
-          if (ahead != 0) Operands::prefetch(sum, offset + x + k * step + ahead, Width);
+          Operands::prefetch(sum, offset + x + k * step + ahead, Width);
           typename Pieces::Vector values[Width / piece];
           Pieces::read(values, sum, offset + x + k * step, piece);
           LOCKSTEP_UNROLL
@@ -109,13 +109,9 @@ class Packer {
   static void transpose_rows(T* to, Index step, const Sum& a, Index offset, Index rows,
                              Index depth) {
     const Index pitch = a.strides.row;
-    const Index ahead = KNOB(PT, 0) * width * pitch;
     Index k = 0;
     for (; rows == width && k + width <= depth; k += width) {
       Vector square[width];
-      if (ahead != 0 && k % S::line == 0) {
-        for (Index x = 0; x < width; ++x) Operands::prefetch(a, offset + k + x * pitch + ahead, 1);
-      }
       Operands::read(square, a, offset + k, pitch);
       transpose(square);
       LOCKSTEP_UNROLL

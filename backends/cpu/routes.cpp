@@ -18,8 +18,8 @@ bool is_small(const Geometry& geometry, Shape shape) {
 
 }  // namespace
 
-void append_routes(const Geometry& geometry, const Outline& product, int threads,
-                   std::vector<detail::Route>& routes) {
+void offer_routes(const Geometry& geometry, const Outline& product, int threads,
+                   const detail::Offer& offer) {
   const Summation summation = summation_for(geometry, product);
   const bool b_in_place = product.b.count == 1;
   const bool both_in_place = b_in_place && product.a.count == 1 && product.a.strides.row == 1;
@@ -27,18 +27,18 @@ void append_routes(const Geometry& geometry, const Outline& product, int threads
 
   const auto offer_on = [&](int team) {
     const Grid grid = grid_for(geometry, product.shape, summation.splits, team);
-    const auto offer = [&](Nest nest) {
+    const auto offer_nest = [&](Nest nest) {
       const Schedule schedule = schedule_for(geometry, product, summation, grid, nest, team);
-      routes.push_back({static_cast<int>(nest), static_cast<int>(summation.splits), team, true,
+      offer({static_cast<int>(nest), static_cast<int>(summation.splits), team, true,
                         schedule.scratch_bytes(), demand_of(geometry, product, schedule, team)});
     };
-    if (summation.style == Style::dots) return offer(Nest::dot);
-    if (small) return offer(both_in_place ? Nest::direct : b_in_place ? Nest::pack_a : Nest::pack_both);
-    if (both_in_place) offer(summation.style == Style::stream ? Nest::stream : Nest::direct);
-    if (b_in_place) offer(Nest::pack_a);
+    if (summation.style == Style::dots) return offer_nest(Nest::dot);
+    if (small) return offer_nest(both_in_place ? Nest::direct : b_in_place ? Nest::pack_a : Nest::pack_both);
+    if (both_in_place) offer_nest(summation.style == Style::stream ? Nest::stream : Nest::direct);
+    if (b_in_place) offer_nest(Nest::pack_a);
     if (summation.style == Style::stream) return;
-    offer(Nest::pack_both);
-    if (team > 1 && summation.splits == 1) offer(Nest::shared);
+    offer_nest(Nest::pack_both);
+    if (team > 1 && summation.splits == 1) offer_nest(Nest::shared);
   };
   // Teams of other sizes are not offered, as GNU OpenMP ends the threads that a team leaves out.
   offer_on(1);

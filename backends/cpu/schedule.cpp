@@ -27,14 +27,14 @@ Index whole_lines(Index bytes) { return round_up(bytes, line_bytes); }
 
 /// Rows of a block that takes up half of the L2 cache.
 Index rows_in_cache(const Geometry& geometry, Index cols) {
-  const Index rows = l2_bytes() * KNOB(L2PC, 50) / 100 / (cols * geometry.entry_bytes);
+  const Index rows = l2_bytes() / 2 / (cols * geometry.entry_bytes);
   return std::max(rows / geometry.tile_rows, Index{1}) * geometry.tile_rows;
 }
 
 /// Threads that share a block each pack it, so each gets its own unless that makes blocks too low
 /// to repay fetching B.
 Index shared_block_rows(const Geometry& geometry, Index m, Index limit, Index threads) {
-  const Index min_rows = KNOB(MINSTRIPS, 4) * geometry.tile_rows;
+  const Index min_rows = 4 * geometry.tile_rows;
   const Index needed = ceil_div(m, limit);
   Index blocks = round_up(needed, threads);
   while (blocks % 2 == 0 && blocks / 2 >= needed && blocks * min_rows > m) blocks /= 2;
@@ -48,7 +48,7 @@ Index block_rows_for(const Geometry& geometry, const Schedule& schedule, Shape s
   if (rows <= 4 * geometry.tile_rows && schedule.nest != Nest::shared) return rows;
   if (schedule.summation.style != Summation::Style::tiles) {
     // Here it is C that is visited again.
-    return limited_size(rows, rows_in_cache(geometry, KNOB(THIN, 4) * shape.n + (schedule.nest == Nest::pack_a ? depth : 0)), geometry.tile_rows);
+    return limited_size(rows, rows_in_cache(geometry, 4 * shape.n + (schedule.nest == Nest::pack_a ? depth : 0)), geometry.tile_rows);
   }
   if (schedule.nest == Nest::shared) {
     return shared_block_rows(geometry, rows, rows_in_cache(geometry, std::max<Index>(depth, 16)), schedule.workers);
@@ -59,7 +59,6 @@ Index block_rows_for(const Geometry& geometry, const Schedule& schedule, Shape s
 }  // namespace
 
 Index l2_bytes() {
-  if (KNOB(L2, 0)) return KNOB(L2, 0);
   constexpr Index assumed = Index{512} * 1024;
 #if defined(_SC_LEVEL2_CACHE_SIZE)
   static const Index reported = sysconf(_SC_LEVEL2_CACHE_SIZE);
@@ -77,11 +76,11 @@ Grid grid_for(const Geometry& geometry, Shape shape, Index splits, Index threads
   Grid best{shape.m, shape.n};
   if (threads == 1) return best;
   // Cores differ in speed, so a long, thin C is cut into spare tasks, which there cost nothing.
-  const bool thin = std::max(shape.m, shape.n) >= KNOB(THINX, 64) * threads * std::min(shape.m, shape.n) && std::max(shape.m, shape.n) * geometry.entry_bytes >= threads * KNOB(THINB, 65536);
-  const Index parts = (thin ? KNOB(SPARE, 8) : 1) * threads / splits;
+  const bool thin = std::max(shape.m, shape.n) >= 64 * threads * std::min(shape.m, shape.n) && std::max(shape.m, shape.n) * geometry.entry_bytes >= threads * 65536;
+  const Index parts = (thin ? 8 : 1) * threads / splits;
   const Index row_unit = line_bytes / geometry.entry_bytes;
   // Fetching a row of A or a column of B costs about as much as this many entries of C.
-  const Index fetch = KNOB(FETCH, 4) * geometry.width;
+  const Index fetch = 4 * geometry.width;
   const auto cost = [&](const Grid& grid) { return (grid.rows + fetch) * (grid.cols + fetch); };
   const auto consider = [&](Index down, Index across) {
     const Grid grid{std::min(shape.m, piece_size(shape.m, down, row_unit)), ceil_div(shape.n, across)};

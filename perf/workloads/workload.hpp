@@ -39,5 +39,6 @@ struct Workload {
 
 std::vector<Workload> gemm_workloads();
 std::vector<Workload> flow_workloads();
+std::vector<Workload> batched_workloads();
 
 }  // namespace lockstep::perf

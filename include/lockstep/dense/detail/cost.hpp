@@ -23,8 +23,10 @@ using Demand = Terms;  ///< how much there is of each term
 using Costs = Terms;   ///< seconds for one unit of each term
 
 struct NamedTerm {
+  using Member = double Terms::*;
+
   const char* name;
-  double Terms::* member;
+  Member member;
 };
 
 inline constexpr std::array<NamedTerm, 8> model_terms{{{"calls", &Terms::calls},
