@@ -134,8 +134,7 @@ std::vector<Workload> batched_workloads() {
   std::vector<Index> every_size(30);
   std::iota(every_size.begin(), every_size.end(), 3);
   return {batch_workload("batched", {right, left}, {3, 8, 24}),
-          batch_workload("batched-sweep", {right, left, right_shared, left_shared}, every_size),
-          batch_workload("batched-odd", {left_odd}, every_size)};
+          batch_workload("batched-sweep", {right, left, right_shared, left_shared, left_odd}, every_size)};
 }
 
 }  // namespace lockstep::perf
