@@ -2,7 +2,7 @@
 
 include_directories(${PROJECT_SOURCE_DIR}/include)
 add_library(lockstep_backends STATIC cpu/demand.cpp cpu/engines.cpp cpu/paths.cpp
-  cpu/processor_name.cpp cpu/routes.cpp cpu/schedule.cpp cpu/summation.cpp)
+  cpu/processor.cpp cpu/routes.cpp cpu/schedule.cpp cpu/summation.cpp)
 target_include_directories(lockstep_backends INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(lockstep_backends PRIVATE OpenMP::OpenMP_CXX)
 

@@ -29,6 +29,7 @@ add_library(lockstep_perf_plain OBJECT
   report/summary.cpp
   report/table.cpp
   support/host.cpp
+  support/host_matrix.cpp
   support/text.cpp
   support/timing.cpp
   tuning/calibration.cpp
@@ -43,8 +44,7 @@ target_include_directories(lockstep_perf_plain PUBLIC . ${PROJECT_SOURCE_DIR}/in
 target_link_libraries(lockstep_perf_plain
   PRIVATE lockstep_backends nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 if(LOCKSTEP_HAS_CUDA)
-  target_sources(lockstep_perf_plain PRIVATE devices/cuda.cpp peers/cublas.cpp)
-  target_sources(lockstep_perf_plain PRIVATE batched/cuda_runners.cpp)
+  target_sources(lockstep_perf_plain PRIVATE batched/cuda_runners.cpp devices/cuda.cpp peers/cublas.cpp)
 else()
   target_sources(lockstep_perf_plain PRIVATE devices/no_cuda.cpp batched/no_cuda_runners.cpp)
 endif()

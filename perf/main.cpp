@@ -39,7 +39,10 @@ void declare(CLI::App& command, CompareRequest& request) {
           "--json", [&](const std::string& path) { request.json = path; },
           "Also write the results to this file")
       ->type_name("FILE");
-  command.add_option("--blas", request.blas, "The CPU's vendor library, a CBLAS shared library; of several, the fastest counts")
+  command
+      .add_option(
+          "--blas", request.blas,
+          "The CPU's vendor library, a CBLAS shared library; of several, the fastest counts")
       ->allow_extra_args(false)
       ->type_name("FILE");
 }
@@ -87,7 +90,9 @@ int run(int argc, char** argv) {
   ExplainRequest explain;
   declare(*app.add_subcommand("compare", "Time and check each variant on each device"), compare);
   declare(*app.add_subcommand("gemm", "Multiply two matrix files"), gemm);
-  declare(*app.add_subcommand("tune", "Measure this machine's rates, and save them for the planner"), tune);
+  declare(
+      *app.add_subcommand("tune", "Measure this machine's rates, and save them for the planner"),
+      tune);
   declare(*app.add_subcommand("explain", "Show how a product would be computed, and why"), explain);
   app.add_subcommand("info", "Show the devices, engines and vendor libraries");
 

@@ -18,9 +18,10 @@ class BlockProduct {
     block_.depth = inner.end - inner.begin;
     block_.conjugate_a = product.a.conjugated;
     block_.conjugate_b = product.b.conjugated;
-    const bool deep = block_.depth >= 96;
+    const bool deep = block_.depth >= deep_steps;
     const Geometry& geometry = kernels.geometry;
-    block_.c_stretch = schedule.distant_c && deep ? block_.depth / (2 * unrolled_steps * geometry.tile_cols) : 0;
+    block_.c_stretch =
+        schedule.distant_c && deep ? block_.depth / (2 * unrolled_steps * geometry.tile_cols) : 0;
     block_.c_ahead = schedule.distant_c && !deep ? 2 * geometry.tile_rows : 0;
   }
 
@@ -32,7 +33,8 @@ class BlockProduct {
     panel_col_ = col;
     packed_b_ = packed;
     if (!schedule_.packs_b) {
-      panel_ = {product_.b.terms[0].data + strides.offset(k_, col), cols * strides.col, strides.col, strides.row};
+      panel_ = {product_.b.terms[0].data + strides.offset(k_, col), cols * strides.col, strides.col,
+                strides.row};
     } else if (packs_b_rows()) {
       panel_ = {packed, cols * block_.depth, 1, cols};
     } else {
@@ -44,7 +46,8 @@ class BlockProduct {
   void pack_b(Range cols) const {
     if (!schedule_.packs_b) return;
     const auto pack = packs_b_rows() ? kernels_.pack_b_rows : kernels_.pack_b_columns;
-    pack(packed_b_ + strip_offset(cols.begin), product_.b, {k_, cols.begin, block_.depth, cols.end - cols.begin});
+    pack(packed_b_ + strip_offset(cols.begin), product_.b,
+         {k_, cols.begin, block_.depth, cols.end - cols.begin});
   }
 
   void take_a(Range rows, T* packed) {
@@ -53,14 +56,15 @@ class BlockProduct {
     const T* const in_place = product_.a.terms[0].data + strides.offset(rows.begin, k_);
     rows_ = rows;
     if (schedule_.nest == Nest::dot) {
-      block_.a = {in_place, 0, strides.row, 1, 512 / Index{sizeof(T)}};
+      block_.a = {in_place, 0, strides.row, 1, dot_ahead_bytes / Index{sizeof(T)}};
       return;
     }
     const Index count = rows.end - rows.begin;
     // A tile is at least one vector high, so fewer rows need padding.
     if (schedule_.packs_a || count < geometry.width) {
       kernels_.pack_a(packed, product_.a, {rows.begin, k_, count, block_.depth});
-      block_.a = {packed, geometry.tile_rows * block_.depth, 1, geometry.tile_rows, lookahead * geometry.tile_rows};
+      block_.a = {packed, geometry.tile_rows * block_.depth, 1, geometry.tile_rows,
+                  lookahead * geometry.tile_rows};
     } else {
       const Index ahead = schedule_.nest == Nest::stream ? band_rows() : lookahead * strides.col;
       block_.a = {in_place, geometry.tile_rows, 1, strides.col, ahead};
@@ -84,10 +88,14 @@ class BlockProduct {
   }
 
  private:
-  static constexpr Index lookahead = 8;  ///< steps of the micro-kernel that cover L2's latency
+  static constexpr Index lookahead = 8;    ///< steps of the micro-kernel that cover L2's latency
+  static constexpr Index deep_steps = 96;  ///< likewise, for memory's
+  static constexpr Index dot_ahead_bytes = 512;
+  static constexpr Index band_bytes = 384;
 
   [[nodiscard]] bool packs_b_rows() const {
-    return schedule_.nest != Nest::dot && product_.b.strides.col == 1 && product_.b.strides.row != 1;
+    return schedule_.nest != Nest::dot && product_.b.strides.col == 1 &&
+           product_.b.strides.row != 1;
   }
 
   [[nodiscard]] Index strip_offset(Index col) const {
@@ -99,10 +107,11 @@ class BlockProduct {
     const Geometry& geometry = kernels_.geometry;
     if (!schedule_.packs_b && panel_.step != 1) return 0;
     if (!schedule_.packs_b && panel_.across > 2 * block_.depth) return 0;
-    return std::min(line_bytes / Index{sizeof(T)}, 4 * geometry.tile_cols * geometry.tile_rows / rows + 1);
+    return std::min(line_bytes / Index{sizeof(T)},
+                    4 * geometry.tile_cols * geometry.tile_rows / rows + 1);
   }
 
-  [[nodiscard]] static Index band_rows() { return 384 / Index{sizeof(T)}; }
+  [[nodiscard]] static Index band_rows() { return band_bytes / Index{sizeof(T)}; }
 
   /// Takes a few rows of A at a time through all columns, so that A is fetched evenly and once.
   void multiply_bands(const Patch& patch) const {

@@ -39,7 +39,8 @@ class CpuEngine final : public detail::Engine<T> {
 
   void multiply(const detail::Queue& /*queue*/, const detail::Product<T>& product,
                 const detail::Route& route, std::byte* scratch) const override {
-    if (runs_transposed(kernels_.geometry, Outline::of(product))) return run(product.transposed(), route, scratch);
+    if (runs_transposed(kernels_.geometry, Outline::of(product)))
+      return run(product.transposed(), route, scratch);
     run(product, route, scratch);
   }
 
@@ -57,12 +58,14 @@ class CpuEngine final : public detail::Engine<T> {
   }
 
  private:
-  void run(const detail::Product<T>& product, const detail::Route& route, std::byte* scratch) const {
+  void run(const detail::Product<T>& product, const detail::Route& route,
+           std::byte* scratch) const {
     const Geometry& geometry = kernels_.geometry;
     const Outline outline = Outline::of(product);
     const Summation summation = summation_for(geometry, outline);
     const Grid grid = grid_for(geometry, product.shape, summation.splits, route.threads);
-    const Schedule schedule = schedule_for(geometry, outline, summation, grid, static_cast<Nest>(route.path), route.threads);
+    const Schedule schedule = schedule_for(geometry, outline, summation, grid,
+                                           static_cast<Nest>(route.path), route.threads);
     if (schedule.nest == Nest::shared) {
       run_team(route.threads, SharedNest<T>(kernels_, schedule, product, scratch));
     } else {

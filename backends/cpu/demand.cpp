@@ -8,7 +8,9 @@ namespace lockstep::cpu {
 namespace {
 
 double real(Index count) { return static_cast<double>(count); }
-double pieces(Index extent, Index size) { return extent <= size ? 1 : real(ceil_div(extent, size)); }
+double pieces(Index extent, Index size) {
+  return extent <= size ? 1 : real(ceil_div(extent, size));
+}
 
 /// Waking a team, or waiting for it, takes longer the larger it is.
 double meeting_of(int threads) { return real(std::bit_width(static_cast<unsigned>(threads - 1))); }
@@ -53,7 +55,8 @@ detail::Demand demand_of(const Geometry& geometry, const Outline& product, const
   const double panels = pieces(grid.cols, schedule.panel_cols);
   const double down = pieces(grid.rows, dots ? geometry.dot_rows : geometry.tile_rows);
   const double across = pieces(grid.cols, dots ? geometry.dot_cols : geometry.tile_cols);
-  const double rows = dots ? down * real(geometry.dot_rows) : real((grid.rows + geometry.width - 1) & -geometry.width);
+  const double rows = dots ? down * real(geometry.dot_rows)
+                           : real((grid.rows + geometry.width - 1) & -geometry.width);
   const double cols = real(grid.cols);
 
   double a_reads = 1;
@@ -62,7 +65,8 @@ detail::Demand demand_of(const Geometry& geometry, const Outline& product, const
     a_reads = panels * packers * packing_effort(geometry, product.a, product.a.strides.row != 1);
   } else if (!dots) {
     const bool straddles = (product.a.strides.col & (geometry.width - 1)) != 0;
-    a_reads += (across - 1) * (scatter(geometry, product.a.strides.col, summation.depth) + (straddles ? 0.3 : 0));
+    a_reads += (across - 1) *
+               (scatter(geometry, product.a.strides.col, summation.depth) + (straddles ? 0.3 : 0));
   }
   double b_reads = 0.3 * blocks;
   if (schedule.packs_b) {

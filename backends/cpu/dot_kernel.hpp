@@ -23,8 +23,8 @@ class DotKernel {
     for (Index i = 0; i < patch.rows; i += rows) {
       for (Index tile = 0, j = 0; tile < tiles_across; ++tile) {
         const Index count = narrow + (tile < patch.cols % tiles_across ? 1 : 0);
-        multiply_tile(block, block.a.data + i * block.a.across, block.b.data + j * block.b.across, c,
-                      {patch.row + i, patch.col + j, lesser(rows, patch.rows - i), count});
+        multiply_tile(block, block.a.data + i * block.a.across, block.b.data + j * block.b.across,
+                      c, {patch.row + i, patch.col + j, lesser(rows, patch.rows - i), count});
         j += count;
       }
     }
@@ -55,7 +55,8 @@ class DotKernel {
       LOCKSTEP_UNROLL
       for (const T* row : a_rows) __builtin_prefetch(row + k + ahead);
       LOCKSTEP_UNROLL
-      for (Index x = 0; x < S::line; x += S::width) step<Cols>(sums, a_rows, b, b_across, k + x, S::width);
+      for (Index x = 0; x < S::line; x += S::width)
+        step<Cols>(sums, a_rows, b, b_across, k + x, S::width);
     }
 #pragma GCC unroll 1
     for (; k < block.depth; k += S::width) {
@@ -64,7 +65,8 @@ class DotKernel {
 
     T values[Cols][rows];
     LOCKSTEP_UNROLL
-    for (Index x = 0; x < Cols * rows; ++x) values[x / rows][x % rows] = total(sums[x / rows][x % rows], block);
+    for (Index x = 0; x < Cols * rows; ++x)
+      values[x / rows][x % rows] = total(sums[x / rows][x % rows], block);
     write(c, tile, values);
   }
 
@@ -74,12 +76,12 @@ class DotKernel {
     Vector columns[Cols][parts];
     LOCKSTEP_UNROLL
     for (Index j = 0; j < Cols; ++j) {
-      columns[j][0] = S::load(b + j * b_across + k, 1, count);
+      columns[j][0] = S::load_or_zero(b + j * b_across + k, 1, count);
       if constexpr (parts == 2) columns[j][1] = S::swapped(columns[j][0]);
     }
     LOCKSTEP_UNROLL
     for (Index i = 0; i < rows; ++i) {
-      const Vector row = S::load(a_rows[i] + k, 1, count);
+      const Vector row = S::load_or_zero(a_rows[i] + k, 1, count);
       LOCKSTEP_UNROLL
       for (Index x = 0; x < Cols * parts; ++x) {
         Vector& sum = sums[x / parts][i][x % parts];
@@ -94,7 +96,8 @@ class DotKernel {
     if constexpr (Distance < parts) {
       return v;
     } else {
-      return folded<Distance / 2>(v + S::template shuffle<[](Index l) { return l ^ Distance; }>(v, v));
+      return folded<Distance / 2>(v +
+                                  S::template shuffle<[](Index l) { return l ^ Distance; }>(v, v));
     }
   }
 
@@ -104,7 +107,8 @@ class DotKernel {
       const Vector crossed = folded(sums[1]);
       const Real a_sign = block.conjugate_a ? -1 : 1;
       const Real b_sign = block.conjugate_b ? -1 : 1;
-      return T(straight[0] - a_sign * b_sign * straight[1], b_sign * crossed[0] + a_sign * crossed[1]);
+      return T(straight[0] - a_sign * b_sign * straight[1],
+               b_sign * crossed[0] + a_sign * crossed[1]);
     } else {
       return straight[0];
     }

@@ -4,6 +4,8 @@
 
 #include <lockstep/dense/detail/engine.hpp>
 
+#include "processor.hpp"
+
 namespace lockstep::cpu {
 
 using detail::ceil_div;
@@ -12,8 +14,6 @@ using detail::lesser;
 using detail::Patch;
 using detail::round_up;
 using detail::Shape;
-
-enum class Isa { baseline, avx2, avx512, neon };
 
 inline constexpr Index line_bytes = 64;
 inline constexpr Index unrolled_steps = 4;  ///< of the micro-kernel's main loop
@@ -27,7 +27,7 @@ struct Geometry {
   Index tile_cols;
   Index dot_rows;  ///< likewise, for dot products
   Index dot_cols;
-  Index depth;  ///< inner indices that a tile sums before it is written
+  Index depth;    ///< inner indices that a tile sums before it is written
   Index streams;  ///< columns of A that can stream from memory side by side
 };
 
@@ -69,7 +69,7 @@ struct Kernels {
 
   Multiply* multiply_tiles;  ///< needs adjacent rows in A
   Multiply* multiply_dots;   ///< needs adjacent inner indices in A and B
-  Pack* pack_a;  ///< a last, lower strip is padded to whole vectors only
+  Pack* pack_a;              ///< a last, lower strip is padded to whole vectors only
   Pack* pack_b_rows;         ///< needs adjacent columns, and keeps them so
   Pack* pack_b_columns;      ///< makes inner indices adjacent
   void (*update)(const detail::Update<T>& update, const Patch& patch);

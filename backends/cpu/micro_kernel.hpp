@@ -39,10 +39,15 @@ class MicroKernel {
 
  public:
   /// Multiplies two strips, and writes the tile whose first entry is at `corner` in each target.
-  static void multiply(const TileKind<T>& kind, const T* a, const T* b, const T* next_b, Index corner) {
+  static void multiply(const TileKind<T>& kind, const T* a, const T* b, const T* next_b,
+                       Index corner) {
     const Block<T>& block = kind.block;
     Sums sums;
-    accumulate(sums, block, {a, kind.last, kind.a_step, kind.a_ahead, b, InB == Adjacent::steps ? 1 : block.b.step, InB == Adjacent::columns ? 1 : block.b.across}, next_b, kind.c, corner);
+    accumulate(
+        sums, block,
+        {a, kind.last, kind.a_step, kind.a_ahead, b, InB == Adjacent::steps ? 1 : block.b.step,
+         InB == Adjacent::columns ? 1 : block.b.across},
+        next_b, kind.c, corner);
     if constexpr (detail::is_complex<T>) combine_parts(sums, block);
     if (kind.from_registers) {
       const detail::Target<T>& target = kind.c.blocks[0];
@@ -68,14 +73,17 @@ class MicroKernel {
     Index b_across;
   };
 
-  LOCKSTEP_INLINE static Index row_of(Index v, Index last) { return v > 0 && v == Down - 1 ? last : v * S::width; }
+  LOCKSTEP_INLINE static Index row_of(Index v, Index last) {
+    return v > 0 && v == Down - 1 ? last : v * S::width;
+  }
 
   /// Takes Steps inner indices, which are adjacent in B if there are several.
   template <Index Steps>
   LOCKSTEP_INLINE static void advance(Sums& sums, Cursor& at) {
     const Real* b_columns[Cols];
     LOCKSTEP_UNROLL
-    for (Index j = 0; j < Cols; ++j) b_columns[j] = reinterpret_cast<const Real*>(at.b + j * at.b_across);
+    for (Index j = 0; j < Cols; ++j)
+      b_columns[j] = reinterpret_cast<const Real*>(at.b + j * at.b_across);
     LOCKSTEP_UNROLL
     for (Index k = 0; k < Steps; ++k, at.a += at.a_step) {
       const T* const ahead = at.a + at.a_ahead;
@@ -114,7 +122,8 @@ class MicroKernel {
         for (; count > 0; --count, next_b += block.b.ahead) {
           __builtin_prefetch(next_b, 0, 2);
           LOCKSTEP_UNROLL
-          for (Index k = 0; k < unrolled_steps; k += adjacent_steps) advance<adjacent_steps>(sums, at);
+          for (Index k = 0; k < unrolled_steps; k += adjacent_steps)
+            advance<adjacent_steps>(sums, at);
         }
       }
     }
@@ -146,11 +155,13 @@ class MicroKernel {
     for_each_vector([&](Index j, Index v) {
       sums[j][v] = S::multiply_add(S::swapped(sums[2 * j + 1][v]), signs, sums[2 * j][v]);
     });
-    if (block.conjugate_a) for_each_vector([&](Index j, Index v) { sums[j][v] *= S::alternate(1, -1); });
+    if (block.conjugate_a)
+      for_each_vector([&](Index j, Index v) { sums[j][v] *= S::alternate(1, -1); });
   }
 
   /// Rounds as VectorOperands::Writer does.
-  LOCKSTEP_INLINE static void weigh(Sums& sums, const detail::Target<T>& target, Index corner, Index pitch, Index last) {
+  LOCKSTEP_INLINE static void weigh(Sums& sums, const detail::Target<T>& target, Index corner,
+                                    Index pitch, Index last) {
     const Real alpha = Operands::real_part(target.alpha);
     const Real beta = Operands::real_part(target.beta);
     if (alpha != 1) for_each_vector([&](Index j, Index v) { sums[j][v] *= alpha; });

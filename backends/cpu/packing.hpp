@@ -36,7 +36,8 @@ class Packer {
         continue;
       }
       for (Index k = 0; k < depth; ++k) {
-        S::store(to + k * step, Operands::read(a, offset + k * a.strides.col, a.strides.row, count));
+        S::store(to + k * step,
+                 Operands::read(a, offset + k * a.strides.col, a.strides.row, count));
       }
     }
   }
@@ -119,9 +120,11 @@ class Packer {
     }
     for (; k < depth; k += width) {
       const Index count = lesser(width, depth - k);
-      Vector square[width] = {};
+      Vector square[width];
 #pragma GCC unroll 1
-      for (Index x = 0; x < rows; ++x) square[x] = Operands::read(a, offset + k + x * pitch, 1, count);
+      for (Index x = 0; x < width; ++x) {
+        square[x] = x < rows ? Operands::read(a, offset + k + x * pitch, 1, count) : square[0];
+      }
       transpose(square);
 #pragma GCC unroll 1
       for (Index x = 0; x < count; ++x) S::store(to + (k + x) * step, square[x]);

@@ -22,9 +22,9 @@ class PrivateNest {
     alignas(line_bytes) std::byte stack[stack_bytes];
     const Index splits = schedule_.summation.splits;
     for (Index task = team.rank; task < schedule_.tasks(); task = next_task(team, task)) {
-      run(task, schedule_.fits_stack()
-                    ? stack
-                    : scratch_ + splits * schedule_.partial_bytes + team.rank * (schedule_.a_bytes + schedule_.b_bytes));
+      run(task, schedule_.fits_stack() ? stack
+                                       : scratch_ + splits * schedule_.partial_bytes +
+                                             team.rank * (schedule_.a_bytes + schedule_.b_bytes));
     }
     if (splits == 1) return;
     team.barrier();
@@ -40,20 +40,23 @@ class PrivateNest {
 
   void run(Index task, std::byte* packed) const {
     const auto [m, n, k] = product_.shape;
-    if (schedule_.tasks() == 1) return cover({0, m}, {0, n}, {0, k}, product_.c, product_.finish, packed);
+    if (schedule_.tasks() == 1)
+      return cover({0, m}, {0, n}, {0, k}, product_.c, product_.finish, packed);
     const Grid& grid = schedule_.grid;
     const Index split = task / (grid.down * grid.across);
     const Range rows = part(task % grid.down, grid.rows, m);
     const Range cols = part(task / grid.down % grid.across, grid.cols, n);
     const Range inner = part(split, schedule_.summation.split_depth, k);
-    if (schedule_.summation.splits == 1) return cover(rows, cols, inner, product_.c, product_.finish, packed);
+    if (schedule_.summation.splits == 1)
+      return cover(rows, cols, inner, product_.c, product_.finish, packed);
     cover(rows, cols, inner, Targets::of(partial(split), partial_strides()), {}, packed);
   }
 
   void cover(Range rows, Range cols, Range inner, const Targets& c, const detail::Finisher& finish,
              std::byte* packed) const {
     // A packed B serves all rows. Otherwise a block of rows is finished while its C is in cache.
-    const Index height = schedule_.nest == Nest::pack_both ? rows.end - rows.begin : schedule_.block_rows;
+    const Index height =
+        schedule_.nest == Nest::pack_both ? rows.end - rows.begin : schedule_.block_rows;
     const Index depth = schedule_.summation.depth;
     for_each_part(cols, schedule_.panel_cols, [&](Range panel) {
       for_each_part(rows, height, [&](Range region) {
@@ -63,18 +66,20 @@ class PrivateNest {
         if (inner.begin >= last_k) return;
         const Targets accumulating = c.accumulating();
         for_each_part({inner.begin + depth, inner.end}, depth, [&](Range slab) {
-          sweep(region, panel, slab, accumulating, slab.end == inner.end ? finish : detail::Finisher{}, packed);
+          sweep(region, panel, slab, accumulating,
+                slab.end == inner.end ? finish : detail::Finisher{}, packed);
         });
       });
     });
   }
 
-  [[gnu::noinline]] void sweep(Range rows, Range cols, Range inner, const Targets& c, const detail::Finisher& finish,
-             std::byte* packed) const {
+  [[gnu::noinline]] void sweep(Range rows, Range cols, Range inner, const Targets& c,
+                               const detail::Finisher& finish, std::byte* packed) const {
     BlockProduct<T> block(kernels_, schedule_, product_, c, inner);
     block.take_b(cols.begin, reinterpret_cast<T*>(packed + schedule_.a_bytes));
     const bool thin = schedule_.summation.style != Summation::Style::tiles;
-    const Index width = thin ? schedule_.panel_cols : patch_cols(kernels_.geometry, schedule_.block_rows);
+    const Index width =
+        thin ? schedule_.panel_cols : patch_cols(kernels_.geometry, schedule_.block_rows);
     block.pack_b(cols);
     for_each_part(rows, schedule_.block_rows, [&](Range block_rows) {
       block.take_a(block_rows, reinterpret_cast<T*>(packed));
@@ -92,7 +97,8 @@ class PrivateNest {
     for (Index piece = first; piece < last; ++piece) {
       const auto [begin, end] = part(piece, width, n);
       for (Index split = 1; split < schedule_.summation.splits; ++split) {
-        const detail::Update<T> add{0, 0, Targets::of(partial(0), strides, T(1), T(1)), detail::Sum<T>::of(partial(split), strides)};
+        const detail::Update<T> add{0, 0, Targets::of(partial(0), strides, T(1), T(1)),
+                                    detail::Sum<T>::of(partial(split), strides)};
         kernels_.update(add, {0, begin, m, end - begin});
       }
       kernels_.update(write, {0, begin, m, end - begin});

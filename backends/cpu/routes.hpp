@@ -7,7 +7,7 @@
 namespace lockstep::cpu {
 
 void offer_routes(const Geometry& geometry, const Outline& product, int threads,
-                   const detail::Offer& offer);
+                  const detail::Offer& offer);
 
 /// An update of `entries` entries that reads `terms` blocks and writes `targets`.
 detail::Route update_route(const Geometry& geometry, Index entries, int terms, int targets,

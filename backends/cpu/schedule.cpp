@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <numeric>
 
 namespace lockstep::cpu {
 namespace {
@@ -48,12 +47,13 @@ Index block_rows_for(const Geometry& geometry, const Schedule& schedule, Shape s
   if (rows <= 4 * geometry.tile_rows && schedule.nest != Nest::shared) return rows;
   if (schedule.summation.style != Summation::Style::tiles) {
     // Here it is C that is visited again.
-    return limited_size(rows, rows_in_cache(geometry, 4 * shape.n + (schedule.nest == Nest::pack_a ? depth : 0)), geometry.tile_rows);
+    const Index cols = 4 * shape.n + (schedule.nest == Nest::pack_a ? depth : 0);
+    return limited_size(rows, rows_in_cache(geometry, cols), geometry.tile_rows);
   }
-  if (schedule.nest == Nest::shared) {
-    return shared_block_rows(geometry, rows, rows_in_cache(geometry, std::max<Index>(depth, 16)), schedule.workers);
-  }
-  return limited_size(rows, rows_in_cache(geometry, std::max<Index>(depth, 16)), geometry.tile_rows);
+  const Index limit = rows_in_cache(geometry, std::max<Index>(depth, 16));
+  if (schedule.nest == Nest::shared)
+    return shared_block_rows(geometry, rows, limit, schedule.workers);
+  return limited_size(rows, limit, geometry.tile_rows);
 }
 
 }  // namespace
@@ -76,14 +76,16 @@ Grid grid_for(const Geometry& geometry, Shape shape, Index splits, Index threads
   Grid best{shape.m, shape.n};
   if (threads == 1) return best;
   // Cores differ in speed, so a long, thin C is cut into spare tasks, which there cost nothing.
-  const bool thin = std::max(shape.m, shape.n) >= 64 * threads * std::min(shape.m, shape.n) && std::max(shape.m, shape.n) * geometry.entry_bytes >= threads * 65536;
+  const auto [width, length] = std::minmax(shape.m, shape.n);
+  const bool thin = length / threads >= std::max(64 * width, 65536 / geometry.entry_bytes);
   const Index parts = (thin ? 8 : 1) * threads / splits;
   const Index row_unit = line_bytes / geometry.entry_bytes;
   // Fetching a row of A or a column of B costs about as much as this many entries of C.
   const Index fetch = 4 * geometry.width;
   const auto cost = [&](const Grid& grid) { return (grid.rows + fetch) * (grid.cols + fetch); };
   const auto consider = [&](Index down, Index across) {
-    const Grid grid{std::min(shape.m, piece_size(shape.m, down, row_unit)), ceil_div(shape.n, across)};
+    const Grid grid{std::min(shape.m, piece_size(shape.m, down, row_unit)),
+                    ceil_div(shape.n, across)};
     if (cost(grid) < cost(best)) best = grid;
   };
   for (Index few = 1; few * few <= parts; ++few) {
@@ -108,21 +110,25 @@ Schedule schedule_for(const Geometry& geometry, const Outline& product, const Su
   schedule.packs_a = nest == Nest::pack_a || nest == Nest::pack_both || shared;
   schedule.packs_b = nest == Nest::pack_both || shared ||
                      (nest == Nest::dot && (product.b.count > 1 || product.b.strides.row != 1));
-  schedule.distant_c = schedule.grid.rows * schedule.grid.cols * product.c.count * bytes > l2_bytes() / 4;
+  schedule.distant_c =
+      schedule.grid.rows * schedule.grid.cols * product.c.count * bytes > l2_bytes() / 4;
 
-  const Index packed_rows = schedule.packs_a ? round_up(schedule.block_rows, geometry.width) : geometry.width;
+  const Index packed_rows =
+      schedule.packs_a ? round_up(schedule.block_rows, geometry.width) : geometry.width;
   const bool whole_vectors = (m & (geometry.width - 1)) == 0;
   if (schedule.packs_a || (nest != Nest::dot && !whole_vectors)) {
     schedule.a_bytes = whole_lines(packed_rows * summation.depth * bytes);
   }
   if (schedule.packs_b) {
     const Index column_bytes = column_pitch(summation.depth, bytes) * bytes;
-    const Index limit = std::min(max_panel_cols, panel_bytes / column_bytes) / (shared ? 1 : schedule.workers);
+    const Index limit =
+        std::min(max_panel_cols, panel_bytes / column_bytes) / (shared ? 1 : schedule.workers);
     const Index unit = nest == Nest::dot ? 1 : geometry.tile_cols;
     if (nest != Nest::dot) schedule.panel_cols = limited_size(schedule.grid.cols, limit, unit);
     schedule.b_bytes = round_up(schedule.panel_cols, unit) * column_bytes;
   }
-  if (summation.splits > 1) schedule.partial_bytes = whole_lines(partial_pitch(geometry, m) * n * bytes);
+  if (summation.splits > 1)
+    schedule.partial_bytes = whole_lines(partial_pitch(geometry, m) * n * bytes);
   return schedule;
 }
 

@@ -26,8 +26,10 @@ class SharedNest {
     const detail::Targets<T> accumulating = product_.c.accumulating();
     for_each_part({0, n}, schedule_.panel_cols, [&, k = k](Range panel) {
       for_each_part({0, k}, schedule_.summation.depth, [&](Range inner) {
-        if (panel.begin > 0 || inner.begin > 0) team.barrier();  // the last panel is in use until here
-        BlockProduct<T> block(kernels_, schedule_, product_, inner.begin == 0 ? product_.c : accumulating, inner);
+        if (panel.begin > 0 || inner.begin > 0)
+          team.barrier();  // the last panel is in use until here
+        BlockProduct<T> block(kernels_, schedule_, product_,
+                              inner.begin == 0 ? product_.c : accumulating, inner);
         multiply_panel(team, block, panel, inner.end == k ? product_.finish : detail::Finisher{});
       });
     });
@@ -59,7 +61,8 @@ class SharedNest {
     Run* run = new (runs_ + team.rank) Run{own.begin, own.end};
     team.barrier();
 
-    auto* const packed_a = reinterpret_cast<T*>(packed_b_ + schedule_.b_bytes + team.rank * schedule_.a_bytes);
+    auto* const packed_a =
+        reinterpret_cast<T*>(packed_b_ + schedule_.b_bytes + team.rank * schedule_.a_bytes);
     for (Index packed = -1; run != nullptr; run = longest_run(team)) {
       for (Index patch = run->take(); patch < run->end; patch = run->take()) {
         if (patch / across != packed) {

@@ -34,8 +34,18 @@ struct Simd {
   }
   LOCKSTEP_INLINE static void store(T* to, Vector v) { *reinterpret_cast<InMemory*>(to) = v; }
 
-  /// Loads `count` entries and touches no others. The remaining lanes are zero.
+  /// Loads `count` entries and touches no others. The remaining lanes repeat the first, as a zero
+  /// there could meet an Inf and stop a program that traps invalid operations.
   LOCKSTEP_INLINE static Vector load(const T* from, Index stride, Index count) {
+    if (stride == 1 && count == width) return load(from);
+    const Vector loaded = load_or_zero(from, stride, count);
+    const Vector numbers = count_up(std::make_integer_sequence<Index, lanes>());
+    return numbers < static_cast<Real>(count * parts)
+               ? loaded
+               : shuffle<[](Index l) { return l % parts; }>(loaded, loaded);
+  }
+
+  LOCKSTEP_INLINE static Vector load_or_zero(const T* from, Index stride, Index count) {
     if (stride == 1 && count == width) return load(from);
 #if defined(__AVX2__) && defined(__FMA__)
     if (const auto* reals = reinterpret_cast<const Real*>(from); stride == 1) {
@@ -92,8 +102,8 @@ struct Simd {
     return a * b + sum;
   }
 
-  /// multiply_add for a sum that stays in one register. Given the intrinsic, GCC moves a tile's sums
-  /// from register to register until it has to spill one.
+  /// multiply_add for a sum that stays in one register. Given the intrinsic, GCC moves a tile's
+  /// sums from register to register until it has to spill one.
   LOCKSTEP_INLINE static Vector accumulate(Vector a, Vector b, Vector sum) {
 #if defined(__AVX2__) && defined(__FMA__)
     if constexpr (std::is_same_v<Real, float>) {
@@ -110,6 +120,11 @@ struct Simd {
  private:
   template <Index OtherBytes, class OtherReal>
   static constexpr bool is = Bytes == OtherBytes && std::is_same_v<Real, OtherReal>;
+
+  template <Index... Lane>
+  LOCKSTEP_INLINE static Vector count_up(std::integer_sequence<Index, Lane...>) {
+    return Vector{Real{Lane}...};
+  }
 
   template <auto Source, Index... Lane>
   LOCKSTEP_INLINE static Vector pick(Vector a, Vector b, std::integer_sequence<Index, Lane...>) {

@@ -13,8 +13,10 @@ constexpr Index packed_dot_cols = 4;
 bool suits_dots(const Geometry& geometry, const Outline& product) {
   const auto [m, n, k] = product.shape;
   const bool b_runs_along_k = product.b.count == 1 && product.b.strides.row == 1;
-  const Index max_cols = !b_runs_along_k ? packed_dot_cols : m < 2 * geometry.width ? 16 : 8 / geometry.parts;
-  return product.a.count == 1 && product.a.strides.col == 1 && n <= max_cols && k >= std::max(16 * n, 2 * geometry.width);
+  const Index cols_in_place = m < 2 * geometry.width ? 16 : 8 / geometry.parts;
+  const Index max_cols = b_runs_along_k ? cols_in_place : packed_dot_cols;
+  return product.a.count == 1 && product.a.strides.col == 1 && n <= max_cols &&
+         k >= std::max(16 * n, 2 * geometry.width);
 }
 
 /// With few columns in B, packing a large A would take as long as multiplying it.
@@ -31,17 +33,19 @@ Index splits_for(const Geometry& geometry, Shape shape) {
   if (shape.k < 2 * min_depth) return 1;
   const Index partial_bytes = partial_pitch(geometry, shape.m) * shape.n * geometry.entry_bytes;
   const Index depth = std::max(min_depth, 2 * std::max(shape.m, shape.n));
-  return std::clamp<Index>(std::min(shape.k / depth, max_partial_bytes / partial_bytes), 1, max_splits);
+  return std::clamp<Index>(std::min(shape.k / depth, max_partial_bytes / partial_bytes), 1,
+                           max_splits);
 }
 
 Index depth_limit(const Geometry& geometry, const Outline& product, Style style) {
-  const Index n = product.shape.n;
+  const auto [m, n, k] = product.shape;
   switch (style) {
     case Style::dots:
       return max_dot_bytes / std::min(n, packed_dot_cols) / geometry.entry_bytes;
     case Style::stream:
       // The prefetcher follows few streams, but more columns of C cost more to write back.
-      return n <= 2 ? 8 : product.shape.k <= 2 * geometry.streams ? product.shape.k : geometry.streams;
+      if (n <= 2) return 8;
+      return k <= 2 * geometry.streams ? k : geometry.streams;
     case Style::tiles:
       break;
   }
@@ -68,7 +72,9 @@ Summation summation_for(const Geometry& geometry, const Outline& product) {
   const Index splits = splits_for(geometry, product.shape);
   const Index share = splits == 1 ? k : piece_of(k, splits);
   const Index limit = depth_limit(geometry, product, style);
-  const Index depth = share <= (style == Style::tiles ? limit + limit / 4 : limit) ? share : std::min(limit, piece_of(share, ceil_div(share, limit)));
+  const Index tolerated = style == Style::tiles ? limit + limit / 4 : limit;  // to save a pass
+  const Index depth =
+      share <= tolerated ? share : std::min(limit, piece_of(share, ceil_div(share, limit)));
   return {style, splits == 1 ? 1 : ceil_div(k, share), share, depth};
 }
 

@@ -23,7 +23,8 @@ class Tiling {
                           Operands::imaginary_part(c.blocks[0].beta) == 0;
     const Strips<T>& a = block.a;
     const auto kind_of = [&](Index height, Index step) {
-      return TileKind<T>{block, c, height, height - S::width, step, a.ahead, simple_c && height >= S::width};
+      return TileKind<T>{
+          block, c, height, height - S::width, step, a.ahead, simple_c && height >= S::width};
     };
     // In place, a last tile of one vector takes rows from the one above. That makes both tiles
     // efficient, and gives a ragged vector one to overlap.
@@ -33,7 +34,8 @@ class Tiling {
     const Index tiles_down = patch.rows / rows - (borrows ? 1 : 0);
     const TileKind<T> whole = kind_of(rows, a.step);
     const TileKind<T> lender = kind_of((Table.vectors_down + 1) / 2 * S::width, a.step);
-    const TileKind<T> edge = kind_of(borrows ? rows + rest - lender.rows : rest, in_place ? a.step : round_up(rest, S::width));
+    const TileKind<T> edge = kind_of(borrows ? rows + rest - lender.rows : rest,
+                                     in_place ? a.step : round_up(rest, S::width));
     const Index next_b_share = block.b.ahead * (block.depth / unrolled_steps);
 
     // A strip of B stays in the cache while the strips of A stream past it.
@@ -73,7 +75,8 @@ class Tiling {
     constexpr auto each_height = std::make_integer_sequence<Index, Table.vectors_down>();
     if (width == cols && b.step == 1) return widest<Adjacent::steps>(vectors, each_height);
     if (width == cols && b.across == 1) return widest<Adjacent::columns>(vectors, each_height);
-    return general((vectors - 1) * cols + width - 1, std::make_integer_sequence<Index, Table.vectors_down * cols>());
+    return general((vectors - 1) * cols + width - 1,
+                   std::make_integer_sequence<Index, Table.vectors_down * cols>());
   }
 
   template <Adjacent InB, Index... V>

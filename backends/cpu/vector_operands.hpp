@@ -103,7 +103,8 @@ struct VectorOperands {
   };
 
   /// Writes a patch of values, whose columns fill whole vectors and lie `pitch` apart, to C.
-  [[gnu::noinline]] static void write(const detail::Targets<T>& c, Index corner, Index rows, Index cols, const T* values, Index pitch) {
+  [[gnu::noinline]] static void write(const detail::Targets<T>& c, Index corner, Index rows,
+                                      Index cols, const T* values, Index pitch) {
     const detail::Strides strides = c.strides;
     const Index whole = strides.row == 1 ? rows / S::width * S::width : 0;
 #pragma GCC unroll 1

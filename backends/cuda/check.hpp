@@ -6,7 +6,7 @@
 
 #include <lockstep/core/error.hpp>
 
-namespace lockstep::cuda {
+namespace lockstep::detail::cuda {
 
 inline void check(cudaError_t status, const char* action) {
   if (status == cudaSuccess) return;
@@ -14,4 +14,4 @@ inline void check(cudaError_t status, const char* action) {
   throw Error(std::string("CUDA failed to ") + action + ": " + cudaGetErrorString(status));
 }
 
-}  // namespace lockstep::cuda
+}  // namespace lockstep::detail::cuda

@@ -11,7 +11,7 @@
 #include "check.hpp"
 #include "tiled_engine.hpp"
 
-namespace lockstep::cuda {
+namespace lockstep::detail::cuda {
 namespace {
 
 int attribute(cudaDeviceAttr which, int device) {
@@ -23,14 +23,14 @@ int attribute(cudaDeviceAttr which, int device) {
 template <class T>
 struct CardEngines {
   std::deque<TiledEngine<T>> owned;
-  std::vector<const detail::Engine<T>*> fastest_first;
+  std::vector<const Engine<T>*> fastest_first;
 
   explicit CardEngines(int device) {
     const Card card{
         compiled_architecture(device), attribute(cudaDevAttrMultiProcessorCount, device),
         static_cast<std::size_t>(attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, device))};
     if (card.architecture == 0) return;
-    if constexpr (std::is_same_v<detail::RealOf<T>, double>) {
+    if constexpr (std::is_same_v<RealOf<T>, double>) {
       if (card.architecture >= 80) owned.emplace_back("cuda-tensor", card, tensor_kernels<T>());
     }
     owned.emplace_back("cuda-fma", card, fma_kernels<T>());
@@ -41,14 +41,14 @@ struct CardEngines {
 }  // namespace
 
 template <class T>
-std::span<const detail::Engine<T>* const> engines(int device) {
+std::span<const Engine<T>* const> engines(int device) {
   static std::mutex mutex;
   static std::map<int, CardEngines<T>> cards;
   const std::lock_guard lock(mutex);
   return cards.try_emplace(device, device).first->second.fastest_first;
 }
 
-#define LOCKSTEP_INSTANTIATE(T) template std::span<const detail::Engine<T>* const> engines<T>(int);
+#define LOCKSTEP_INSTANTIATE(T) template std::span<const Engine<T>* const> engines<T>(int);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 
 std::string processor_name(int device) {
@@ -57,4 +57,4 @@ std::string processor_name(int device) {
   return properties.name;
 }
 
-}  // namespace lockstep::cuda
+}  // namespace lockstep::detail::cuda

@@ -5,12 +5,12 @@
 
 #include <lockstep/dense/detail/engine.hpp>
 
-namespace lockstep::cuda {
+namespace lockstep::detail::cuda {
 
 /// The engines that can run on a device, fastest first. None if the build has no code for it.
 template <class T>
-std::span<const detail::Engine<T>* const> engines(int device);
+std::span<const Engine<T>* const> engines(int device);
 
 std::string processor_name(int device);
 
-}  // namespace lockstep::cuda
+}  // namespace lockstep::detail::cuda

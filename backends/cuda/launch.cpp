@@ -6,7 +6,7 @@
 
 #include "check.hpp"
 
-namespace lockstep::cuda {
+namespace lockstep::detail::cuda {
 
 DeviceScope::DeviceScope(int device) : device_(device) {
   check(cudaGetDevice(&previous_), "find the current device");
@@ -17,8 +17,7 @@ DeviceScope::~DeviceScope() {
   if (previous_ != device_) cudaSetDevice(previous_);
 }
 
-void launch(const detail::Queue& queue, const void* kernel, const Grid& grid,
-            const void** arguments) {
+void launch(const Queue& queue, const void* kernel, const Grid& grid, const void** arguments) {
   if (grid.blocks > std::numeric_limits<int>::max()) {
     throw Error("the matrix needs more thread blocks than CUDA allows");
   }
@@ -35,14 +34,13 @@ void launch(const detail::Queue& queue, const void* kernel, const Grid& grid,
   cudaLaunchAttribute overlap{};
   overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   overlap.val.programmaticStreamSerializationAllowed = 1;
-  const cudaLaunchConfig_t config{
-      .gridDim = dim3(static_cast<unsigned>(grid.blocks), grid.layers),
-      .blockDim = dim3(grid.threads),
-      .dynamicSmemBytes = grid.shared_bytes,
-      .stream = static_cast<cudaStream_t>(queue.stream),
-      .attrs = &overlap,
-      .numAttrs = grid.overlaps_previous ? 1U : 0U};
+  const cudaLaunchConfig_t config{.gridDim = dim3(static_cast<unsigned>(grid.blocks), grid.layers),
+                                  .blockDim = dim3(grid.threads),
+                                  .dynamicSmemBytes = grid.shared_bytes,
+                                  .stream = static_cast<cudaStream_t>(queue.stream),
+                                  .attrs = &overlap,
+                                  .numAttrs = grid.overlaps_previous ? 1U : 0U};
   check(cudaLaunchKernelExC(&config, kernel, const_cast<void**>(arguments)), "launch a kernel");
 }
 
-}  // namespace lockstep::cuda
+}  // namespace lockstep::detail::cuda

@@ -7,7 +7,7 @@
 #include <lockstep/core/detail/index.hpp>
 #include <lockstep/core/detail/queue.hpp>
 
-namespace lockstep::cuda {
+namespace lockstep::detail::cuda {
 
 /// Makes a device current, and restores the caller's at the end of the scope.
 class DeviceScope {
@@ -23,20 +23,20 @@ class DeviceScope {
 };
 
 struct Grid {
-  detail::Index blocks;
+  Index blocks;
   int threads;
   std::size_t shared_bytes = 0;
-  int layers = 1;               ///< gridDim.y
+  int layers = 1;                  ///< gridDim.y
   bool overlaps_previous = false;  ///< only for sm_90 code that calls await_previous_kernel()
 };
 
-void launch(const detail::Queue& queue, const void* kernel, const Grid& grid, const void** arguments);
+void launch(const Queue& queue, const void* kernel, const Grid& grid, const void** arguments);
 
 template <class Arguments>
-void launch(const detail::Queue& queue, void (*kernel)(Arguments), const Grid& grid,
+void launch(const Queue& queue, void (*kernel)(Arguments), const Grid& grid,
             const Arguments& arguments) {
   const void* pointer = &arguments;
   launch(queue, reinterpret_cast<const void*>(kernel), grid, &pointer);
 }
 
-}  // namespace lockstep::cuda
+}  // namespace lockstep::detail::cuda

@@ -8,7 +8,7 @@
 #include <lockstep/dense/detail/cuda/tiling.hpp>
 #include <lockstep/dense/detail/engine.hpp>
 
-namespace lockstep::cuda {
+namespace lockstep::detail::cuda {
 
 struct Traffic {
   int entry_bytes;
@@ -18,19 +18,17 @@ struct Traffic {
 };
 
 class Occupancy {
-  using Index = detail::Index;
-
  public:
-  Occupancy(const Tiling& tiling, int multiprocessors, detail::Shape shape)
+  Occupancy(const Tiling& tiling, int multiprocessors, Shape shape)
       : tiling_(tiling),
         multiprocessors_(multiprocessors),
         shape_(shape),
-        tiles_(detail::ceil_div(shape.m, tiling.rows) * detail::ceil_div(shape.n, tiling.cols)),
-        slabs_(detail::ceil_div(shape.k, tiling.depth)) {}
+        tiles_(ceil_div(shape.m, tiling.rows) * ceil_div(shape.n, tiling.cols)),
+        slabs_(ceil_div(shape.k, tiling.depth)) {}
 
   [[nodiscard]] Index tiles() const { return tiles_; }
   [[nodiscard]] Index part_depth(Index splits) const {
-    return detail::ceil_div(slabs_, splits) * tiling_.depth;
+    return ceil_div(slabs_, splits) * tiling_.depth;
   }
   [[nodiscard]] std::size_t partial_sums(int splits) const {
     return splits > 1 ? shape_.m * shape_.n * splits : 0;
@@ -41,22 +39,23 @@ class Occupancy {
   void for_each_split(const Visit& visit) const {
     constexpr Index fewest_slabs = 2;
     constexpr Index most_slabs = Index{1} << 30;  // the kernel counts them in an int
-    Index last = detail::ceil_div(slabs_, most_slabs);
+    Index last = ceil_div(slabs_, most_slabs);
     visit(static_cast<int>(last));
     if (slabs_ < 2 * fewest_slabs) return;
     const int full = tiling_.blocks_per_sm;
     for (const int blocks : {1, full / 2, full}) {
-      const Index wanted = std::min(Index{blocks} * multiprocessors_ / tiles_, slabs_ / fewest_slabs);
+      const Index wanted =
+          std::min(Index{blocks} * multiprocessors_ / tiles_, slabs_ / fewest_slabs);
       if (wanted <= last) continue;
-      const Index splits = detail::ceil_div(slabs_, detail::ceil_div(slabs_, wanted));
+      const Index splits = ceil_div(slabs_, ceil_div(slabs_, wanted));
       if (splits > last) visit(static_cast<int>(last = splits));
     }
   }
 
-  [[nodiscard]] detail::Demand demand(int splits, const Traffic& traffic, bool needs_sweep) const {
+  [[nodiscard]] Demand demand(int splits, const Traffic& traffic, bool needs_sweep) const {
     const auto real = [](Index count) { return static_cast<double>(count); };
-    const Index load = detail::ceil_div(tiles_ * splits, multiprocessors_);
-    const double waves = real(detail::ceil_div(load, tiling_.blocks_per_sm));
+    const Index load = ceil_div(tiles_ * splits, multiprocessors_);
+    const double waves = real(ceil_div(load, tiling_.blocks_per_sm));
     const double depth = real(part_depth(splits));
     const Index rows = std::min<Index>(shape_.m, tiling_.rows);
     const Index cols = std::min<Index>(shape_.n, tiling_.cols);
@@ -83,9 +82,9 @@ class Occupancy {
  private:
   const Tiling& tiling_;
   int multiprocessors_;
-  detail::Shape shape_;
+  Shape shape_;
   Index tiles_;
   Index slabs_;
 };
 
-}  // namespace lockstep::cuda
+}  // namespace lockstep::detail::cuda

@@ -9,25 +9,24 @@
 #include "kernels.hpp"
 #include "launch.hpp"
 
-namespace lockstep::cuda {
+namespace lockstep::detail::cuda {
 namespace {
 
 constexpr int pass_threads = 256;
 
-Grid grid_for(Index threads) { return {detail::ceil_div(threads, pass_threads), pass_threads}; }
+Grid grid_for(Index threads) { return {ceil_div(threads, pass_threads), pass_threads}; }
 
 __device__ Index thread_number() { return Index{blockIdx.x} * pass_threads + threadIdx.x; }
 
 template <class T>
 __global__ void __launch_bounds__(pass_threads)
-    update_kernel(const __grid_constant__ detail::Update<T> update) {
+    update_kernel(const __grid_constant__ Update<T> update) {
   const Index entry = thread_number();
   if (entry < update.rows * update.cols) update(entry % update.rows, entry / update.rows);
 }
 
 template <class T>
-__global__ void __launch_bounds__(pass_threads)
-    fan_kernel(const __grid_constant__ detail::Fan<T> fan) {
+__global__ void __launch_bounds__(pass_threads) fan_kernel(const __grid_constant__ Fan<T> fan) {
   const Index entry = thread_number();
   if (entry >= fan.rows * fan.cols) return;
   const Index offset = fan.source.strides.offset(entry % fan.rows, entry / fan.rows);
@@ -82,17 +81,17 @@ __global__ void __launch_bounds__(pass_threads)
 }  // namespace
 
 template <class T>
-void update(const detail::Queue& queue, const detail::Update<T>& update) {
+void update(const Queue& queue, const Update<T>& update) {
   launch(queue, update_kernel<T>, grid_for(update.rows * update.cols), update);
 }
 
 template <class T>
-void fan(const detail::Queue& queue, const detail::Fan<T>& fan) {
+void fan(const Queue& queue, const Fan<T>& fan) {
   launch(queue, fan_kernel<T>, grid_for(fan.rows * fan.cols), fan);
 }
 
 template <class T>
-void add_up(const detail::Queue& queue, const Parts<T>& parts, bool overlaps_previous) {
+void add_up(const Queue& queue, const Parts<T>& parts, bool overlaps_previous) {
   constexpr int parts_per_thread = 8;
   const auto sharers = static_cast<int>(std::bit_ceil(
       static_cast<unsigned>(std::clamp(parts.count / parts_per_thread, 1, pass_threads / 2))));
@@ -101,10 +100,10 @@ void add_up(const detail::Queue& queue, const Parts<T>& parts, bool overlaps_pre
   launch(queue, add_up_kernel<T>, grid, {parts, pass_threads / sharers});
 }
 
-#define LOCKSTEP_INSTANTIATE(T)                                         \
-  template void update(const detail::Queue&, const detail::Update<T>&); \
-  template void fan(const detail::Queue&, const detail::Fan<T>&);       \
-  template void add_up(const detail::Queue&, const Parts<T>&, bool);
+#define LOCKSTEP_INSTANTIATE(T)                         \
+  template void update(const Queue&, const Update<T>&); \
+  template void fan(const Queue&, const Fan<T>&);       \
+  template void add_up(const Queue&, const Parts<T>&, bool);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 
 int compiled_architecture(int device) {
@@ -120,4 +119,4 @@ int compiled_architecture(int device) {
   return attributes.ptxVersion;
 }
 
-}  // namespace lockstep::cuda
+}  // namespace lockstep::detail::cuda

@@ -3,7 +3,7 @@
 #include "kernels.hpp"
 #include "table.cuh"
 
-namespace lockstep::cuda {
+namespace lockstep::detail::cuda {
 
 template <class T>
 std::vector<TileKernels> tensor_kernels() {
@@ -11,6 +11,6 @@ std::vector<TileKernels> tensor_kernels() {
 }
 
 template std::vector<TileKernels> tensor_kernels<double>();
-template std::vector<TileKernels> tensor_kernels<detail::Complex<double>>();
+template std::vector<TileKernels> tensor_kernels<Complex<double>>();
 
-}  // namespace lockstep::cuda
+}  // namespace lockstep::detail::cuda

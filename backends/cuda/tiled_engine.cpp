@@ -8,12 +8,8 @@
 #include "launch.hpp"
 #include "occupancy.hpp"
 
-namespace lockstep::cuda {
+namespace lockstep::detail::cuda {
 namespace {
-
-using detail::Product;
-using detail::Route;
-using detail::Shape;
 
 constexpr Index most_vectors = 2;  // the vector kernel reads the matrix again for each
 
@@ -28,13 +24,13 @@ Shape shape_for(const Tiling& tiling, Shape shape) {
 
 /// Strides count, but not addresses: where an operand lies must not change the route and the bits.
 template <class T>
-bool has_wide_lines(detail::Strides strides, Index extent) {
+bool has_wide_lines(Strides strides, Index extent) {
   const auto [along, across] = std::minmax(strides.row, strides.col);
   return along == 1 && (extent == 1 || across * sizeof(T) % 16 == 0);
 }
 
 template <class T>
-bool is_vectorisable(const detail::Targets<T>& c, Shape shape) {
+bool is_vectorisable(const Targets<T>& c, Shape shape) {
   std::uintptr_t bits = (shape.m | (shape.n > 1 ? c.strides.col : 0)) * sizeof(T);
   for (int t = 0; t < c.count; ++t) bits |= reinterpret_cast<std::uintptr_t>(c.blocks[t].data);
   return c.strides.row == 1 && bits % 16 == 0;
@@ -64,19 +60,19 @@ TiledEngine<T>::TiledEngine(const char* name, const Card& card, std::vector<Tile
 }
 
 template <class T>
-detail::EngineTraits TiledEngine<T>::traits() const {
+EngineTraits TiledEngine<T>::traits() const {
   // Asynchronous copies bypass the registers, so they cannot add terms up on the way.
   return {.name = name_, .max_input_terms = 1, .paths = paths_, .fans_in_one_pass = true};
 }
 
 template <class T>
-void TiledEngine<T>::list_routes(const detail::Queue& /*queue*/, const Product<T>& product,
-                                 const detail::Offer& offer) const {
+void TiledEngine<T>::list_routes(const Queue& /*queue*/, const Product<T>& product,
+                                 const Offer& offer) const {
   const Traffic traffic{.entry_bytes = sizeof(T),
-                  .products_per_entry = detail::parts_of<T> * detail::parts_of<T>,
-                  .narrow = !has_wide_lines<T>(product.a.strides, product.shape.m) ||
- !has_wide_lines<T>(product.b.strides, product.shape.n),
-                  .passes_over_c = product.c.passes()};
+                        .products_per_entry = parts_of<T> * parts_of<T>,
+                        .narrow = !has_wide_lines<T>(product.a.strides, product.shape.m) ||
+                                  !has_wide_lines<T>(product.b.strides, product.shape.n),
+                        .passes_over_c = product.c.passes()};
 
   for (std::size_t path = 0; path < kernels_.size(); ++path) {
     const Tiling& tiling = kernels_[path].tiling;
@@ -87,24 +83,23 @@ void TiledEngine<T>::list_routes(const detail::Queue& /*queue*/, const Product<T
       const bool finishes = can_finish(product, tiling, splits);
       const bool needs_sweep = product.finish.state != nullptr && !finishes;
       offer({.path = static_cast<int>(path),
-                        .splits = splits,
-                        .finishes = finishes,
-                        .scratch_bytes = occupancy.partial_sums(splits) * sizeof(T),
-                        .demand = occupancy.demand(splits, traffic, needs_sweep)});
+             .splits = splits,
+             .finishes = finishes,
+             .scratch_bytes = occupancy.partial_sums(splits) * sizeof(T),
+             .demand = occupancy.demand(splits, traffic, needs_sweep)});
     });
   }
 }
 
 template <class T>
-Route TiledEngine<T>::route_of(const detail::Queue& /*queue*/,
-                               const detail::Update<T>& update) const {
+Route TiledEngine<T>::route_of(const Queue& /*queue*/, const Update<T>& update) const {
   const auto entries = static_cast<double>(update.rows * update.cols);
   return {.path = static_cast<int>(kernels_.size()),
           .demand = {.calls = 1, .writes = entries, .far_bytes = update.bytes()}};
 }
 
 template <class T>
-std::size_t TiledEngine<T>::scratch_bytes(const detail::Queue& /*queue*/, Shape shape) const {
+std::size_t TiledEngine<T>::scratch_bytes(const Queue& /*queue*/, Shape shape) const {
   std::size_t entries = 0;
   for (const TileKernels& row : kernels_) {
     const Occupancy occupancy(row.tiling, card_.multiprocessors, shape_for(row.tiling, shape));
@@ -115,15 +110,15 @@ std::size_t TiledEngine<T>::scratch_bytes(const detail::Queue& /*queue*/, Shape 
 }
 
 template <class T>
-void TiledEngine<T>::multiply(const detail::Queue& queue, const Product<T>& product,
-                              const Route& route, std::byte* scratch) const {
+void TiledEngine<T>::multiply(const Queue& queue, const Product<T>& product, const Route& route,
+                              std::byte* scratch) const {
   const TileKernels& kernels = route.finishes ? *product.finish.kernels : kernels_[route.path];
   const Tiling& tiling = kernels.tiling;
   const Product<T> p = is_turned(tiling, product.shape) ? product.transposed() : product;
   const auto [m, n, k] = p.shape;
   const Occupancy occupancy(tiling, card_.multiprocessors, p.shape);
   T* const parts = reinterpret_cast<T*>(scratch);
-  const auto c = route.splits > 1 ? detail::Targets<T>::of(parts, {1, m}) : p.c;
+  const auto c = route.splits > 1 ? Targets<T>::of(parts, {1, m}) : p.c;
   const GemmArguments<T> args{.a = Panel<T>::of(p.a, m),
                               .b = Panel<T>::of(p.b.transposed(), n),
                               .k = k,
@@ -151,16 +146,16 @@ void TiledEngine<T>::multiply(const detail::Queue& queue, const Product<T>& prod
 }
 
 template <class T>
-void TiledEngine<T>::update(const detail::Queue& queue, const detail::Update<T>& update) const {
+void TiledEngine<T>::update(const Queue& queue, const Update<T>& update) const {
   cuda::update(queue, update);
 }
 
 template <class T>
-void TiledEngine<T>::fan(const detail::Queue& queue, const detail::Fan<T>& fan) const {
+void TiledEngine<T>::fan(const Queue& queue, const Fan<T>& fan) const {
   cuda::fan(queue, fan);
 }
 
 #define LOCKSTEP_INSTANTIATE(T) template class TiledEngine<T>;
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 
-}  // namespace lockstep::cuda
+}  // namespace lockstep::detail::cuda

@@ -5,7 +5,7 @@
 
 #include "kernels.hpp"
 
-namespace lockstep::cuda {
+namespace lockstep::detail::cuda {
 
 struct Card {
   int architecture;  ///< of the code that it runs
@@ -15,27 +15,25 @@ struct Card {
 
 /// Offers each tiling of a table, with the inner dimension whole or split, and launches them.
 template <class T>
-class TiledEngine final : public detail::Engine<T> {
+class TiledEngine final : public Engine<T> {
  public:
   TiledEngine(const char* name, const Card& card, std::vector<TileKernels> kernels);
 
-  [[nodiscard]] detail::EngineTraits traits() const override;
-  void list_routes(const detail::Queue& queue, const detail::Product<T>& product,
-                   const detail::Offer& offer) const override;
-  [[nodiscard]] detail::Route route_of(const detail::Queue& queue,
-                                       const detail::Update<T>& update) const override;
-  [[nodiscard]] std::size_t scratch_bytes(const detail::Queue& queue,
-                                          detail::Shape shape) const override;
-  void multiply(const detail::Queue& queue, const detail::Product<T>& product,
-                const detail::Route& route, std::byte* scratch) const override;
-  void update(const detail::Queue& queue, const detail::Update<T>& update) const override;
-  void fan(const detail::Queue& queue, const detail::Fan<T>& fan) const override;
+  [[nodiscard]] EngineTraits traits() const override;
+  void list_routes(const Queue& queue, const Product<T>& product,
+                   const Offer& offer) const override;
+  [[nodiscard]] Route route_of(const Queue& queue, const Update<T>& update) const override;
+  [[nodiscard]] std::size_t scratch_bytes(const Queue& queue, Shape shape) const override;
+  void multiply(const Queue& queue, const Product<T>& product, const Route& route,
+                std::byte* scratch) const override;
+  void update(const Queue& queue, const Update<T>& update) const override;
+  void fan(const Queue& queue, const Fan<T>& fan) const override;
 
  private:
   const char* name_;
   Card card_;
   std::vector<TileKernels> kernels_;
-  std::vector<detail::Path> paths_;
+  std::vector<Path> paths_;
 };
 
-}  // namespace lockstep::cuda
+}  // namespace lockstep::detail::cuda

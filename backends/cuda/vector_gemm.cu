@@ -4,7 +4,7 @@
 
 #include "kernels.hpp"
 
-namespace lockstep::cuda {
+namespace lockstep::detail::cuda {
 namespace {
 
 constexpr Tiling vector_tiling{"vector", 32, 1, 256, 8, 1, 6};
@@ -25,24 +25,24 @@ __global__ void __launch_bounds__(vector_tiling.threads, sizeof(T) > 8 ? 4 : 6)
   const Index x0 = blockIdx.x / args.b.extent * vector_tiling.rows;
   const Index col = blockIdx.x % args.b.extent;
   const Index k0 = blockIdx.y * args.part_depth;
-  const Index k_end = detail::lesser(args.k, k0 + args.part_depth);
+  const Index k_end = lesser(args.k, k0 + args.part_depth);
 
   // Rows past the end repeat the last one.
   const T* rows[own_rows];
   T sums[own_rows];
 #pragma unroll
   for (int r = 0; r < own_rows; ++r) {
-    rows[r] = args.a.data + detail::lesser(x0 + first_row + r, args.a.extent - 1) * args.a.x_stride;
+    rows[r] = args.a.data + lesser(x0 + first_row + r, args.a.extent - 1) * args.a.x_stride;
     sums[r] = T(0);
   }
   const T* const vector = args.b.data + col * args.b.x_stride;
   const Index k_stride = args.a.k_stride;
 #pragma unroll(8 / own_rows)
   for (Index k = k0 + sharer; k < k_end; k += sharers) {
-    const T factor = detail::conjugate_if(args.conjugates_b, vector[k * args.b.k_stride]);
+    const T factor = conjugate_if(args.conjugates_b, vector[k * args.b.k_stride]);
 #pragma unroll
     for (int r = 0; r < own_rows; ++r) {
-      sums[r] = detail::multiply_add(rows[r][k * k_stride], factor, sums[r]);
+      sums[r] = multiply_add(rows[r][k * k_stride], factor, sums[r]);
     }
   }
 
@@ -56,7 +56,7 @@ __global__ void __launch_bounds__(vector_tiling.threads, sizeof(T) > 8 ? 4 : 6)
   for (int s = 0; s < sharers; ++s) sum = sum + shares[s][threadIdx.x];
   const Index offset = blockIdx.y * args.part_stride + args.c.strides.offset(row, col);
   for (int t = 0; t < args.c.count; ++t) {
-    args.c.blocks[t].write(offset, detail::conjugate_if(args.conjugates_sums, sum));
+    args.c.blocks[t].write(offset, conjugate_if(args.conjugates_sums, sum));
   }
 }
 
@@ -72,4 +72,4 @@ TileKernels vector_kernels() {
 #define LOCKSTEP_INSTANTIATE(T) template TileKernels vector_kernels<T>();
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 
-}  // namespace lockstep::cuda
+}  // namespace lockstep::detail::cuda

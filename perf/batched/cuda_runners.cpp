@@ -12,18 +12,19 @@
 namespace lockstep::perf {
 namespace {
 
-void finish(const char* action) { cuda::check(cudaStreamSynchronize(nullptr), action); }
+void finish(const char* action) { detail::cuda::check(cudaStreamSynchronize(nullptr), action); }
 
 void copy_on_gpu(const BatchJob& job) {
-  cuda::check(cudaMemcpyAsync(job.output, job.inputs, job.problem.copy_entries() * sizeof(double),
-                              cudaMemcpyDeviceToDevice),
-              "copy memory");
+  detail::cuda::check(
+      cudaMemcpyAsync(job.output, job.inputs, job.problem.copy_entries() * sizeof(double),
+                      cudaMemcpyDeviceToDevice),
+      "copy memory");
   finish("copy memory");
 }
 
 const char* multiply_on_bare_gpu(const BatchJob& job) {
   detail::Queue queue{.kind = detail::Queue::Kind::cuda};
-  cuda::check(cudaGetDevice(&queue.device), "find the current device");
+  detail::cuda::check(cudaGetDevice(&queue.device), "find the current device");
   const auto kernels = detail::batched::tuned_kernels<double>(queue);
   if (kernels.empty()) {
     throw std::runtime_error("this build has no code for the GPU; set CMAKE_CUDA_ARCHITECTURES");
@@ -60,15 +61,8 @@ std::function<void(const BatchJob&)> load_cublas_batches() {
 
 }  // namespace
 
-BatchRunners cuda_batch_runners(std::span<std::byte> output, bool with_vendor) {
-  BatchRunners runners{copy_on_gpu, with_vendor ? load_cublas_batches() : nullptr,
-                       multiply_on_bare_gpu, nullptr};
-  if (cudaHostRegister(output.data(), output.size(), cudaHostRegisterDefault) == cudaSuccess) {
-    runners.pinned = {output.data(), cudaHostUnregister};
-  } else {
-    cudaGetLastError();  // the checks will only take longer
-  }
-  return runners;
+BatchRunners cuda_batch_runners(bool with_vendor) {
+  return {copy_on_gpu, with_vendor ? load_cublas_batches() : nullptr, multiply_on_bare_gpu};
 }
 
 }  // namespace lockstep::perf

@@ -4,7 +4,7 @@
 
 namespace lockstep::perf {
 
-BatchRunners cuda_batch_runners(std::span<std::byte> /*output*/, bool /*with_vendor*/) {
+BatchRunners cuda_batch_runners(bool /*with_vendor*/) {
   throw std::runtime_error("this build has no CUDA back end");
 }
 

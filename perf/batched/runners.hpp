@@ -2,10 +2,7 @@
 
 // The contestants that need Kokkos or CUDA. Each waits for its work.
 
-#include <cstddef>
 #include <functional>
-#include <memory>
-#include <span>
 
 #include "batched/problem.hpp"
 
@@ -27,10 +24,8 @@ struct BatchRunners {
   std::function<void(const BatchJob&)> copy;
   std::function<void(const BatchJob&)> vendor;                 ///< for LayoutRight
   std::function<const char*(const BatchJob&)> without_kokkos;  ///< for a GPU that Kokkos lacks
-  std::shared_ptr<void> pinned;
 };
 
-/// While they live, `output` is pinned, as it travels to the GPU and back for every check.
-BatchRunners cuda_batch_runners(std::span<std::byte> output, bool with_vendor);
+BatchRunners cuda_batch_runners(bool with_vendor);
 
 }  // namespace lockstep::perf

@@ -50,7 +50,7 @@ BatchRunners cpu_batch_runners(const Trial& trial) {
       peer->multiply({{}, n, n, n, batch.a.at(i, 0, 0), batch.b.at(i, 0, 0), batch.c.at(i, 0, 0)});
     }
   };
-  return {copy, vendor, nullptr, nullptr};
+  return {copy, vendor, nullptr};
 }
 
 Verdict judge_copy(const double* from, const double* to, Index entries) {
@@ -76,7 +76,7 @@ Contest run_batches(const std::string& name, BatchInput input, Trial trial) {
                      static_cast<double*>(device_output.get())};
   const bool with_vendor = std::ranges::count(trial.variants, "vendor") > 0;
   const BatchRunners runners =
-      info.is_gpu ? cuda_batch_runners(output.bytes(), with_vendor) : cpu_batch_runners(trial);
+      info.is_gpu ? cuda_batch_runners(with_vendor) : cpu_batch_runners(trial);
 
   const auto run = [&](const std::string& variant) -> Means {
     if (variant == "copy") {
@@ -134,7 +134,8 @@ std::vector<Workload> batched_workloads() {
   std::vector<Index> every_size(30);
   std::iota(every_size.begin(), every_size.end(), 3);
   return {batch_workload("batched", {right, left}, {3, 8, 24}),
-          batch_workload("batched-sweep", {right, left, right_shared, left_shared, left_odd}, every_size)};
+          batch_workload("batched-sweep", {right, left, right_shared, left_shared, left_odd},
+                         every_size)};
 }
 
 }  // namespace lockstep::perf

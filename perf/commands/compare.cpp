@@ -91,7 +91,8 @@ std::vector<Fixture> schedule(const CompareRequest& request, const std::vector<W
       const double bytes = workload.bytes(static_cast<double>(size));
       require_memory(what, bytes, available_host_memory(), "host");
       if (on_gpu) require_memory(what, bytes, station.device->available_memory(), "GPU");
-      for (const std::string& input : workload.inputs_at ? workload.inputs_at(size) : workload.inputs) {
+      for (const std::string& input :
+           workload.inputs_at ? workload.inputs_at(size) : workload.inputs) {
         fixtures.push_back({&workload, &station, input, size, variants});
       }
     }

@@ -58,16 +58,18 @@ std::string method_of(const Candidate& candidate) {
 
 void print_plan(const std::string& time, const std::string& workspace, const std::string& engine,
                 const std::string& method) {
-  std::cout << std::right << std::setw(11) << time << std::setw(11) << workspace << "  " << std::left
-            << std::setw(14) << engine << method << '\n';
+  std::cout << std::right << std::setw(11) << time << std::setw(11) << workspace << "  "
+            << std::left << std::setw(14) << engine << method << '\n';
 }
 
-void explain_device(const Device& device, const DeviceProduct& product, const GemmOptions& options) {
+void explain_device(const Device& device, const DeviceProduct& product,
+                    const GemmOptions& options) {
   Workspace unused;
   const Candidate chosen = chosen_candidate(device, product, options, unused);
   std::vector<Candidate> all = standard_candidates(device, product, unused);
-  std::ranges::move(strassen_candidates(device, product, std::max(chosen.plan.depth + 1, 2), unused),
-                    std::back_inserter(all));
+  std::ranges::move(
+      strassen_candidates(device, product, std::max(chosen.plan.depth + 1, 2), unused),
+      std::back_inserter(all));
   const auto is_like_chosen = [&](const Candidate& other) {
     return std::string_view(other.engine) == chosen.engine && method_of(other) == method_of(chosen);
   };
@@ -93,7 +95,9 @@ void explain_device(const Device& device, const DeviceProduct& product, const Ge
     if (!in_use && std::ranges::count(shown, each.engine) > 0) continue;
     shown.emplace_back(each.engine);
     print_plan(with_prefix(each.plan.seconds, "s"),
-               each.workspace_bytes > 0 ? with_prefix(static_cast<double>(each.workspace_bytes), "B") : "none",
+               each.workspace_bytes > 0
+                   ? with_prefix(static_cast<double>(each.workspace_bytes), "B")
+                   : "none",
                each.engine, method_of(each) + (in_use ? remark(each) : "  (engine not in use)"));
   }
 }

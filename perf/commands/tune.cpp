@@ -19,11 +19,13 @@ namespace {
 /// Makes its folder, and throws if the profile could not be saved there.
 std::string writable_profile_path(const std::string& processor) {
   std::string path = detail::profile_path(processor);
-  if (path.empty()) throw InputError("there is no folder for profiles; set LOCKSTEP_PROFILES to one");
+  if (path.empty())
+    throw InputError("there is no folder for profiles; set LOCKSTEP_PROFILES to one");
   const std::filesystem::path folder = std::filesystem::path(path).parent_path();
   std::error_code failure;
   std::filesystem::create_directories(folder, failure);
-  if (failure) throw InputError(folder.string() + ": cannot make this folder: " + failure.message());
+  if (failure)
+    throw InputError(folder.string() + ": cannot make this folder: " + failure.message());
   if (std::filesystem::is_other(path, failure)) throw InputError(path + ": it is not a plain file");
   check_output(path);
   return path;
@@ -47,7 +49,8 @@ void tune_device(const Device& device, double seconds) {
   std::cout << device.info().kind() << ": " << one_line(processor) << '\n' << std::flush;
   detail::MachineProfile profile{detail::processor_key(processor)};
   for (const auto& [name, type] : product_types()) {
-    Calibration result = calibrate(device, type, seconds / static_cast<double>(product_types().size()));
+    Calibration result =
+        calibrate(device, type, seconds / static_cast<double>(product_types().size()));
     std::cout << "  " << name << ": " << summary_of(result) << '\n' << std::flush;
     profile.costs.merge(result.costs);
   }

@@ -13,7 +13,7 @@
 namespace lockstep::perf {
 namespace {
 
-using cuda::check;
+using detail::cuda::check;
 
 int current_device() {
   int device = 0;
@@ -98,6 +98,19 @@ double cuda_available_memory() {
   std::size_t total = 0;
   check(cudaMemGetInfo(&free, &total), "measure free memory");
   return static_cast<double>(free);
+}
+
+void cuda_fill(void* memory, std::size_t bytes, std::byte value) {
+  check(cudaMemset(memory, static_cast<int>(value), bytes), "fill memory");
+  check(cudaStreamSynchronize(nullptr), "fill memory");
+}
+
+std::shared_ptr<void> cuda_pin(std::span<std::byte> memory) {
+  if (cudaHostRegister(memory.data(), memory.size(), cudaHostRegisterDefault) == cudaSuccess) {
+    return {memory.data(), cudaHostUnregister};
+  }
+  cudaGetLastError();  // the copies will only take longer
+  return nullptr;
 }
 
 std::unique_ptr<Device> make_bare_cuda_device() { return std::make_unique<BareCudaDevice>(); }

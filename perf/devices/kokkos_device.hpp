@@ -64,7 +64,9 @@ class KokkosDevice final : public Device {
     return on_all_cores;
   }
 
-  [[nodiscard]] detail::Allocator allocator() const override { return detail::allocator_of(space_); }
+  [[nodiscard]] detail::Allocator allocator() const override {
+    return detail::allocator_of(space_);
+  }
 
   void wait() const override {
     if constexpr (!is_cpu) detail::wait_for(space_);

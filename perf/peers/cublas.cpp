@@ -46,7 +46,7 @@ std::optional<Peer> load_gpu_peer() {
                         &one, p.a, narrow(p.a_rows()), p.b, narrow(p.b_rows()), &beta, p.c,
                         narrow(p.m)));
     });
-    cuda::check(cudaStreamSynchronize(nullptr), "finish cuBLAS's product");
+    detail::cuda::check(cudaStreamSynchronize(nullptr), "finish cuBLAS's product");
   };
   return Peer{
       "cuBLAS " + std::to_string(version / 10000) + "." + std::to_string(version / 100 % 100),

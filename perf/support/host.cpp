@@ -15,6 +15,8 @@
 #include "support/input_error.hpp"
 #include "support/text.hpp"
 
+#include "cpu/processor.hpp"
+
 namespace lockstep::perf {
 namespace {
 
@@ -59,7 +61,7 @@ double ulimit_headroom(decltype(RLIMIT_AS) resource, std::string_view usage) {
 
 }  // namespace
 
-std::string processor_name() { return field("/proc/cpuinfo", "model name").value_or("CPU"); }
+std::string processor_name() { return cpu::processor_name(); }
 
 int host_threads() { return omp_get_max_threads(); }
 

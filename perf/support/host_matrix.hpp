@@ -28,7 +28,9 @@ struct ScalarType {
 class HostMatrix {
  public:
   HostMatrix(ScalarType type, Index rows, Index cols)
-      : type_(type), rows_(rows), cols_(cols), lines_((size_bytes() + line - 1) / line) {}
+      : type_(type), rows_(rows), cols_(cols), lines_((size_bytes() + line - 1) / line) {
+    fill(std::byte{0});
+  }
 
   [[nodiscard]] ScalarType type() const { return type_; }
   [[nodiscard]] Index rows() const { return rows_; }
@@ -38,6 +40,9 @@ class HostMatrix {
   [[nodiscard]] std::span<const std::byte> bytes() const {
     return {parts<std::byte>(), size_bytes()};
   }
+
+  /// On all threads, so that a large matrix's pages are spread out as a View's are.
+  void fill(std::byte value);
 
   [[nodiscard]] std::complex<double> get(Index i, Index j) const {
     const Index at = first_part(i, j);
@@ -54,6 +59,7 @@ class HostMatrix {
   // Aligned like a View, so that vector loads meet cache lines as they do in a Kokkos code.
   static constexpr std::size_t line = 64;
   struct alignas(line) CacheLine {
+    CacheLine() {}  // NOLINT(modernize-use-equals-default): that would touch every page
     std::byte bytes[line];
   };
 

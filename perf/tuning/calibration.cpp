@@ -60,7 +60,8 @@ class Logbook {
     }
     for (const auto& [each, seconds] : times) {
       const double best = std::ranges::min(times, {}, [](auto t) { return t.second; }).second;
-      page_of(*each).timings.push_back({each->plan.route.demand, seconds, importance * best / seconds});
+      page_of(*each).timings.push_back(
+          {each->plan.route.demand, seconds, importance * best / seconds});
     }
   }
 

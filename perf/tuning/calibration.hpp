@@ -9,7 +9,8 @@
 namespace lockstep::perf {
 
 struct Calibration {
-  std::map<detail::MachineProfile::Key, detail::Costs> costs;  ///< of the engines with enough timings
+  std::map<detail::MachineProfile::Key, detail::Costs>
+      costs;  ///< of the engines with enough timings
   int timings = 0;
   double typical_error = 0;  ///< the median of |prediction / time - 1|, with the new costs
 };

@@ -43,7 +43,8 @@ struct Planning {
 
 /// Calls list(planning, candidates) with the product's type.
 template <class List>
-std::vector<Candidate> listed(const Device& device, const DeviceProduct& product, const List& list) {
+std::vector<Candidate> listed(const Device& device, const DeviceProduct& product,
+                              const List& list) {
   std::vector<Candidate> candidates;
   product.type.visit([&]<class Scalar>(Scalar) {
     using T = detail::EngineScalarOf<Scalar>;
@@ -85,10 +86,12 @@ std::vector<Candidate> strassen_candidates(const Device& device, const DevicePro
 
 Candidate chosen_candidate(const Device& device, const DeviceProduct& product,
                            const GemmOptions& options, Workspace& workspace) {
-  return listed(device, product, [&](const auto& p, std::vector<Candidate>& all) {
-           all.push_back(
-               p.candidate(p.engines.front(), p.planner().plan(p.product, options), workspace));
-         }).front();
+  return listed(device, product,
+                [&](const auto& p, std::vector<Candidate>& all) {
+                  all.push_back(p.candidate(p.engines.front(), p.planner().plan(p.product, options),
+                                            workspace));
+                })
+      .front();
 }
 
 std::vector<Candidate> sum_candidates(const Device& device, const DeviceProduct& product) {
@@ -115,7 +118,8 @@ double measured_seconds(const Device& device, const Candidate& candidate) {
     return seconds_of([&] {
              for (int run = 0; run < runs; ++run) candidate.start();
              device.wait();
-           }) / runs;
+           }) /
+           runs;
   };
   burst(1);
   const double once = burst(1);

@@ -39,6 +39,7 @@ std::vector<Candidate> sum_candidates(const Device& device, const DeviceProduct&
 double measured_seconds(const Device& device, const Candidate& candidate);
 
 /// Of the first engine's routes, the one that is fastest when they are all timed.
-Candidate fastest_by_trial(const Device& device, const DeviceProduct& product, Workspace& workspace);
+Candidate fastest_by_trial(const Device& device, const DeviceProduct& product,
+                           Workspace& workspace);
 
 }  // namespace lockstep::perf

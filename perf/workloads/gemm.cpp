@@ -45,7 +45,8 @@ Contest run_product(const std::string& name, ScalarType type, const SuiteCase& w
                     const Trial& trial, double pace) {
   const Device& device = trial.device;
   const auto [m, n, k] = what.shape;
-  DeviceProduct product{type, m, n, k, nullptr, nullptr, nullptr, what.ops[0], what.ops[1], what.beta};
+  DeviceProduct product{type,    m,       n,           k,           nullptr,
+                        nullptr, nullptr, what.ops[0], what.ops[1], what.beta};
   HostMatrix a = random_matrix(type, product.a_rows(), product.a_cols(), 1);
   HostMatrix b = random_matrix(type, product.b_rows(), product.b_cols(), 2);
   HostMatrix c(type, m, n);

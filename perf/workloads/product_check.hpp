@@ -10,9 +10,9 @@ namespace lockstep::perf {
 
 /// Judges claims that C = A * B for random operands, in O(n^2) time and in long double.
 ///
-/// Up to 64 x 64 entries (fewer if their sums are long), the corners among them, are compared with their exact sums; `error` is
-/// the worst of those, relative to the same entry of |A||B|. All the others are covered by
-/// comparing C x with A (B x), for a vector x of random weights.
+/// Up to 64 x 64 entries (fewer if their sums are long), the corners among them, are compared with
+/// their exact sums; `error` is the worst of those, relative to the same entry of |A||B|. All the
+/// others are covered by comparing C x with A (B x), for a vector x of random weights.
 class ProductCheck {
  public:
   /// An operation is 'N' or 'T'.

@@ -1,16 +1,20 @@
 #include "workloads/race.hpp"
 
-#include <algorithm>
 #include <cstddef>
+
+#include "devices/cuda.hpp"
 
 namespace lockstep::perf {
 
 std::vector<Result> race(const Trial& trial, HostMatrix& output, void* mirror,
                          const std::function<Means(const std::string& variant)>& run,
-                         const std::function<Verdict(const Means&)>& check, double pace, std::byte start) {
+                         const std::function<Verdict(const Means&)>& check, double pace,
+                         std::byte start) {
+  const bool on_gpu = trial.device.info().is_gpu;
+  const auto pinned = on_gpu ? cuda_pin(output.bytes()) : nullptr;
   const auto reset = [&] {
-    std::ranges::fill(output.bytes(), start);
-    trial.device.upload(mirror, output);
+    if (on_gpu) return cuda_fill(mirror, output.bytes().size(), start);
+    output.fill(start);
   };
 
   std::vector<Result> results(trial.variants.size());

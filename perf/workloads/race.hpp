@@ -24,6 +24,7 @@ inline constexpr std::byte not_a_number_byte{0xFF};
 /// the length of a turn, at whose beginning every byte of `output` is `start`.
 std::vector<Result> race(const Trial& trial, HostMatrix& output, void* mirror,
                          const std::function<Means(const std::string& variant)>& run,
-                         const std::function<Verdict(const Means&)>& check, double pace = 1, std::byte start = not_a_number_byte);
+                         const std::function<Verdict(const Means&)>& check, double pace = 1,
+                         std::byte start = not_a_number_byte);
 
 }  // namespace lockstep::perf

@@ -8,12 +8,14 @@ using detail::Index;
 
 std::string SuiteCase::name() const {
   using std::to_string;
-  return family + (' ' + to_string(shape.m)) + 'x' + to_string(shape.n) + 'x' + to_string(shape.k) + ' ' + ops;
+  return family + (' ' + to_string(shape.m)) + 'x' + to_string(shape.n) + 'x' + to_string(shape.k) +
+         ' ' + ops;
 }
 
 std::vector<SuiteCase> suite_cases(Index largest) {
   std::vector<SuiteCase> cases;
-  for (Index n = std::min<Index>(largest, 32); n <= largest; n *= 2) cases.push_back({"square", {n, n, n}, "NN"});
+  for (Index n = std::min<Index>(largest, 32); n <= largest; n *= 2)
+    cases.push_back({"square", {n, n, n}, "NN"});
   for (const Index n : {64, 1024}) {
     if (n > largest) continue;
     for (const char* ops : {"NT", "TN", "TT"}) cases.push_back({"square", {n, n, n}, ops});

@@ -41,9 +41,13 @@ class Pool {
   void give_back(const Queue& queue, Workspace workspace) {
     Workspace evicted;  // freed after the lock is released, as that can wait for a GPU
     const std::lock_guard lock(mutex_);
-    const auto same_kind = [&](const Entry& entry) { return entry.queue.kind == queue.kind; };
-    if (std::ranges::count_if(idle_, same_kind) == capacity(queue.kind)) {
-      const auto oldest = std::ranges::find_if(idle_, same_kind);
+    const int most = capacity(queue.kind, workspace.bytes());
+    const auto is_alike = [&](const Entry& entry) {
+      return entry.queue.kind == queue.kind &&
+             capacity(queue.kind, entry.workspace.bytes()) == most;
+    };
+    if (std::ranges::count_if(idle_, is_alike) == most) {
+      const auto oldest = std::ranges::find_if(idle_, is_alike);
       evicted = std::move(oldest->workspace);
       idle_.erase(oldest);
     }
@@ -57,11 +61,15 @@ class Pool {
   };
 
   /// On the host there is one per concurrent call. On a GPU there is one per stream, and programs
-  /// that make ever new streams must not fill the card.
-  static int capacity(Queue::Kind kind) { return kind == Queue::Kind::host ? 256 : 8; }
+  /// that make ever new streams must not fill the card. A standard product's is always small.
+  static int capacity(Queue::Kind kind, std::size_t bytes) {
+    constexpr std::size_t small_bytes = std::size_t{32} << 20;
+    if (kind == Queue::Kind::host) return 256;
+    return bytes <= small_bytes ? 64 : 8;
+  }
 
   Pool() {
-    idle_.reserve(capacity(Queue::Kind::host) + 2 * capacity(Queue::Kind::cuda));
+    idle_.reserve(capacity(Queue::Kind::host, 0) + 3 * capacity(Queue::Kind::cuda, 0));
     Kokkos::push_finalize_hook([this] { idle_.clear(); });
   }
 

@@ -3,6 +3,7 @@
 #include <lockstep/dense/detail/batched/tuned_kernels.hpp>
 
 #include "cpu/batched/multiply.hpp"
+#include "cpu/processor.hpp"
 #if defined(LOCKSTEP_HAS_CUDA)
 #include "cuda/batched/multiply.hpp"
 #include "cuda/engines.hpp"
@@ -16,11 +17,8 @@ std::vector<TunedKernel<T>> detect_cpu_kernels() {
   using cpu::batched::multiply;
   std::vector<TunedKernel<T>> found;
 #if defined(__x86_64__)
-  __builtin_cpu_init();
-  if (__builtin_cpu_supports("avx512f")) found.push_back({"cpu-avx512", multiply<T, 64>});
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
-    found.push_back({"cpu-avx2", multiply<T, 32>});
-  }
+  if (cpu::may_use(cpu::Isa::avx512)) found.push_back({"cpu-avx512", multiply<T, 64>});
+  if (cpu::may_use(cpu::Isa::avx2)) found.push_back({"cpu-avx2", multiply<T, 32>});
 #endif
 #if defined(__aarch64__)
   found.push_back({"cpu-neon", multiply<T, 16>});

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <istream>
 #include <locale>
+#include <optional>
 #include <ostream>
 #include <sstream>
 #include <string_view>
@@ -28,7 +29,8 @@ class ProfileLines {
   std::string next() {
     constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
     for (std::string line; std::getline(in_, line);) {
-      if (++number_ == 1 && line.starts_with(byte_order_mark)) line.erase(0, byte_order_mark.size());
+      if (++number_ == 1 && line.starts_with(byte_order_mark))
+        line.erase(0, byte_order_mark.size());
       words_.clear();
       words_.str(line);
       if (std::string first = word(); !first.empty() && first[0] != '#') return first;
@@ -59,19 +61,23 @@ class ProfileLines {
   int number_ = 0;
 };
 
-Costs parse_costs(ProfileLines& lines) {
+/// Nothing if the line has no term that this version knows.
+std::optional<Costs> parse_costs(ProfileLines& lines) {
   Costs costs;
   bool any = false;
+  bool has_unknown = false;
   for (std::string name = lines.word(); !name.empty(); name = lines.word()) {
     const double cost = lines.number();
     if (!(cost >= 0 && cost <= largest_cost)) lines.refuse("has a cost that is not from 0 to 1");
     const auto* term = std::ranges::find(model_terms, name, &NamedTerm::name);
+    has_unknown = has_unknown || term == model_terms.end();
     if (term == model_terms.end()) continue;
     costs.*term->member = cost;
     any = any || cost > 0;
   }
-  if (!any) lines.refuse("has no costs");
-  return costs;
+  if (any) return costs;
+  if (!has_unknown) lines.refuse("has no costs");
+  return std::nullopt;
 }
 
 }  // namespace
@@ -89,7 +95,7 @@ MachineProfile parse_profile(std::istream& in) {
     const std::string type = lines.word();
     const std::string path = lines.word();
     if (type.size() != 1) lines.refuse("does not name an engine, a type and a path");
-    profile.costs[{engine, type[0], path}] = parse_costs(lines);
+    if (const auto costs = parse_costs(lines)) profile.costs[{engine, type[0], path}] = *costs;
   }
   return profile;
 }
@@ -104,7 +110,8 @@ void write_profile(std::ostream& out, const MachineProfile& profile) {
     const auto& [engine, type, path] = key;
     text << engine << ' ' << type << ' ' << path;
     for (const NamedTerm& term : model_terms) {
-      if (costs.*term.member > 0) text << ' ' << term.name << ' ' << std::min(costs.*term.member, largest_cost);
+      if (costs.*term.member > 0)
+        text << ' ' << term.name << ' ' << std::min(costs.*term.member, largest_cost);
     }
     text << '\n';
   }

@@ -9,6 +9,7 @@
 #include <lockstep/dense/detail/machine_profile.hpp>
 
 #include "cpu/engines.hpp"
+#include "cpu/processor.hpp"
 #if defined(LOCKSTEP_HAS_CUDA)
 #include "cuda/engines.hpp"
 #endif
@@ -79,7 +80,8 @@ std::span<const RatedEngine<T>> tuned_engines(const Queue& queue) {
   return cards.try_emplace(queue.device, queue).first->second.engines();
 }
 
-#define LOCKSTEP_INSTANTIATE(T) template std::span<const RatedEngine<T>> tuned_engines(const Queue&);
+#define LOCKSTEP_INSTANTIATE(T) \
+  template std::span<const RatedEngine<T>> tuned_engines(const Queue&);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 
 std::string processor_of([[maybe_unused]] const Queue& queue) {

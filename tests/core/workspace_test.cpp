@@ -14,7 +14,7 @@ int allocations = 0;
 int live = 0;
 
 std::shared_ptr<void> counted(const void* /*instance*/, std::size_t bytes) {
-  if (bytes > 1'000'000) throw std::bad_alloc();
+  if (bytes > 100'000'000) throw std::bad_alloc();
   ++allocations;
   ++live;
   return {new char[bytes], [](const char* memory) {
@@ -41,11 +41,16 @@ TEST_SUITE("workspace") {
 
   TEST_CASE("memory never passes from one stream to another, and old streams' is freed") {
     const int before = allocations;
-    for (int id = 100; id < 120; ++id) {
+    for (int id = 100; id < 200; ++id) {
       const WorkspaceLease lease(nullptr, stream(id), allocator, 10);
     }
-    CHECK(allocations == before + 20);
-    CHECK(live == 8);
+    CHECK(allocations == before + 100);
+    CHECK(live == 64);
+
+    for (int id = 200; id < 220; ++id) {
+      const WorkspaceLease lease(nullptr, stream(id), allocator, 40'000'000);
+    }
+    CHECK(live == 64 + 8);
   }
 
   TEST_CASE("a failed allocation is an error, and the next one works") {
@@ -53,7 +58,7 @@ TEST_SUITE("workspace") {
     const auto lease = [&](std::size_t bytes) {
       WorkspaceLease(&workspace, stream(1), allocator, bytes);
     };
-    CHECK(test::error_of([&] { lease(2'000'000); }) == test::Has{"workspace in Counted memory"});
+    CHECK(test::error_of([&] { lease(200'000'000); }) == test::Has{"workspace in Counted memory"});
     lease(100);
     CHECK(workspace.bytes() >= 100);
   }

@@ -2,6 +2,8 @@
 
 #include <doctest/doctest.h>
 
+#include <cfenv>
+
 #include "support/problems.hpp"
 
 namespace lockstep::test {
@@ -120,6 +122,24 @@ TEST_SUITE("edge_cases") {
           misplaced += is_finite(result[at]) == (at % problem.c.rows == row) ? 1 : 0;
         }
         CHECK(misplaced == 0);
+      }
+    }
+  }
+
+  TEST_CASE_TEMPLATE("an Inf that makes no NaN raises no invalid operation", T, float, double) {
+    Random random(17);
+    for (int trial = 0; trial < 150; ++trial) {
+      const detail::Shape shape{between(random, 1, 35), between(random, 1, 10),
+                                between(random, 1, trial % 3 * 20 + 1)};
+      auto problem = varied_problem<T>(random, shape, Layouts::any);
+      const Placement& infinite = trial % 2 == 0 ? problem.a : problem.b;
+      problem(infinite, infinite.rows - 1, 0) = std::numeric_limits<T>::infinity();
+      for (const auto& engine : engines<T>()) {
+        if (engine.name == "portable") continue;  // it pads its tiles with zeros
+        CAPTURE(engine.name);
+        std::feclearexcept(FE_INVALID);
+        CHECK(engine.solve(problem, {.threads = 1}).size() == problem.buffer.size());
+        CHECK(std::fetestexcept(FE_INVALID) == 0);
       }
     }
   }

@@ -60,6 +60,7 @@ TEST_SUITE("machine_profile") {
     for (const char c : stored_with("calls 3.5e-06", "\tnovel 0.5 calls 3.5e-06")) {
       edited += c == '\n' ? std::string(" \r\n") : std::string(1, c);
     }
+    edited.insert(edited.rfind("end"), "new-engine d new-path novel 1e-9\n");
     struct Commas : std::numpunct<char> {
       [[nodiscard]] char do_decimal_point() const override { return ','; }
     };

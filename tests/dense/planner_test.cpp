@@ -35,7 +35,8 @@ class PaperEngine final : public detail::Engine<double> {
                 const detail::Route& /*route*/, std::byte* /*scratch*/) const override {
     FAIL("planning must not compute");
   }
-  void update(const detail::Queue& /*queue*/, const detail::Update<double>& /*update*/) const override {
+  void update(const detail::Queue& /*queue*/,
+              const detail::Update<double>& /*update*/) const override {
     FAIL("planning must not compute");
   }
 

@@ -57,8 +57,8 @@ TEST_SUITE("routes") {
     }
     for (const detail::Shape shape : {detail::Shape{3, 4, 40001}, {700, 1, 600}, {141, 133, 150}}) {
       for (const char* ops : {"NN", "CN", "NC"}) {
-        paths.merge(check_every_route(
-            random_problem<T>(random, shape, Layouts::dense, ops[0], ops[1]), 3));
+        paths.merge(
+            check_every_route(random_problem<T>(random, shape, Layouts::dense, ops[0], ops[1]), 3));
       }
     }
     paths.merge(check_every_route(random_problem<T>(random, {50, 60, 1}), 2));
@@ -95,7 +95,8 @@ TEST_SUITE("routes") {
   TEST_CASE("a split inner dimension gives the same bits each time, on any number of threads") {
     Random random(26);
     for (const char* ops : {"TN", "NT"}) {
-      const auto problem = random_problem<float>(random, {9, 7, 100000}, Layouts::dense, ops[0], ops[1]);
+      const auto problem =
+          random_problem<float>(random, {9, 7, 100000}, Layouts::dense, ops[0], ops[1]);
       const auto engine = engines<float>().front();
       const auto first = engine.solve(problem, {.threads = 1});
       for (const int threads : {1, 2, 5}) {
@@ -112,7 +113,8 @@ TEST_SUITE("routes") {
       GemmOptions options = depth > 0 ? strassen(depth) : GemmOptions{};
       options.threads = 1 + trial % 4;
       const int possible = detail::Planner<double>::deepest_for(
-          {problem.c.rows, problem.c.cols, problem.trans_a == "N" ? problem.a.cols : problem.a.rows});
+          {problem.c.rows, problem.c.cols,
+           problem.trans_a == "N" ? problem.a.cols : problem.a.rows});
       CHECK(Reference<double>(problem).fault(engines<double>().front().solve(problem, options),
                                              std::min(depth, possible)) == "");
     }

@@ -16,9 +16,8 @@ struct BiasedRamp {
   template <class Flow, class Real, class Int>
   KOKKOS_FUNCTION Real operator()(Flow flow, Real c, Real bias, Int scale, Real residual) const {
     const Real x = c + bias;
-    return residual + flow.branch(
-                          x > 0, [&](auto) { return x * Real(scale); },
-                          [&](auto) { return x / 4; });
+    return residual +
+           flow.branch(x > 0, [&](auto) { return x * Real(scale); }, [&](auto) { return x / 4; });
   }
 };
 
@@ -27,7 +26,8 @@ using Strided = Kokkos::View<T**, Kokkos::LayoutStride, Space, Kokkos::MemoryUnm
 
 template <class Space, class T>
 Strided<T, Space> view_at(T* buffer, const Placement& at) {
-  return Strided<T, Space>(buffer + at.offset, Kokkos::LayoutStride(at.rows, at.strides.row, at.cols, at.strides.col));
+  return Strided<T, Space>(buffer + at.offset,
+                           Kokkos::LayoutStride(at.rows, at.strides.row, at.cols, at.strides.col));
 }
 
 template <class T>
@@ -62,9 +62,9 @@ bool check_epilogue(const Space& space, Strategy strategy, Random& random, Probl
 
   const auto buffer = to_view(space, problem.buffer);
   const auto residual_there = to_view(space, residual);
-  const auto work = epilogue(strategy, BiasedRamp{}, per_row(to_view(space, bias)),
-                             per_column(to_view(space, scale)),
-                             view_at<Space>(residual_there.data(), {0, m, n, {std::max<Index>(n, 1), 1}}));
+  const auto work = epilogue(
+      strategy, BiasedRamp{}, per_row(to_view(space, bias)), per_column(to_view(space, scale)),
+      view_at<Space>(residual_there.data(), {0, m, n, {std::max<Index>(n, 1), 1}}));
   sweeps = 0;
   Kokkos::Tools::Experimental::set_begin_parallel_for_callback(
       [](const char* label, std::uint32_t, std::uint64_t*) {
@@ -124,7 +124,8 @@ TEST_SUITE("epilogue") {
       const auto error = [&](Index biases, Index scales, const auto& residual) {
         return error_of([&] {
           gemm("N", "N", 1.0, matrix(0, 3, 2), matrix(6, 2, 2), 0.0, matrix(10, 3, 2),
-               epilogue(flattened, BiasedRamp{}, per_row(to_view(space, std::vector<double>(biases))),
+               epilogue(flattened, BiasedRamp{},
+                        per_row(to_view(space, std::vector<double>(biases))),
                         per_column(to_view(space, std::vector<int>(scales))), residual));
         });
       };

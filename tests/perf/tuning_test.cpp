@@ -18,7 +18,9 @@ namespace {
 
 const std::string profiles_here = "LOCKSTEP_PROFILES=.";
 
-std::string own_processor() { return detail::processor_key(detail::processor_of(device().queue())); }
+std::string own_processor() {
+  return detail::processor_key(detail::processor_of(device().queue()));
+}
 
 /// The line of `explain` that is marked as the choice.
 std::string choice_in(const Outcome& outcome) {
@@ -88,7 +90,8 @@ TEST_SUITE("tuning") {
       const Outcome outcome = run(folder, "lockstep explain dgemm 90" + on_device(), profiles_here);
       CHECK(outcome.out == Has{"rates: from"});
       CHECK(choice_in(outcome) == Has{favourite.name});
-      CHECK(run(folder, "lockstep compare dgemm --size 90 --variant auto" + on_device(), profiles_here)
+      CHECK(run(folder, "lockstep compare dgemm --size 90 --variant auto" + on_device(),
+                profiles_here)
                 .status == 0);
     }
   }
@@ -146,8 +149,8 @@ TEST_SUITE("tuning") {
   }
 
   TEST_CASE("the shape suite checks every case, and sums them up") {
-    const Outcome outcome = run(Folder(), "lockstep compare cgemm-shapes --size 12" + on_device(),
-                                "OMP_NUM_THREADS=1");
+    const Outcome outcome =
+        run(Folder(), "lockstep compare cgemm-shapes --size 12" + on_device(), "OMP_NUM_THREADS=1");
     CHECK(outcome.status == 0);
     CHECK(outcome.out == Has{"rank-k 24x24x16 NT"});
     CHECK(outcome.out == Has{"auto vs best-route"});

@@ -2,10 +2,8 @@
 
 #include <algorithm>
 
-namespace lockstep::cuda::batched {
+namespace lockstep::detail::cuda::batched {
 namespace {
-
-using detail::ceil_div;
 
 constexpr int contiguous_threads = 128;
 constexpr int contiguous_bytes = 48 * 1024;
@@ -93,4 +91,4 @@ Cut cut_for(const Request& request, Tile tile) {
   return request.interleaved() ? interleaved_cut(request, tile) : contiguous_cut(request, tile);
 }
 
-}  // namespace lockstep::cuda::batched
+}  // namespace lockstep::detail::cuda::batched

@@ -7,9 +7,8 @@
 
 #include <lockstep/dense/detail/batched/batch.hpp>
 
-namespace lockstep::cuda::batched {
+namespace lockstep::detail::cuda::batched {
 
-using detail::Index;
 using detail::batched::Extents;
 using detail::batched::Steps;
 
@@ -62,4 +61,4 @@ std::size_t best_tile(const Extents& extents, std::initializer_list<Tile> tiles)
 
 Cut cut_for(const Request& request, Tile tile);
 
-}  // namespace lockstep::cuda::batched
+}  // namespace lockstep::detail::cuda::batched

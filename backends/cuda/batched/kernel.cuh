@@ -5,7 +5,7 @@
 
 #include "transfer.cuh"
 
-namespace lockstep::cuda::batched {
+namespace lockstep::detail::cuda::batched {
 
 using detail::batched::Batch;
 
@@ -53,8 +53,7 @@ class ThreadTile {
       for (int j = 0; j < Cols; ++j) {
         const T right = read(b_cols[j] + k * b_steps.row, batch_.b.conjugated);
 #pragma unroll
-        for (int i = 0; i < Rows; ++i)
-          sums_[j][i] = detail::multiply_add(left[i], right, sums_[j][i]);
+        for (int i = 0; i < Rows; ++i) sums_[j][i] = multiply_add(left[i], right, sums_[j][i]);
       }
     }
   }
@@ -79,18 +78,17 @@ class ThreadTile {
 #pragma unroll
     for (int j = 0; j < Cols; ++j) {
 #pragma unroll
-      for (int i = 0; i < Rows; ++i) sums_[j][i] = detail::scaled(batch_.alpha, sums_[j][i]);
+      for (int i = 0; i < Rows; ++i) sums_[j][i] = scaled(batch_.alpha, sums_[j][i]);
     }
     if (batch_.reads_c()) {
-      for_each_entry(
-          [&](const T* entry, T& sum) { sum = sum + detail::scaled(batch_.beta, *entry); });
+      for_each_entry([&](const T* entry, T& sum) { sum = sum + scaled(batch_.beta, *entry); });
     }
     for_each_entry([](T* entry, T sum) { *entry = sum; });
   }
 
  private:
   __device__ static T read(const char* entry, bool conjugated) {
-    return detail::conjugate_if(conjugated, *reinterpret_cast<const T*>(entry));
+    return conjugate_if(conjugated, *reinterpret_cast<const T*>(entry));
   }
   __device__ int row(int i) const { return first_.row + i * plan_.cut.threads_down; }
   __device__ int col(int j) const { return first_.col + j * plan_.cut.threads_across; }
@@ -107,9 +105,7 @@ __global__ void __launch_bounds__(MostThreads, 1) batch_kernel(const __grid_cons
   char* const shared = reinterpret_cast<char*>(shared_memory);
   const Batch<T>& batch = job.batch;
   const Plan& plan = job.plan;
-  const auto part = [](Index left, int most) {
-    return static_cast<int>(detail::lesser(left, most));
-  };
+  const auto part = [](Index left, int most) { return static_cast<int>(lesser(left, most)); };
 
   const unsigned column = blockIdx.x / plan.blocks_down;
   const Index i = Index{blockIdx.x % plan.blocks_down} * plan.rows;
@@ -160,4 +156,4 @@ __global__ void __launch_bounds__(MostThreads, 1) batch_kernel(const __grid_cons
   write_back(plan.c, own, shared, c);
 }
 
-}  // namespace lockstep::cuda::batched
+}  // namespace lockstep::detail::cuda::batched

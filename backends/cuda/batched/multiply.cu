@@ -6,7 +6,7 @@
 #include "../launch.hpp"
 #include "kernel.cuh"
 
-namespace lockstep::cuda::batched {
+namespace lockstep::detail::cuda::batched {
 namespace {
 
 template <int Rows, int Cols, int MostThreads>
@@ -15,7 +15,7 @@ struct Choice {
 };
 
 template <class... Choices, class T>
-void launch_best(const detail::Queue& queue, const Batch<T>& batch) {
+void launch_best(const Queue& queue, const Batch<T>& batch) {
   const Tile tiles[] = {Choices::tile...};
   void (*const kernels[])(Job<T>) = {
       batch_kernel<T, Choices::tile.rows, Choices::tile.cols, Choices::tile.most_threads>...};
@@ -28,14 +28,15 @@ void launch_best(const detail::Queue& queue, const Batch<T>& batch) {
   const std::size_t best = best_tile(request.extents, {Choices::tile...});
   const Plan plan =
       plan_for(request, tiles[best], cut_for(request, tiles[best]), most_shared_bytes);
-  launch(queue, kernels[best], {plan.blocks, plan.cut.threads(), static_cast<std::size_t>(plan.shared_bytes)},
+  launch(queue, kernels[best],
+         {plan.blocks, plan.cut.threads(), static_cast<std::size_t>(plan.shared_bytes)},
          Job<T>{batch, plan});
 }
 
 }  // namespace
 
 template <class T>
-void multiply(const detail::Queue& queue, const Batch<T>& batch) {
+void multiply(const Queue& queue, const Batch<T>& batch) {
   if constexpr (std::is_same_v<T, double>) {
     launch_best<Choice<4, 4, 1024>, Choice<5, 5, 640>, Choice<6, 6, 512>, Choice<8, 4, 512>>(queue,
                                                                                              batch);
@@ -46,7 +47,7 @@ void multiply(const detail::Queue& queue, const Batch<T>& batch) {
   }
 }
 
-#define LOCKSTEP_INSTANTIATE(T) template void multiply(const detail::Queue&, const Batch<T>&);
+#define LOCKSTEP_INSTANTIATE(T) template void multiply(const Queue&, const Batch<T>&);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 
-}  // namespace lockstep::cuda::batched
+}  // namespace lockstep::detail::cuda::batched

@@ -5,10 +5,9 @@
 #include <cstdint>
 #include <limits>
 
-namespace lockstep::cuda::batched {
+namespace lockstep::detail::cuda::batched {
 namespace {
 
-using detail::ceil_div;
 using Role = Box::Role;
 
 struct Side {
@@ -39,8 +38,7 @@ Box box_of(const Plan& plan, int element_bytes, const void* data, std::array<Sid
   x.shared_step = 1;
   y.shared_step = x.extent | odd;
   z.shared_step = y.shared_step * y.extent | odd;
-  box.bytes =
-      static_cast<int>(detail::round_up(Index{z.shared_step} * z.extent * element_bytes, 16));
+  box.bytes = static_cast<int>(round_up(Index{z.shared_step} * z.extent * element_bytes, 16));
   for (const Side& side : {x, y, z}) {
     const int step = side.shared_step * element_bytes;
     if (side.role == Role::matrix) box.steps.matrix = side.step == 0 ? 0 : step;
@@ -95,4 +93,4 @@ Plan plan_for(const Request& request, Tile tile, Cut cut, int most_shared_bytes)
   return plan_for(request, tile, cut, most_shared_bytes);
 }
 
-}  // namespace lockstep::cuda::batched
+}  // namespace lockstep::detail::cuda::batched

@@ -5,7 +5,7 @@
 
 #include "cut.hpp"
 
-namespace lockstep::cuda::batched {
+namespace lockstep::detail::cuda::batched {
 
 /// Divides by a multiplication. Exact while the dividend times the divisor is below 2^31.
 struct Divisor {
@@ -63,4 +63,4 @@ struct Plan {
 /// Slabs get thinner than the cut's if that needs more than `most_shared_bytes`.
 Plan plan_for(const Request& request, Tile tile, Cut cut, int most_shared_bytes);
 
-}  // namespace lockstep::cuda::batched
+}  // namespace lockstep::detail::cuda::batched

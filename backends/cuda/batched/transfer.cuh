@@ -6,7 +6,7 @@
 
 #include "plan.hpp"
 
-namespace lockstep::cuda::batched {
+namespace lockstep::detail::cuda::batched {
 
 /// Returns the remainder, and leaves the quotient in `number`.
 __device__ __forceinline__ int take_digit(int& number, Divisor base) {
@@ -65,10 +65,11 @@ __device__ __forceinline__ void fetch(const Box& box, Triple extents, char* shar
                                       const T* global) {
   const auto* bytes = reinterpret_cast<const char*>(global);
   if (box.wide) {
-    walk(box, extents, shared, bytes, [](char* to, const char* from) { copy_async_if<16>(true, to, from); });
+    walk(box, extents, shared, bytes,
+         [](char* to, const char* from) { copy_async_if<16>(true, to, from); });
   } else {
     walk(box, extents, shared, bytes, [](char* to, const char* from) {
-      constexpr int part = sizeof(detail::RealOf<T>);  // all that a complex number is aligned to
+      constexpr int part = sizeof(RealOf<T>);  // all that a complex number is aligned to
       for (int at = 0; at < sizeof(T); at += part) copy_async_if<part>(true, to + at, from + at);
     });
   }
@@ -82,4 +83,4 @@ __device__ __forceinline__ void write_back(const Box& box, Triple extents, char*
   });
 }
 
-}  // namespace lockstep::cuda::batched
+}  // namespace lockstep::detail::cuda::batched

@@ -26,9 +26,9 @@ GemmResult dispatch_gemm(const Space& space, const GemmCall<T>& call, const Gemm
 }
 
 // The library holds these, so a caller's file compiles no kernel.
-#define LOCKSTEP_DISPATCH_GEMM(T, Space, ...)                                             \
+#define LOCKSTEP_DISPATCH_GEMM(T, Space, ...)                                               \
   __VA_ARGS__ template GemmResult dispatch_gemm<Space, T>(const Space&, const GemmCall<T>&, \
-                                                        const GemmOptions&);
+                                                          const GemmOptions&);
 #define LOCKSTEP_DECLARE(Space) LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_DISPATCH_GEMM, Space, extern)
 LOCKSTEP_FOR_EACH_SPACE(LOCKSTEP_DECLARE)
 #undef LOCKSTEP_DECLARE

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <vector>
 
 #include <lockstep/dense/detail/strassen.hpp>
 #include <lockstep/dense/gemm_options.hpp>
@@ -86,29 +85,28 @@ class Planner {
   /// The fastest fusion at this depth.
   [[nodiscard]] Plan strassen(const Product<T>& product, int depth) const {
     Plan best;
-    for (const Fusion& fusion : fusions(product.shape, depth)) {
+    for_each_fusion(product.shape, depth, [&](Fusion fusion) {
       const double time = seconds(product, depth, fusion);
       if (time < best.seconds) best = {.depth = depth, .fusion = fusion, .seconds = time};
-    }
+    });
     return best;
   }
 
   /// Those that the engine can do, within the documented workspace.
-  [[nodiscard]] std::vector<Fusion> fusions(Shape shape, int depth) const {
+  template <class Visit>
+  void for_each_fusion(Shape shape, int depth, const Visit& visit) const {
     const int most = std::min(1 << depth, max_terms);
     const Index limit = (shape.m * shape.k + shape.k * shape.n + shape.m * shape.n) / 3;
-    std::vector<Fusion> all;
     for (int targets = most; targets >= 1; targets /= 2) {
       for (int inputs = std::min(most, rated_.traits.max_input_terms); inputs >= 1; inputs /= 2) {
-        all.push_back({inputs, targets});
+        visit(Fusion{inputs, targets});
       }
       const Fusion fanned{1, targets, true};
       if (rated_.traits.fans_in_one_pass &&
           Strassen<T>(shape, depth, fanned).workspace_entries() <= limit) {
-        all.push_back(fanned);
+        visit(fanned);
       }
     }
-    return all;
   }
 
   [[nodiscard]] double seconds(const Route& route) const {
@@ -135,7 +133,9 @@ class Planner {
   static constexpr double shortest_planned_leaf = 1e-4;
   static constexpr double least_gain = 0.98;  // for which another level's error is accepted
 
-  [[nodiscard]] double seconds(const Product<T>& product) const { return standard(product).seconds; }
+  [[nodiscard]] double seconds(const Product<T>& product) const {
+    return standard(product).seconds;
+  }
   [[nodiscard]] double seconds(const Update<T>& update) const {
     return seconds(rated_.engine->route_of(queue_, update));
   }

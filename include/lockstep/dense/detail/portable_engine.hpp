@@ -44,7 +44,8 @@ class PortableEngine final : public Engine<T> {
   void list_routes(const Queue& queue, const Product<T>& product,
                    const Offer& offer) const override {
     const auto entries = static_cast<double>(product.shape.m * product.shape.n);
-    const double products = entries * static_cast<double>(product.shape.k) * parts_of<T> * parts_of<T>;
+    const double products =
+        entries * static_cast<double>(product.shape.k) * parts_of<T> * parts_of<T>;
     offer({.demand = {.calls = 1,
                       .products = products / queue.threads,
                       .far_bytes = entries * product.c.passes() * sizeof(T)}});

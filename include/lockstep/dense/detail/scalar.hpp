@@ -66,7 +66,8 @@ inline constexpr bool is_complex = parts_of<T> == 2;
 
 /// As in the names of the BLAS.
 template <class T>
-inline constexpr char type_letter = "sdcz"[(sizeof(RealOf<T>) == 8 ? 1 : 0) + (is_complex<T> ? 2 : 0)];
+inline constexpr char type_letter =
+    "sdcz"[(sizeof(RealOf<T>) == 8 ? 1 : 0) + (is_complex<T> ? 2 : 0)];
 
 template <class T>
 LOCKSTEP_INLINE T conjugate_if(bool conjugate, T x) {

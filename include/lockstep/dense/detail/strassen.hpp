@@ -81,7 +81,9 @@ class Strassen {
 
   /// Rounded up, so that the next block is aligned too.
   static Index block_entries(Index entries) { return round_up(entries, 64); }
-  static T* take(T*& free, Index entries) { return std::exchange(free, free + block_entries(entries)); }
+  static T* take(T*& free, Index entries) {
+    return std::exchange(free, free + block_entries(entries));
+  }
 
   // A level doubles the terms. A sum is formed before that, because seven sub-products share it.
   static bool must_form(int terms, int depth, int limit) {
@@ -116,7 +118,11 @@ class Strassen {
     const Operands b = operands(p.b, &StrassenStep::b, half.k, half.n, fans, free, visit);
     bool written[2][2] = {};
     for (std::size_t s = 0; s < a.size(); ++s) {
-      recurse({half, a[s], b[s], split(p.c, strassen_steps[s].c, half.m, half.n, written), {},
+      recurse({half,
+               a[s],
+               b[s],
+               split(p.c, strassen_steps[s].c, half.m, half.n, written),
+               {},
                fans && s > 0},
               depth - 1, free, visit);
     }
@@ -128,7 +134,8 @@ class Strassen {
     const bool by_rows = sum.strides.col < sum.strides.row;
     if (by_rows) std::swap(rows, cols);
     T* const block = take(free, rows * cols);
-    visit(Update<T>{rows, cols, Targets<T>::of(block, {1, rows}), by_rows ? sum.transposed() : sum});
+    visit(
+        Update<T>{rows, cols, Targets<T>::of(block, {1, rows}), by_rows ? sum.transposed() : sum});
     return Sum<T>::of(block, by_rows ? Strides{rows, 1} : Strides{1, rows});
   }
 

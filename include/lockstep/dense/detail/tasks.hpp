@@ -4,7 +4,7 @@
 
 #include <lockstep/dense/detail/operands.hpp>
 
-namespace lockstep::cuda {
+namespace lockstep::detail::cuda {
 struct TileKernels;
 }
 
@@ -71,11 +71,13 @@ struct Product {
   Sum<T> b;
   Targets<T> c;
   Finisher finish = {};
-  bool follows_product = false;  ///< the queue's last work was a product, which wrote neither a nor b
+  bool follows_product =
+      false;  ///< the queue's last work was a product, which wrote neither a nor b
 
   /// The same work, as C^T = B^T A^T.
   [[nodiscard]] Product transposed() const {
-    Product result{{shape.n, shape.m, shape.k}, b.transposed(), a.transposed(), c, finish, follows_product};
+    Product result{
+        {shape.n, shape.m, shape.k}, b.transposed(), a.transposed(), c, finish, follows_product};
     result.c.strides = c.strides.transposed();
     result.finish.transposed = !finish.transposed;
     return result;
@@ -105,7 +107,7 @@ struct Fan {
 
   Index rows = 0;
   Index cols = 0;
-  Sum<T> source = {};      ///< of one or two terms
+  Sum<T> source = {};     ///< of one or two terms
   Index offsets[4] = {};  ///< of each input, from the source
   Output outputs[max_outputs] = {};
   int count = 0;

@@ -48,12 +48,12 @@ auto gemm_call(const char* trans_a, const char* trans_b,
                 "lockstep::gemm: the execution space must be able to access A, B and C");
 
   return GemmCall<T>{trans_a,
-                         trans_b,
-                         scalar_for<C>(alpha),
-                         matrix_of<const T>(a),
-                         matrix_of<const T>(b),
-                         scalar_for<C>(beta),
-                         matrix_of<T>(c)};
+                     trans_b,
+                     scalar_for<C>(alpha),
+                     matrix_of<const T>(a),
+                     matrix_of<const T>(b),
+                     scalar_for<C>(beta),
+                     matrix_of<T>(c)};
 }
 
 }  // namespace lockstep::detail

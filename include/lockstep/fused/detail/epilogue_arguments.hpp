@@ -47,7 +47,8 @@ auto checked_matrix(const Spread<View>& spread, int number, const Footprint& c) 
   const View& values = spread.values;
   const auto stride = static_cast<Index>(values.stride(0));
   check_epilogue_vector(number, spread.per_row,
-                        {values.data(), sizeof(T), static_cast<Index>(values.extent(0)), stride}, c);
+                        {values.data(), sizeof(T), static_cast<Index>(values.extent(0)), stride},
+                        c);
   return Matrix<T>{values.data(), c.rows, c.cols,
                    spread.per_row ? Strides{stride, 0} : Strides{0, stride}};
 }

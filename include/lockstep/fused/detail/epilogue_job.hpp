@@ -68,6 +68,26 @@ struct EpilogueJob {
   }
 };
 
+/// Puts the axis along which C is adjacent first.
+struct MemoryOrder {
+  bool by_rows;
+
+  [[nodiscard]] Point<2> point(Index of_rows, Index of_cols) const {
+    return by_rows ? Point<2>{{of_cols, of_rows}} : Point<2>{{of_rows, of_cols}};
+  }
+  template <class T>
+  [[nodiscard]] Field<T, 2, false> field(const Matrix<T>& matrix) const {
+    return {matrix.data, {point(matrix.strides.row, matrix.strides.col)}};
+  }
+};
+
+template <class T, class Arguments, std::size_t... I>
+auto epilogue_inputs(MemoryOrder order, const Matrix<T>& c, const Arguments& arguments,
+                     std::index_sequence<I...> /*numbers*/) {
+  return tuple_of(order.field(c),
+                  order.field(checked_matrix(std::get<I>(arguments), I + 1, c.footprint()))...);
+}
+
 /// Checks the arguments, and throws Error if they are wrong.
 template <class Space, Method How, bool Exact, class Kernel, class... Arguments, class T>
 auto bind_epilogue(const Epilogue<How, Exact, Kernel, Arguments...>& epilogue, const Matrix<T>& c) {
@@ -78,19 +98,12 @@ auto bind_epilogue(const Epilogue<How, Exact, Kernel, Arguments...>& epilogue, c
   static_assert((can_access<Space, Arguments> && ...),
                 "lockstep::gemm: the execution space must be able to access the epilogue's Views");
 
-  const bool by_rows = c.rows == 1 || (c.cols > 1 && c.strides.col < c.strides.row);
-  const auto in_order = [&](Index of_rows, Index of_cols) {
-    return by_rows ? Point<2>{{of_cols, of_rows}} : Point<2>{{of_rows, of_cols}};
-  };
-  const auto field = [&]<class U>(const Matrix<U>& matrix) {
-    return Field<U, 2, false>{matrix.data, {in_order(matrix.strides.row, matrix.strides.col)}};
-  };
-  auto inputs = [&]<std::size_t... I>(std::index_sequence<I...>) {
-    return tuple_of(field(c),
-                    field(checked_matrix(std::get<I>(epilogue.arguments), I + 1, c.footprint()))...);
-  }(std::index_sequence_for<Arguments...>{});
-  auto outputs = tuple_of(field(c));
-  const Grid<2> grid{in_order(c.rows, c.cols), {in_order(c.cols, 1)}, c.rows * c.cols, by_rows};
+  const MemoryOrder order{c.rows == 1 || (c.cols > 1 && c.strides.col < c.strides.row)};
+  auto inputs =
+      epilogue_inputs(order, c, epilogue.arguments, std::index_sequence_for<Arguments...>{});
+  auto outputs = tuple_of(order.field(c));
+  const Grid<2> grid{
+      order.point(c.rows, c.cols), {order.point(c.cols, 1)}, c.rows * c.cols, order.by_rows};
 
   using Bound = Job<Kernel, 2, decltype(inputs), decltype(outputs)>;
   return EpilogueJob<InOrderControl<How, Exact, Space, Bound>, Bound>{

@@ -26,7 +26,8 @@ const cuda::TileKernels* fused_kernels() {
   if constexpr (std::is_same_v<Space, Kokkos::Cuda> && std::is_same_v<T, float>) {
     static const auto kernels = cuda::kernels_for<cuda::FmaTile, T, 0, Work>();
     return &kernels;
-  } else if constexpr (std::is_same_v<Space, Kokkos::Cuda> && std::min({__CUDA_ARCH_LIST__}) >= 800) {
+  } else if constexpr (std::is_same_v<Space, Kokkos::Cuda> &&
+                       std::min({__CUDA_ARCH_LIST__}) >= 800) {
     static const auto kernels = cuda::kernels_for<cuda::TensorTile, T, 0, Work>();
     return &kernels;
   } else {
@@ -38,3 +39,5 @@ const cuda::TileKernels* fused_kernels() {
 }
 
 }  // namespace lockstep::detail
+
+#undef LOCKSTEP_FUSES_ON_CUDA

@@ -6,9 +6,7 @@
 
 #include <lockstep/dense/detail/operands.hpp>
 
-namespace lockstep::cuda {
-
-using detail::Index;
+namespace lockstep::detail::cuda {
 
 /// Which index is adjacent in memory.
 enum class Major { x, k };
@@ -25,7 +23,7 @@ struct Panel {
   bool vectorisable;  ///< every line along the major index is dense and starts on 16 bytes
 
   /// `operand` has x as its row index.
-  static Panel of(const detail::Sum<T>& operand, Index extent) {
+  static Panel of(const Sum<T>& operand, Index extent) {
     const auto [x_stride, k_stride] = operand.strides;
     const T* data = operand.terms[0].data;
     const Major major = k_stride < x_stride || extent == 1 ? Major::k : Major::x;
@@ -44,13 +42,13 @@ struct GemmArguments {
   Panel<T> a;
   Panel<T> b;
   Index k;
-  detail::Targets<T> c;
+  Targets<T> c;
   Index part_depth = k;
   Index part_stride = 0;
   bool c_vectorisable = false;  ///< the targets' columns are whole runs of 16 aligned bytes
-  bool c_transposed = false;  ///< for the epilogue, rows are columns
+  bool c_transposed = false;    ///< for the epilogue, rows are columns
   bool conjugates_b = false;    ///< conj(A) B is conj(A conj(B)), so A is never conjugated
   bool conjugates_sums = false;
 };
 
-}  // namespace lockstep::cuda
+}  // namespace lockstep::detail::cuda

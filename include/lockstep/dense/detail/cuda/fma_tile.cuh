@@ -3,7 +3,7 @@
 #include <lockstep/dense/detail/cuda/slab.cuh>
 #include <lockstep/dense/detail/cuda/tiling.hpp>
 
-namespace lockstep::cuda {
+namespace lockstep::detail::cuda {
 
 /// One thread's part of a tile of C, summed by ordinary multiply-adds. It runs on every card.
 /// Slabs are stored along x, so that a thread reads its rows and columns 16 bytes at a time.
@@ -40,13 +40,14 @@ class FmaTile {
     T b[cols];
   };
 
-  __device__ __forceinline__ static void load(Fragments& to, const T* a, const T* b, int k, bool conjugate_b) {
+  __device__ __forceinline__ static void load(Fragments& to, const T* a, const T* b, int k,
+                                              bool conjugate_b) {
 #pragma unroll
     for (int i = 0; i < rows; i += run) read(to.a + i, a + SlabA::offset(row(i), k));
 #pragma unroll
     for (int j = 0; j < cols; j += run) read(to.b + j, b + SlabB::offset(col(j), k));
 #pragma unroll
-    for (T& entry : to.b) entry = detail::conjugate_if(conjugate_b, entry);
+    for (T& entry : to.b) entry = conjugate_if(conjugate_b, entry);
   }
 
   __device__ __forceinline__ void accumulate(const Fragments& f) {
@@ -56,14 +57,14 @@ class FmaTile {
 #pragma unroll
       for (int step = 0; step < rows; ++step) {
         const int i = j % 2 == 0 ? step : rows - 1 - step;
-        if constexpr (detail::is_complex<T>) {
+        if constexpr (is_complex<T>) {
           sums_[i][j].re += f.a[i].re * f.b[j].re;
           sums_[i][j].im += f.a[i].im * f.b[j].re;
         } else {
           sums_[i][j] += f.a[i] * f.b[j];
         }
       }
-      if constexpr (detail::is_complex<T>) {
+      if constexpr (is_complex<T>) {
 #pragma unroll
         for (int i = rows - 1; i >= 0; --i) {
           sums_[i][j].re -= f.a[i].im * f.b[j].im;
@@ -83,11 +84,11 @@ class FmaTile {
     return first + threadIdx.x % 32 / lanes_down * run + j / run * lanes_across * run + j % run;
   }
 
-  /// One real at a time. Wide stores would tie the sums to aligned registers, whose banks would then
-  /// conflict with the operands' in the main loop.
+  /// One real at a time. Wide stores would tie the sums to aligned registers, whose banks would
+  /// then conflict with the operands' in the main loop.
   __device__ __forceinline__ void store(T* shared, int i, int j) const {
-    volatile auto* parts = reinterpret_cast<detail::RealOf<T>*>(shared);
-    if constexpr (detail::is_complex<T>) {
+    volatile auto* parts = reinterpret_cast<RealOf<T>*>(shared);
+    if constexpr (is_complex<T>) {
       parts[0] = sums_[i][j].re;
       parts[1] = sums_[i][j].im;
     } else {
@@ -105,4 +106,4 @@ class FmaTile {
   T sums_[rows][cols] = {};
 };
 
-}  // namespace lockstep::cuda
+}  // namespace lockstep::detail::cuda

@@ -9,7 +9,7 @@
 #include <lockstep/dense/detail/cuda/tile_kernel.hpp>
 #include <lockstep/dense/detail/cuda/write_back.cuh>
 
-namespace lockstep::cuda {
+namespace lockstep::detail::cuda {
 
 template <class Tile>
 inline constexpr int stage_size = Tile::SlabA::size + Tile::SlabB::size;
@@ -25,11 +25,11 @@ __device__ __forceinline__ void multiply_tile(const GemmArguments<T>& args,
   const auto slab_a = [&](int stage) { return shared + stage * stage_size<Tile>; };
   const auto slab_b = [&](int stage) { return slab_a(stage) + Tile::SlabA::size; };
 
-  const detail::TileCorner corner =
-      detail::tile_corner<tiling.rows, tiling.cols>(blockIdx.x, args.a.extent, args.b.extent);
+  const TileCorner corner =
+      tile_corner<tiling.rows, tiling.cols>(blockIdx.x, args.a.extent, args.b.extent);
   const WriteBack<Tile, Epilogue> write_back(args, corner);
   const Index k0 = blockIdx.y * args.part_depth;
-  const Index depth = detail::lesser(args.k - k0, args.part_depth);
+  const Index depth = lesser(args.k - k0, args.part_depth);
   const CopierA a(args.a, corner.row, k0);
   const CopierB b(args.b, corner.col, k0);
 
@@ -40,12 +40,13 @@ __device__ __forceinline__ void multiply_tile(const GemmArguments<T>& args,
     b.copy_partial(slab_b(0), depth - rest, rest);
     commit_copies();
   }
-  auto slabs = static_cast<int>(detail::ceil_div(depth, tiling.depth));  // that are left to use
+  auto slabs = static_cast<int>(ceil_div(depth, tiling.depth));  // that are left to use
   const int stages = min(slabs, tiling.stages);  // a short product is given no more memory
 
   typename Tile::Fragments fragments[2];
   const auto load = [&](int stage, int step) {
-    Tile::load(fragments[step % 2], slab_a(stage), slab_b(stage), step * Tile::step_depth, args.conjugates_b);
+    Tile::load(fragments[step % 2], slab_a(stage), slab_b(stage), step * Tile::step_depth,
+               args.conjugates_b);
   };
 
   Tile tile;
@@ -128,4 +129,4 @@ TileKernels kernels_for() {
            kernel_for<Tile<T, Row, Major::k, Major::k>, Epilogue>()}};
 }
 
-}  // namespace lockstep::cuda
+}  // namespace lockstep::detail::cuda

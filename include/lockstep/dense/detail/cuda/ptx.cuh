@@ -4,7 +4,7 @@
 
 #include <cuda_runtime.h>
 
-namespace lockstep::cuda {
+namespace lockstep::detail::cuda {
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
 inline constexpr bool has_fp64_tensor_cores = false;
@@ -19,15 +19,17 @@ __device__ __forceinline__ void copy_async_if(bool wanted, void* shared, const v
 #if __CUDA_ARCH__ >= 800
   const auto to = static_cast<unsigned>(__cvta_generic_to_shared(shared));
   if constexpr (Bytes == 16) {
-    asm volatile("{ .reg .pred p; setp.ne.b32 p, %2, 0; @p cp.async.cg.shared.global [%0], [%1], 16; }"
-                 :
-                 : "r"(to), "l"(global), "r"(int{wanted})
-                 : "memory");
+    asm volatile(
+        "{ .reg .pred p; setp.ne.b32 p, %2, 0; @p cp.async.cg.shared.global [%0], [%1], 16; }"
+        :
+        : "r"(to), "l"(global), "r"(int{wanted})
+        : "memory");
   } else {
-    asm volatile("{ .reg .pred p; setp.ne.b32 p, %2, 0; @p cp.async.ca.shared.global [%0], [%1], %3; }"
-                 :
-                 : "r"(to), "l"(global), "r"(int{wanted}), "n"(Bytes)
-                 : "memory");
+    asm volatile(
+        "{ .reg .pred p; setp.ne.b32 p, %2, 0; @p cp.async.ca.shared.global [%0], [%1], %3; }"
+        :
+        : "r"(to), "l"(global), "r"(int{wanted}), "n"(Bytes)
+        : "memory");
   }
 #else
   if (!wanted) return;
@@ -97,4 +99,4 @@ __device__ __forceinline__ void mma_16x8x8(double (&c)[4], const double (&a)[4],
 #endif
 }
 
-}  // namespace lockstep::cuda
+}  // namespace lockstep::detail::cuda

@@ -5,7 +5,7 @@
 #include <lockstep/dense/detail/cuda/arguments.hpp>
 #include <lockstep/dense/detail/cuda/ptx.cuh>
 
-namespace lockstep::cuda {
+namespace lockstep::detail::cuda {
 
 /// The layout of a slab in shared memory. `Pad` keeps a warp's reads in different banks.
 template <class T, int Extent, int Depth, Major Order, int Pad>
@@ -40,7 +40,7 @@ class SlabCopier {
   __device__ SlabCopier(const Panel<T>& panel, Index x0, Index k0)
       : panel_(panel),
         corner_(panel.data + x0 * panel.x_stride + k0 * panel.k_stride),
-        xs_(static_cast<int>(detail::lesser(panel.extent - x0, Layout::extent))) {}
+        xs_(static_cast<int>(lesser(panel.extent - x0, Layout::extent))) {}
 
   /// Whether a Cursor<true> may be used.
   __device__ bool can_go_wide() const {
@@ -54,7 +54,7 @@ class SlabCopier {
     static constexpr int width = wide ? run : 1;
     // A thread that copies single entries takes one from each 32-byte sector of its lines, which
     // needs no address arithmetic if they are dense.
-    static constexpr int span = Wide && reorders ? detail::lesser(2 * run, line) : line;
+    static constexpr int span = Wide && reorders ? lesser(2 * run, line) : line;
     static constexpr int threads_per_line = span / width;
     static constexpr int lines_per_pass = Threads / threads_per_line;
     static constexpr int passes = (lines + lines_per_pass - 1) / lines_per_pass;
@@ -130,4 +130,4 @@ class SlabCopier {
   int xs_;
 };
 
-}  // namespace lockstep::cuda
+}  // namespace lockstep::detail::cuda

@@ -3,7 +3,7 @@
 #include <lockstep/dense/detail/cuda/slab.cuh>
 #include <lockstep/dense/detail/cuda/tiling.hpp>
 
-namespace lockstep::cuda {
+namespace lockstep::detail::cuda {
 
 /// One thread's part of a tile of C in FP64, real or complex, summed by the tensor cores.
 /// Slabs keep the order that they have in global memory, so all whole copies are 16 bytes wide.
@@ -13,7 +13,7 @@ class TensorTile {
   static constexpr Tiling tiling = tensor_tilings<T>[Row];
 
  private:
-  static constexpr int parts = detail::parts_of<T>;
+  static constexpr int parts = parts_of<T>;
   static constexpr int warp_rows = tiling.rows / tiling.warps_down;
   static constexpr int warp_cols = tiling.cols / tiling.warps_across;
   static constexpr int blocks_down = warp_rows / 16;
@@ -46,7 +46,8 @@ class TensorTile {
     double b[parts][blocks_across][2];
   };
 
-  __device__ __forceinline__ static void load(Fragments& to, const T* a, const T* b, int k, bool conjugate_b) {
+  __device__ __forceinline__ static void load(Fragments& to, const T* a, const T* b, int k,
+                                              bool conjugate_b) {
     k += pairs_k ? 2 * member() : member();
     a += SlabA::offset(row(0), k);
     b += SlabB::offset(first_col() + group(), k);
@@ -105,12 +106,8 @@ class TensorTile {
  private:
   __device__ static int group() { return threadIdx.x % 32 / 4; }
   __device__ static int member() { return threadIdx.x % 4; }
-  __device__ static int first_row() {
-    return threadIdx.x / 32 % tiling.warps_down * warp_rows;
-  }
-  __device__ static int first_col() {
-    return threadIdx.x / 32 / tiling.warps_down * warp_cols;
-  }
+  __device__ static int first_row() { return threadIdx.x / 32 % tiling.warps_down * warp_rows; }
+  __device__ static int first_col() { return threadIdx.x / 32 / tiling.warps_down * warp_cols; }
 
   /// By an integer instruction, which leaves the FP64 units to the products.
   __device__ static double negated_if(bool negate, double x) {
@@ -141,4 +138,4 @@ class TensorTile {
   double sums_[parts][blocks_down][blocks_across][4] = {};
 };
 
-}  // namespace lockstep::cuda
+}  // namespace lockstep::detail::cuda

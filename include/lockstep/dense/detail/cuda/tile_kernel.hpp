@@ -7,7 +7,7 @@
 #include <lockstep/dense/detail/cuda/arguments.hpp>
 #include <lockstep/dense/detail/cuda/tiling.hpp>
 
-namespace lockstep::cuda {
+namespace lockstep::detail::cuda {
 
 /// An instance of gemm_kernel, as host code sees it.
 struct TileKernel {
@@ -30,4 +30,4 @@ struct TileKernels {
   }
 };
 
-}  // namespace lockstep::cuda
+}  // namespace lockstep::detail::cuda

@@ -6,7 +6,7 @@
 
 #include <lockstep/dense/detail/scalar.hpp>
 
-namespace lockstep::cuda {
+namespace lockstep::detail::cuda {
 
 /// A block of warps computes `rows` x `cols` of C, with `stages` slabs of `depth` in shared memory.
 struct Tiling {
@@ -35,7 +35,7 @@ inline constexpr std::array tensor_tilings{
     Tiling{"64x16",    64,  16, 16,   4, 1,  6},
     Tiling{"16x16",    16,  16, 32,   1, 1,  8}};
 template <>
-inline constexpr std::array tensor_tilings<detail::Complex<double>>{
+inline constexpr std::array tensor_tilings<Complex<double>>{
     Tiling{"32x64",    32,  64, 16,   1, 4,  2},
     Tiling{"64x32",    64,  32, 16,   2, 2,  2},
     Tiling{"64x8",     64,   8, 16,   4, 1,  3},
@@ -48,7 +48,7 @@ inline constexpr std::array fma_tilings{
     Tiling{"128x16",  128,  16, 16,   4, 1,  6},
     Tiling{"32x16",    32,  16, 16,   1, 1, 20}};
 template <>
-inline constexpr std::array fma_tilings<detail::Complex<float>>{
+inline constexpr std::array fma_tilings<Complex<float>>{
     Tiling{"128x64",  128,  64,  8,   2, 2,  2},
     Tiling{"64x16",    64,  16, 16,   4, 1,  6},
     Tiling{"16x16",    16,  16, 16,   1, 2, 14}};
@@ -57,8 +57,8 @@ template <>
 inline constexpr std::array fma_tilings<double>{
     Tiling{"64x64",    64,  64,  8,   2, 2,  3}};
 template <>
-inline constexpr std::array fma_tilings<detail::Complex<double>>{
+inline constexpr std::array fma_tilings<Complex<double>>{
     Tiling{"32x32",    32,  32,  8,   2, 2,  3}};
 // clang-format on
 
-}  // namespace lockstep::cuda
+}  // namespace lockstep::detail::cuda

@@ -10,7 +10,7 @@
 #include <lockstep/dense/detail/cuda/tiling.hpp>
 #include <lockstep/dense/detail/tile_order.hpp>
 
-namespace lockstep::cuda {
+namespace lockstep::detail::cuda {
 
 /// The epilogue of a plain product.
 struct Unchanged {
@@ -39,7 +39,7 @@ class WriteBack {
  public:
   static constexpr int shared_entries = pitch * pass_cols;
 
-  __device__ WriteBack(const GemmArguments<T>& args, detail::TileCorner corner)
+  __device__ WriteBack(const GemmArguments<T>& args, TileCorner corner)
       : args_(args), corner_(corner) {}
 
   /// Asks for the entries that will be read, so that they reach the L2 cache in the meantime.
@@ -85,8 +85,8 @@ class WriteBack {
   }
 
  private:
-  __device__ int rows() const { return detail::lesser(args_.a.extent - corner_.row, tile_rows); }
-  __device__ int cols() const { return detail::lesser(args_.b.extent - corner_.col, tile_cols); }
+  __device__ int rows() const { return lesser(args_.a.extent - corner_.row, tile_rows); }
+  __device__ int cols() const { return lesser(args_.b.extent - corner_.col, tile_cols); }
   __device__ bool is_added(int t) const {
     return can_add && args_.c.blocks[t].beta == T(1) && args_.c.strides.row == 1;
   }
@@ -117,7 +117,7 @@ class WriteBack {
     };
     constexpr int per_column = tile_rows / Width;
     static_assert(threads % per_column == 0 && threads % pass_cols == 0);
-    const detail::Strides strides = args_.c.strides;
+    const Strides strides = args_.c.strides;
     const bool by_rows = Alignment < 16 && strides.col < strides.row;
     const int i0 = by_rows ? threadIdx.x / pass_cols : threadIdx.x % per_column * Width;
     const int j0 = by_rows ? threadIdx.x % pass_cols : threadIdx.x / per_column;
@@ -127,13 +127,13 @@ class WriteBack {
     const int j_end = min(cols() - first_col, pass_cols);
     const auto is_inside = [&](int e) { return i0 + e * di < i_end && j0 + e * dj < j_end; };
 
-    const detail::Target<T> target = args_.c.blocks[t];
+    const Target<T> target = args_.c.blocks[t];
     T* const start = corner_of(t) + strides.offset(i0, first_col + j0);
     const Index step = strides.offset(di, dj);
     const auto entry = [&](int e) { return reinterpret_cast<Run*>(start + e * step); };
 
     // A batch's loads all start before its first store, which the compiler must assume to alias.
-    constexpr int batch = detail::lesser(detail::ceil_div(per_column * pass_cols, threads), 4);
+    constexpr int batch = lesser(ceil_div(per_column * pass_cols, threads), 4);
 #pragma unroll 1
     for (int first = 0; is_inside(first); first += batch) {
       Run old[batch] = {};
@@ -150,11 +150,11 @@ class WriteBack {
         Run sums = *reinterpret_cast<const Run*>(shared + j * pitch + i);
 #pragma unroll
         for (int w = 0; w < Width; ++w) {
-          const T sum = detail::conjugate_if(args_.conjugates_sums, sums.entries[w]);
+          const T sum = conjugate_if(args_.conjugates_sums, sums.entries[w]);
           const Index row = corner_.row + i + w;
-          sums.entries[w] = epilogue(
-              detail::scaled(target.alpha, sum) + detail::scaled(target.beta, old[e].entries[w]),
-              args_.c_transposed ? col : row, args_.c_transposed ? row : col);
+          sums.entries[w] =
+              epilogue(scaled(target.alpha, sum) + scaled(target.beta, old[e].entries[w]),
+                       args_.c_transposed ? col : row, args_.c_transposed ? row : col);
         }
         *entry(first + e) = sums;
       }
@@ -162,7 +162,7 @@ class WriteBack {
   }
 
   const GemmArguments<T>& args_;
-  detail::TileCorner corner_;
+  TileCorner corner_;
 };
 
-}  // namespace lockstep::cuda
+}  // namespace lockstep::detail::cuda

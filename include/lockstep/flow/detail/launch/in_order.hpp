@@ -28,12 +28,14 @@ class QuietArithmetic {
 
 /// A job's numbers in as many lanes as the space has.
 template <bool Exact, class Space, class AnyJob>
-using FullLanes = Lanes<typename AnyJob::Widest, runs_on_host<Space> ? AnyJob::simd_width : 1, Exact>;
+using FullLanes =
+    Lanes<typename AnyJob::Widest, runs_on_host<Space> ? AnyJob::simd_width : 1, Exact>;
 
 /// The control of Method::branching or Method::flattened.
 template <Method How, bool Exact, class Space, class AnyJob, class Widest = typename AnyJob::Widest>
 using InOrderControl =
-    std::conditional_t<How == Method::flattened, Flattening<FullLanes<Exact, Space, AnyJob>, Blending::reduced>,
+    std::conditional_t<How == Method::flattened,
+                       Flattening<FullLanes<Exact, Space, AnyJob>, Blending::reduced>,
                        Branching<std::conditional_t<Exact, Lanes<Widest, 1, true>, Widest>>>;
 
 /// A CPU thread takes this many elements at a time.

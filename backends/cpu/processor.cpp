@@ -1,8 +1,10 @@
+#include "processor.hpp"
+
+#include <cstdlib>
 #include <fstream>
-#include <string>
 #include <string_view>
 
-#include "engines.hpp"
+#include <lockstep/core/error.hpp>
 
 namespace lockstep::cpu {
 namespace {
@@ -18,7 +20,28 @@ std::string cpuinfo_field(std::string_view field) {
   return {};
 }
 
+#if defined(__x86_64__)
+Isa parse_max_isa(const char* setting) {
+  const std::string_view name = setting != nullptr ? setting : "";
+  if (name.empty() || name == "avx512") return Isa::avx512;
+  if (name == "avx2") return Isa::avx2;
+  if (name == "baseline") return Isa::baseline;
+  throw Error("LOCKSTEP_MAX_ISA is \"" + std::string(name) +
+              "\", but must be baseline, avx2 or avx512");
+}
+#endif
+
 }  // namespace
+
+#if defined(__x86_64__)
+bool may_use(Isa isa) {
+  static const Isa widest = parse_max_isa(std::getenv("LOCKSTEP_MAX_ISA"));
+  if (isa > widest) return false;
+  __builtin_cpu_init();
+  if (isa == Isa::avx512) return __builtin_cpu_supports("avx512f");
+  return isa == Isa::baseline || (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"));
+}
+#endif
 
 std::string processor_name() {
   if (std::string name = cpuinfo_field("model name"); !name.empty()) return name;

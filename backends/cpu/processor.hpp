@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+namespace lockstep::cpu {
+
+enum class Isa { baseline, avx2, avx512, neon };
+
+/// Whether this x86 processor has it, and the environment variable LOCKSTEP_MAX_ISA allows it.
+/// Throws Error if that is none of baseline, avx2 and avx512.
+bool may_use(Isa isa);
+
+/// The processor's model, such as "AMD EPYC 7763 64-Core Processor", or "unknown processor".
+std::string processor_name();
+
+}  // namespace lockstep::cpu
