@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include <lockstep/fused/epilogue.hpp>
+#include <lockstep/lockstep.hpp>
 
 #include "support/errors.hpp"
 #include "support/problems.hpp"

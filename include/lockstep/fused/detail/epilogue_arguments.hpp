@@ -46,11 +46,10 @@ auto checked_matrix(const Spread<View>& spread, int number, const Footprint& c) 
   using T = typename View::const_value_type;
   const View& values = spread.values;
   const auto stride = static_cast<Index>(values.stride(0));
-  check_epilogue_vector(number, spread.per_row,
-                        {values.data(), sizeof(T), static_cast<Index>(values.extent(0)), stride},
-                        c);
-  return Matrix<T>{values.data(), c.rows, c.cols,
-                   spread.per_row ? Strides{stride, 0} : Strides{0, stride}};
+  const Footprint vector{values.data(), sizeof(T), static_cast<Index>(values.extent(0)), stride};
+  check_epilogue_vector(number, spread.per_row, vector, c);
+  const Strides strides{spread.per_row ? stride : 0, spread.per_row ? 0 : stride};
+  return Matrix<T>{values.data(), c.rows, c.cols, strides};
 }
 
 }  // namespace lockstep::detail

@@ -41,7 +41,7 @@ __device__ __forceinline__ void multiply_tile(const GemmArguments<T>& args,
     commit_copies();
   }
   auto slabs = static_cast<int>(ceil_div(depth, tiling.depth));  // that are left to use
-  const int stages = min(slabs, tiling.stages);  // a short product is given no more memory
+  const int stages = ::min(slabs, tiling.stages);  // a short product is given no more memory
 
   typename Tile::Fragments fragments[2];
   const auto load = [&](int stage, int step) {

@@ -99,7 +99,7 @@ class WriteBack {
   /// thread touches the entry, so the order of the sums is still fixed.
   __device__ __forceinline__ void add(int t, const T* shared, int first_col) const {
     const int i = threadIdx.x % tile_rows;
-    const int j_end = i < rows() ? min(cols() - first_col, pass_cols) : 0;
+    const int j_end = i < rows() ? ::min(cols() - first_col, pass_cols) : 0;
     const T alpha = args_.c.blocks[t].alpha;
     T* const start = corner_of(t) + args_.c.strides.offset(i, first_col);
 #pragma unroll 8
@@ -124,7 +124,7 @@ class WriteBack {
     const int di = by_rows ? threads / pass_cols : 0;
     const int dj = by_rows ? 0 : threads / per_column;
     const int i_end = rows();
-    const int j_end = min(cols() - first_col, pass_cols);
+    const int j_end = ::min(cols() - first_col, pass_cols);
     const auto is_inside = [&](int e) { return i0 + e * di < i_end && j0 + e * dj < j_end; };
 
     const Target<T> target = args_.c.blocks[t];
