@@ -33,7 +33,7 @@ endif()
 
 if(LOCKSTEP_HAS_CUDA)
   target_sources(lockstep_backends PRIVATE
-    cuda/batched/cut.cpp cuda/batched/multiply.cu cuda/batched/plan.cpp
+    cuda/batched/by_warps.cu cuda/batched/cut.cpp cuda/batched/multiply.cu cuda/batched/plan.cpp
     cuda/costs.cpp cuda/engines.cpp cuda/fma_gemm.cu cuda/launch.cpp cuda/passes.cu
     cuda/tensor_gemm.cu cuda/tiled_engine.cpp cuda/vector_gemm.cu)
   if(CMAKE_VERSION VERSION_LESS 3.25.2)

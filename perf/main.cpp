@@ -35,6 +35,10 @@ void declare(CLI::App& command, CompareRequest& request) {
       ->delimiter(',')
       ->allow_extra_args(false);
   command
+      .add_option("--input", request.inputs, "Run only inputs that begin so, such as square,tall")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  command
       .add_option_function<std::string>(
           "--json", [&](const std::string& path) { request.json = path; },
           "Also write the results to this file")

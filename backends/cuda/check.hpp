@@ -14,4 +14,10 @@ inline void check(cudaError_t status, const char* action) {
   throw Error(std::string("CUDA failed to ") + action + ": " + cudaGetErrorString(status));
 }
 
+inline int attribute(cudaDeviceAttr which, int device) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, which, device), "describe the device");
+  return value;
+}
+
 }  // namespace lockstep::detail::cuda

@@ -5,6 +5,7 @@
 #include <deque>
 #include <map>
 #include <mutex>
+#include <string_view>
 #include <type_traits>
 #include <vector>
 
@@ -14,11 +15,7 @@
 namespace lockstep::detail::cuda {
 namespace {
 
-int attribute(cudaDeviceAttr which, int device) {
-  int value = 0;
-  check(cudaDeviceGetAttribute(&value, which, device), "describe the device");
-  return value;
-}
+constexpr std::string_view tensor_engine = "cuda-tensor";
 
 template <class T>
 struct CardEngines {
@@ -31,7 +28,8 @@ struct CardEngines {
         static_cast<std::size_t>(attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, device))};
     if (card.architecture == 0) return;
     if constexpr (std::is_same_v<RealOf<T>, double>) {
-      if (card.architecture >= 80) owned.emplace_back("cuda-tensor", card, tensor_kernels<T>());
+      if (card.architecture >= 80)
+        owned.emplace_back(tensor_engine.data(), card, tensor_kernels<T>());
     }
     owned.emplace_back("cuda-fma", card, fma_kernels<T>());
     for (const TiledEngine<T>& engine : owned) fastest_first.push_back(&engine);
@@ -50,6 +48,11 @@ std::span<const Engine<T>* const> engines(int device) {
 
 #define LOCKSTEP_INSTANTIATE(T) template std::span<const Engine<T>* const> engines<T>(int);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
+
+bool has_tensor_cores(int device) {
+  const auto found = engines<double>(device);
+  return !found.empty() && found.front()->traits().name == tensor_engine;
+}
 
 std::string processor_name(int device) {
   cudaDeviceProp properties{};

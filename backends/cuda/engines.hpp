@@ -13,4 +13,7 @@ std::span<const Engine<T>* const> engines(int device);
 
 std::string processor_name(int device);
 
+/// Whether the device has FP64 tensor cores, and the build has code for them.
+bool has_tensor_cores(int device);
+
 }  // namespace lockstep::detail::cuda

@@ -25,9 +25,7 @@ void launch(const Queue& queue, const void* kernel, const Grid& grid, const void
   constexpr std::size_t shared_without_opt_in = std::size_t{48} * 1024;
   if (grid.shared_bytes > shared_without_opt_in) {
     // Always the device's limit: a smaller value could undercut another thread's launch.
-    int limit = 0;
-    check(cudaDeviceGetAttribute(&limit, cudaDevAttrMaxSharedMemoryPerBlockOptin, queue.device),
-          "measure shared memory");
+    const int limit = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, queue.device);
     check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, limit),
           "reserve shared memory");
   }

@@ -3,6 +3,7 @@
 // How a product's tiles fill a card: the splits that are worth offering, and what each demands.
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 
 #include <lockstep/dense/detail/cuda/tiling.hpp>
@@ -15,6 +16,7 @@ struct Traffic {
   int products_per_entry;
   bool narrow;  ///< the operands are copied entry by entry
   int passes_over_c;
+  bool overlapped;  ///< the next kernel fills the last wave
 };
 
 class Occupancy {
@@ -52,31 +54,34 @@ class Occupancy {
     }
   }
 
-  [[nodiscard]] Demand demand(int splits, const Traffic& traffic, bool needs_sweep) const {
+  [[nodiscard]] Demand demand(int splits, const Traffic& traffic) const {
     const auto real = [](Index count) { return static_cast<double>(count); };
-    const Index load = ceil_div(tiles_ * splits, multiprocessors_);
-    const double waves = real(ceil_div(load, tiling_.blocks_per_sm));
+    const auto share = [&](double count, int among) {
+      const double even = std::max(count / among, 1.0);
+      return traffic.overlapped && splits == 1 ? even : std::ceil(even);
+    };
+    const double load = share(real(tiles_ * splits), multiprocessors_);
+    const double waves = share(load, tiling_.blocks_per_sm);
     const double depth = real(part_depth(splits));
-    const Index rows = std::min<Index>(shape_.m, tiling_.rows);
-    const Index cols = std::min<Index>(shape_.n, tiling_.cols);
-    const double products =
-        real(load * tiling_.rows * tiling_.cols * traffic.products_per_entry) * depth;
+    const double rows = real(std::min<Index>(shape_.m, tiling_.rows));
+    const double cols = real(std::min<Index>(shape_.n, tiling_.cols));
+    const double products = load * tiling_.rows * tiling_.cols * traffic.products_per_entry * depth;
 
     const double of_c = real(shape_.m * shape_.n);
     const double entries = real(shape_.m + shape_.n) * real(shape_.k) +
                            of_c * (traffic.passes_over_c + (splits > 1 ? 2 * splits : 0));
     constexpr double bytes_hidden_per_product = 10;  // of the card's, behind one multiprocessor's
     const double exposed = entries * traffic.entry_bytes - bytes_hidden_per_product * products;
-    // Nothing hides a second kernel's pass over C, so it counts for more than a fitted byte.
-    const double swept = needs_sweep ? 4 * of_c * traffic.entry_bytes : 0;
-    return {.calls = needs_sweep ? 2.0 : 1.0,
+    // No arithmetic hides the writes to further targets, and they are slow, being scattered.
+    const double burst = 2 * of_c * std::max(traffic.passes_over_c - 2, 0) * traffic.entry_bytes;
+    return {.calls = 1,
             .meetings = splits > 1 ? 1.0 : 0.0,
             .tiles = waves,
             .steps = waves * depth,
             .products = products,
-            .reads = real(load * (rows + cols)) * depth * (traffic.narrow ? 2 : 1),
-            .writes = real(load * rows * cols * (splits > 1 ? 1 : traffic.passes_over_c)),
-            .far_bytes = std::max(exposed, 0.0) + swept};
+            .reads = load * (rows + cols) * depth * (traffic.narrow ? 2 : 1),
+            .writes = load * rows * cols * (splits > 1 ? 1 : traffic.passes_over_c),
+            .far_bytes = std::max(exposed, 0.0) + burst};
   }
 
  private:

@@ -11,7 +11,8 @@
 namespace lockstep::detail::cuda {
 namespace {
 
-constexpr Index most_vectors = 2;  // the vector kernel reads the matrix again for each
+constexpr Index most_vectors = 2;              // the vector kernel reads the matrix again for each
+constexpr Index least_staggered_depth = 1024;  // a shorter tile does not repay the delay
 
 /// Tiles that are not square are tall, so a wide product is better computed as its transpose.
 bool is_turned(const Tiling& tiling, Shape shape) {
@@ -72,7 +73,8 @@ void TiledEngine<T>::list_routes(const Queue& /*queue*/, const Product<T>& produ
                         .products_per_entry = parts_of<T> * parts_of<T>,
                         .narrow = !has_wide_lines<T>(product.a.strides, product.shape.m) ||
                                   !has_wide_lines<T>(product.b.strides, product.shape.n),
-                        .passes_over_c = product.c.passes()};
+                        .passes_over_c = product.c.passes(),
+                        .overlapped = can_overlap() && product.chain != Chain::none};
 
   for (std::size_t path = 0; path < kernels_.size(); ++path) {
     const Tiling& tiling = kernels_[path].tiling;
@@ -80,22 +82,19 @@ void TiledEngine<T>::list_routes(const Queue& /*queue*/, const Product<T>& produ
     if (tiling.cols == 1 && shape.n > most_vectors) continue;
     const Occupancy occupancy(tiling, card_.multiprocessors, shape);
     occupancy.for_each_split([&](int splits) {
-      const bool finishes = can_finish(product, tiling, splits);
-      const bool needs_sweep = product.finish.state != nullptr && !finishes;
       offer({.path = static_cast<int>(path),
              .splits = splits,
-             .finishes = finishes,
+             .finishes = can_finish(product, tiling, splits),
              .scratch_bytes = occupancy.partial_sums(splits) * sizeof(T),
-             .demand = occupancy.demand(splits, traffic, needs_sweep)});
+             .demand = occupancy.demand(splits, traffic)});
     });
   }
 }
 
 template <class T>
 Route TiledEngine<T>::route_of(const Queue& /*queue*/, const Update<T>& update) const {
-  const auto entries = static_cast<double>(update.rows * update.cols);
   return {.path = static_cast<int>(kernels_.size()),
-          .demand = {.calls = 1, .writes = entries, .far_bytes = update.bytes()}};
+          .demand = {.calls = 1, .far_bytes = update.bytes()}};
 }
 
 template <class T>
@@ -119,20 +118,23 @@ void TiledEngine<T>::multiply(const Queue& queue, const Product<T>& product, con
   const Occupancy occupancy(tiling, card_.multiprocessors, p.shape);
   T* const parts = reinterpret_cast<T*>(scratch);
   const auto c = route.splits > 1 ? Targets<T>::of(parts, {1, m}) : p.c;
-  const GemmArguments<T> args{.a = Panel<T>::of(p.a, m),
-                              .b = Panel<T>::of(p.b.transposed(), n),
-                              .k = k,
-                              .c = c,
-                              .part_depth = occupancy.part_depth(route.splits),
-                              .part_stride = m * n,
-                              .c_vectorisable = is_vectorisable(c, p.shape),
-                              .c_transposed = p.finish.transposed,
-                              .conjugates_b = p.a.conjugated != p.b.conjugated,
-                              .conjugates_sums = p.a.conjugated};
+  const bool staggers = can_overlap() && p.chain == Chain::first && tiling.blocks_per_sm == 1 &&
+                        occupancy.tiles() > card_.multiprocessors && k >= least_staggered_depth;
+  const GemmArguments<T> args{
+      .a = Panel<T>::of(p.a, m),
+      .b = Panel<T>::of(p.b.transposed(), n),
+      .k = k,
+      .c = c,
+      .part_depth = occupancy.part_depth(route.splits),
+      .part_stride = m * n,
+      .c_vectorisable = is_vectorisable(c, p.shape),
+      .c_transposed = p.finish.transposed,
+      .conjugates_b = p.a.conjugated != p.b.conjugated,
+      .conjugates_sums = p.a.conjugated,
+      .staggered_blocks = staggers ? static_cast<unsigned>(card_.multiprocessors) : 0};
 
   const TileKernel& kernel = kernels(args.a.major, args.b.major);
   const Index stages = std::min<Index>(args.part_depth / tiling.depth, tiling.stages);
-  const bool can_overlap = card_.architecture >= 90;
   const char no_epilogue = 0;
   const void* arguments[] = {&args, route.finishes ? product.finish.state : &no_epilogue};
   launch(queue, kernel.function,
@@ -140,9 +142,9 @@ void TiledEngine<T>::multiply(const Queue& queue, const Product<T>& product, con
           .threads = tiling.threads,
           .shared_bytes = kernel.shared_bytes(stages),
           .layers = route.splits,
-          .overlaps_previous = can_overlap && product.follows_product},
+          .overlaps_previous = can_overlap() && p.chain == Chain::later},
          arguments);
-  if (route.splits > 1) add_up<T>(queue, {parts, m, n, route.splits, p.c}, can_overlap);
+  if (route.splits > 1) add_up<T>(queue, {parts, m, n, route.splits, p.c}, can_overlap());
 }
 
 template <class T>

@@ -30,6 +30,8 @@ class TiledEngine final : public Engine<T> {
   void fan(const Queue& queue, const Fan<T>& fan) const override;
 
  private:
+  [[nodiscard]] bool can_overlap() const { return card_.architecture >= 90; }
+
   const char* name_;
   Card card_;
   std::vector<TileKernels> kernels_;

@@ -7,16 +7,33 @@
 namespace lockstep::detail::cuda {
 namespace {
 
-constexpr Tiling vector_tiling{"vector", 32, 1, 256, 8, 1, 6};
+constexpr Tiling vector_tiling{"vector", 32, 1, 512, 8, 1, 4};
 constexpr int warps = vector_tiling.threads / 32;
+
+/// Moves both pointers on. All loads start before the first product waits for one.
+template <int Count, class T>
+__device__ __forceinline__ void add_products(T& sum, const T*& a, Index a_step, const T*& b,
+                                             Index b_step, bool conjugates_b) {
+  T left[Count];
+  T right[Count];
+#pragma unroll
+  for (int e = 0; e < Count; ++e, a += a_step, b += b_step) {
+    left[e] = *a;
+    right[e] = *b;
+  }
+#pragma unroll
+  for (int e = Count - 1; e >= 0; --e)
+    sum = multiply_add(left[e], conjugate_if(conjugates_b, right[e]), sum);
+}
 
 /// With Major::x a lane has one row, and the warps share out the inner indices. With Major::k a
 /// warp has a few rows, and the lanes share them out.
 template <class T, Major Order>
-__global__ void __launch_bounds__(vector_tiling.threads, sizeof(T) > 8 ? 4 : 6)
+__global__ void __launch_bounds__(vector_tiling.threads, vector_tiling.blocks_per_sm)
     vector_kernel(const __grid_constant__ GemmArguments<T> args, Unchanged /*epilogue*/) {
   constexpr bool along_x = Order == Major::x;
   constexpr int sharers = along_x ? warps : 32;
+  constexpr int in_flight = 64 / sizeof(T);  // loads of a thread
   constexpr int own_rows = along_x ? 1 : vector_tiling.rows / warps;
   __shared__ T shares[sharers][vector_tiling.rows + 1];
 
@@ -27,27 +44,24 @@ __global__ void __launch_bounds__(vector_tiling.threads, sizeof(T) > 8 ? 4 : 6)
   const Index k0 = blockIdx.y * args.part_depth;
   const Index k_end = lesser(args.k, k0 + args.part_depth);
 
-  // Rows past the end repeat the last one.
-  const T* rows[own_rows];
-  T sums[own_rows];
-#pragma unroll
-  for (int r = 0; r < own_rows; ++r) {
-    rows[r] = args.a.data + lesser(x0 + first_row + r, args.a.extent - 1) * args.a.x_stride;
-    sums[r] = T(0);
-  }
-  const T* const vector = args.b.data + col * args.b.x_stride;
-  const Index k_stride = args.a.k_stride;
-#pragma unroll(8 / own_rows)
-  for (Index k = k0 + sharer; k < k_end; k += sharers) {
-    const T factor = conjugate_if(args.conjugates_b, vector[k * args.b.k_stride]);
-#pragma unroll
-    for (int r = 0; r < own_rows; ++r) {
-      sums[r] = multiply_add(rows[r][k * k_stride], factor, sums[r]);
+  // One row at a time, as memory prefers few, long runs. Rows past the end repeat the last one.
+  const Index a_step = sharers * args.a.k_stride;
+  const Index b_step = sharers * args.b.k_stride;
+#pragma unroll 1
+  for (int r = first_row; r < first_row + own_rows; ++r) {
+    const Index row = lesser(x0 + r, args.a.extent - 1);
+    const T* a = args.a.data + row * args.a.x_stride + (k0 + sharer) * args.a.k_stride;
+    const T* b = args.b.data + col * args.b.x_stride + (k0 + sharer) * args.b.k_stride;
+    Index left = k_end - k0 - sharer;
+    T sum(0);
+#pragma unroll 1
+    for (; left > (in_flight - 1) * sharers; left -= in_flight * sharers) {
+      add_products<in_flight>(sum, a, a_step, b, b_step, args.conjugates_b);
     }
+#pragma unroll 1
+    for (; left > 0; left -= sharers) add_products<1>(sum, a, a_step, b, b_step, args.conjugates_b);
+    shares[sharer][r] = sum;
   }
-
-#pragma unroll
-  for (int r = 0; r < own_rows; ++r) shares[sharer][first_row + r] = sums[r];
   __syncthreads();
   await_previous_kernel();
   const Index row = x0 + threadIdx.x;

@@ -4,8 +4,6 @@
 
 namespace lockstep::perf {
 
-BatchRunners cuda_batch_runners(bool /*with_vendor*/) {
-  throw std::runtime_error("this build has no CUDA back end");
-}
+BatchRunners cuda_batch_runners() { throw std::runtime_error("this build has no CUDA back end"); }
 
 }  // namespace lockstep::perf

@@ -22,10 +22,9 @@ const char* multiply_with_kokkos(const BatchJob& job, bool on_gpu);
 
 struct BatchRunners {
   std::function<void(const BatchJob&)> copy;
-  std::function<void(const BatchJob&)> vendor;                 ///< for LayoutRight
   std::function<const char*(const BatchJob&)> without_kokkos;  ///< for a GPU that Kokkos lacks
 };
 
-BatchRunners cuda_batch_runners(bool with_vendor);
+BatchRunners cuda_batch_runners();
 
 }  // namespace lockstep::perf

@@ -41,16 +41,18 @@ BatchRunners cpu_batch_runners(const Trial& trial) {
       std::copy(job.inputs + first, job.inputs + entries * (t + 1) / threads, job.output + first);
     }
   };
-  const auto vendor = [threads, &peer = trial.peer](const BatchJob& job) {
-    if (!peer) return;
-    const auto batch = job.batch().transposed();  // by columns
-    const Index n = job.problem.n;
+  return {copy, nullptr};
+}
+
+/// For LayoutRight. A library without a routine for batches is called from every thread.
+void multiply_by_vendor(const Peer& peer, const BatchJob& job, int threads) {
+  const auto batch = job.batch().transposed();  // by columns
+  if (peer.multiply_batch) return peer.multiply_batch(batch);
+  const Index n = job.problem.n;
 #pragma omp parallel for num_threads(threads) schedule(static)
-    for (Index i = 0; i < job.problem.count; ++i) {
-      peer->multiply({{}, n, n, n, batch.a.at(i, 0, 0), batch.b.at(i, 0, 0), batch.c.at(i, 0, 0)});
-    }
-  };
-  return {copy, vendor, nullptr};
+  for (Index i = 0; i < job.problem.count; ++i) {
+    peer.multiply({{}, n, n, n, batch.a.at(i, 0, 0), batch.b.at(i, 0, 0), batch.c.at(i, 0, 0)});
+  }
 }
 
 Verdict judge_copy(const double* from, const double* to, Index entries) {
@@ -74,9 +76,7 @@ Contest run_batches(const std::string& name, BatchInput input, Trial trial) {
   const auto device_output = trial.device.mirror(output);
   const BatchJob job{problem, static_cast<const double*>(device_inputs.get()),
                      static_cast<double*>(device_output.get())};
-  const bool with_vendor = std::ranges::count(trial.variants, "vendor") > 0;
-  const BatchRunners runners =
-      info.is_gpu ? cuda_batch_runners(with_vendor) : cpu_batch_runners(trial);
+  const BatchRunners runners = info.is_gpu ? cuda_batch_runners() : cpu_batch_runners(trial);
 
   const auto run = [&](const std::string& variant) -> Means {
     if (variant == "copy") {
@@ -84,7 +84,7 @@ Contest run_batches(const std::string& name, BatchInput input, Trial trial) {
       return {"memcpy"};
     }
     if (variant == "vendor" && trial.peer) {
-      runners.vendor(job);
+      multiply_by_vendor(*trial.peer, job, info.kokkos_threads);
       return {trial.peer->name};
     }
     return {info.kokkos_space.empty() ? runners.without_kokkos(job)
@@ -128,9 +128,9 @@ Workload batch_workload(const std::string& name, const std::vector<BatchLayout>&
 std::vector<Workload> batched_workloads() {
   const BatchLayout right{.name = "right", .left = false, .shares_a = false};
   const BatchLayout left{.name = "left", .left = true, .shares_a = false};
-  const BatchLayout right_shared{.name = "right-shared", .left = false, .shares_a = true};
-  const BatchLayout left_shared{.name = "left-shared", .left = true, .shares_a = true};
-  const BatchLayout left_odd{.name = "left-odd", .left = true, .shares_a = false, .odd = true};
+  const BatchLayout right_shared{.name = "shared-right", .left = false, .shares_a = true};
+  const BatchLayout left_shared{.name = "shared-left", .left = true, .shares_a = true};
+  const BatchLayout left_odd{.name = "odd-left", .left = true, .shares_a = false, .odd = true};
   std::vector<Index> every_size(30);
   std::iota(every_size.begin(), every_size.end(), 3);
   return {batch_workload("batched", {right, left}, {3, 8, 24}),

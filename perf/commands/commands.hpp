@@ -13,6 +13,7 @@ namespace lockstep::perf {
 struct CompareRequest {
   std::vector<std::string> workloads;  ///< empty for all
   std::vector<std::string> variants;   ///< empty for all
+  std::vector<std::string> inputs;     ///< how their names begin; empty for all
   std::string device = "all";
   Index size = 0;  ///< 0 for each workload's default
   std::optional<std::string> json;

@@ -103,6 +103,21 @@ std::vector<Fixture> schedule(const CompareRequest& request, const std::vector<W
   return fixtures;
 }
 
+void keep_inputs(std::vector<Fixture>& fixtures, const Names& beginnings) {
+  for (const std::string& beginning : beginnings) {
+    if (std::ranges::none_of(fixtures,
+                             [&](const Fixture& f) { return f.input.starts_with(beginning); })) {
+      throw InputError("no input begins with " + excerpt(beginning) + "; the first is " +
+                       fixtures.front().input);
+    }
+  }
+  if (beginnings.empty()) return;
+  std::erase_if(fixtures, [&](const Fixture& f) {
+    return std::ranges::none_of(beginnings,
+                                [&](const std::string& b) { return f.input.starts_with(b); });
+  });
+}
+
 }  // namespace
 
 int run_compare(const CompareRequest& request) {
@@ -110,7 +125,8 @@ int run_compare(const CompareRequest& request) {
   if (request.json) check_output(*request.json);
   const Machine machine(request.device != "cpu");
   const std::vector<Station> stations = stations_of(machine, request.device, request.blas);
-  const std::vector<Fixture> fixtures = schedule(request, workloads, stations);
+  std::vector<Fixture> fixtures = schedule(request, workloads, stations);
+  keep_inputs(fixtures, request.inputs);
   const MachineFacts facts = facts_of(machine, stations);
   print_machine(std::cout, facts);
 

@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include <lockstep/dense/detail/batched/batch.hpp>
+
 #include "devices/device.hpp"
 
 namespace lockstep::perf {
@@ -15,6 +17,9 @@ namespace lockstep::perf {
 struct Peer {
   std::string name;
   std::function<void(const DeviceProduct&)> multiply;  ///< waits for its work
+
+  /// For square, dense, column-major matrices. It is empty if the library has no such routine.
+  std::function<void(const detail::batched::Batch<double>&)> multiply_batch = {};
   std::vector<Peer> rivals = {};  ///< more libraries; for each product the fastest counts
 };
 

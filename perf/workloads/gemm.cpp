@@ -95,7 +95,9 @@ Contest run_product(const std::string& name, ScalarType type, const SuiteCase& w
 Workload square_workload(const std::string& name, ScalarType type) {
   const auto run = [=](const Trial& trial) {
     const Index n = trial.size;
-    return run_product(name, type, {"square", {n, n, n}, "NN"}, trial, 1);
+    // A card takes some tenths of a second to settle at its power limit.
+    const double pace = trial.device.info().is_gpu && n >= 8192 ? 7 : 1;
+    return run_product(name, type, {"square", {n, n, n}, "NN"}, trial, pace);
   };
   return {.name = name,
           .inputs = {"random"},

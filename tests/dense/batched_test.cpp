@@ -106,6 +106,22 @@ TEST_SUITE("batched") {
     }
   }
 
+  TEST_CASE("sides from 9 to 32, which a GPU gives to its tensor cores") {
+    Random random(36);
+    for (int trial = 0; trial < (on_gpu() ? 150 : 10); ++trial) {
+      const auto side = [&] { return between(random, 9, 16 + trial % 3 * 8); };
+      check_batch(random, {}, {between(random, 1, 9), side(), side(), side()}, StackLayouts::right);
+    }
+  }
+
+  TEST_CASE("more interleaved matrices than a GPU holds at once") {
+    Random random(37);
+    for (const Index n : {3, 13, 30}) {
+      const Index count = (on_gpu() ? 450'000 : 2000) / (n == 3 ? n : 3 * n) + n;
+      check_batch(random, {}, {count, n, n - 1, n}, StackLayouts::left);
+    }
+  }
+
   TEST_CASE("empty extents, and a long inner dimension") {
     Random random(33);
     for (const perf::ScalarType type : every_scalar_type) {

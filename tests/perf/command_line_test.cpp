@@ -100,6 +100,21 @@ TEST_SUITE("command_line") {
     }
   }
 
+  TEST_CASE("compare keeps the inputs that begin as asked") {
+    const Folder folder;
+    const Outcome outcome = run(folder,
+                                "lockstep compare batched-sweep --size 500 --variant auto --input "
+                                "odd-left-3,right-9 --json r.json" +
+                                    on_device());
+    REQUIRE(outcome.status == 0);
+    const auto report = nlohmann::json::parse(folder.read("r.json"));
+    std::set<std::string> seen;
+    for (const auto& result : report.at("results"))
+      seen.insert(result.at("input").get<std::string>());
+    CHECK(seen == std::set<std::string>{"odd-left-3", "odd-left-30", "odd-left-31", "odd-left-32",
+                                        "right-9"});
+  }
+
   TEST_CASE("compare refuses bad requests before it runs anything") {
     const Folder folder;
     const auto compare = [&](const std::string& rest) {
@@ -107,6 +122,7 @@ TEST_SUITE("command_line") {
     };
     check_refusal(compare("qgemm"), 2, R"(unknown workload "qgemm"; choose from: sgemm)");
     check_refusal(compare("hllc --variant tiled"), 2, "choose from: branching flattened");
+    check_refusal(compare("hllc --input sorted,round"), 2, R"(no input begins with "round")");
     check_refusal(compare("--size 0"), 2, "--size");
     check_refusal(compare("--size 100000000"), 2, "of host memory");
     check_refusal(compare("--json missing/r.json"), 2, "cannot write");

@@ -7,7 +7,7 @@ namespace {
 
 constexpr int contiguous_threads = 128;
 constexpr int contiguous_bytes = 48 * 1024;
-constexpr int interleaved_bytes = 160 * 1024;
+constexpr int interleaved_bytes = 222 * 1024;  // of a multiprocessor
 constexpr int run_bytes = 256;
 constexpr int staged_below = 4;  // threads down C, which together fill a 32-byte sector
 
@@ -30,7 +30,8 @@ int depth_for(const Request& request, Tile tile, const Cut& cut, int bytes) {
   const Index per_step = entries(request.a, m, cut.threads_down * tile.rows) +
                          entries(request.b, n, cut.threads_across * tile.cols);
   const Index steps = std::min<Index>(bytes / (per_step * request.element_bytes), 64);
-  if (k <= steps) return static_cast<int>(std::max<Index>(k, 1));
+  if (k <= steps / (cut.lasting_blocks > 0 ? stages : 1))
+    return static_cast<int>(std::max<Index>(k, 1));
   return even_part(k, std::max<Index>(steps / stages, 1));
 }
 
@@ -64,11 +65,13 @@ Cut interleaved_cut(const Request& request, Tile tile) {
   // Halves of C make room for two, and need no part of the other operand twice.
   const bool shares_a = request.a.steps.matrix == 0;
   const bool shares = shares_a || request.b.steps.matrix == 0;
-  if (shares && 2 * cut.threads() > tile.most_threads) {
+  const bool halves = shares && 2 * cut.threads() > tile.most_threads;
+  if (halves) {
     int& halved = shares_a ? cut.threads_across : cut.threads_down;
     halved = (halved + 1) / 2;
   }
   const int blocks = std::min(tile.most_threads / cut.threads(), 4);
+  cut.lasting_blocks = halves ? 0 : blocks;
   cut.depth = depth_for(request, tile, cut, interleaved_bytes / blocks);
   return cut;
 }

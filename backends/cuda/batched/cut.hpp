@@ -53,6 +53,10 @@ struct Cut {
   int depth;      ///< of a slab
   bool stages_c;  ///< C goes through shared memory, as threads would write it in scraps
 
+  /// Blocks on each multiprocessor that take group after group, and fetch the next while they
+  /// finish the last. With 0, each group has a block of its own. It must be 0 if C is staged.
+  int lasting_blocks = 0;
+
   [[nodiscard]] int threads() const { return matrices * threads_down * threads_across; }
 };
 

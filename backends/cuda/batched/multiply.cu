@@ -4,6 +4,7 @@
 
 #include "../check.hpp"
 #include "../launch.hpp"
+#include "by_warps.hpp"
 #include "kernel.cuh"
 
 namespace lockstep::detail::cuda::batched {
@@ -19,15 +20,12 @@ void launch_best(const Queue& queue, const Batch<T>& batch) {
   const Tile tiles[] = {Choices::tile...};
   void (*const kernels[])(Job<T>) = {
       batch_kernel<T, Choices::tile.rows, Choices::tile.cols, Choices::tile.most_threads>...};
-  int most_shared_bytes = 0;
-  check(cudaDeviceGetAttribute(&most_shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin,
-                               queue.device),
-        "describe the device");
+  const Room room{attribute(cudaDevAttrMultiProcessorCount, queue.device),
+                  attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, queue.device)};
 
   const Request request = request_of(batch);
   const std::size_t best = best_tile(request.extents, {Choices::tile...});
-  const Plan plan =
-      plan_for(request, tiles[best], cut_for(request, tiles[best]), most_shared_bytes);
+  const Plan plan = plan_for(request, tiles[best], cut_for(request, tiles[best]), room);
   launch(queue, kernels[best],
          {plan.blocks, plan.cut.threads(), static_cast<std::size_t>(plan.shared_bytes)},
          Job<T>{batch, plan});
@@ -38,6 +36,7 @@ void launch_best(const Queue& queue, const Batch<T>& batch) {
 template <class T>
 void multiply(const Queue& queue, const Batch<T>& batch) {
   if constexpr (std::is_same_v<T, double>) {
+    if (try_by_warps(queue, batch)) return;
     launch_best<Choice<4, 4, 1024>, Choice<5, 5, 640>, Choice<6, 6, 512>, Choice<8, 4, 512>>(queue,
                                                                                              batch);
   } else if constexpr (std::is_same_v<T, float>) {

@@ -62,7 +62,7 @@ Box box_of(const Plan& plan, int element_bytes, const void* data, std::array<Sid
 
 }  // namespace
 
-Plan plan_for(const Request& request, Tile tile, Cut cut, int most_shared_bytes) {
+Plan plan_for(const Request& request, Tile tile, Cut cut, Room room) {
   const auto [count, m, n, k] = request.extents;
   Plan plan{};
   plan.cut = cut;
@@ -70,7 +70,14 @@ Plan plan_for(const Request& request, Tile tile, Cut cut, int most_shared_bytes)
   plan.cols = static_cast<int>(std::min(n, Index{cut.threads_across} * tile.cols));
   plan.blocks_down = ceil_div(m, plan.rows);
   plan.blocks_across = ceil_div(n, plan.cols);
-  plan.blocks = ceil_div(count, cut.matrices) * plan.blocks_down * plan.blocks_across;
+  const Index blocks_each = Index{plan.blocks_down} * plan.blocks_across;
+  Index groups = ceil_div(count, cut.matrices);
+  if (cut.lasting_blocks > 0) {
+    groups = std::clamp<Index>(Index{cut.lasting_blocks} * room.multiprocessors / blocks_each, 1,
+                               groups);
+  }
+  plan.blocks = groups * blocks_each;
+  plan.next_group = groups * cut.matrices;
   plan.interleaved = request.interleaved();
   plan.fastest = Divisor::of(plan.interleaved ? cut.matrices : cut.threads_down);
   plan.middle = Divisor::of((plan.interleaved ? cut.threads_down : cut.threads_across));
@@ -85,12 +92,13 @@ Plan plan_for(const Request& request, Tile tile, Cut cut, int most_shared_bytes)
   plan.b = box(request.b, cut.depth, k, plan.cols, n);
   plan.c = box(request.c, plan.rows, m, plan.cols, n);
 
-  const auto slabs = static_cast<int>(std::min<Index>(stages, ceil_div(k, cut.depth)));
+  const auto slabs = static_cast<int>(
+      std::min<Index>(stages, ceil_div(k, cut.depth) * ceil_div(count, plan.next_group)));
   plan.shared_bytes =
       std::max(slabs * (plan.a.bytes + plan.b.bytes), cut.stages_c ? plan.c.bytes : 0);
-  if (plan.shared_bytes <= most_shared_bytes || cut.depth == 1) return plan;
+  if (plan.shared_bytes <= room.shared_bytes || cut.depth == 1) return plan;
   cut.depth = (cut.depth + 1) / 2;
-  return plan_for(request, tile, cut, most_shared_bytes);
+  return plan_for(request, tile, cut, room);
 }
 
 }  // namespace lockstep::detail::cuda::batched

@@ -57,10 +57,17 @@ struct Plan {
   Divisor middle;
   Box a, b, c;
   Index blocks;
+  Index next_group;  ///< matrices from one of a block's groups to its next
   int shared_bytes;
 };
 
-/// Slabs get thinner than the cut's if that needs more than `most_shared_bytes`.
-Plan plan_for(const Request& request, Tile tile, Cut cut, int most_shared_bytes);
+/// What a card has.
+struct Room {
+  int multiprocessors;
+  int shared_bytes;  ///< of a block
+};
+
+/// Slabs get thinner than the cut's if there is no room for that.
+Plan plan_for(const Request& request, Tile tile, Cut cut, Room room);
 
 }  // namespace lockstep::detail::cuda::batched

@@ -8,6 +8,13 @@
 
 namespace lockstep::detail::cuda::batched {
 
+/// Hidden from the optimiser, which would work out all that follows from it before the main loop,
+/// and run out of registers.
+__device__ __forceinline__ int hidden(int number) {
+  asm volatile("" : "+r"(number));
+  return number;
+}
+
 /// Returns the remainder, and leaves the quotient in `number`.
 __device__ __forceinline__ int take_digit(int& number, Divisor base) {
   const int whole = number;
@@ -26,7 +33,7 @@ template <class Byte, class Move>
 __device__ __forceinline__ void walk(const Box& box, Triple extents, char* shared, Byte* global,
                                      Move move) {
   if (box.steps.matrix == 0) extents.matrix = 1;
-  int z = threadIdx.x;
+  int z = hidden(threadIdx.x);
   const int x = take_digit(z, box.x.threads);
   int y = take_digit(z, box.y.threads);
   if (x * box.width >= along(box.x, extents) || z >= box.z.threads.value) return;

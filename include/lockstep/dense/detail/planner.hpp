@@ -74,12 +74,16 @@ class Planner {
   }
 
   [[nodiscard]] Plan standard(const Product<T>& product) const {
-    Plan best;
-    list_routes(product, [this, &best](const Route& route) {
-      const double time = seconds(route);
-      if (time < best.seconds) best = {.route = route, .seconds = time};
+    struct {
+      Plan best;
+      double second_pass;
+    } search{{}, product.finish.state != nullptr ? seconds_to_sweep(product) : 0};
+    // Two pointers are all that an Offer holds without allocating.
+    list_routes(product, [this, &search](const Route& route) {
+      const double time = seconds(route) + (route.finishes ? 0 : search.second_pass);
+      if (time < search.best.seconds) search.best = {.route = route, .seconds = time};
     });
-    return best;
+    return search.best;
   }
 
   /// The fastest fusion at this depth.
@@ -138,6 +142,12 @@ class Planner {
   }
   [[nodiscard]] double seconds(const Update<T>& update) const {
     return seconds(rated_.engine->route_of(queue_, update));
+  }
+  [[nodiscard]] double seconds_to_sweep(const Product<T>& product) const {
+    T* const c = product.c.blocks[0].data;
+    const Strides strides = product.c.strides;
+    return seconds(Update<T>{product.shape.m, product.shape.n, Targets<T>::of(c, strides),
+                             Sum<T>::of(c, strides)});
   }
   [[nodiscard]] double seconds(const Fan<T>& fan) const {
     // As a copy, which reads and writes each entry once, of the same traffic.

@@ -2,6 +2,7 @@
 
 // Strassen's recursion, written once above the engines.
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -37,29 +38,7 @@ class Strassen {
              {m, n - core_.n, k}}};
   }
 
-  [[nodiscard]] Index workspace_entries() const {
-    // Follows the first step down, as that one has two terms in every place.
-    Index entries = 0;
-    Shape shape = core_;
-    int inputs = 1;
-    int targets = 1;
-    for (int depth = depth_; depth >= 0; --depth, shape = halved(shape)) {
-      const Index operands = block_entries(shape.m * shape.k) + block_entries(shape.k * shape.n);
-      if (fusion_.fans && depth == 0) {
-        entries += operands * (inputs == 2 ? steps_with_sums : Fan<T>::max_outputs);
-      } else if (must_form_input(inputs, depth)) {
-        entries += operands;
-        inputs = 1;
-      }
-      if (must_form(targets, depth, fusion_.targets)) {
-        entries += block_entries(shape.m * shape.n);
-        targets = 1;
-      }
-      inputs *= 2;
-      targets *= 2;
-    }
-    return entries;
-  }
+  [[nodiscard]] Index workspace_entries() const { return entries_for(core_, depth_, 1, 1, 1); }
 
   /// Calls visit(task) for each task, in the order in which they must run.
   template <class Visit>
@@ -93,6 +72,37 @@ class Strassen {
     return !(fusion_.fans && depth == 1) && must_form(terms, depth, fusion_.inputs);
   }
 
+  [[nodiscard]] bool must_form_target(int a, int b, int c, int depth) const {
+    // Two full fans leave no room for it in the documented workspace.
+    const bool crowded = fusion_.fans && depth == 1 && a > 1 && b > 1;
+    return must_form(c, depth, crowded ? max_terms : fusion_.targets);
+  }
+
+  /// What recurse() takes, for sums of so many terms.
+  [[nodiscard]] Index entries_for(Shape shape, int depth, int a, int b, int c) const {
+    const auto [m, n, k] = shape;
+    if (must_form_input(a, depth)) return block_entries(m * k) + entries_for(shape, depth, 1, b, c);
+    if (must_form_input(b, depth)) return block_entries(k * n) + entries_for(shape, depth, a, 1, c);
+    if (must_form_target(a, b, c, depth))
+      return block_entries(m * n) + entries_for(shape, depth, a, b, 1);
+    if (depth == 0) return 0;
+
+    const Shape half = halved(shape);
+    if (fusion_.fans && depth == 1) {
+      const auto outputs = [](int terms) {
+        return terms > 1 ? Fan<T>::max_outputs : steps_with_sums;
+      };
+      return outputs(a) * block_entries(half.m * half.k) +
+             outputs(b) * block_entries(half.k * half.n) + entries_for(half, 0, 1, 1, 2 * c);
+    }
+    Index most = 0;
+    for (const StrassenStep& step : strassen_steps) {
+      most = std::max(most, entries_for(half, depth - 1, a * step.a.count(), b * step.b.count(),
+                                        c * step.c.count()));
+    }
+    return most;
+  }
+
   template <class Visit>
   static void leaf(const Product<T>& p, const Visit& visit) {
     if (p.shape.m == 0 || p.shape.n == 0 || p.shape.k == 0) return;
@@ -105,7 +115,7 @@ class Strassen {
     const auto [m, n, k] = p.shape;
     if (must_form_input(p.a.count, depth)) p.a = form(p.a, m, k, free, visit);
     if (must_form_input(p.b.count, depth)) p.b = form(p.b, k, n, free, visit);
-    if (must_form(p.c.count, depth, fusion_.targets)) {
+    if (must_form_target(p.a.count, p.b.count, p.c.count, depth)) {
       T* const result = take(free, m * n);
       recurse({p.shape, p.a, p.b, Targets<T>::of(result, {1, m})}, depth, free, visit);
       return visit(Update<T>{m, n, p.c, Sum<T>::of(result, {1, m})});
@@ -123,7 +133,9 @@ class Strassen {
                b[s],
                split(p.c, strassen_steps[s].c, half.m, half.n, written),
                {},
-               fans && s > 0},
+               !fans    ? Chain::none
+               : s == 0 ? Chain::first
+                        : Chain::later},
               depth - 1, free, visit);
     }
   }

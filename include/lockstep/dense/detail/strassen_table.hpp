@@ -14,6 +14,8 @@ struct Quadrants {
     [[nodiscard]] constexpr int number() const { return row + 2 * col; }
   };
   Signed parts[2];
+
+  [[nodiscard]] constexpr int count() const { return parts[1].sign == 0 ? 1 : 2; }
 };
 
 /// One of the seven products: c receives (the sum a) * (the sum b).

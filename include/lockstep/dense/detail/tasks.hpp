@@ -63,6 +63,9 @@ struct Update {
   }
 };
 
+/// A product's place in a run of products, none of which writes another's a or b.
+enum class Chain : char { none, first, later };
+
 /// Each m x n target receives (the m x k sum a) * (the k x n sum b).
 template <class T>
 struct Product {
@@ -71,13 +74,11 @@ struct Product {
   Sum<T> b;
   Targets<T> c;
   Finisher finish = {};
-  bool follows_product =
-      false;  ///< the queue's last work was a product, which wrote neither a nor b
+  Chain chain = Chain::none;
 
   /// The same work, as C^T = B^T A^T.
   [[nodiscard]] Product transposed() const {
-    Product result{
-        {shape.n, shape.m, shape.k}, b.transposed(), a.transposed(), c, finish, follows_product};
+    Product result{{shape.n, shape.m, shape.k}, b.transposed(), a.transposed(), c, finish, chain};
     result.c.strides = c.strides.transposed();
     result.finish.transposed = !finish.transposed;
     return result;

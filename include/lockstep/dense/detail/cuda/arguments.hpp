@@ -49,6 +49,7 @@ struct GemmArguments {
   bool c_transposed = false;    ///< for the epilogue, rows are columns
   bool conjugates_b = false;    ///< conj(A) B is conj(A conj(B)), so A is never conjugated
   bool conjugates_sums = false;
+  unsigned staggered_blocks = 0;  ///< the first blocks, which start one after another
 };
 
 }  // namespace lockstep::detail::cuda

@@ -98,6 +98,14 @@ __device__ __forceinline__ void multiply_tile(const GemmArguments<T>& args,
   write_back(tile, shared, epilogue);
 }
 
+/// Blocks that start together also write together, and wait for memory while the tensor cores
+/// idle. Once apart, they stay so through a chain of overlapping kernels.
+__device__ __forceinline__ void stagger() {
+  constexpr long long cycles_apart = 750;
+  const long long start = clock64() + blockIdx.x * cycles_apart;
+  while (clock64() < start) __nanosleep(200);
+}
+
 template <class Tile, class Epilogue>
 __global__ void __launch_bounds__(Tile::tiling.threads, Tile::tiling.blocks_per_sm)
     gemm_kernel(const __grid_constant__ GemmArguments<typename Tile::Scalar> args,
@@ -105,6 +113,7 @@ __global__ void __launch_bounds__(Tile::tiling.threads, Tile::tiling.blocks_per_
   extern __shared__ __align__(16) unsigned char lockstep_shared[];
   if constexpr (Tile::is_compiled) {
     admit_next_kernel();
+    if (blockIdx.x < args.staggered_blocks) stagger();
     multiply_tile<Tile>(args, epilogue, reinterpret_cast<typename Tile::Scalar*>(lockstep_shared));
   } else {
     __trap();
