@@ -39,8 +39,9 @@ class CpuEngine final : public detail::Engine<T> {
 
   void multiply(const detail::Queue& /*queue*/, const detail::Product<T>& product,
                 const detail::Route& route, std::byte* scratch) const override {
-    if (runs_transposed(kernels_.geometry, Outline::of(product)))
+    if (runs_transposed(kernels_.geometry, Outline::of(product))) {
       return run(product.transposed(), route, scratch);
+    }
     run(product, route, scratch);
   }
 

@@ -55,8 +55,9 @@ class DotKernel {
       LOCKSTEP_UNROLL
       for (const T* row : a_rows) __builtin_prefetch(row + k + ahead);
       LOCKSTEP_UNROLL
-      for (Index x = 0; x < S::line; x += S::width)
+      for (Index x = 0; x < S::line; x += S::width) {
         step<Cols>(sums, a_rows, b, b_across, k + x, S::width);
+      }
     }
 #pragma GCC unroll 1
     for (; k < block.depth; k += S::width) {
@@ -65,8 +66,9 @@ class DotKernel {
 
     T values[Cols][rows];
     LOCKSTEP_UNROLL
-    for (Index x = 0; x < Cols * rows; ++x)
+    for (Index x = 0; x < Cols * rows; ++x) {
       values[x / rows][x % rows] = total(sums[x / rows][x % rows], block);
+    }
     write(c, tile, values);
   }
 

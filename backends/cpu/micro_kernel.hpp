@@ -74,7 +74,7 @@ class MicroKernel {
   };
 
   LOCKSTEP_INLINE static Index row_of(Index v, Index last) {
-    return v > 0 && v == Down - 1 ? last : v * S::width;
+    return v == Down - 1 && Down > 1 ? last : v * S::width;
   }
 
   /// Takes Steps inner indices, which are adjacent in B if there are several.
@@ -82,8 +82,9 @@ class MicroKernel {
   LOCKSTEP_INLINE static void advance(Sums& sums, Cursor& at) {
     const Real* b_columns[Cols];
     LOCKSTEP_UNROLL
-    for (Index j = 0; j < Cols; ++j)
+    for (Index j = 0; j < Cols; ++j) {
       b_columns[j] = reinterpret_cast<const Real*>(at.b + j * at.b_across);
+    }
     LOCKSTEP_UNROLL
     for (Index k = 0; k < Steps; ++k, at.a += at.a_step) {
       const T* const ahead = at.a + at.a_ahead;
@@ -122,8 +123,9 @@ class MicroKernel {
         for (; count > 0; --count, next_b += block.b.ahead) {
           __builtin_prefetch(next_b, 0, 2);
           LOCKSTEP_UNROLL
-          for (Index k = 0; k < unrolled_steps; k += adjacent_steps)
+          for (Index k = 0; k < unrolled_steps; k += adjacent_steps) {
             advance<adjacent_steps>(sums, at);
+          }
         }
       }
     }
@@ -155,8 +157,9 @@ class MicroKernel {
     for_each_vector([&](Index j, Index v) {
       sums[j][v] = S::multiply_add(S::swapped(sums[2 * j + 1][v]), signs, sums[2 * j][v]);
     });
-    if (block.conjugate_a)
+    if (block.conjugate_a) {
       for_each_vector([&](Index j, Index v) { sums[j][v] *= S::alternate(1, -1); });
+    }
   }
 
   /// Rounds as VectorOperands::Writer does.

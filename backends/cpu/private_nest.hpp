@@ -40,15 +40,17 @@ class PrivateNest {
 
   void run(Index task, std::byte* packed) const {
     const auto [m, n, k] = product_.shape;
-    if (schedule_.tasks() == 1)
+    if (schedule_.tasks() == 1) {
       return cover({0, m}, {0, n}, {0, k}, product_.c, product_.finish, packed);
+    }
     const Grid& grid = schedule_.grid;
     const Index split = task / (grid.down * grid.across);
     const Range rows = part(task % grid.down, grid.rows, m);
     const Range cols = part(task / grid.down % grid.across, grid.cols, n);
     const Range inner = part(split, schedule_.summation.split_depth, k);
-    if (schedule_.summation.splits == 1)
+    if (schedule_.summation.splits == 1) {
       return cover(rows, cols, inner, product_.c, product_.finish, packed);
+    }
     cover(rows, cols, inner, Targets::of(partial(split), partial_strides()), {}, packed);
   }
 

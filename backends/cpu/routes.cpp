@@ -41,8 +41,9 @@ void offer_routes(const Geometry& geometry, const Outline& product, int threads,
              schedule.scratch_bytes(), demand_of(geometry, product, schedule, team)});
     };
     if (summation.style == Style::dots) return offer_nest(Nest::dot);
-    if (small)
+    if (small) {
       return offer_nest(both_in_place ? Nest::direct : b_in_place ? Nest::pack_a : Nest::pack_both);
+    }
     if (both_in_place) offer_nest(summation.style == Style::stream ? Nest::stream : Nest::direct);
     if (b_in_place) offer_nest(Nest::pack_a);
     if (summation.style == Style::stream) return;
@@ -50,8 +51,9 @@ void offer_routes(const Geometry& geometry, const Outline& product, int threads,
     if (team > 1 && summation.splits == 1) offer_nest(Nest::shared);
   };
   offer_on(1);
-  if (threads > 1 && !small)
+  if (threads > 1 && !small) {
     offer_on(team_for(threads, product.shape.m * product.shape.n * summation.splits));
+  }
 }
 
 detail::Route update_route(const Geometry& geometry, Index entries, int terms, int targets,

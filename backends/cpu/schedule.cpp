@@ -51,8 +51,9 @@ Index block_rows_for(const Geometry& geometry, const Schedule& schedule, Shape s
     return limited_size(rows, rows_in_cache(geometry, cols), geometry.tile_rows);
   }
   const Index limit = rows_in_cache(geometry, std::max<Index>(depth, 16));
-  if (schedule.nest == Nest::shared)
+  if (schedule.nest == Nest::shared) {
     return shared_block_rows(geometry, rows, limit, schedule.workers);
+  }
   return limited_size(rows, limit, geometry.tile_rows);
 }
 
@@ -127,8 +128,9 @@ Schedule schedule_for(const Geometry& geometry, const Outline& product, const Su
     if (nest != Nest::dot) schedule.panel_cols = limited_size(schedule.grid.cols, limit, unit);
     schedule.b_bytes = round_up(schedule.panel_cols, unit) * column_bytes;
   }
-  if (summation.splits > 1)
+  if (summation.splits > 1) {
     schedule.partial_bytes = whole_lines(partial_pitch(geometry, m) * n * bytes);
+  }
   return schedule;
 }
 

@@ -18,8 +18,9 @@ inline Range part(Index index, Index size, Index extent) {
 
 template <class Visit>
 void for_each_part(Range range, Index size, const Visit& visit) {
-  for (Index x = range.begin; x < range.end; x += size)
+  for (Index x = range.begin; x < range.end; x += size) {
     visit(Range{x, lesser(x + size, range.end)});
+  }
 }
 
 /// One thread's view of those that run a call. There may be fewer than were asked for.

@@ -24,8 +24,9 @@ class UpdateKernel {
     const Index end = patch.row + patch.rows;
     for (Index j = patch.col; j < patch.col + patch.cols; ++j) {
       for (Index i = patch.row; i < end_of_runs; i += run) apply_run(update, i, j);
-      for (Index i = end_of_runs; i < end; i += S::width)
+      for (Index i = end_of_runs; i < end; i += S::width) {
         apply_vector(update, i, j, lesser(S::width, end - i));
+      }
     }
   }
 
@@ -67,8 +68,9 @@ class UpdateKernel {
     for (int t = 0; t < update.c.count; ++t) {
       const typename Operands::Writer target(update.c.blocks[t]);
       LOCKSTEP_UNROLL
-      for (Index v = 0; v < vectors; ++v)
+      for (Index v = 0; v < vectors; ++v) {
         target.write(offset + v * S::width, 1, S::width, values[v]);
+      }
     }
   }
 
@@ -81,8 +83,9 @@ class UpdateKernel {
   LOCKSTEP_INLINE static void apply_vector(const detail::Update<T>& update, Index i, Index j,
                                            Index count) {
     Vector value = read_vector(update.source, i, j, count);
-    if (update.factor.count > 0)
+    if (update.factor.count > 0) {
       value = Operands::times(value, read_vector(update.factor, i, j, count));
+    }
     const detail::Strides strides = update.c.strides;
 #pragma GCC unroll 1
     for (int t = 0; t < update.c.count; ++t) {

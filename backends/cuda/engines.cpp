@@ -28,8 +28,9 @@ struct CardEngines {
         static_cast<std::size_t>(attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, device))};
     if (card.architecture == 0) return;
     if constexpr (std::is_same_v<RealOf<T>, double>) {
-      if (card.architecture >= 80)
+      if (card.architecture >= 80) {
         owned.emplace_back(tensor_engine.data(), card, tensor_kernels<T>());
+      }
     }
     owned.emplace_back("cuda-fma", card, fma_kernels<T>());
     for (const TiledEngine<T>& engine : owned) fastest_first.push_back(&engine);

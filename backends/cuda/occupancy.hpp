@@ -72,16 +72,16 @@ class Occupancy {
                            of_c * (traffic.passes_over_c + (splits > 1 ? 2 * splits : 0));
     constexpr double bytes_hidden_per_product = 10;  // of the card's, behind one multiprocessor's
     const double exposed = entries * traffic.entry_bytes - bytes_hidden_per_product * products;
-    // No arithmetic hides the writes to further targets, and they are slow, being scattered.
-    const double burst = 2 * of_c * std::max(traffic.passes_over_c - 2, 0) * traffic.entry_bytes;
+    // Each pass over a further target holds a multiprocessor up for part of a tile's start.
+    const int further_passes = splits > 1 ? 0 : std::max(traffic.passes_over_c - 2, 0);
     return {.calls = 1,
             .meetings = splits > 1 ? 1.0 : 0.0,
-            .tiles = waves,
+            .tiles = waves * (1 + 0.4 * further_passes),
             .steps = waves * depth,
             .products = products,
             .reads = load * (rows + cols) * depth * (traffic.narrow ? 2 : 1),
             .writes = load * rows * cols * (splits > 1 ? 1 : traffic.passes_over_c),
-            .far_bytes = std::max(exposed, 0.0) + burst};
+            .far_bytes = std::max(exposed, 0.0)};
   }
 
  private:

@@ -24,8 +24,9 @@ HostMatrix random_entries(Index count) {
   for (Index first = 0; first < count; first += stretch) {
     std::mt19937_64 random(first);
     std::uniform_real_distribution<double> uniform(-1, 1);
-    for (Index i = first; i < std::min(first + stretch, count); ++i)
+    for (Index i = first; i < std::min(first + stretch, count); ++i) {
       entries.set(i, 0, uniform(random));
+    }
   }
   return entries;
 }

@@ -19,13 +19,15 @@ namespace {
 /// Makes its folder, and throws if the profile could not be saved there.
 std::string writable_profile_path(const std::string& processor) {
   std::string path = detail::profile_path(processor);
-  if (path.empty())
+  if (path.empty()) {
     throw InputError("there is no folder for profiles; set LOCKSTEP_PROFILES to one");
+  }
   const std::filesystem::path folder = std::filesystem::path(path).parent_path();
   std::error_code failure;
   std::filesystem::create_directories(folder, failure);
-  if (failure)
+  if (failure) {
     throw InputError(folder.string() + ": cannot make this folder: " + failure.message());
+  }
   if (std::filesystem::is_other(path, failure)) throw InputError(path + ": it is not a plain file");
   check_output(path);
   return path;
@@ -65,7 +67,7 @@ void tune_device(const Device& device, double seconds) {
 }  // namespace
 
 int run_tune(const TuneRequest& request) {
-  if (!(request.seconds >= 1 && request.seconds <= 3600)) {
+  if (std::isnan(request.seconds) || request.seconds < 1 || request.seconds > 3600) {
     throw InputError("--seconds must be from 1 to 3600");
   }
   const Machine machine(request.device != "cpu");

@@ -14,8 +14,9 @@ std::string SuiteCase::name() const {
 
 std::vector<SuiteCase> suite_cases(Index largest) {
   std::vector<SuiteCase> cases;
-  for (Index n = std::min<Index>(largest, 32); n <= largest; n *= 2)
+  for (Index n = std::min<Index>(largest, 32); n <= largest; n *= 2) {
     cases.push_back({"square", {n, n, n}, "NN"});
+  }
   for (const Index n : {64, 1024}) {
     if (n > largest) continue;
     for (const char* ops : {"NT", "TN", "TT"}) cases.push_back({"square", {n, n, n}, ops});

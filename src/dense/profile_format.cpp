@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <istream>
 #include <locale>
 #include <optional>
@@ -29,8 +30,9 @@ class ProfileLines {
   std::string next() {
     constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
     for (std::string line; std::getline(in_, line);) {
-      if (++number_ == 1 && line.starts_with(byte_order_mark))
+      if (++number_ == 1 && line.starts_with(byte_order_mark)) {
         line.erase(0, byte_order_mark.size());
+      }
       words_.clear();
       words_.str(line);
       if (std::string first = word(); !first.empty() && first[0] != '#') return first;
@@ -68,7 +70,8 @@ std::optional<Costs> parse_costs(ProfileLines& lines) {
   bool has_unknown = false;
   for (std::string name = lines.word(); !name.empty(); name = lines.word()) {
     const double cost = lines.number();
-    if (!(cost >= 0 && cost <= largest_cost)) lines.refuse("has a cost that is not from 0 to 1");
+    if (std::isnan(cost) || cost < 0 || cost > largest_cost)
+      lines.refuse("has a cost that is not from 0 to 1");
     const auto* term = std::ranges::find(model_terms, name, &NamedTerm::name);
     has_unknown = has_unknown || term == model_terms.end();
     if (term == model_terms.end()) continue;
@@ -110,8 +113,9 @@ void write_profile(std::ostream& out, const MachineProfile& profile) {
     const auto& [engine, type, path] = key;
     text << engine << ' ' << type << ' ' << path;
     for (const NamedTerm& term : model_terms) {
-      if (costs.*term.member > 0)
+      if (costs.*term.member > 0) {
         text << ' ' << term.name << ' ' << std::min(costs.*term.member, largest_cost);
+      }
     }
     text << '\n';
   }

@@ -17,8 +17,9 @@ void check_memory(int number, const Footprint& argument, const Footprint& c) {
   if (argument.data == nullptr && argument.rows > 0 && argument.cols > 0) {
     refuse_argument(number, "has no memory");
   }
-  if (overlap(argument, c))
+  if (overlap(argument, c)) {
     refuse_argument(number, "shares elements with C; they must be disjoint");
+  }
 }
 
 }  // namespace

@@ -202,8 +202,9 @@ TEST_SUITE("batched") {
       std::array<std::vector<std::byte>, threads> results;
       {
         std::vector<std::jthread> callers(threads);
-        for (int t = 0; t < threads; ++t)
+        for (int t = 0; t < threads; ++t) {
           callers[t] = std::jthread([&, t] { results[t] = run(t); });
+        }
       }
       for (int t = 0; t < threads; ++t) CHECK(same_bits(results[t], run(t)));
     });

@@ -41,7 +41,7 @@ class PaperEngine final : public detail::Engine<double> {
   }
 
  private:
-  detail::Path paths_[3];
+  detail::Path paths_[3];  // NOLINT(modernize-use-default-member-init): it takes an argument
 };
 
 detail::Plan paper_plan(detail::Shape shape, const GemmOptions& options,

@@ -109,8 +109,9 @@ TEST_SUITE("command_line") {
     REQUIRE(outcome.status == 0);
     const auto report = nlohmann::json::parse(folder.read("r.json"));
     std::set<std::string> seen;
-    for (const auto& result : report.at("results"))
+    for (const auto& result : report.at("results")) {
       seen.insert(result.at("input").get<std::string>());
+    }
     CHECK(seen == std::set<std::string>{"odd-left-3", "odd-left-30", "odd-left-31", "odd-left-32",
                                         "right-9"});
   }

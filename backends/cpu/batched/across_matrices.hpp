@@ -114,11 +114,13 @@ class Cohorts {
     if (batch.reads_c()) value = value + scaled(batch.beta, gather(c, step, count));
     if constexpr (parts == 1) {
       if (step == 1 && count >= lanes) return V::store(c, value);
-      for (Index lane = 0; lane < detail::lesser(count, lanes); ++lane)
+      for (Index lane = 0; lane < detail::lesser(count, lanes); ++lane) {
         c[lane * step] = value[lane];
+      }
     } else {
-      for (Index lane = 0; lane < detail::lesser(count, lanes); ++lane)
+      for (Index lane = 0; lane < detail::lesser(count, lanes); ++lane) {
         c[lane * step] = T(value.re[lane], value.im[lane]);
+      }
     }
   }
 

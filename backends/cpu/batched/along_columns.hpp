@@ -66,8 +66,9 @@ class Band {
     const Index last = batch.extents.n - 1 - at.col;
     const T* b[cols];
     LOCKSTEP_UNROLL
-    for (int j = 0; j < cols; ++j)
+    for (int j = 0; j < cols; ++j) {
       b[j] = batch.b.at(at.matrix, 0, at.col + detail::lesser(j, last));
+    }
 
     Vector sums[cols][Down][parts] = {};  // of A times each part of B
     for (Index k = 0; k < batch.extents.k; ++k) {

@@ -30,8 +30,9 @@ int depth_for(const Request& request, Tile tile, const Cut& cut, int bytes) {
   const Index per_step = entries(request.a, m, cut.threads_down * tile.rows) +
                          entries(request.b, n, cut.threads_across * tile.cols);
   const Index steps = std::min<Index>(bytes / (per_step * request.element_bytes), 64);
-  if (k <= steps / (cut.lasting_blocks > 0 ? stages : 1))
+  if (k <= steps / (cut.lasting_blocks > 0 ? stages : 1)) {
     return static_cast<int>(std::max<Index>(k, 1));
+  }
   return even_part(k, std::max<Index>(steps / stages, 1));
 }
 
@@ -58,8 +59,9 @@ Cut interleaved_cut(const Request& request, Tile tile) {
           .stages_c = false};
   const int run = run_bytes / request.element_bytes;
   cut.matrices = cut.threads() == 1 ? 128 : std::max(run, cut.threads() < 4 ? 64 : 32);
-  while (cut.threads() > tile.most_threads || (cut.matrices > run && cut.threads() > 256))
+  while (cut.threads() > tile.most_threads || (cut.matrices > run && cut.threads() > 256)) {
     cut.matrices /= 2;
+  }
 
   // With a shared operand, arithmetic takes as long as memory, and one block cannot overlap them.
   // Halves of C make room for two, and need no part of the other operand twice.

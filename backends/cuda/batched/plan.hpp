@@ -61,6 +61,14 @@ struct Plan {
   int shared_bytes;
 };
 
+using detail::batched::Batch;
+
+template <class T>
+struct Job {
+  Batch<T> batch;
+  Plan plan;
+};
+
 /// What a card has.
 struct Room {
   int multiprocessors;

@@ -69,7 +69,7 @@ class Strassen {
     return terms > 1 && (depth > 0 ? 2 * terms : terms) > limit;
   }
   [[nodiscard]] bool must_form_input(int terms, int depth) const {
-    return !(fusion_.fans && depth == 1) && must_form(terms, depth, fusion_.inputs);
+    return (!fusion_.fans || depth != 1) && must_form(terms, depth, fusion_.inputs);
   }
 
   [[nodiscard]] bool must_form_target(int a, int b, int c, int depth) const {
@@ -83,8 +83,9 @@ class Strassen {
     const auto [m, n, k] = shape;
     if (must_form_input(a, depth)) return block_entries(m * k) + entries_for(shape, depth, 1, b, c);
     if (must_form_input(b, depth)) return block_entries(k * n) + entries_for(shape, depth, a, 1, c);
-    if (must_form_target(a, b, c, depth))
+    if (must_form_target(a, b, c, depth)) {
       return block_entries(m * n) + entries_for(shape, depth, a, b, 1);
+    }
     if (depth == 0) return 0;
 
     const Shape half = halved(shape);
