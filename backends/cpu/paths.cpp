@@ -4,6 +4,7 @@ namespace lockstep::cpu {
 namespace {
 
 // In units of double, fitted to timings of all four types on the CPUs of docs/performance.md.
+// `update` is an estimate. It is the only route for its tasks, so it only weighs on Strassen.
 // clang-format off
 constexpr Paths with_avx2{{
     //             calls     meetings  tiles     steps     products  reads     writes    far_bytes

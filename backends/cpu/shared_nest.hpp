@@ -26,9 +26,8 @@ class SharedNest {
     const detail::Targets<T> accumulating = product_.c.accumulating();
     for_each_part({0, n}, schedule_.panel_cols, [&, k = k](Range panel) {
       for_each_part({0, k}, schedule_.summation.depth, [&](Range inner) {
-        if (panel.begin > 0 || inner.begin > 0) {
-          team.barrier();
-        }  // the last panel is in use until here
+        // The previous panel is in use until every thread is here.
+        if (panel.begin > 0 || inner.begin > 0) team.barrier();
         BlockProduct<T> block(kernels_, schedule_, product_,
                               inner.begin == 0 ? product_.c : accumulating, inner);
         multiply_panel(team, block, panel, inner.end == k ? product_.finish : detail::Finisher{});

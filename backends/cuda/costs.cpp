@@ -14,7 +14,7 @@ struct Row {
   Costs costs;
 };
 
-// From `lockstep tune` on an H200. Other cards differ more in scale than in which route wins.
+// Fitted to the routes' times on an H200, over `lockstep tune`'s products and the shape suite.
 // clang-format off
 constexpr Row measured[] = {
     //                               calls     meetings  tiles     steps     products  reads     writes    far_bytes

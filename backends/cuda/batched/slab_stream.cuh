@@ -47,7 +47,7 @@ class SlabStream {
   }
 
   /// A's next slab, which B's follows. The one before is no longer valid.
-  const __device__ __forceinline__ char* next() {
+  __device__ __forceinline__ char* next() {
     await_copies<stages - 2>();
     __syncthreads();
     fetch_next();
