@@ -38,7 +38,7 @@ class Roster {
     for (const Engine<T>* engine : engines) {
       EngineTraits traits = engine->traits();
       traits.paths = paths_.emplace_back(profile.paths_of(traits, type_letter<T>));
-      rated_.push_back({engine, traits});
+      rated_.push_back({.engine = engine, .traits = traits, .is_permanent = true});
     }
 
     // One engine serves every shape, so that bits and speed do not jump about. The back end's own

@@ -2,7 +2,7 @@
 
 #include <doctest/doctest.h>
 
-#include <lockstep/dense/detail/planner.hpp>
+#include <lockstep/dense/detail/recent_plans.hpp>
 
 #include "support/engines.hpp"
 
@@ -21,6 +21,7 @@ class PaperEngine final : public detail::Engine<double> {
 
   void list_routes(const detail::Queue& queue, const detail::Product<double>& product,
                    const detail::Offer& offer) const override {
+    ++times_asked;
     const auto [m, n, k] = product.shape;
     const double share = static_cast<double>(m * n * k) * detail::usual_threads() / queue.threads;
     for (const int path : {0, 1}) offer({.path = path, .demand = {.calls = 1, .products = share}});
@@ -40,20 +41,25 @@ class PaperEngine final : public detail::Engine<double> {
     FAIL("planning must not compute");
   }
 
+  mutable int times_asked = 0;
+
  private:
   detail::Path paths_[3];  // NOLINT(modernize-use-default-member-init): it takes an argument
 };
 
+detail::Product<double> paper_product(detail::Shape shape) {
+  static double nowhere = 0;
+  return {shape, detail::Sum<double>::of(&nowhere, {1, shape.m}),
+          detail::Sum<double>::of(&nowhere, {1, shape.k}),
+          detail::Targets<double>::of(&nowhere, {1, shape.m})};
+}
+
 detail::Plan paper_plan(detail::Shape shape, const GemmOptions& options,
                         double seconds_per_byte = 1e-11, int threads = detail::usual_threads()) {
-  static double nowhere = 0;
   const PaperEngine engine(seconds_per_byte);
   const detail::RatedEngine<double> rated{&engine};
   return detail::Planner<double>(rated, {.kind = detail::Queue::Kind::host, .threads = threads})
-      .plan({shape, detail::Sum<double>::of(&nowhere, {1, shape.m}),
-             detail::Sum<double>::of(&nowhere, {1, shape.k}),
-             detail::Targets<double>::of(&nowhere, {1, shape.m})},
-            options);
+      .plan(paper_product(shape), options);
 }
 
 constexpr GemmOptions normwise{.accuracy = Accuracy::normwise};
@@ -97,6 +103,44 @@ TEST_SUITE("planner") {
     CHECK(paper_plan(large_cube, strassen(2)).fusion.fans);
     CHECK_FALSE(paper_plan(large_cube, strassen(1)).fusion.fans);
     CHECK_FALSE(paper_plan({1024, 1024, 65536}, strassen(2)).fusion.fans);
+  }
+
+  TEST_CASE("weighs a call again only if it differs from the recent ones") {
+    const PaperEngine engine(1e-11);
+    const detail::RatedEngine<double> rated{&engine};
+    detail::RecentPlans<double> recent;
+    detail::Queue queue{.kind = detail::Queue::Kind::host, .threads = 1};
+    auto product = paper_product({100, 100, 100});
+    GemmOptions options;
+    const auto is_weighed = [&](const detail::RatedEngine<double>& on) {
+      const double expected = detail::Planner<double>(on, queue).plan(product, options).seconds;
+      engine.times_asked = 0;
+      CHECK(recent.plan(on, queue, product, options).seconds == expected);
+      return engine.times_asked > 0;
+    };
+
+    const std::function<void()> changes[] = {[] {},
+                                             [&] { ++product.shape.m; },
+                                             [&] { ++product.shape.n; },
+                                             [&] { ++product.shape.k; },
+                                             [&] { ++product.a.strides.row; },
+                                             [&] { ++product.b.strides.col; },
+                                             [&] { ++product.c.strides.col; },
+                                             [&] { product.c.blocks[0].beta = 2; },
+                                             [&] { product.finish.state = &engine; },
+                                             [&] { ++queue.threads; },
+                                             [&] { options.accuracy = Accuracy::normwise; },
+                                             [&] { options.algorithm = Algorithm::strassen; },
+                                             [&] { options.strassen_depth = 2; }};
+    for (const auto& change : changes) {
+      CAPTURE(&change - changes);
+      change();
+      CHECK(is_weighed(rated));
+      CHECK_FALSE(is_weighed(rated));
+    }
+    CHECK(is_weighed(detail::RatedEngine<double>{&engine}));
+    options.strassen_depth = 0;
+    CHECK_FALSE(is_weighed(rated));
   }
 }
 

@@ -30,8 +30,8 @@ class Engine {
 
   [[nodiscard]] virtual EngineTraits traits() const = 0;
 
-  /// Offers at least one route, without reading any entry. A CPU engine's routes for a product all
-  /// give the same bits, whatever the queue's threads.
+  /// Offers at least one route, whatever the entries and their addresses. A CPU engine's routes for
+  /// a product all give the same bits, whatever the queue's threads.
   virtual void list_routes(const Queue& queue, const Product<T>& product,
                            const Offer& offer) const = 0;
   [[nodiscard]] virtual Route route_of(const Queue& queue, const Update<T>& update) const = 0;

@@ -7,7 +7,7 @@
 
 #include <lockstep/core/detail/workspace_lease.hpp>
 #include <lockstep/dense/detail/gemm_call.hpp>
-#include <lockstep/dense/detail/planner.hpp>
+#include <lockstep/dense/detail/recent_plans.hpp>
 
 namespace lockstep::detail {
 
@@ -95,7 +95,9 @@ GemmResult run_gemm(const RatedEngine<T>& rated, Queue queue, const Allocator& a
     return {{name, 0}};
   }
 
-  const Plan plan = Planner<T>(rated, queue).plan(product, options);
+  static thread_local RecentPlans<T> recent;
+  const Plan plan = rated.is_permanent ? recent.plan(rated, queue, product, options)
+                                       : Planner<T>(rated, queue).plan(product, options);
   run_plan(rated, queue, allocator, product, plan, options.workspace);
   return {{name, plan.depth}, plan.route.finishes};
 }

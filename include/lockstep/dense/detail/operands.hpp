@@ -17,6 +17,7 @@ struct Strides {
 
   [[nodiscard]] LOCKSTEP_INLINE Index offset(Index i, Index j) const { return i * row + j * col; }
   [[nodiscard]] LOCKSTEP_INLINE Strides transposed() const { return {col, row}; }
+  bool operator==(const Strides&) const = default;
 };
 
 /// A signed sum of 1, 2 or 4 blocks of one matrix, or of none for zero. The first is never negated.

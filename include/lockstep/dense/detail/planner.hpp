@@ -16,6 +16,7 @@ template <class T>
 struct RatedEngine {
   const Engine<T>* engine;
   EngineTraits traits = engine->traits();
+  bool is_permanent = false;  ///< so that its address names it, and its plans can be kept
 };
 
 struct Plan {

@@ -14,6 +14,8 @@ struct Shape {
   Index m = 0;
   Index n = 0;
   Index k = 0;
+
+  bool operator==(const Shape&) const = default;
 };
 
 /// A rectangle of C.
