@@ -29,7 +29,9 @@ __device__ __forceinline__ void add_products(T& sum, const T*& a, Index a_step, 
 /// With Major::x a lane has one row, and the warps share out the inner indices. With Major::k a
 /// warp has a few rows, and the lanes share them out.
 template <class T, Major Order>
-__global__ void __launch_bounds__(vector_tiling.threads, vector_tiling.blocks_per_sm)
+__global__ void __launch_bounds__(vector_tiling.threads,
+                                  resident_blocks(vector_tiling.threads,
+                                                  vector_tiling.blocks_per_sm))
     vector_kernel(const __grid_constant__ GemmArguments<T> args, Unchanged /*epilogue*/) {
   constexpr bool along_x = Order == Major::x;
   constexpr int sharers = along_x ? warps : 32;

@@ -107,7 +107,8 @@ __device__ __forceinline__ void stagger() {
 }
 
 template <class Tile, class Epilogue>
-__global__ void __launch_bounds__(Tile::tiling.threads, Tile::tiling.blocks_per_sm)
+__global__ void __launch_bounds__(Tile::tiling.threads,
+                                  resident_blocks(Tile::tiling.threads, Tile::tiling.blocks_per_sm))
     gemm_kernel(const __grid_constant__ GemmArguments<typename Tile::Scalar> args,
                 const __grid_constant__ Epilogue epilogue) {
   extern __shared__ __align__(16) unsigned char lockstep_shared[];

@@ -1,8 +1,10 @@
 #pragma once
 
-// The instructions that differ between GPU generations.
+// The instructions and limits that differ between GPU generations.
 
 #include <cuda_runtime.h>
+
+#include <algorithm>
 
 namespace lockstep::detail::cuda {
 
@@ -11,6 +13,17 @@ inline constexpr bool has_fp64_tensor_cores = false;
 #else
 inline constexpr bool has_fp64_tensor_cores = true;
 #endif
+
+/// For launch bounds: as many of the wanted blocks as this generation's multiprocessor can hold.
+constexpr int resident_blocks(int threads, int wanted) {
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+  return std::min({wanted, 2048 / threads, 32});
+#elif __CUDA_ARCH__ > 800
+  return std::min({wanted, 1536 / threads, 16});
+#else
+  return std::min({wanted, 1024 / threads, 16});
+#endif
+}
 
 /// Starts a copy from global to shared memory, by a predicate and not a branch. Before sm_80 it is
 /// an ordinary load and store.
@@ -80,8 +93,8 @@ __device__ __forceinline__ void await_previous_kernel() {
 }
 
 /// One warp's C(16x8) += A(16x8) * B(8x8) on the FP64 tensor cores. Lane 4g + t holds
-///   a[v] = A(g + 8 (v % 2), t + 4 (v / 2)),  b[v] = B(t + 4v, g),  c[v] = C(g + 8 (v / 2), 2t + v
-///   % 2).
+///   a[v] = A(g + 8 (v % 2), t + 4 (v / 2)),  b[v] = B(t + 4v, g),
+///   c[v] = C(g + 8 (v / 2), 2t + v % 2).
 __device__ __forceinline__ void mma_16x8x8(double (&c)[4], const double (&a)[4],
                                            const double (&b)[2]) {
 #if __CUDA_ARCH__ >= 900
