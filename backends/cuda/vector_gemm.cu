@@ -22,8 +22,9 @@ __device__ __forceinline__ void add_products(T& sum, const T*& a, Index a_step, 
     right[e] = *b;
   }
 #pragma unroll
-  for (int e = Count - 1; e >= 0; --e)
+  for (int e = Count - 1; e >= 0; --e) {
     sum = multiply_add(left[e], conjugate_if(conjugates_b, right[e]), sum);
+  }
 }
 
 /// With Major::x a lane has one row, and the warps share out the inner indices. With Major::k a

@@ -70,8 +70,9 @@ std::optional<Costs> parse_costs(ProfileLines& lines) {
   bool has_unknown = false;
   for (std::string name = lines.word(); !name.empty(); name = lines.word()) {
     const double cost = lines.number();
-    if (std::isnan(cost) || cost < 0 || cost > largest_cost)
+    if (std::isnan(cost) || cost < 0 || cost > largest_cost) {
       lines.refuse("has a cost that is not from 0 to 1");
+    }
     const auto* term = std::ranges::find(model_terms, name, &NamedTerm::name);
     has_unknown = has_unknown || term == model_terms.end();
     if (term == model_terms.end()) continue;

@@ -89,8 +89,9 @@ __global__ void __launch_bounds__(32 * warps_per_block, BlocksPerSm)
       for (int v = 0; v < 4; ++v) {
         const int row = 16 * i + v / 2 * 8;
         const int col = 8 * j + v % 2;
-        if (row < Size && c.has(row, col))
+        if (row < Size && c.has(row, col)) {
           c.at(row, col) = batch.alpha * sums[v] + batch.beta * old[v];
+        }
       }
     }
   }
@@ -111,8 +112,9 @@ bool try_by_warps(const Queue& queue, const Batch& batch) {
   const Index least_extent = batch.a.steps.matrix == 0 || batch.b.steps.matrix == 0 ? 12 : 9;
   const bool compact =
       is_compact(batch.a.steps) && is_compact(batch.b.steps) && is_compact(batch.c.steps);
-  if (!compact || longest > 32 || shortest < least_extent || !has_tensor_cores(queue.device))
+  if (!compact || longest > 32 || shortest < least_extent || !has_tensor_cores(queue.device)) {
     return false;
+  }
   const auto kernel = longest <= 16   ? warp_kernel<16, 8>
                       : longest <= 24 ? warp_kernel<24, 4>
                                       : warp_kernel<32, 3>;

@@ -55,8 +55,9 @@ class ThreadTile {
         Unit* entry = c + j * plan_.cut.threads_across * steps.col;
 #pragma unroll
         for (int i = 0; i < Rows; ++i, entry += plan_.cut.threads_down * steps.row) {
-          if (row(i) < extents.row && col(j) < extents.col)
+          if (row(i) < extents.row && col(j) < extents.col) {
             visit(reinterpret_cast<T*>(entry), sums_[j][i]);
+          }
         }
       }
     };
