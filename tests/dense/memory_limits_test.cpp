@@ -99,7 +99,11 @@ TEST_SUITE("huge") {
 
       const auto b = to_view(space, std::vector<float>(k, 2));
       const auto all = engines<float>();
-      for (const auto& engine : {all.front(), all.back()}) {
+      std::vector chosen{all.front()};
+#ifndef __SANITIZE_ADDRESS__  // which slows the portable engine to several minutes here
+      chosen.push_back(all.back());
+#endif
+      for (const auto& engine : chosen) {
         CAPTURE(engine.name);
         const auto c = to_view(space, std::vector<float>(m, -1));
         engine.run({"N",
