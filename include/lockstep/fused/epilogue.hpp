@@ -27,13 +27,14 @@ auto per_column(const View& values) {
 /// Makes gemm store kernel(flow, entry, arguments...) in place of each entry. An argument is
 /// per_row(v), per_column(v), or a View of C's shape.
 template <detail::Method How, bool Exact, class Kernel, class... Arguments>
-auto epilogue(detail::Strategy<How, Exact> /*strategy*/, const Kernel& kernel,
-              const Arguments&... arguments) {
+detail::Epilogue<How, Exact, Kernel, Arguments...> epilogue(
+    detail::Strategy<How, Exact> /*strategy*/, const Kernel& kernel,
+    const Arguments&... arguments) {
   static_assert(How == detail::Method::branching || How == detail::Method::flattened,
                 "lockstep::epilogue: the strategy must be branching or flattened");
   static_assert((detail::is_epilogue_argument<Arguments> && ...),
                 "lockstep::epilogue: an argument must be per_row, per_column or a View of rank 2");
-  return detail::Epilogue<How, Exact, Kernel, Arguments...>{kernel, {arguments...}};
+  return {kernel, {arguments...}};
 }
 
 /// C = kernel(alpha * op(A) * op(B) + beta * C, arguments...), for float and double. In all else it
