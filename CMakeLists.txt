@@ -1,10 +1,18 @@
 cmake_minimum_required(VERSION 3.25)
-project(Lockstep VERSION 0.1.0 LANGUAGES CXX
+
+file(READ include/lockstep/core/version.hpp header)
+string(REGEX MATCH "MAJOR ([0-9]+).*MINOR ([0-9]+).*PATCH ([0-9]+)" header "${header}")
+project(Lockstep VERSION ${CMAKE_MATCH_1}.${CMAKE_MATCH_2}.${CMAKE_MATCH_3} LANGUAGES CXX
         DESCRIPTION "Branchy kernels and dense linear algebra for Kokkos simulation codes")
 
 set(LOCKSTEP_CUDA AUTO CACHE STRING "Build the CUDA back end: ON, OFF, or AUTO if nvcc is found")
+set(LOCKSTEP_HIP AUTO CACHE STRING "Build the HIP back end: ON, OFF, or AUTO if Kokkos has HIP")
+option(LOCKSTEP_OPENMP "Give the CPU engine threads" ON)
+option(LOCKSTEP_MPI "Offer the target Lockstep::mpi" OFF)
+option(LOCKSTEP_INSTALL "Install Lockstep and its CMake package" ${PROJECT_IS_TOP_LEVEL})
 option(LOCKSTEP_TOOL "Build the lockstep tool" ${PROJECT_IS_TOP_LEVEL})
 option(LOCKSTEP_TESTS "Build the tests and examples; they need the tool" ${PROJECT_IS_TOP_LEVEL})
+set(LOCKSTEP_VENDOR_BLAS "" CACHE FILEPATH "The CBLAS library that the tool compares with")
 set(LOCKSTEP_MARCH native CACHE STRING
     "The -march of the flow kernels in the tool and tests; empty adds no flag")
 option(LOCKSTEP_WERROR "Treat compiler warnings as errors" OFF)
@@ -25,14 +33,21 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 include(cmake/Kokkos.cmake)
+include(cmake/Hip.cmake)
 include(cmake/Cuda.cmake)
 include(cmake/Flags.cmake)
-find_package(OpenMP REQUIRED COMPONENTS CXX)
+if(LOCKSTEP_OPENMP)
+  find_package(OpenMP REQUIRED COMPONENTS CXX)
+  set(LOCKSTEP_OPENMP_RUNTIME OpenMP::OpenMP_CXX)
+endif()
 
 add_subdirectory(backends)
 add_subdirectory(src)
 if(LOCKSTEP_TOOL OR LOCKSTEP_TESTS)
   add_subdirectory(perf)
+endif()
+if(LOCKSTEP_INSTALL)
+  include(cmake/Install.cmake)
 endif()
 if(LOCKSTEP_TESTS)
   enable_testing()

@@ -1,25 +1,36 @@
 # The tuned engines. They share the engine interface with the library, and never see Kokkos.
 
-include_directories(${PROJECT_SOURCE_DIR}/include)
-add_library(lockstep_backends STATIC cpu/demand.cpp cpu/engines.cpp cpu/paths.cpp
-  cpu/processor.cpp cpu/routes.cpp cpu/schedule.cpp cpu/summation.cpp)
-target_include_directories(lockstep_backends INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(lockstep_backends PRIVATE OpenMP::OpenMP_CXX)
+# What any file of the project may include, beyond the public headers.
+add_library(lockstep_internals INTERFACE)
+target_include_directories(lockstep_internals INTERFACE
+  ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
+
+# These objects go both into the library and into the drop-in BLAS.
+set(objects "")
+macro(lockstep_add_objects target)
+  add_library(${target} OBJECT ${ARGN})
+  target_link_libraries(${target} PRIVATE lockstep_internals)
+  list(APPEND objects $<TARGET_OBJECTS:${target}>)
+endmacro()
+
+lockstep_add_objects(lockstep_cpu cpu/demand.cpp cpu/engines.cpp cpu/paths.cpp cpu/processor.cpp
+  cpu/routes.cpp cpu/schedule.cpp cpu/summation.cpp)
+target_link_libraries(lockstep_cpu PRIVATE ${LOCKSTEP_OPENMP_RUNTIME})
+lockstep_joins_files(lockstep_cpu)
 
 # The engine's kernels fuse explicitly, so that all tiles round alike.
 set_source_files_properties(cpu/kernels.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 set_source_files_properties(cpu/batched/multiply.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 
-function(lockstep_add_cpu_kernels isa)
-  add_library(lockstep_cpu_${isa} OBJECT cpu/kernels.cpp cpu/batched/multiply.cpp)
+macro(lockstep_add_cpu_kernels isa)
+  lockstep_add_objects(lockstep_cpu_${isa} cpu/kernels.cpp cpu/batched/multiply.cpp)
   target_compile_definitions(lockstep_cpu_${isa} PRIVATE LOCKSTEP_ISA=${isa})
   target_compile_options(lockstep_cpu_${isa} PRIVATE ${ARGN})
   if(NOT LOCKSTEP_SANITIZE)
     # Also in a parent project that builds with -O2, or that sets no build type.
     target_compile_options(lockstep_cpu_${isa} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
   endif()
-  target_sources(lockstep_backends PRIVATE $<TARGET_OBJECTS:lockstep_cpu_${isa}>)
-endfunction()
+endmacro()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
   lockstep_add_cpu_kernels(neon)
@@ -31,15 +42,31 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   lockstep_add_cpu_kernels(avx512 -mavx512f -mfma)
 endif()
 
+set(shared_kernels gpu/passes.cu gpu/vector_gemm.cu)
+set(shared_host_code gpu/costs.cpp gpu/engines.cpp gpu/runtime.cpp gpu/tiled_engine.cpp)
 if(LOCKSTEP_HAS_CUDA)
-  target_sources(lockstep_backends PRIVATE
-    cuda/batched/by_warps.cu cuda/batched/cut.cpp cuda/batched/multiply.cu cuda/batched/plan.cpp
-    cuda/costs.cpp cuda/engines.cpp cuda/fma_gemm.cu cuda/launch.cpp cuda/passes.cu
-    cuda/tensor_gemm.cu cuda/tiled_engine.cpp cuda/vector_gemm.cu)
+  lockstep_add_objects(lockstep_gpu_kernels ${shared_kernels}
+    cuda/batched/by_warps.cu cuda/batched/multiply.cu cuda/fma_gemm.cu cuda/tensor_gemm.cu)
+  lockstep_add_objects(lockstep_gpu ${shared_host_code}
+    cuda/batched/cut.cpp cuda/batched/plan.cpp cuda/designs.cpp cuda/launch.cpp)
   if(CMAKE_VERSION VERSION_LESS 3.25.2)
     set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20) # or it silently takes C++17
   endif()
-  set_target_properties(lockstep_backends PROPERTIES CUDA_STANDARD 20 CUDA_EXTENSIONS OFF)
-  target_compile_definitions(lockstep_backends INTERFACE LOCKSTEP_HAS_CUDA)
-  target_link_libraries(lockstep_backends PUBLIC CUDA::cudart)
+  set_target_properties(lockstep_gpu_kernels PROPERTIES CUDA_STANDARD 20 CUDA_EXTENSIONS OFF)
+  target_compile_definitions(lockstep_internals INTERFACE LOCKSTEP_HAS_CUDA)
+  target_include_directories(lockstep_internals SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS})
+elseif(LOCKSTEP_HAS_HIP)
+  lockstep_add_objects(lockstep_gpu_kernels ${shared_kernels} hip/mfma_gemm.cu)
+  lockstep_add_objects(lockstep_gpu ${shared_host_code} hip/designs.cpp hip/launch.cpp)
+  set_source_files_properties(${shared_kernels} hip/mfma_gemm.cu PROPERTIES LANGUAGE HIP)
+  set_target_properties(lockstep_gpu_kernels PROPERTIES HIP_STANDARD 20 HIP_EXTENSIONS OFF)
+  list(JOIN CMAKE_HIP_ARCHITECTURES "," architectures)
+  target_compile_definitions(lockstep_gpu PRIVATE
+    LOCKSTEP_HAS_HIP LOCKSTEP_HIP_ARCHITECTURES="${architectures}" __HIP_PLATFORM_AMD__)
+  target_include_directories(lockstep_gpu SYSTEM PRIVATE ${LOCKSTEP_HIP_INCLUDE_DIR})
+else()
+  lockstep_add_objects(lockstep_gpu gpu/absent.cpp)
 endif()
+lockstep_joins_files(lockstep_gpu)
+
+set(LOCKSTEP_OBJECTS ${objects} PARENT_SCOPE)

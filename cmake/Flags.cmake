@@ -1,12 +1,19 @@
 # The flags of this project's own targets. None of them reaches a user's code.
 
-add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow>")
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX,HIP>:-Wall;-Wextra;-Wshadow>")
+if(NOT LOCKSTEP_OPENMP)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wno-unknown-pragmas>")
+endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
   # GCC 12 raises this inside its own std::string.
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>")
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  # Clang raises this inside the std::stable_sort of GCC 12.
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wno-deprecated-declarations>")
+endif()
 if(LOCKSTEP_WERROR)
-  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Werror>"
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX,HIP>:-Werror>"
                       "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings;-Xcompiler=-Wall,-Werror>")
 endif()
 
@@ -31,8 +38,8 @@ function(lockstep_compiles_flow_kernels target)
   endif()
 endfunction()
 
-# The sanitized build, which clang-tidy also reads, joins a target's files. It then goes through the
-# heavy headers a few times, and not once for each file.
-function(lockstep_joins_files_when_sanitized)
-  set_target_properties(${ARGN} PROPERTIES UNITY_BUILD ${LOCKSTEP_SANITIZE} UNITY_BUILD_BATCH_SIZE 16)
+# Compiles a target's files a few at a time. That goes through the heavy headers, and instantiates
+# what the files share, once for each batch and not for each file.
+function(lockstep_joins_files)
+  set_target_properties(${ARGN} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
 endfunction()

@@ -8,6 +8,7 @@ if(Kokkos_VERSION AND Kokkos_VERSION VERSION_LESS 3.4)
 endif()
 
 add_library(lockstep_kokkos INTERFACE)
+set_target_properties(lockstep_kokkos PROPERTIES EXPORT_NAME detail_kokkos)
 if(TARGET trilinos_kokkoscore)
   # Debian builds Kokkos as part of Trilinos, and its Kokkos::kokkos names a folder that is missing.
   cmake_path(NORMAL_PATH Kokkos_INCLUDE_DIRS)

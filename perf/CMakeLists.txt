@@ -3,6 +3,7 @@ find_package(nlohmann_json 3.9 REQUIRED)
 
 # All that needs no Kokkos, so that it stays out of Kokkos's compiler wrapper.
 add_library(lockstep_perf_plain OBJECT
+  batched/gpu_runners.cpp
   batched/problem.cpp
   batched/workloads.cpp
   commands/compare.cpp
@@ -11,6 +12,7 @@ add_library(lockstep_perf_plain OBJECT
   commands/info.cpp
   commands/stations.cpp
   commands/tune.cpp
+  devices/bare_gpu.cpp
   files/matrix_file.cpp
   files/matrix_market.cpp
   files/npy.cpp
@@ -40,14 +42,17 @@ add_library(lockstep_perf_plain OBJECT
   workloads/product_check.cpp
   workloads/race.cpp
   workloads/suite_cases.cpp)
-target_include_directories(lockstep_perf_plain PUBLIC . ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(lockstep_perf_plain
-  PRIVATE lockstep_backends nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+target_include_directories(lockstep_perf_plain PUBLIC .)
+target_compile_definitions(lockstep_perf_plain PRIVATE LOCKSTEP_VENDOR_BLAS="${LOCKSTEP_VENDOR_BLAS}")
+target_link_libraries(lockstep_perf_plain PUBLIC lockstep_internals
+  PRIVATE nlohmann_json::nlohmann_json ${LOCKSTEP_OPENMP_RUNTIME} ${CMAKE_DL_LIBS})
 if(LOCKSTEP_HAS_CUDA)
-  target_sources(lockstep_perf_plain PRIVATE batched/cuda_runners.cpp devices/cuda.cpp peers/cublas.cpp)
+  target_sources(lockstep_perf_plain PRIVATE peers/cublas.cpp)
+  target_link_libraries(lockstep_perf_plain PRIVATE CUDA::cudart)
 else()
-  target_sources(lockstep_perf_plain PRIVATE devices/no_cuda.cpp batched/no_cuda_runners.cpp)
+  target_sources(lockstep_perf_plain PRIVATE peers/no_cublas.cpp)
 endif()
+lockstep_joins_files(lockstep_perf_plain)
 
 add_library(lockstep_perf STATIC
   batched/kokkos_runner.cpp
@@ -59,7 +64,9 @@ add_library(lockstep_perf STATIC
   flow/synthetic_runners.cpp)
 target_link_libraries(lockstep_perf PUBLIC lockstep_perf_plain Lockstep::lockstep)
 lockstep_compiles_flow_kernels(lockstep_perf)
-lockstep_joins_files_when_sanitized(lockstep_perf lockstep_perf_plain)
+if(LOCKSTEP_SANITIZE) # otherwise timed kernels are compiled as a user's would be
+  lockstep_joins_files(lockstep_perf)
+endif()
 
 if(Kokkos_ENABLE_CUDA AND LOCKSTEP_HAS_CUDA)
   add_library(lockstep_lazy_cuda_driver OBJECT devices/lazy_cuda_driver.cpp)

@@ -2,10 +2,12 @@
 add_library(lockstep_plain OBJECT
   core/overlap.cpp
   core/version.cpp
+  core/workspace_lease.cpp
   dense/batched_kernels.cpp
   dense/gemm_checks.cpp
   dense/machine_profile.cpp
   dense/profile_format.cpp
+  dense/trial.cpp
   dense/tuned_engines.cpp
   flow/comparison.cpp
   flow/equation.cpp
@@ -19,16 +21,30 @@ add_library(lockstep_plain OBJECT
   fused/epilogue_checks.cpp
   kernels/material.cpp
   kernels/piecewise_checks.cpp)
-target_include_directories(lockstep_plain PRIVATE . ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(lockstep_plain PRIVATE LOCKSTEP_VERSION_STRING="${PROJECT_VERSION}")
-target_link_libraries(lockstep_plain PRIVATE lockstep_backends)
+target_link_libraries(lockstep_plain PRIVATE lockstep_internals)
+lockstep_joins_files(lockstep_plain)
+set_source_files_properties(flow/recorder.cpp flow/tape.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+list(APPEND LOCKSTEP_OBJECTS $<TARGET_OBJECTS:lockstep_plain>)
 
-add_library(lockstep
-  $<TARGET_OBJECTS:lockstep_plain>
-  core/workspace_lease.cpp
-  dense/batched_instantiations.cpp
-  dense/instantiations.cpp)
+add_library(lockstep ${LOCKSTEP_OBJECTS} dense/batched_instantiations.cpp dense/instantiations.cpp)
 add_library(Lockstep::lockstep ALIAS lockstep)
 target_compile_features(lockstep PUBLIC cxx_std_20)
-target_include_directories(lockstep PUBLIC ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(lockstep PUBLIC lockstep_kokkos PRIVATE lockstep_backends)
+target_include_directories(lockstep PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(lockstep
+  PUBLIC lockstep_kokkos PRIVATE ${LOCKSTEP_OPENMP_RUNTIME} ${LOCKSTEP_HIP_RUNTIME})
+if(LOCKSTEP_HAS_CUDA)
+  target_link_libraries(lockstep PRIVATE CUDA::cudart) # the copy that Kokkos uses
+endif()
+# Headers call into the library's detail, so a program is rebuilt for each version.
+set_target_properties(lockstep PROPERTIES VERSION ${PROJECT_VERSION})
+
+if(LOCKSTEP_MPI)
+  find_package(MPI REQUIRED COMPONENTS CXX)
+  add_library(lockstep_mpi INTERFACE)
+  add_library(Lockstep::mpi ALIAS lockstep_mpi)
+  target_link_libraries(lockstep_mpi INTERFACE lockstep MPI::MPI_CXX)
+  set_target_properties(lockstep_mpi PROPERTIES EXPORT_NAME mpi)
+endif()
+
+add_subdirectory(blas)

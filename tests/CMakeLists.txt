@@ -4,6 +4,8 @@ find_package(Threads REQUIRED)
 
 # All that needs no Kokkos, so that it stays out of Kokkos's compiler wrapper.
 add_library(lockstep_tests_plain OBJECT
+  blas/process_test.cpp
+  blas/products_test.cpp
   core/overlap_test.cpp
   core/workspace_test.cpp
   dense/edge_cases_test.cpp
@@ -14,6 +16,7 @@ add_library(lockstep_tests_plain OBJECT
   dense/strassen_test.cpp
   flow/tuner_test.cpp
   examples/examples_test.cpp
+  hip/mfma_test.cpp
   perf/checks_test.cpp
   perf/command_line_test.cpp
   perf/matrix_market_test.cpp
@@ -24,7 +27,9 @@ add_library(lockstep_tests_plain OBJECT
   support/main.cpp
   support/problems.cpp)
 target_include_directories(lockstep_tests_plain PUBLIC .)
-target_compile_definitions(lockstep_tests_plain PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+target_compile_options(lockstep_tests_plain PRIVATE -O1) # they only drive the library
+target_compile_definitions(lockstep_tests_plain PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS PRIVATE
+  $<$<BOOL:${LOCKSTEP_OPENMP}>:LOCKSTEP_HAS_OPENMP> $<$<BOOL:${LOCKSTEP_SANITIZE}>:LOCKSTEP_SANITIZED>)
 target_link_libraries(lockstep_tests_plain
   PUBLIC doctest::doctest lockstep_perf_plain PRIVATE nlohmann_json::nlohmann_json)
 
@@ -35,10 +40,12 @@ add_library(lockstep_tests_dense OBJECT
   dense/gemm_in_kernel_test.cpp
   dense/gemm_test.cpp
   dense/memory_limits_test.cpp
+  dense/trial_test.cpp
   support/engines.cpp)
 target_link_libraries(lockstep_tests_dense PRIVATE lockstep_tests_plain lockstep_perf)
 
 add_executable(lockstep_tests
+  core/tools_test.cpp
   flow/control_test.cpp
   flow/grid_test.cpp
   flow/integers_test.cpp
@@ -60,11 +67,14 @@ add_executable(lockstep_tests
   kernels/neutron_step_test.cpp
   kernels/solids_test.cpp)
 target_link_libraries(lockstep_tests
-  PRIVATE lockstep_tests_dense lockstep_tests_plain lockstep_perf Threads::Threads)
+  PRIVATE lockstep_tests_dense lockstep_tests_plain lockstep_perf Lockstep::blas Threads::Threads)
 lockstep_compiles_flow_kernels(lockstep_tests)
 # It holds 64-bit numbers in a kernel of floats, whose vectors then span two registers.
 set_source_files_properties(flow/random_test.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi)
-lockstep_joins_files_when_sanitized(lockstep_tests lockstep_tests_dense lockstep_tests_plain)
+lockstep_joins_files(lockstep_tests_plain)
+if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP) # or each batch would keep one core for minutes
+  lockstep_joins_files(lockstep_tests lockstep_tests_dense)
+endif()
 add_dependencies(lockstep_tests lockstep_tool lockstep_euler lockstep_porting lockstep_tour)
 
 # Registers doctest suites as `device`.`suite`. `flag` tells the test program what they need.
@@ -79,43 +89,21 @@ endfunction()
 set(on_every_device
   batched batched_huge control edge_cases engines epilogue functions gemm gemm_in_kernel grid hllc
   huge integers limiters loop math memory neutrons random reduction reproducible riemann routes
-  solids strassen transform uniform_math verify)
+  solids strassen tools transform trial uniform_math verify)
 lockstep_add_suites(cpu "" ${on_every_device}
-  checks command_line files fit guard_pages machine_profile overlap planner profile tuner tuning workspace)
+  blas blas_process checks command_line files fit guard_pages machine_profile mfma overlap planner
+  profile tuner tuning workspace)
 lockstep_add_suites(gpu --gpu-kernels ${on_every_device})
-lockstep_add_suites(gpu --gpu command_line tuning)
-if(Kokkos_ENABLE_CUDA)
+lockstep_add_suites(gpu --gpu blas blas_process command_line tuning)
+set_property(TEST gpu.blas APPEND PROPERTY ENVIRONMENT LOCKSTEP_BLAS_DEVICE=gpu)
+if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP)
   lockstep_add_suites(gpu --gpu examples)
 else()
   lockstep_add_suites(cpu "" examples)
 endif()
 
-# Machine code is only free of branches if it is optimised and not instrumented.
-find_package(Python3 3.10 COMPONENTS Interpreter)
-function(lockstep_check_machine_code machine disassembler target)
-  add_test(NAME compiler.${machine}
-           COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/machine_code/check.py
-                   ${machine} "${disassembler}" $<TARGET_FILE:${target}>)
-  set_tests_properties(compiler.${machine} PROPERTIES SKIP_RETURN_CODE 77)
-endfunction()
-if(Python3_FOUND AND CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT LOCKSTEP_SANITIZE)
-  if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-    add_library(lockstep_flattened_kernels MODULE machine_code/flattened_kernels.cpp)
-    target_include_directories(lockstep_flattened_kernels PRIVATE ${PROJECT_SOURCE_DIR}/perf)
-    target_compile_options(lockstep_flattened_kernels PRIVATE -march=x86-64-v3)
-    target_link_libraries(lockstep_flattened_kernels PRIVATE Lockstep::lockstep)
-    add_dependencies(lockstep_tests lockstep_flattened_kernels)
-    lockstep_check_machine_code(x86 objdump lockstep_flattened_kernels)
-  endif()
-  if(Kokkos_ENABLE_CUDA)
-    find_program(LOCKSTEP_CUOBJDUMP cuobjdump HINTS ${CUDAToolkit_BIN_DIR})
-    lockstep_check_machine_code(sass ${LOCKSTEP_CUOBJDUMP} lockstep_tool)
-  endif()
+add_subdirectory(blas)
+include(compiler.cmake)
+if(NOT LOCKSTEP_SANITIZE)
+  add_subdirectory(package)
 endif()
-
-add_library(lockstep_misuse OBJECT EXCLUDE_FROM_ALL misuse/misuse.cpp)
-set_target_properties(lockstep_misuse PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-target_link_libraries(lockstep_misuse PRIVATE Lockstep::lockstep)
-add_test(NAME compiler.misuse
-         COMMAND ${CMAKE_COMMAND} -DBUILD_DIR=${CMAKE_BINARY_DIR}
-                 -P ${CMAKE_CURRENT_SOURCE_DIR}/misuse/expect_messages.cmake)

@@ -10,8 +10,7 @@ namespace {
 
 template <class T, Isa Set>
 const detail::Engine<T>* engine_for() {
-  static const CpuEngine<T> engine(kernels_for<T, Set>());
-  return &engine;
+  return new CpuEngine<T>(kernels_for<T, Set>());
 }
 
 template <class T>
@@ -33,11 +32,13 @@ std::vector<const detail::Engine<T>*> detect_engines() {
 
 template <class T>
 std::span<const detail::Engine<T>* const> engines() {
-  static const auto found = detect_engines<T>();
+  // Never destroyed, as a program may still multiply while it exits.
+  static const auto& found = *new auto(detect_engines<T>());
   return found;
 }
 
 #define LOCKSTEP_INSTANTIATE(T) template std::span<const detail::Engine<T>* const> engines<T>();
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
+#undef LOCKSTEP_INSTANTIATE
 
 }  // namespace lockstep::cpu

@@ -1,5 +1,9 @@
 #include "processor.hpp"
 
+#if defined(_OPENMP)
+#include <omp.h>
+#endif
+
 #include <cstdlib>
 #include <fstream>
 #include <string_view>
@@ -42,6 +46,13 @@ bool may_use(Isa isa) {
   return isa == Isa::baseline || (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"));
 }
 #endif
+
+int available_threads() {
+#if defined(_OPENMP)
+  if (omp_get_active_level() < omp_get_max_active_levels()) return omp_get_max_threads();
+#endif
+  return 1;
+}
 
 std::string processor_name() {
   if (std::string name = cpuinfo_field("model name"); !name.empty()) return name;

@@ -13,4 +13,7 @@ bool may_use(Isa isa);
 /// The processor's model, such as "AMD EPYC 7763 64-Core Processor", or "unknown processor".
 std::string processor_name();
 
+/// How many threads a parallel region would get here. Inside another one, that is usually one.
+int available_threads();
+
 }  // namespace lockstep::cpu

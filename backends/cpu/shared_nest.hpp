@@ -22,9 +22,10 @@ class SharedNest {
         packed_b_(scratch + schedule.workers * line_bytes) {}
 
   void operator()(const Team& team) const {
-    const auto [m, n, k] = product_.shape;
+    const Index n = product_.shape.n;
+    const Index k = product_.shape.k;
     const detail::Targets<T> accumulating = product_.c.accumulating();
-    for_each_part({0, n}, schedule_.panel_cols, [&, k = k](Range panel) {
+    for_each_part({0, n}, schedule_.panel_cols, [&](Range panel) {
       for_each_part({0, k}, schedule_.summation.depth, [&](Range inner) {
         // The previous panel is in use until every thread is here.
         if (panel.begin > 0 || inner.begin > 0) team.barrier();

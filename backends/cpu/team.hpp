@@ -1,6 +1,8 @@
 #pragma once
 
+#if defined(_OPENMP)
 #include <omp.h>
+#endif
 
 #include "kernels.hpp"
 
@@ -42,10 +44,15 @@ struct Team {
 };
 
 template <class Work>
-void run_team(int threads, const Work& work) {
-  if (threads == 1) return work(Team{});
+void run_team([[maybe_unused]] int threads, const Work& work) {
+#if defined(_OPENMP)
+  if (threads > 1) {
 #pragma omp parallel num_threads(threads)
-  work(Team{omp_get_thread_num(), omp_get_num_threads()});
+    work(Team{omp_get_thread_num(), omp_get_num_threads()});
+    return;
+  }
+#endif
+  work(Team{});
 }
 
 }  // namespace lockstep::cpu

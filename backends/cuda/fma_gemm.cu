@@ -3,7 +3,7 @@
 #include "kernels.hpp"
 #include "table.cuh"
 
-namespace lockstep::detail::cuda {
+namespace lockstep::detail::gpu::cuda {
 
 template <class T>
 std::vector<TileKernels> fma_kernels() {
@@ -13,4 +13,4 @@ std::vector<TileKernels> fma_kernels() {
 #define LOCKSTEP_INSTANTIATE(T) template std::vector<TileKernels> fma_kernels<T>();
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 
-}  // namespace lockstep::detail::cuda
+}  // namespace lockstep::detail::gpu::cuda

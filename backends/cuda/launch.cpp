@@ -1,21 +1,12 @@
-#include "launch.hpp"
+#include "gpu/launch.hpp"
 
 #include <limits>
 
 #include <lockstep/core/error.hpp>
 
-#include "check.hpp"
+#include "gpu/check.hpp"
 
-namespace lockstep::detail::cuda {
-
-DeviceScope::DeviceScope(int device) : device_(device) {
-  check(cudaGetDevice(&previous_), "find the current device");
-  if (previous_ != device_) check(cudaSetDevice(device_), "select the device");
-}
-
-DeviceScope::~DeviceScope() {
-  if (previous_ != device_) cudaSetDevice(previous_);
-}
+namespace lockstep::detail::gpu {
 
 void launch(const Queue& queue, const void* kernel, const Grid& grid, const void** arguments) {
   if (grid.blocks > std::numeric_limits<int>::max()) {
@@ -41,4 +32,4 @@ void launch(const Queue& queue, const void* kernel, const Grid& grid, const void
   check(cudaLaunchKernelExC(&config, kernel, const_cast<void**>(arguments)), "launch a kernel");
 }
 
-}  // namespace lockstep::detail::cuda
+}  // namespace lockstep::detail::gpu

@@ -5,7 +5,7 @@
 
 #include <lockstep/dense/detail/cuda/gemm_kernel.cuh>
 
-namespace lockstep::detail::cuda {
+namespace lockstep::detail::gpu::cuda {
 
 /// The kernels of the first `Rows` rows of a Tile's table.
 template <template <class, int, Major, Major> class Tile, class T, int Rows>
@@ -15,4 +15,4 @@ std::vector<TileKernels> table_of() {
   }(std::make_integer_sequence<int, Rows>());
 }
 
-}  // namespace lockstep::detail::cuda
+}  // namespace lockstep::detail::gpu::cuda

@@ -3,7 +3,7 @@
 #include "kernels.hpp"
 #include "table.cuh"
 
-namespace lockstep::detail::cuda {
+namespace lockstep::detail::gpu::cuda {
 
 template <class T>
 std::vector<TileKernels> tensor_kernels() {
@@ -13,4 +13,4 @@ std::vector<TileKernels> tensor_kernels() {
 template std::vector<TileKernels> tensor_kernels<double>();
 template std::vector<TileKernels> tensor_kernels<Complex<double>>();
 
-}  // namespace lockstep::detail::cuda
+}  // namespace lockstep::detail::gpu::cuda

@@ -1,6 +1,6 @@
 #pragma once
 
-// The contestants that need Kokkos or CUDA. Each waits for its work.
+// The contestants that need Kokkos or a GPU. Each waits for its work.
 
 #include <functional>
 
@@ -25,6 +25,6 @@ struct BatchRunners {
   std::function<const char*(const BatchJob&)> without_kokkos;  ///< for a GPU that Kokkos lacks
 };
 
-BatchRunners cuda_batch_runners();
+BatchRunners gpu_batch_runners();
 
 }  // namespace lockstep::perf

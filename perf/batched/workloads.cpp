@@ -77,7 +77,7 @@ Contest run_batches(const std::string& name, BatchInput input, Trial trial) {
   const auto device_output = trial.device.mirror(output);
   const BatchJob job{problem, static_cast<const double*>(device_inputs.get()),
                      static_cast<double*>(device_output.get())};
-  const BatchRunners runners = info.is_gpu ? cuda_batch_runners() : cpu_batch_runners(trial);
+  const BatchRunners runners = info.is_gpu ? gpu_batch_runners() : cpu_batch_runners(trial);
 
   const auto run = [&](const std::string& variant) -> Means {
     if (variant == "copy") {

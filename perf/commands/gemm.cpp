@@ -26,7 +26,7 @@ const Device& choose_device(const Machine& machine, const GemmRequest& request,
   std::string obstacle = machine.why_no_gpu();
   if (gpu != nullptr) {
     if (request.algorithm == "portable" && gpu->info().kokkos_space.empty()) {
-      obstacle = "this Kokkos has no CUDA space";
+      obstacle = "this Kokkos has no GPU space";
     } else if (bytes > gpu->available_memory()) {
       obstacle = "the product does not fit in its memory";
     } else {

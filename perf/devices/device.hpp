@@ -1,6 +1,6 @@
 #pragma once
 
-// A processor as the tool sees it. Only the implementations know about Kokkos or CUDA.
+// A processor as the tool sees it. Only the implementations know about Kokkos or a GPU's runtime.
 
 #include <memory>
 #include <string>

@@ -4,8 +4,8 @@
 
 #include <lockstep/dense/gemm.hpp>
 
-#include "devices/cuda.hpp"
 #include "devices/device.hpp"
+#include "gpu/runtime.hpp"
 #include "support/host.hpp"
 
 namespace lockstep::perf {
@@ -20,12 +20,12 @@ class KokkosDevice final : public Device {
 
  public:
   [[nodiscard]] DeviceInfo info() const override {
-    return {!is_cpu, is_cpu ? processor_name() : cuda_device_name(), Space::name(),
-            is_cpu ? static_cast<int>(space_.concurrency()) : 0};
+    return {!is_cpu, is_cpu ? processor_name() : detail::gpu::processor_name(queue().device),
+            Space::name(), is_cpu ? static_cast<int>(space_.concurrency()) : 0};
   }
 
   [[nodiscard]] double available_memory() const override {
-    return is_cpu ? available_host_memory() : cuda_available_memory();
+    return is_cpu ? available_host_memory() : static_cast<double>(detail::gpu::free_bytes());
   }
 
   [[nodiscard]] std::shared_ptr<void> mirror(HostMatrix& host) const override {

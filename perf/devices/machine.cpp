@@ -2,8 +2,9 @@
 
 #include <lockstep/core/detail/kokkos.hpp>
 
-#include "devices/cuda.hpp"
+#include "devices/bare_gpu.hpp"
 #include "devices/kokkos_device.hpp"
+#include "gpu/runtime.hpp"
 
 namespace lockstep::perf {
 namespace {
@@ -18,7 +19,7 @@ Kokkos::InitializationSettings settings() {
 Kokkos::InitArguments settings() { return {}; }
 #endif
 
-#if defined(KOKKOS_ENABLE_CUDA)
+#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
 // Kokkos::initialize aborts if it finds no GPU, so then the host spaces are started one by one.
 // Kokkos offers no public way to do so.
 void start_host_spaces() {
@@ -44,13 +45,13 @@ void stop_host_spaces() { Kokkos::finalize(); }
 }  // namespace
 
 Machine::Machine(bool wants_gpu)
-    : why_no_gpu_(wants_gpu ? cuda_obstacle() : "only the CPU was asked for") {
+    : why_no_gpu_(wants_gpu ? detail::gpu::obstacle() : "only the CPU was asked for") {
   if (why_no_gpu_.empty()) {
     Kokkos::initialize(settings());
     if constexpr (kokkos_has_gpu) {
       gpu_ = std::make_unique<KokkosDevice<Kokkos::DefaultExecutionSpace>>();
     } else {
-      gpu_ = make_bare_cuda_device();
+      gpu_ = make_bare_gpu();
     }
   } else {
     start_host_spaces();

@@ -101,8 +101,9 @@ std::optional<Peer> load_cpu_peer(const std::vector<std::string>& libraries) {
     }
   }
   if (first) return first;
-  for (const char* file :
-       {"libopenblas.so.0", "libmkl_rt.so", "libmkl_rt.so.2", "libmkl_rt.so.3", "libblis.so.4"}) {
+  for (const char* file : {LOCKSTEP_VENDOR_BLAS, "libopenblas.so.0", "libmkl_rt.so",
+                           "libmkl_rt.so.2", "libmkl_rt.so.3", "libblis.so.4"}) {
+    if (*file == '\0') continue;
     if (auto peer = peer_of(SharedLibrary(file), file)) return peer;
   }
   return std::nullopt;

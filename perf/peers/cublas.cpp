@@ -3,7 +3,7 @@
 #include <memory>
 #include <stdexcept>
 
-#include "cuda/check.hpp"
+#include "gpu/check.hpp"
 #include "peers/peer.hpp"
 #include "support/shared_library.hpp"
 
@@ -36,7 +36,7 @@ std::optional<Peer> load_gpu_peer() {
   if (!library.loaded()) return std::nullopt;
 
   void* memory = nullptr;
-  detail::cuda::check(cudaMalloc(&memory, workspace_bytes), "allocate cuBLAS's workspace");
+  detail::gpu::check(cudaMalloc(&memory, workspace_bytes), "allocate cuBLAS's workspace");
   const std::shared_ptr<void> workspace(memory, cudaFree);
   void* created = nullptr;
   check_cublas(library.find<int(void**)>("cublasCreate_v2")(&created));
@@ -57,7 +57,7 @@ std::optional<Peer> load_gpu_peer() {
                         &one, p.a, narrow(p.a_rows()), p.b, narrow(p.b_rows()), &beta, p.c,
                         narrow(p.m)));
     });
-    detail::cuda::check(cudaStreamSynchronize(nullptr), "finish cuBLAS's product");
+    detail::gpu::check(cudaStreamSynchronize(nullptr), "finish cuBLAS's product");
   };
   auto* const strided = library.find<StridedGemm>("cublasDgemmStridedBatched");
   const auto multiply_batch = [strided, workspace,
@@ -67,7 +67,7 @@ std::optional<Peer> load_gpu_peer() {
     check_cublas(strided(handle.get(), 0, 0, n, n, n, &alpha, a.data, n, a.steps.matrix, b.data, n,
                          b.steps.matrix, &beta, c.data, n, c.steps.matrix,
                          static_cast<int>(extents.count)));
-    detail::cuda::check(cudaStreamSynchronize(nullptr), "finish cuBLAS's batch");
+    detail::gpu::check(cudaStreamSynchronize(nullptr), "finish cuBLAS's batch");
   };
   return Peer{
       "cuBLAS " + std::to_string(version / 10000) + "." + std::to_string(version / 100 % 100),

@@ -23,7 +23,7 @@ struct Peer {
   std::vector<Peer> rivals = {};  ///< more libraries; for each product the fastest counts
 };
 
-/// The CBLAS libraries that are named. Without any, the first well-known one installed.
+/// The CBLAS libraries that are named. Without any, the build's or a well-known one.
 std::optional<Peer> load_cpu_peer(const std::vector<std::string>& libraries);
 
 std::optional<Peer> load_gpu_peer();

@@ -39,7 +39,7 @@ void print_machine(std::ostream& out, const MachineFacts& machine) {
     out << "\n  vendor library: " << (vendor.empty() ? "none found" : one_line(vendor))
         << "\n  portable and flow kernels: ";
     if (info.kokkos_space.empty()) {
-      out << "none, as this Kokkos has no CUDA space\n";
+      out << "none, as this Kokkos has no GPU space\n";
     } else {
       out << "Kokkos::" << info.kokkos_space
           << (info.is_gpu ? "" : ", " + threads(info.kokkos_threads)) << '\n';

@@ -1,6 +1,5 @@
 #include "support/host.hpp"
 
-#include <omp.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -63,7 +62,7 @@ double ulimit_headroom(decltype(RLIMIT_AS) resource, std::string_view usage) {
 
 std::string processor_name() { return cpu::processor_name(); }
 
-int host_threads() { return omp_get_max_threads(); }
+int host_threads() { return cpu::available_threads(); }
 
 double available_host_memory() {
   const auto installed = static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));

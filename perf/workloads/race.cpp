@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "devices/cuda.hpp"
+#include "gpu/runtime.hpp"
 
 namespace lockstep::perf {
 
@@ -11,10 +11,11 @@ std::vector<Result> race(const Trial& trial, HostMatrix& output, void* mirror,
                          const std::function<Verdict(const Means&)>& check, double pace,
                          std::byte start) {
   const bool on_gpu = trial.device.info().is_gpu;
-  const auto pinned = on_gpu ? cuda_pin(output.bytes()) : nullptr;
+  const auto pinned = on_gpu ? detail::gpu::pin(output.bytes()) : nullptr;
   const auto reset = [&] {
-    if (on_gpu) return cuda_fill(mirror, output.bytes().size(), start);
-    output.fill(start);
+    if (!on_gpu) return output.fill(start);
+    detail::gpu::fill(trial.device.queue(), mirror, output.bytes().size(), start);
+    trial.device.wait();
   };
 
   std::vector<Result> results(trial.variants.size());

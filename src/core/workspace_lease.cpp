@@ -1,7 +1,5 @@
 #include <lockstep/core/detail/workspace_lease.hpp>
 
-#include <Kokkos_Core.hpp>
-
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -26,8 +24,11 @@ class Pool {
     return pool;
   }
 
-  Workspace take(const Queue& queue) {
+  Workspace take(const Queue& queue, const Allocator& allocator) {
     const std::lock_guard lock(mutex_);
+    if (allocator.at_finalize != nullptr && !std::exchange(has_hook_, true)) {
+      allocator.at_finalize([] { instance().idle_.clear(); });
+    }
     const auto latest_first = std::views::reverse(idle_);
     const auto found = std::ranges::find_if(latest_first, [&](const Entry& entry) {
       return entry.queue.kind == queue.kind && entry.queue.id == queue.id;
@@ -68,13 +69,11 @@ class Pool {
     return bytes <= small_bytes ? 64 : 8;
   }
 
-  Pool() {
-    idle_.reserve(capacity(Queue::Kind::host, 0) + 3 * capacity(Queue::Kind::cuda, 0));
-    Kokkos::push_finalize_hook([this] { idle_.clear(); });
-  }
+  Pool() { idle_.reserve(capacity(Queue::Kind::host, 0) + 3 * capacity(Queue::Kind::gpu, 0)); }
 
   std::mutex mutex_;
   std::vector<Entry> idle_;
+  bool has_hook_ = false;
 };
 
 /// Packed panels span more pages than the TLB holds. The advice covers only our own memory.
@@ -102,7 +101,7 @@ WorkspaceLease::WorkspaceLease(Workspace* callers, const Queue& queue, const All
                                std::size_t bytes)
     : queue_(queue) {
   if (bytes == 0) return;
-  if (callers == nullptr) pooled_ = Pool::instance().take(queue);
+  if (callers == nullptr) pooled_ = Pool::instance().take(queue, allocator);
   Workspace& workspace = callers != nullptr ? *callers : pooled_;
 
   std::size_t needed = bytes + alignment;

@@ -6,7 +6,7 @@
 #include "cpu/processor.hpp"
 #if defined(LOCKSTEP_HAS_CUDA)
 #include "cuda/batched/multiply.hpp"
-#include "cuda/engines.hpp"
+#include "gpu/engines.hpp"
 #endif
 
 namespace lockstep::detail::batched {
@@ -38,8 +38,8 @@ std::span<const TunedKernel<T>> tuned_kernels(const Queue& queue) {
   }
 #if defined(LOCKSTEP_HAS_CUDA)
   // A GPU that has no engine is one that the build holds no code for.
-  if (queue.kind == Queue::Kind::cuda && !cuda::engines<T>(queue.device).empty()) {
-    static constexpr TunedKernel<T> on_cuda[] = {{"cuda-fma", cuda::batched::multiply<T>}};
+  if (queue.kind == Queue::Kind::gpu && !gpu::engines<T>(queue.device).empty()) {
+    static constexpr TunedKernel<T> on_cuda[] = {{"cuda-fma", gpu::cuda::batched::multiply<T>}};
     return on_cuda;
   }
 #endif
@@ -49,5 +49,6 @@ std::span<const TunedKernel<T>> tuned_kernels(const Queue& queue) {
 #define LOCKSTEP_INSTANTIATE(T) \
   template std::span<const TunedKernel<T>> tuned_kernels(const Queue&);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
+#undef LOCKSTEP_INSTANTIATE
 
 }  // namespace lockstep::detail::batched

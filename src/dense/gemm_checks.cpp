@@ -100,7 +100,6 @@ void check_options(const ProductChecks& checks, const GemmOptions& options) {
   if (depth > 0 && options.algorithm != Algorithm::strassen) {
     checks.refuse("strassen_depth is " + to_string(depth) + ", but the algorithm is not strassen");
   }
-  constexpr int max_threads = 4096;
   if (options.threads < 0 || options.threads > max_threads) {
     checks.refuse("threads is " + to_string(options.threads) + "; it must be from 1 to " +
                   to_string(max_threads) + ", or 0 for the execution space's concurrency");

@@ -6,13 +6,14 @@
 #include <thread>
 #include <vector>
 
+#include <lockstep/core/error.hpp>
 #include <lockstep/dense/detail/machine_profile.hpp>
+#include <lockstep/dense/detail/trial.hpp>
 
 #include "cpu/engines.hpp"
 #include "cpu/processor.hpp"
-#if defined(LOCKSTEP_HAS_CUDA)
-#include "cuda/engines.hpp"
-#endif
+#include "gpu/engines.hpp"
+#include "gpu/runtime.hpp"
 
 namespace lockstep::detail {
 namespace {
@@ -20,9 +21,7 @@ namespace {
 template <class T>
 std::span<const Engine<T>* const> engines_on(const Queue& queue) {
   if (queue.kind == Queue::Kind::host) return cpu::engines<T>();
-#if defined(LOCKSTEP_HAS_CUDA)
-  if (queue.kind == Queue::Kind::cuda) return cuda::engines<T>(queue.device);
-#endif
+  if (queue.kind == Queue::Kind::gpu) return gpu::engines<T>(queue.device);
   return {};
 }
 
@@ -69,25 +68,42 @@ class Roster {
 
 template <class T>
 std::span<const RatedEngine<T>> tuned_engines(const Queue& queue) {
+  // Never destroyed, as a program may still multiply while it exits.
   if (queue.kind == Queue::Kind::host) {
-    static const Roster<T> host(queue);
+    static const Roster<T>& host = *new Roster<T>(queue);
     return host.engines();
   }
-  if (queue.kind != Queue::Kind::cuda) return {};
+  if (queue.kind != Queue::Kind::gpu) return {};
   static std::mutex mutex;
-  static std::map<int, Roster<T>> cards;
+  static auto& cards = *new std::map<int, Roster<T>>;
   const std::lock_guard lock(mutex);
   return cards.try_emplace(queue.device, queue).first->second.engines();
 }
 
-#define LOCKSTEP_INSTANTIATE(T) \
+template <class T>
+const RatedEngine<T>& best_engine(const Queue& queue) {
+  const auto engines = tuned_engines<T>(queue);
+  if (engines.empty()) {
+    throw Error("this build has no engine for the " + processor_of(queue) +
+                "; see CMAKE_CUDA_ARCHITECTURES or CMAKE_HIP_ARCHITECTURES");
+  }
+  const RatedEngine<T>& best = engines.front();
+  if (best.traits.trial != nullptr &&
+      !passes_trial<T>({*best.engine, queue},
+                       {*cpu::engines<T>().front(), {.kind = Queue::Kind::host}})) {
+    throw Error(std::string("the engine ") + best.traits.name + " has failed its self-check");
+  }
+  return best;
+}
+
+#define LOCKSTEP_INSTANTIATE(T)                             \
+  template const RatedEngine<T>& best_engine(const Queue&); \
   template std::span<const RatedEngine<T>> tuned_engines(const Queue&);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
+#undef LOCKSTEP_INSTANTIATE
 
-std::string processor_of([[maybe_unused]] const Queue& queue) {
-#if defined(LOCKSTEP_HAS_CUDA)
-  if (queue.kind == Queue::Kind::cuda) return cuda::processor_name(queue.device);
-#endif
+std::string processor_of(const Queue& queue) {
+  if (queue.kind == Queue::Kind::gpu) return gpu::processor_name(queue.device);
   return cpu::processor_name();
 }
 

@@ -9,12 +9,7 @@ namespace lockstep::cpu::batched {
 namespace {
 
 // By name, as the compiler's own macros also follow a -march that the whole build is given.
-struct VectorBytesOf {
-  static constexpr int baseline = 16;
-  static constexpr int neon = 16;
-  static constexpr int avx2 = 32;
-  static constexpr int avx512 = 64;
-};
+enum VectorBytesOf { baseline = 16, neon = 16, avx2 = 32, avx512 = 64 };
 
 /// Matrices that share the cost of choosing their bands, and stay in the L1 cache between them.
 template <class T>

@@ -8,10 +8,10 @@
 
 #include <lockstep/dense/detail/cuda/ptx.cuh>
 
-#include "../engines.hpp"
-#include "../launch.hpp"
+#include "cuda/kernels.hpp"
+#include "gpu/launch.hpp"
 
-namespace lockstep::detail::cuda::batched {
+namespace lockstep::detail::gpu::cuda::batched {
 namespace {
 
 using Batch = detail::batched::Batch<double>;
@@ -122,4 +122,4 @@ bool try_by_warps(const Queue& queue, const Batch& batch) {
   return true;
 }
 
-}  // namespace lockstep::detail::cuda::batched
+}  // namespace lockstep::detail::gpu::cuda::batched

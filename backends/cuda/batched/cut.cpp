@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace lockstep::detail::cuda::batched {
+namespace lockstep::detail::gpu::cuda::batched {
 namespace {
 
 constexpr int contiguous_threads = 128;
@@ -96,4 +96,4 @@ Cut cut_for(const Request& request, Tile tile) {
   return request.interleaved() ? interleaved_cut(request, tile) : contiguous_cut(request, tile);
 }
 
-}  // namespace lockstep::detail::cuda::batched
+}  // namespace lockstep::detail::gpu::cuda::batched

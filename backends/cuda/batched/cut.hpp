@@ -7,7 +7,7 @@
 
 #include <lockstep/dense/detail/batched/batch.hpp>
 
-namespace lockstep::detail::cuda::batched {
+namespace lockstep::detail::gpu::cuda::batched {
 
 using detail::batched::Extents;
 using detail::batched::Steps;
@@ -65,4 +65,4 @@ std::size_t best_tile(const Extents& extents, std::initializer_list<Tile> tiles)
 
 Cut cut_for(const Request& request, Tile tile);
 
-}  // namespace lockstep::detail::cuda::batched
+}  // namespace lockstep::detail::gpu::cuda::batched

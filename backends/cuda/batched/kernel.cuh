@@ -6,7 +6,7 @@
 #include "slab_stream.cuh"
 #include "thread_tile.cuh"
 
-namespace lockstep::detail::cuda::batched {
+namespace lockstep::detail::gpu::cuda::batched {
 
 template <class T, int Rows, int Cols, int MostThreads>
 __global__ void __launch_bounds__(MostThreads, 1) batch_kernel(const __grid_constant__ Job<T> job) {
@@ -43,4 +43,4 @@ __global__ void __launch_bounds__(MostThreads, 1) batch_kernel(const __grid_cons
   }
 }
 
-}  // namespace lockstep::detail::cuda::batched
+}  // namespace lockstep::detail::gpu::cuda::batched

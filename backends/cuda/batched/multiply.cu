@@ -2,12 +2,12 @@
 
 #include <type_traits>
 
-#include "../check.hpp"
-#include "../launch.hpp"
 #include "by_warps.hpp"
+#include "gpu/check.hpp"
+#include "gpu/launch.hpp"
 #include "kernel.cuh"
 
-namespace lockstep::detail::cuda::batched {
+namespace lockstep::detail::gpu::cuda::batched {
 namespace {
 
 template <int Rows, int Cols, int MostThreads>
@@ -49,4 +49,4 @@ void multiply(const Queue& queue, const Batch<T>& batch) {
 #define LOCKSTEP_INSTANTIATE(T) template void multiply(const Queue&, const Batch<T>&);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 
-}  // namespace lockstep::detail::cuda::batched
+}  // namespace lockstep::detail::gpu::cuda::batched

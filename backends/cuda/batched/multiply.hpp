@@ -3,9 +3,9 @@
 #include <lockstep/core/detail/queue.hpp>
 #include <lockstep/dense/detail/batched/batch.hpp>
 
-namespace lockstep::detail::cuda::batched {
+namespace lockstep::detail::gpu::cuda::batched {
 
 template <class T>
 void multiply(const Queue& queue, const detail::batched::Batch<T>& batch);
 
-}  // namespace lockstep::detail::cuda::batched
+}  // namespace lockstep::detail::gpu::cuda::batched

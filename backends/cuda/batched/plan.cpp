@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <limits>
 
-namespace lockstep::detail::cuda::batched {
+namespace lockstep::detail::gpu::cuda::batched {
 namespace {
 
 using Role = Box::Role;
@@ -101,4 +101,4 @@ Plan plan_for(const Request& request, Tile tile, Cut cut, Room room) {
   return plan_for(request, tile, cut, room);
 }
 
-}  // namespace lockstep::detail::cuda::batched
+}  // namespace lockstep::detail::gpu::cuda::batched

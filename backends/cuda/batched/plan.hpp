@@ -5,7 +5,7 @@
 
 #include "cut.hpp"
 
-namespace lockstep::detail::cuda::batched {
+namespace lockstep::detail::gpu::cuda::batched {
 
 /// Divides by a multiplication. Exact while the dividend times the divisor is below 2^31.
 struct Divisor {
@@ -78,4 +78,4 @@ struct Room {
 /// Slabs get thinner than the cut's if there is no room for that.
 Plan plan_for(const Request& request, Tile tile, Cut cut, Room room);
 
-}  // namespace lockstep::detail::cuda::batched
+}  // namespace lockstep::detail::gpu::cuda::batched

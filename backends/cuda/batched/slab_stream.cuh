@@ -2,7 +2,7 @@
 
 #include "transfer.cuh"
 
-namespace lockstep::detail::cuda::batched {
+namespace lockstep::detail::gpu::cuda::batched {
 
 /// A block's part of one group of matrices. Working it out again is cheaper than the registers that
 /// would hold it.
@@ -84,4 +84,4 @@ class SlabStream {
   int k_ = 0;  ///< a longer product is passed to gemm
 };
 
-}  // namespace lockstep::detail::cuda::batched
+}  // namespace lockstep::detail::gpu::cuda::batched

@@ -2,7 +2,7 @@
 
 #include "transfer.cuh"
 
-namespace lockstep::detail::cuda::batched {
+namespace lockstep::detail::gpu::cuda::batched {
 
 /// A thread's entries of C. They lie a whole row or column of threads apart, so that neighbouring
 /// threads read neighbouring entries.
@@ -92,4 +92,4 @@ class ThreadTile {
   T sums_[Cols][Rows] = {};
 };
 
-}  // namespace lockstep::detail::cuda::batched
+}  // namespace lockstep::detail::gpu::cuda::batched

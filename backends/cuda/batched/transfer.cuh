@@ -6,7 +6,7 @@
 
 #include "plan.hpp"
 
-namespace lockstep::detail::cuda::batched {
+namespace lockstep::detail::gpu::cuda::batched {
 
 /// Hidden from the optimiser, which would work out all that follows from it before the main loop,
 /// and run out of registers.
@@ -90,4 +90,4 @@ __device__ __forceinline__ void write_back(const Box& box, Triple extents, char*
   });
 }
 
-}  // namespace lockstep::detail::cuda::batched
+}  // namespace lockstep::detail::gpu::cuda::batched

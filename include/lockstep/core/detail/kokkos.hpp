@@ -5,6 +5,7 @@
 #include <Kokkos_Core.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -28,11 +29,13 @@
 #define LOCKSTEP_IF_OPENMP(X)
 #endif
 #if defined(KOKKOS_ENABLE_CUDA)
-#define LOCKSTEP_IF_CUDA(X) X(Kokkos::Cuda)
+#define LOCKSTEP_IF_GPU(X) X(Kokkos::Cuda)
+#elif defined(KOKKOS_ENABLE_HIP)
+#define LOCKSTEP_IF_GPU(X) X(Kokkos::HIP)
 #else
-#define LOCKSTEP_IF_CUDA(X)
+#define LOCKSTEP_IF_GPU(X)
 #endif
-#define LOCKSTEP_FOR_EACH_SPACE(X) LOCKSTEP_IF_SERIAL(X) LOCKSTEP_IF_OPENMP(X) LOCKSTEP_IF_CUDA(X)
+#define LOCKSTEP_FOR_EACH_SPACE(X) LOCKSTEP_IF_SERIAL(X) LOCKSTEP_IF_OPENMP(X) LOCKSTEP_IF_GPU(X)
 // clang-format on
 
 namespace lockstep::detail {
@@ -142,10 +145,18 @@ inline Queue queue_of(const Kokkos::Cuda& space) {
     throw Error(std::string("the execution space's stream is unusable: ") +
                 cudaGetErrorString(status));
   }
-  return {.kind = Queue::Kind::cuda,
+  return {.kind = Queue::Kind::gpu,
           .device = space.cuda_device(),
           .stream = space.cuda_stream(),
           .id = id};
+}
+#elif defined(KOKKOS_ENABLE_HIP)
+inline Queue queue_of(const Kokkos::HIP& space) {
+  // A handle may be recycled, but Kokkos waits for a stream before it lets go of it.
+  return {.kind = Queue::Kind::gpu,
+          .device = space.hip_device(),
+          .stream = space.hip_stream(),
+          .id = reinterpret_cast<std::uintptr_t>(space.hip_stream())};
 }
 #endif
 
@@ -161,7 +172,8 @@ Allocator allocator_of(const Space& space) {
         bytes);
     return std::shared_ptr<void>(view, view->data());
   };
-  return {Memory::name(), &space, allocate};
+  const auto at_finalize = [](void (*hook)()) { Kokkos::push_finalize_hook(hook); };
+  return {Memory::name(), &space, allocate, at_finalize};
 }
 
 }  // namespace lockstep::detail

@@ -14,6 +14,7 @@ struct Allocator {
   std::string_view memory_space;
   const void* instance;
   std::shared_ptr<void> (*allocate)(const void* instance, std::size_t bytes);
+  void (*at_finalize)(void (*hook)()) = nullptr;  ///< if its memory must be freed by then
 };
 
 /// Temporary memory for one call: the caller's Workspace, or else one from the library's pool.

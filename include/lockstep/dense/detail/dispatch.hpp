@@ -2,20 +2,29 @@
 
 // Chooses the engine for an execution space and a scalar type.
 
+#include <span>
+
 #include <lockstep/core/detail/kokkos.hpp>
 #include <lockstep/dense/detail/gemm_driver.hpp>
 #include <lockstep/dense/detail/portable_engine.hpp>
+#include <lockstep/dense/detail/trial.hpp>
 #include <lockstep/dense/detail/tuned_engines.hpp>
 
 namespace lockstep::detail {
 
 template <class Space, class T>
-GemmResult dispatch_gemm(const Space& space, const GemmCall<T>& call, const GemmOptions& options) {
-  const Region region("Lockstep::gemm");
-  const Queue queue = queue_of(space);
+bool is_trusted(const Space& space, const Queue& queue, const RatedEngine<T>& rated) {
+  if (rated.traits.trial == nullptr) return true;
+  return passes_trial<T>({*rated.engine, queue}, {PortableEngine<Space, T>(space), queue});
+}
+
+/// On the first of the tuned engines if it may be used, and otherwise on the portable one.
+template <class Space, class T>
+GemmResult run_on_best(std::span<const RatedEngine<T>> tuned, const Space& space,
+                       const Queue& queue, const GemmCall<T>& call, const GemmOptions& options) {
   if constexpr (has_tuned_engines<T>) {
-    const auto tuned = tuned_engines<T>(queue);
-    if (options.algorithm != Algorithm::portable && !tuned.empty()) {
+    if (options.algorithm != Algorithm::portable && !tuned.empty() &&
+        is_trusted(space, queue, tuned.front())) {
       // The CPU engine runs on the calling thread, outside the instance's own order.
       if constexpr (runs_on_host<Space>) wait_for(space);
       return run_gemm(tuned.front(), queue, allocator_of(space), call, options);
@@ -23,6 +32,15 @@ GemmResult dispatch_gemm(const Space& space, const GemmCall<T>& call, const Gemm
   }
   const PortableEngine<Space, T> portable(space);
   return run_gemm<T>({&portable}, queue, allocator_of(space), call, options);
+}
+
+template <class Space, class T>
+GemmResult dispatch_gemm(const Space& space, const GemmCall<T>& call, const GemmOptions& options) {
+  const Region region("Lockstep::gemm");
+  const Queue queue = queue_of(space);
+  std::span<const RatedEngine<T>> tuned;
+  if constexpr (has_tuned_engines<T>) tuned = tuned_engines<T>(queue);
+  return run_on_best(tuned, space, queue, call, options);
 }
 
 // The library holds these, so a caller's file compiles no kernel.

@@ -14,11 +14,14 @@ namespace lockstep::detail {
 
 using Offer = std::function<void(const Route&)>;
 
+struct Trial;
+
 struct EngineTraits {
   const char* name;
   int max_input_terms;  ///< longer sums are added up, by an Update, before multiply() sees them
   std::span<const Path> paths;
   bool fans_in_one_pass = false;
+  Trial* trial = nullptr;  ///< if it must prove itself before it gets a caller's work
 };
 
 /// Engines take any strides, but are fastest when the targets' rows are adjacent. Extents are

@@ -37,7 +37,11 @@ struct GemmResult {
   bool finished = false;  ///< whether the engine has applied the call's Finisher
 };
 
-enum class Op { none, transpose, conjugate_transpose };
+enum class Op { none, transpose, conjugate_transpose, conjugate };
+
+inline bool transposes(Op op) { return op == Op::transpose || op == Op::conjugate_transpose; }
+
+inline constexpr int max_threads = 4096;
 
 struct CheckedGemm {
   Op op_a;

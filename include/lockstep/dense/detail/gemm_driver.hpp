@@ -22,20 +22,25 @@ Strides ranked_strides(const Matrix<T>& matrix) {
 
 template <class T>
 Sum<T> operand_of(const Matrix<const T>& matrix, Op op) {
-  const auto stored =
-      Sum<T>::of(matrix.data, ranked_strides(matrix), op == Op::conjugate_transpose);
-  return op == Op::none ? stored : stored.transposed();
+  const bool conjugates = op == Op::conjugate_transpose || op == Op::conjugate;
+  const auto stored = Sum<T>::of(matrix.data, ranked_strides(matrix), conjugates);
+  return transposes(op) ? stored.transposed() : stored;
 }
 
-/// Checks a call. Engines want C's rows adjacent, so the result may be its transpose.
+/// Engines want C's rows adjacent, so the result may be the call's transpose.
 template <class T>
-Product<T> product_of(const GemmCall<T>& call, const GemmOptions& options) {
-  const CheckedGemm checked = check_gemm(call.trans_a, call.trans_b, call.a.footprint(),
-                                         call.b.footprint(), call.c.footprint(), options);
+Product<T> oriented_product(const GemmCall<T>& call, const CheckedGemm& checked) {
   const Product<T> product{
       checked.shape, operand_of(call.a, checked.op_a), operand_of(call.b, checked.op_b),
       Targets<T>::of(call.c.data, ranked_strides(call.c), call.alpha, call.beta), call.finish};
   return product.c.strides.row <= product.c.strides.col ? product : product.transposed();
+}
+
+/// Checks a call.
+template <class T>
+Product<T> product_of(const GemmCall<T>& call, const GemmOptions& options) {
+  return oriented_product(call, check_gemm(call.trans_a, call.trans_b, call.a.footprint(),
+                                           call.b.footprint(), call.c.footprint(), options));
 }
 
 /// A plan's workspace: the engine's scratch, and after it Strassen's sums.
@@ -81,17 +86,16 @@ void run_plan(const RatedEngine<T>& rated, const Queue& queue, const Allocator& 
 }
 
 template <class T>
-GemmResult run_gemm(const RatedEngine<T>& rated, Queue queue, const Allocator& allocator,
-                    const GemmCall<T>& call, const GemmOptions& options) {
-  Product<T> product = product_of(call, options);
+GemmResult run_product(const RatedEngine<T>& rated, Queue queue, const Allocator& allocator,
+                       const Product<T>& product, const GemmOptions& options) {
   if (options.threads > 0) queue.threads = options.threads;
   const auto [m, n, k] = product.shape;
   const char* const name = rated.traits.name;
 
   if (m == 0 || n == 0) return {{name, 0}};
-  if (k == 0 || call.alpha == T(0)) {
-    product.c.blocks[0].alpha = T(0);
-    if (!(call.beta == T(1))) rated.engine->update(queue, {m, n, product.c});
+  if (const Target<T>& c = product.c.blocks[0]; k == 0 || c.alpha == T(0)) {
+    const auto scaled_c = Targets<T>::of(c.data, product.c.strides, T(0), c.beta);
+    if (!(c.beta == T(1))) rated.engine->update(queue, {m, n, scaled_c});
     return {{name, 0}};
   }
 
@@ -100,6 +104,12 @@ GemmResult run_gemm(const RatedEngine<T>& rated, Queue queue, const Allocator& a
                                        : Planner<T>(rated, queue).plan(product, options);
   run_plan(rated, queue, allocator, product, plan, options.workspace);
   return {{name, plan.depth}, plan.route.finishes};
+}
+
+template <class T>
+GemmResult run_gemm(const RatedEngine<T>& rated, const Queue& queue, const Allocator& allocator,
+                    const GemmCall<T>& call, const GemmOptions& options) {
+  return run_product(rated, queue, allocator, product_of(call, options), options);
 }
 
 }  // namespace lockstep::detail

@@ -41,7 +41,7 @@ class RecentPlans {
     Shape shape;
     std::array<Strides, 3> strides;
     const RatedEngine<T>* engine;
-    const cuda::TileKernels* epilogue_kernels;
+    const gpu::TileKernels* epilogue_kernels;
     bool has_epilogue;
     int passes_over_c;
     int threads;

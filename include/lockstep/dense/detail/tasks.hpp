@@ -4,7 +4,7 @@
 
 #include <lockstep/dense/detail/operands.hpp>
 
-namespace lockstep::detail::cuda {
+namespace lockstep::detail::gpu {
 struct TileKernels;
 }
 
@@ -35,7 +35,7 @@ struct Finisher {
   const void* state = nullptr;
 
   /// For a CUDA engine: its first tiling, compiled with the work, whose argument is `*state`.
-  const cuda::TileKernels* kernels = nullptr;
+  const gpu::TileKernels* kernels = nullptr;
   bool transposed = false;  ///< the product's rows are the columns that the work knows
 
   void operator()(const Patch& patch) const {

@@ -17,6 +17,11 @@ inline constexpr bool has_tuned_engines =
 template <class T>
 std::span<const RatedEngine<T>> tuned_engines(const Queue& queue);
 
+/// The fastest of them, for a caller that has no portable engine: a trial's witness is then the
+/// CPU's engine. Throws Error if none may be used.
+template <class T>
+const RatedEngine<T>& best_engine(const Queue& queue);
+
 /// The model, which names its profile.
 std::string processor_of(const Queue& queue);
 

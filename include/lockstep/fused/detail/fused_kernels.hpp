@@ -21,14 +21,14 @@ namespace lockstep::detail {
 
 /// Null if there are none for this space, type or compiler.
 template <class Space, class T, class Work>
-const cuda::TileKernels* fused_kernels() {
+const gpu::TileKernels* fused_kernels() {
 #if defined(LOCKSTEP_FUSES_ON_CUDA)
   if constexpr (std::is_same_v<Space, Kokkos::Cuda> && std::is_same_v<T, float>) {
-    static const auto kernels = cuda::kernels_for<cuda::FmaTile, T, 0, Work>();
+    static const auto kernels = gpu::cuda::kernels_for<gpu::cuda::FmaTile, T, 0, Work>();
     return &kernels;
   } else if constexpr (std::is_same_v<Space, Kokkos::Cuda> &&
                        std::min({__CUDA_ARCH_LIST__}) >= 800) {
-    static const auto kernels = cuda::kernels_for<cuda::TensorTile, T, 0, Work>();
+    static const auto kernels = gpu::cuda::kernels_for<gpu::cuda::TensorTile, T, 0, Work>();
     return &kernels;
   } else {
     return nullptr;

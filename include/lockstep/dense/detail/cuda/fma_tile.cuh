@@ -1,9 +1,9 @@
 #pragma once
 
+#include <lockstep/dense/detail/cuda/fma_tilings.hpp>
 #include <lockstep/dense/detail/cuda/slab.cuh>
-#include <lockstep/dense/detail/cuda/tiling.hpp>
 
-namespace lockstep::detail::cuda {
+namespace lockstep::detail::gpu::cuda {
 
 /// One thread's part of a tile of C, summed by ordinary multiply-adds. It runs on every card.
 /// Slabs are stored along x, so that a thread reads its rows and columns 16 bytes at a time.
@@ -106,4 +106,4 @@ class FmaTile {
   T sums_[rows][cols] = {};
 };
 
-}  // namespace lockstep::detail::cuda
+}  // namespace lockstep::detail::gpu::cuda

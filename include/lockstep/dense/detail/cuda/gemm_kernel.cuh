@@ -6,10 +6,10 @@
 #include <type_traits>
 
 #include <lockstep/dense/detail/cuda/slab.cuh>
-#include <lockstep/dense/detail/cuda/tile_kernel.hpp>
 #include <lockstep/dense/detail/cuda/write_back.cuh>
+#include <lockstep/dense/detail/gpu/tile_kernel.hpp>
 
-namespace lockstep::detail::cuda {
+namespace lockstep::detail::gpu::cuda {
 
 template <class Tile>
 inline constexpr int stage_size = Tile::SlabA::size + Tile::SlabB::size;
@@ -139,4 +139,4 @@ TileKernels kernels_for() {
            kernel_for<Tile<T, Row, Major::k, Major::k>, Epilogue>()}};
 }
 
-}  // namespace lockstep::detail::cuda
+}  // namespace lockstep::detail::gpu::cuda

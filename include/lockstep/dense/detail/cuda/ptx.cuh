@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-namespace lockstep::detail::cuda {
+namespace lockstep::detail::gpu::cuda {
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
 inline constexpr bool has_fp64_tensor_cores = false;
@@ -112,4 +112,4 @@ __device__ __forceinline__ void mma_16x8x8(double (&c)[4], const double (&a)[4],
 #endif
 }
 
-}  // namespace lockstep::detail::cuda
+}  // namespace lockstep::detail::gpu::cuda

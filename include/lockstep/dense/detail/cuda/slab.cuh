@@ -2,25 +2,10 @@
 
 // Moves one operand from global to shared memory, a slab of the inner dimension at a time.
 
-#include <lockstep/dense/detail/cuda/arguments.hpp>
 #include <lockstep/dense/detail/cuda/ptx.cuh>
+#include <lockstep/dense/detail/gpu/slab.hpp>
 
-namespace lockstep::detail::cuda {
-
-/// The layout of a slab in shared memory. `Pad` keeps a warp's reads in different banks.
-template <class T, int Extent, int Depth, Major Order, int Pad>
-struct Slab {
-  using Scalar = T;
-  static constexpr int extent = Extent;
-  static constexpr int depth = Depth;
-  static constexpr Major major = Order;
-  static constexpr int pitch = (Order == Major::x ? Extent : Depth) + Pad;
-  static constexpr int size = pitch * (Order == Major::x ? Depth : Extent);
-
-  __device__ static constexpr int offset(int x, int k) {
-    return Order == Major::x ? k * pitch + x : x * pitch + k;
-  }
-};
+namespace lockstep::detail::gpu::cuda {
 
 /// One thread's share of copying a tile's slabs. Threads walk along `Source`, the panel's major
 /// index, so that their reads coalesce. Places past the panel's last x are left as they are: they
@@ -130,4 +115,4 @@ class SlabCopier {
   int xs_;
 };
 
-}  // namespace lockstep::detail::cuda
+}  // namespace lockstep::detail::gpu::cuda

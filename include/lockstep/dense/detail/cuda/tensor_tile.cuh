@@ -1,9 +1,9 @@
 #pragma once
 
 #include <lockstep/dense/detail/cuda/slab.cuh>
-#include <lockstep/dense/detail/cuda/tiling.hpp>
+#include <lockstep/dense/detail/gpu/tiling.hpp>
 
-namespace lockstep::detail::cuda {
+namespace lockstep::detail::gpu::cuda {
 
 /// One thread's part of a tile of C in FP64, real or complex, summed by the tensor cores.
 /// Slabs keep the order that they have in global memory, so all whole copies are 16 bytes wide.
@@ -138,4 +138,4 @@ class TensorTile {
   double sums_[parts][blocks_down][blocks_across][4] = {};
 };
 
-}  // namespace lockstep::detail::cuda
+}  // namespace lockstep::detail::gpu::cuda

@@ -5,12 +5,12 @@
 
 #include <type_traits>
 
-#include <lockstep/dense/detail/cuda/arguments.hpp>
 #include <lockstep/dense/detail/cuda/ptx.cuh>
-#include <lockstep/dense/detail/cuda/tiling.hpp>
+#include <lockstep/dense/detail/gpu/arguments.hpp>
+#include <lockstep/dense/detail/gpu/tiling.hpp>
 #include <lockstep/dense/detail/tile_order.hpp>
 
-namespace lockstep::detail::cuda {
+namespace lockstep::detail::gpu::cuda {
 
 /// The epilogue of a plain product.
 struct Unchanged {
@@ -165,4 +165,4 @@ class WriteBack {
   TileCorner corner_;
 };
 
-}  // namespace lockstep::detail::cuda
+}  // namespace lockstep::detail::gpu::cuda

@@ -1,0 +1,39 @@
+#pragma once
+
+// CUDA's names for what backends/gpu needs of a runtime.
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+
+namespace lockstep::detail::gpu::api {
+
+inline constexpr const char* name = "CUDA";
+
+using Status = cudaError_t;
+using Stream = cudaStream_t;
+using Attribute = cudaDeviceAttr;
+using Properties = cudaDeviceProp;
+
+inline constexpr Status success = cudaSuccess;
+inline constexpr auto any_direction = cudaMemcpyDefault;
+
+inline constexpr auto last_error = cudaGetLastError;
+inline constexpr auto describe = cudaGetErrorString;
+inline constexpr auto driver_version = cudaDriverGetVersion;
+inline constexpr auto count_devices = cudaGetDeviceCount;
+inline constexpr auto get_device = cudaGetDevice;
+inline constexpr auto set_device = cudaSetDevice;
+inline constexpr auto get_attribute = cudaDeviceGetAttribute;
+inline constexpr auto get_properties = cudaGetDeviceProperties;
+inline constexpr auto measure_memory = cudaMemGetInfo;
+inline constexpr Status (*allocate)(void**, std::size_t) = cudaMalloc;
+inline constexpr auto release = cudaFree;
+inline constexpr auto pin = cudaHostRegister;
+inline constexpr auto unpin = cudaHostUnregister;
+inline constexpr auto copy = cudaMemcpyAsync;
+inline constexpr auto copy_lines = cudaMemcpy2DAsync;
+inline constexpr auto fill = cudaMemsetAsync;
+inline constexpr auto wait = cudaStreamSynchronize;
+
+}  // namespace lockstep::detail::gpu::api

@@ -1,0 +1,39 @@
+// A build with neither CUDA nor HIP has this in place of the rest of backends/gpu.
+
+#include <lockstep/core/error.hpp>
+
+#include "engines.hpp"
+#include "runtime.hpp"
+
+namespace lockstep::detail::gpu {
+namespace {
+
+[[noreturn]] void refuse() { throw Error(obstacle()); }
+
+}  // namespace
+
+std::string obstacle() { return "this build has no CUDA or HIP back end"; }
+
+Queue default_queue() { refuse(); }
+std::string processor_name(int /*device*/) { refuse(); }
+std::size_t free_bytes() { refuse(); }
+Allocator allocator_of(const Queue& /*queue*/) { refuse(); }
+std::shared_ptr<void> pin(std::span<std::byte> /*memory*/) { refuse(); }
+void copy(const Queue& /*queue*/, void* /*to*/, const void* /*from*/, const Lines& /*lines*/) {
+  refuse();
+}
+void fill(const Queue& /*queue*/, void* /*memory*/, std::size_t /*bytes*/, std::byte /*value*/) {
+  refuse();
+}
+void wait(const Queue& /*queue*/) { refuse(); }
+
+template <class T>
+std::span<const Engine<T>* const> engines(int /*device*/) {
+  return {};
+}
+
+#define LOCKSTEP_INSTANTIATE(T) template std::span<const Engine<T>* const> engines<T>(int);
+LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
+#undef LOCKSTEP_INSTANTIATE
+
+}  // namespace lockstep::detail::gpu

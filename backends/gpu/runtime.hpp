@@ -1,0 +1,46 @@
+#pragma once
+
+// A GPU's memory and streams, for code that has no Kokkos. Failures throw Error.
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string>
+
+#include <lockstep/core/detail/queue.hpp>
+#include <lockstep/core/detail/workspace_lease.hpp>
+
+namespace lockstep::detail::gpu {
+
+/// Why no GPU can be used, or nothing if one can. Only then may the other functions be called.
+std::string obstacle();
+
+/// The default stream of the current device.
+Queue default_queue();
+
+std::string processor_name(int device);
+
+/// Of the current device.
+std::size_t free_bytes();
+
+/// The result refers to `queue`.
+Allocator allocator_of(const Queue& queue);
+
+/// Copies to and from the GPU are several times faster while the result lives.
+std::shared_ptr<void> pin(std::span<std::byte> memory);
+
+/// `count` runs of `bytes`, whose starts lie a pitch apart.
+struct Lines {
+  std::size_t bytes;
+  std::size_t count = 1;
+  std::size_t to_pitch = bytes;
+  std::size_t from_pitch = bytes;
+};
+
+// These are queued. Memory may be the host's or the device's.
+void copy(const Queue& queue, void* to, const void* from, const Lines& lines);
+void fill(const Queue& queue, void* memory, std::size_t bytes, std::byte value);
+
+void wait(const Queue& queue);
+
+}  // namespace lockstep::detail::gpu

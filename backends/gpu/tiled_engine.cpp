@@ -1,0 +1,164 @@
+#include "tiled_engine.hpp"
+
+#include <algorithm>
+#include <cstdint>
+
+#include "kernels.hpp"
+#include "launch.hpp"
+#include "occupancy.hpp"
+
+namespace lockstep::detail::gpu {
+namespace {
+
+constexpr Index most_vectors = 2;              // the vector kernel reads the matrix again for each
+constexpr Index least_staggered_depth = 1024;  // a shorter tile does not repay the delay
+
+/// Tiles that are not square are tall, so a wide product is better computed as its transpose.
+bool is_turned(const Tiling& tiling, Shape shape) {
+  return shape.m < tiling.rows && shape.m < shape.n && tiling.cols < tiling.rows;
+}
+
+Shape shape_for(const Tiling& tiling, Shape shape) {
+  return is_turned(tiling, shape) ? Shape{shape.n, shape.m, shape.k} : shape;
+}
+
+/// Strides count, but not addresses: where an operand lies must not change the route and the bits.
+template <class T>
+bool has_wide_lines(Strides strides, Index extent) {
+  const auto [along, across] = std::minmax(strides.row, strides.col);
+  return along == 1 && (extent == 1 || across * sizeof(T) % 16 == 0);
+}
+
+template <class T>
+bool is_vectorisable(const Targets<T>& c, Shape shape) {
+  std::uintptr_t bits = (shape.m | (shape.n > 1 ? c.strides.col : 0)) * sizeof(T);
+  for (int t = 0; t < c.count; ++t) bits |= reinterpret_cast<std::uintptr_t>(c.blocks[t].data);
+  return c.strides.row == 1 && bits % 16 == 0;
+}
+
+/// Whether the kernels that hold the product's epilogue are for this route.
+template <class T>
+bool can_finish(const Product<T>& product, const Tiling& tiling, int splits) {
+  const TileKernels* fused = product.finish.kernels;
+  return fused != nullptr && splits == 1 && fused->tiling.rows == tiling.rows &&
+         fused->tiling.cols == tiling.cols;
+}
+
+}  // namespace
+
+template <class T>
+TiledEngine<T>::TiledEngine(const Design& design)
+    : name_(design.name),
+      card_(design.card),
+      kernels_(design.kernels),
+      trial_(design.needs_trial ? std::make_unique<Trial>() : nullptr) {
+  kernels_.push_back(vector_kernels<T>());
+  std::erase_if(kernels_, [&](const TileKernels& row) {
+    return std::ranges::any_of(row.by_orders, [&](const TileKernel& kernel) {
+      return kernel.shared_bytes(row.tiling.stages) > card_.shared_bytes;
+    });
+  });
+  for (const TileKernels& row : kernels_) paths_.push_back(design.costs.of(row.tiling.name));
+  paths_.push_back(design.costs.of("update"));
+}
+
+template <class T>
+EngineTraits TiledEngine<T>::traits() const {
+  // Asynchronous copies bypass the registers, so they cannot add terms up on the way.
+  return {.name = name_,
+          .max_input_terms = 1,
+          .paths = paths_,
+          .fans_in_one_pass = true,
+          .trial = trial_.get()};
+}
+
+template <class T>
+void TiledEngine<T>::list_routes(const Queue& /*queue*/, const Product<T>& product,
+                                 const Offer& offer) const {
+  const Traffic traffic{.entry_bytes = sizeof(T),
+                        .products_per_entry = parts_of<T> * parts_of<T>,
+                        .narrow = !has_wide_lines<T>(product.a.strides, product.shape.m) ||
+                                  !has_wide_lines<T>(product.b.strides, product.shape.n),
+                        .passes_over_c = product.c.passes(),
+                        .overlapped = card_.overlaps_launches && product.chain != Chain::none};
+
+  for (std::size_t path = 0; path < kernels_.size(); ++path) {
+    const Tiling& tiling = kernels_[path].tiling;
+    const Shape shape = shape_for(tiling, product.shape);
+    if (tiling.cols == 1 && shape.n > most_vectors) continue;
+    const Occupancy occupancy(tiling, card_.multiprocessors, shape);
+    occupancy.for_each_split([&](int splits) {
+      offer({.path = static_cast<int>(path),
+             .splits = splits,
+             .finishes = can_finish(product, tiling, splits),
+             .scratch_bytes = occupancy.partial_sums(splits) * sizeof(T),
+             .demand = occupancy.demand(splits, traffic)});
+    });
+  }
+}
+
+template <class T>
+Route TiledEngine<T>::route_of(const Queue& /*queue*/, const Update<T>& update) const {
+  return {.path = static_cast<int>(kernels_.size()),
+          .demand = {.calls = 1, .far_bytes = update.bytes()}};
+}
+
+template <class T>
+std::size_t TiledEngine<T>::scratch_bytes(const Queue& /*queue*/, Shape shape) const {
+  std::size_t entries = 0;
+  for (const TileKernels& row : kernels_) {
+    const Occupancy occupancy(row.tiling, card_.multiprocessors, shape_for(row.tiling, shape));
+    occupancy.for_each_split(
+        [&](int splits) { entries = std::max(entries, occupancy.partial_sums(splits)); });
+  }
+  return entries * sizeof(T);
+}
+
+template <class T>
+void TiledEngine<T>::multiply(const Queue& queue, const Product<T>& product, const Route& route,
+                              std::byte* scratch) const {
+  const TileKernels& kernels = route.finishes ? *product.finish.kernels : kernels_[route.path];
+  const Tiling& tiling = kernels.tiling;
+  const Product<T> p = is_turned(tiling, product.shape) ? product.transposed() : product;
+  const auto [m, n, k] = p.shape;
+  const Occupancy occupancy(tiling, card_.multiprocessors, p.shape);
+  T* const parts = reinterpret_cast<T*>(scratch);
+  const bool staggers = card_.overlaps_launches && p.chain == Chain::first &&
+                        tiling.blocks_per_sm == 1 && occupancy.tiles() > card_.multiprocessors &&
+                        k >= least_staggered_depth;
+  auto args = GemmArguments<T>::of(p);
+  if (route.splits > 1) args.c = Targets<T>::of(parts, {1, m});
+  args.part_depth = occupancy.part_depth(route.splits);
+  args.part_stride = m * n;
+  args.c_vectorisable = is_vectorisable(args.c, p.shape);
+  if (staggers) args.staggered_blocks = card_.multiprocessors;
+
+  const TileKernel& kernel = kernels(args.a.major, args.b.major);
+  const Index stages = std::min<Index>(args.part_depth / tiling.depth, tiling.stages);
+  const char no_epilogue = 0;
+  const void* arguments[] = {&args, route.finishes ? product.finish.state : &no_epilogue};
+  launch(queue, kernel.function,
+         {.blocks = occupancy.tiles(),
+          .threads = tiling.threads,
+          .shared_bytes = kernel.shared_bytes(stages),
+          .layers = route.splits,
+          .overlaps_previous = card_.overlaps_launches && p.chain == Chain::later},
+         arguments);
+  if (route.splits > 1) add_up<T>(queue, {parts, m, n, route.splits, p.c}, card_.overlaps_launches);
+}
+
+template <class T>
+void TiledEngine<T>::update(const Queue& queue, const Update<T>& update) const {
+  gpu::update(queue, update);
+}
+
+template <class T>
+void TiledEngine<T>::fan(const Queue& queue, const Fan<T>& fan) const {
+  gpu::fan(queue, fan);
+}
+
+#define LOCKSTEP_INSTANTIATE(T) template class TiledEngine<T>;
+LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
+#undef LOCKSTEP_INSTANTIATE
+
+}  // namespace lockstep::detail::gpu

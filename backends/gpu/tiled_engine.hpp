@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include <lockstep/dense/detail/engine.hpp>
+#include <lockstep/dense/detail/trial.hpp>
+
+#include "design.hpp"
+
+namespace lockstep::detail::gpu {
+
+/// Offers each tiling of a table, with the inner dimension whole or split, and launches them.
+template <class T>
+class TiledEngine final : public Engine<T> {
+ public:
+  explicit TiledEngine(const Design& design);
+
+  [[nodiscard]] EngineTraits traits() const override;
+  void list_routes(const Queue& queue, const Product<T>& product,
+                   const Offer& offer) const override;
+  [[nodiscard]] Route route_of(const Queue& queue, const Update<T>& update) const override;
+  [[nodiscard]] std::size_t scratch_bytes(const Queue& queue, Shape shape) const override;
+  void multiply(const Queue& queue, const Product<T>& product, const Route& route,
+                std::byte* scratch) const override;
+  void update(const Queue& queue, const Update<T>& update) const override;
+  void fan(const Queue& queue, const Fan<T>& fan) const override;
+
+ private:
+  const char* name_;
+  Card card_;
+  std::vector<TileKernels> kernels_;
+  std::vector<Path> paths_;
+  std::unique_ptr<Trial> trial_;
+};
+
+}  // namespace lockstep::detail::gpu

@@ -1,0 +1,63 @@
+#include "devices/bare_gpu.hpp"
+
+#include <cstddef>
+#include <stdexcept>
+
+#include <lockstep/dense/detail/gemm_driver.hpp>
+#include <lockstep/dense/detail/tuned_engines.hpp>
+
+#include "gpu/runtime.hpp"
+
+namespace lockstep::perf {
+namespace {
+
+namespace gpu = detail::gpu;
+
+class BareGpu final : public Device {
+ public:
+  [[nodiscard]] DeviceInfo info() const override {
+    return {true, gpu::processor_name(queue_.device), ""};
+  }
+  [[nodiscard]] double available_memory() const override {
+    return static_cast<double>(gpu::free_bytes());
+  }
+
+  [[nodiscard]] std::shared_ptr<void> mirror(HostMatrix& host) const override {
+    return allocator().allocate(&queue_, host.bytes().size());
+  }
+  void upload(void* mirror, const HostMatrix& host) const override {
+    gpu::copy(queue_, mirror, host.bytes().data(), {host.bytes().size()});
+    wait();
+  }
+  void download(HostMatrix& host, const void* mirror) const override {
+    gpu::copy(queue_, host.bytes().data(), mirror, {host.bytes().size()});
+    wait();
+  }
+
+  [[nodiscard]] GemmInfo multiply(const DeviceProduct& product,
+                                  const GemmOptions& options) const override {
+    if (options.algorithm == Algorithm::portable) {
+      throw std::runtime_error("Kokkos kernels on the GPU need a Kokkos with CUDA or HIP");
+    }
+    const GemmInfo info = product.type.visit([&]<class Number>(Number) {
+      using T = detail::EngineScalarOf<Number>;
+      const auto& engine = detail::best_engine<T>(queue_);
+      return detail::run_gemm(engine, queue_, allocator(), product.call<T>(), options).info;
+    });
+    wait();
+    return info;
+  }
+
+  [[nodiscard]] detail::Queue queue() const override { return queue_; }
+  [[nodiscard]] detail::Allocator allocator() const override { return gpu::allocator_of(queue_); }
+  void wait() const override { gpu::wait(queue_); }
+
+ private:
+  detail::Queue queue_ = gpu::default_queue();
+};
+
+}  // namespace
+
+std::unique_ptr<Device> make_bare_gpu() { return std::make_unique<BareGpu>(); }
+
+}  // namespace lockstep::perf

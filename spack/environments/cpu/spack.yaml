@@ -1,0 +1,9 @@
+# For CPUs, with a BLAS for `lockstep compare` to race.
+spack:
+  repos:
+    lockstep: $env/../../spack_repo/lockstep
+  specs:
+    - lockstep +vendor_blas
+  concretizer:
+    unify: true
+  view: true

@@ -1,0 +1,25 @@
+#pragma once
+
+// The BLAS has no way to return an error, so this library, unlike the rest, may print.
+
+#include <atomic>
+#include <cstdio>
+#include <string>
+
+namespace lockstep::detail::blas {
+
+/// One line, which other threads' lines do not break up.
+inline void say(const std::string& text) { std::fprintf(stderr, "lockstep: %s\n", text.c_str()); }
+
+/// For a trouble that every later call may meet again.
+class Warning {
+ public:
+  void once(const std::string& text) {
+    if (!given_.exchange(true)) say(text);
+  }
+
+ private:
+  std::atomic<bool> given_ = false;
+};
+
+}  // namespace lockstep::detail::blas

@@ -1,0 +1,38 @@
+#pragma once
+
+// What a library without an initialise or a finalise call must know of its process and threads.
+
+#include <lockstep/core/workspace.hpp>
+
+#include "blas/settings.hpp"
+
+namespace lockstep::detail::blas {
+
+/// The first call reads them, and does all other work that is done only once.
+const Settings& settings();
+
+/// Whether this is the child of a fork. The parent's OpenMP threads are then gone, though its
+/// runtime may still count on them, and a GPU that the parent has used is out of reach.
+bool is_forked();
+
+/// The calling thread's workspaces, for the length of one call. Large ones are freed after it.
+class ThreadMemory {
+ public:
+  struct Workspaces {
+    Workspace host;
+    Workspace device;
+    Workspace device_operands;
+  };
+
+  ThreadMemory();
+  ThreadMemory(const ThreadMemory&) = delete;
+  ThreadMemory& operator=(const ThreadMemory&) = delete;
+  ~ThreadMemory();
+
+  Workspaces* operator->() const { return workspaces_; }
+
+ private:
+  Workspaces* workspaces_;
+};
+
+}  // namespace lockstep::detail::blas

@@ -1,0 +1,29 @@
+add_executable(lockstep_blas_caller caller.cpp)
+target_include_directories(lockstep_blas_caller PRIVATE ..)
+target_link_libraries(lockstep_blas_caller
+  PRIVATE Lockstep::blas Threads::Threads ${LOCKSTEP_OPENMP_RUNTIME})
+add_dependencies(lockstep_tests lockstep_blas_caller)
+
+if(LOCKSTEP_SANITIZE)
+  return() # other people's programs cannot load an instrumented library
+endif()
+
+set(library $<TARGET_FILE:lockstep_blas>)
+set(LOCKSTEP_NETLIB_TESTERS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/blas CACHE PATH
+    "The folder of xblat3d and the other testers of Debian's libblas-test")
+add_test(NAME blas.netlib
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/netlib.sh ${library} ${LOCKSTEP_NETLIB_TESTERS})
+
+function(lockstep_has_numpy result python)
+  execute_process(COMMAND ${python} -c "import numpy" RESULT_VARIABLE status ERROR_QUIET)
+  if(NOT status EQUAL 0)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+find_program(LOCKSTEP_NUMPY_PYTHON python3 VALIDATOR lockstep_has_numpy)
+if(LOCKSTEP_NUMPY_PYTHON)
+  add_test(NAME blas.numpy
+           COMMAND ${CMAKE_COMMAND} -E env LD_PRELOAD=${library} LOCKSTEP_BLAS_LOG=1
+                   ${LOCKSTEP_NUMPY_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/numpy_matmul.py)
+endif()
+set_tests_properties(blas.netlib PROPERTIES SKIP_RETURN_CODE 77)
