@@ -26,11 +26,13 @@ constexpr int pad_for(Major order) {
 /// The same tile and warps, as wavefronts. Registers hold the next slab, so there is one stage.
 template <class T>
 constexpr Tiling on_wavefronts(std::string_view name) {
-  const Tiling row = *std::ranges::find(tensor_tilings<double>, name, &Tiling::name);
+  Tiling row = *std::ranges::find(tensor_tilings<double>, name, &Tiling::name);
   const std::size_t bytes = (row.rows + row.cols) * (row.depth + pad_for<T>(Major::k)) * sizeof(T);
-  const int blocks = std::min(row.blocks_per_sm, static_cast<int>(lds_bytes / bytes));
-  return {row.name,         row.rows, row.cols,     row.depth,      row.warps_down,
-          row.warps_across, blocks,   /*stages=*/1, wavefront_lanes};
+  row.blocks_per_sm = std::min(row.blocks_per_sm, static_cast<int>(lds_bytes / bytes));
+  row.stages = 1;
+  row.lanes = wavefront_lanes;
+  row.threads = wavefront_lanes * row.warps_down * row.warps_across;
+  return row;
 }
 
 template <class T>
