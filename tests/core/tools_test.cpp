@@ -38,7 +38,8 @@ bool is_allowed(const ToolEvent& event, const Space& space) {
   const bool is_ours = event.label.starts_with("Lockstep::");
   const bool is_on_instance = event.instance == Kokkos::Tools::Experimental::device_id(space);
   if (event.kind == kernel) return is_ours && is_on_instance;
-  if (event.kind == fence) return is_on_instance;  // Kokkos adds some of its own
+  // Kokkos adds fences of its own. The one exception is documented: a GPU's workspace that grows.
+  if (event.kind == fence) return is_on_instance || event.label.ends_with(" async free");
   // Kokkos also makes scratch memory for an instance's first team launch or scan.
   if (event.kind == allocation) return is_ours || event.label.starts_with("Kokkos::");
   return is_ours || event.kind == region_end;

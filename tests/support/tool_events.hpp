@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <lockstep/core/detail/kokkos.hpp>
@@ -40,7 +41,8 @@ std::vector<ToolEvent> events_during(const Work& work) {
   tools::set_allocate_data_callback([](Kokkos::Tools::SpaceHandle, const char* label, const void*,
                                        std::uint64_t) { events.push_back({allocation, label}); });
   tools::set_begin_fence_callback([](const char* label, std::uint32_t instance, std::uint64_t*) {
-    events.push_back({fence, label, instance});
+    const bool is_for_the_profiler = std::string_view(label).ends_with("Kokkos Profile Tool Fence");
+    if (!is_for_the_profiler) events.push_back({fence, label, instance});
   });
   work();
   return events;

@@ -160,17 +160,33 @@ inline Queue queue_of(const Kokkos::HIP& space) {
 }
 #endif
 
+inline constexpr const char* workspace_label = "Lockstep::workspace";
+
+/// Kokkos fences every instance of every space before it frees host memory, so this goes around it.
+inline std::shared_ptr<void> allocate_on_host(std::size_t bytes) {
+  const auto handle = Kokkos::Tools::make_space_handle(Kokkos::HostSpace::name());
+  void* const memory = ::operator new(bytes);
+  Kokkos::Tools::allocateData(handle, workspace_label, memory, bytes);
+  return {memory, [handle, bytes](void* owned) {
+            Kokkos::Tools::deallocateData(handle, workspace_label, owned, bytes);
+            ::operator delete(owned);
+          }};
+}
+
 /// The result refers to `space`.
 template <class Space>
 Allocator allocator_of(const Space& space) {
   using Memory = typename Space::memory_space;
-  const auto allocate = [](const void* instance, std::size_t bytes) {
-    using Bytes = Kokkos::View<char*, Memory>;
-    const auto view = std::make_shared<Bytes>(
-        Kokkos::view_alloc(*static_cast<const Space*>(instance), Kokkos::WithoutInitializing,
-                           std::string("Lockstep::workspace")),
-        bytes);
-    return std::shared_ptr<void>(view, view->data());
+  const auto allocate = []([[maybe_unused]] const void* instance, std::size_t bytes) {
+    if constexpr (std::is_same_v<Memory, Kokkos::HostSpace>) {
+      return allocate_on_host(bytes);
+    } else {
+      const auto view = std::make_shared<Kokkos::View<char*, Memory>>(
+          Kokkos::view_alloc(*static_cast<const Space*>(instance), Kokkos::WithoutInitializing,
+                             std::string(workspace_label)),
+          bytes);
+      return std::shared_ptr<void>(view, view->data());
+    }
   };
   const auto at_finalize = [](void (*hook)()) { Kokkos::push_finalize_hook(hook); };
   return {Memory::name(), &space, allocate, at_finalize};

@@ -62,8 +62,9 @@ class UniformMath {
     const Real near_one = x * from_high(normaliser(x));
     const Real root = Newton<Real, Seed>::sqrt(near_one);
     const Real factor = from_high(one + (one >> 1) - (normaliser(x) >> 1));
-    const bool is_own_root = (high_as_float(near_one) == 0) | (high(near_one) == infinity);
-    return pick(is_own_root, near_one, root * factor);
+    const bool is_zero = high_as_float(near_one) == 0;
+    const bool is_infinite = high(near_one) == infinity;
+    return pick(is_zero | is_infinite, near_one, root * factor);
 #endif
   }
 
