@@ -102,7 +102,7 @@ struct VectorOperands {
     bool reads_;
   };
 
-  /// Writes a patch of values, whose columns fill whole vectors and lie `pitch` apart, to C.
+  /// Writes a patch of values, whose columns lie `pitch` apart, to C.
   [[gnu::noinline]] static void write(const detail::Targets<T>& c, Index corner, Index rows,
                                       Index cols, const T* values, Index pitch) {
     const detail::Strides strides = c.strides;
@@ -117,8 +117,8 @@ struct VectorOperands {
           target.write(top + i, 1, S::width, S::load(column + i));
         }
         for (Index i = whole; i < rows; i += S::width) {
-          target.write(top + i * strides.row, strides.row, lesser(S::width, rows - i),
-                       S::load(column + i));
+          const Index count = lesser(S::width, rows - i);
+          target.write(top + i * strides.row, strides.row, count, S::load(column + i, 1, count));
         }
       }
     }

@@ -33,6 +33,13 @@ bool is_finite(T x) {
   return std::isfinite(std::real(x)) && std::isfinite(std::imag(x));
 }
 
+/// Arithmetic on a variable that the next call leaves unset is then an invalid operation.
+template <class T>
+[[gnu::noinline]] void poison_stack() {
+  volatile T stack[32768];
+  for (volatile T& entry : stack) entry = std::numeric_limits<T>::signaling_NaN();
+}
+
 TEST_SUITE("edge_cases") {
   TEST_CASE_TEMPLATE("beta = 0 ignores NaN in C", T, LOCKSTEP_TEST_SCALARS) {
     Random random(8);
@@ -137,6 +144,7 @@ TEST_SUITE("edge_cases") {
       for (const auto& engine : engines<T>()) {
         if (engine.name == "portable") continue;  // it pads its tiles with zeros
         CAPTURE(engine.name);
+        poison_stack<T>();
         std::feclearexcept(FE_INVALID);
         CHECK(engine.solve(problem, {.threads = 1}).size() == problem.buffer.size());
         CHECK(std::fetestexcept(FE_INVALID) == 0);
