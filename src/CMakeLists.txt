@@ -27,12 +27,20 @@ lockstep_joins_files(lockstep_plain)
 set_source_files_properties(flow/recorder.cpp flow/tape.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 list(APPEND LOCKSTEP_OBJECTS $<TARGET_OBJECTS:lockstep_plain>)
 
-add_library(lockstep ${LOCKSTEP_OBJECTS} dense/batched_instantiations.cpp dense/instantiations.cpp)
+add_library(lockstep_instantiations OBJECT dense/batched_instantiations.cpp dense/instantiations.cpp)
+target_link_libraries(lockstep_instantiations PRIVATE lockstep_internals lockstep_kokkos)
+
+add_library(lockstep ${LOCKSTEP_OBJECTS} $<TARGET_OBJECTS:lockstep_instantiations>)
 add_library(Lockstep::lockstep ALIAS lockstep)
 target_compile_features(lockstep PUBLIC cxx_std_20)
 target_include_directories(lockstep PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(lockstep
-  PUBLIC lockstep_kokkos PRIVATE ${LOCKSTEP_OPENMP_RUNTIME} ${LOCKSTEP_HIP_RUNTIME})
+target_link_libraries(lockstep PRIVATE ${LOCKSTEP_OPENMP_RUNTIME} ${LOCKSTEP_HIP_RUNTIME})
+if(BUILD_SHARED_LIBS AND LOCKSTEP_KOKKOS_TYPE STREQUAL "STATIC_LIBRARY")
+  # The program supplies it. A second copy here would construct and destroy its globals twice.
+  target_link_libraries(lockstep INTERFACE lockstep_kokkos)
+else()
+  target_link_libraries(lockstep PUBLIC lockstep_kokkos)
+endif()
 if(LOCKSTEP_HAS_CUDA)
   target_link_libraries(lockstep PRIVATE CUDA::cudart) # the copy that Kokkos uses
 endif()

@@ -8,12 +8,12 @@ arguments=("$@")
 checkout=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-prefix="$work/moved prefix"
+prefix=$work/moved
 
 fail() { echo "$*" >&2 && exit 1; }
 
 build_project() {
-  "$cmake" -S "$1" -B "$work/$2" --no-warn-unused-cli "${arguments[@]}" "${@:3}"
+  "$cmake" -S "$1" -B "$work/$2" "${arguments[@]}" "${@:3}"
   "$cmake" --build "$work/$2" --parallel 2
 }
 

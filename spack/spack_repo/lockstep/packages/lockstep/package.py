@@ -6,7 +6,6 @@ from spack.package import (
     depends_on,
     join_path,
     license,
-    requires,
     run_after,
     variant,
     version,
@@ -55,7 +54,6 @@ class Lockstep(CMakePackage, CudaPackage, ROCmPackage):
         depends_on(f"kokkos cuda_arch={arch}", when=f"+cuda cuda_arch={arch}")
     for target in ROCmPackage.amdgpu_targets:
         depends_on(f"kokkos amdgpu_target={target}", when=f"+rocm amdgpu_target={target}")
-    requires("^kokkos+pic", "^kokkos+shared", policy="any_of", when="+shared")
 
     conflicts("%gcc@:11", msg="Lockstep needs the C++20 of GCC 12 or later")
     conflicts("+cuda", when="+rocm", msg="A build has one GPU back end")
