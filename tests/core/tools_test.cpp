@@ -142,6 +142,7 @@ TEST_SUITE("tools") {
             events_during(slip), [&](const ToolEvent& event) { return !is_allowed(event, space); });
       };
       CHECK(is_noticed([] { Kokkos::fence("Lockstep::slip"); }));
+      if (!on_gpu()) return;  // Kokkos gives all instances of a host space one number
       CHECK(is_noticed(
           [&] { transform("slip", usual, branching, Magnitude{}, inputs(x), outputs(x)); }));
       usual.fence();

@@ -71,6 +71,9 @@ struct Nested {
 struct GuardedReciprocal {
   template <class Flow, class Real>
   KOKKOS_FUNCTION Real operator()(Flow flow, Real d) const {
+#if defined(__clang__) && !LOCKSTEP_GPU_PASS
+#pragma clang fp exceptions(maytrap)  // or Clang, under `branching`, divides ahead of the test
+#endif
     return flow.branch(d > 0, [&](auto) { return 1 / d; }, [](auto) { return 0; });
   }
 };

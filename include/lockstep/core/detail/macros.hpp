@@ -26,6 +26,13 @@
 #define LOCKSTEP_FLAT LOCKSTEP_ANYWHERE
 #endif
 
+// The same for a lambda, or for a function that only a CPU runs.
+#if defined(__clang__) && defined(__OPTIMIZE__)
+#define LOCKSTEP_FLAT_LINK __attribute__((flatten))
+#else
+#define LOCKSTEP_FLAT_LINK
+#endif
+
 // Set while the compiler generates GPU code.
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
 #define LOCKSTEP_GPU_PASS 1

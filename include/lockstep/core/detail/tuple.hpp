@@ -73,7 +73,7 @@ inline constexpr std::size_t position_of_true = [] {
 /// Calls `function` with those items whose flag is true.
 template <bool... Keep, class Function, class... Ts>
 LOCKSTEP_FLAT auto with_those(const Function& function, const Ts&... items) {
-  return [&]<std::size_t... I>(std::index_sequence<I...>) {
+  return [&]<std::size_t... I>(std::index_sequence<I...>) LOCKSTEP_FLAT_LINK {
     return function(nth<position_of_true<I, Keep...>>(items...)...);
   }(std::make_index_sequence<(Keep + ... + 0)>{});
 }

@@ -32,8 +32,8 @@ LOCKSTEP_FLAT auto run_masked(Control& self, Condition taken, const Arm& arm) {
 template <class Kernel, class Control, class Arguments>
 LOCKSTEP_FLAT auto run_on_arguments(const Kernel& kernel, Control& control,
                                     const Arguments& arguments) {
-  const auto whole = [&](auto flow) {
-    return arguments.unpack([&](const auto&... each) {
+  const auto whole = [&](auto flow) LOCKSTEP_FLAT_LINK {
+    return arguments.unpack([&](const auto&... each) LOCKSTEP_FLAT_LINK {
       return kernel(flow, std::remove_cvref_t<decltype(each)>(each)...);
     });
   };

@@ -52,7 +52,8 @@ void for_each_stretch(const std::string& name, const Space& space, Index size, c
 
 /// Calls visit(control, row, position) with a fresh control for each row of lanes.
 template <class Control, int Rank, class Visit>
-void for_each_row(const Grid<Rank>& grid, Index first, Index last, const Visit& visit) {
+LOCKSTEP_FLAT_LINK void for_each_row(const Grid<Rank>& grid, Index first, Index last,
+                                     const Visit& visit) {
   constexpr int width = Control::width;
   while (first < last) {
     Row<Rank, width> row{grid.point(first)};
