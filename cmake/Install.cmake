@@ -23,6 +23,9 @@ set_target_properties(lockstep lockstep_blas PROPERTIES INSTALL_RPATH_USE_LINK_P
 if(TARGET lockstep_tool)
   file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
   set_property(TARGET lockstep_tool APPEND PROPERTY INSTALL_RPATH $ORIGIN/${to_libraries})
+  if(LOCKSTEP_HAS_CUDA) # the next line would leave out a toolkit that lies inside the checkout
+    set_property(TARGET lockstep lockstep_tool APPEND PROPERTY INSTALL_RPATH ${CUDAToolkit_LIBRARY_DIR})
+  endif()
   set_target_properties(lockstep_tool PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS lockstep_tool)
 endif()

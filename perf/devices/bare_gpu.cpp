@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <stdexcept>
 
+#include <lockstep/core/error.hpp>
 #include <lockstep/dense/detail/gemm_driver.hpp>
 #include <lockstep/dense/detail/tuned_engines.hpp>
 
@@ -57,6 +58,16 @@ class BareGpu final : public Device {
 };
 
 }  // namespace
+
+std::string bare_gpu_obstacle() {
+  if (std::string obstacle = gpu::obstacle(); !obstacle.empty()) return obstacle;
+  try {
+    detail::best_engine<double>(gpu::default_queue());
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return "";
+}
 
 std::unique_ptr<Device> make_bare_gpu() { return std::make_unique<BareGpu>(); }
 

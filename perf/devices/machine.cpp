@@ -11,6 +11,10 @@ namespace {
 
 constexpr bool kokkos_has_gpu = !detail::runs_on_host<Kokkos::DefaultExecutionSpace>;
 
+std::string gpu_obstacle() {
+  return kokkos_has_gpu ? detail::gpu::obstacle() : bare_gpu_obstacle();
+}
+
 #if KOKKOS_VERSION >= 30700
 Kokkos::InitializationSettings settings() {
   return Kokkos::InitializationSettings().set_disable_warnings(true);
@@ -45,7 +49,7 @@ void stop_host_spaces() { Kokkos::finalize(); }
 }  // namespace
 
 Machine::Machine(bool wants_gpu)
-    : why_no_gpu_(wants_gpu ? detail::gpu::obstacle() : "only the CPU was asked for") {
+    : why_no_gpu_(wants_gpu ? gpu_obstacle() : "only the CPU was asked for") {
   if (why_no_gpu_.empty()) {
     Kokkos::initialize(settings());
     if constexpr (kokkos_has_gpu) {
