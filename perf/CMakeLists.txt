@@ -78,6 +78,9 @@ endif()
 
 add_library(lockstep_main OBJECT main.cpp)
 target_link_libraries(lockstep_main PRIVATE lockstep_perf_plain CLI11::CLI11)
+if(LOCKSTEP_SANITIZE)
+  target_compile_options(lockstep_main PRIVATE -O0) # a third of the time
+endif()
 
 add_executable(lockstep_tool $<TARGET_OBJECTS:lockstep_main>)
 set_target_properties(lockstep_tool PROPERTIES OUTPUT_NAME lockstep)

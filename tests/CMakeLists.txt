@@ -17,6 +17,7 @@ add_library(lockstep_tests_plain OBJECT
   flow/tuner_test.cpp
   examples/examples_test.cpp
   hip/mfma_test.cpp
+  hip/wavefront_model.cpp
   perf/checks_test.cpp
   perf/command_line_test.cpp
   perf/matrix_market_test.cpp
@@ -28,7 +29,8 @@ add_library(lockstep_tests_plain OBJECT
   support/problems.cpp)
 target_include_directories(lockstep_tests_plain PUBLIC .)
 target_compile_options(lockstep_tests_plain PRIVATE -O1) # they only drive the library
-target_compile_definitions(lockstep_tests_plain PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS PRIVATE
+set_source_files_properties(hip/mfma_test.cpp PROPERTIES COMPILE_OPTIONS -O0) # or 48 tiles unroll
+target_compile_definitions(lockstep_tests_plain PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS
   $<$<BOOL:${LOCKSTEP_OPENMP}>:LOCKSTEP_HAS_OPENMP> $<$<BOOL:${LOCKSTEP_SANITIZE}>:LOCKSTEP_SANITIZED>)
 target_link_libraries(lockstep_tests_plain
   PUBLIC doctest::doctest lockstep_perf_plain PRIVATE nlohmann_json::nlohmann_json)

@@ -100,7 +100,7 @@ TEST_SUITE("huge") {
       const auto b = to_view(space, std::vector<float>(k, 2));
       const auto all = engines<float>();
       std::vector chosen{all.front()};
-#ifndef __SANITIZE_ADDRESS__  // which slows the portable engine to several minutes here
+#if !defined(LOCKSTEP_SANITIZED)  // which slows the portable engine to several minutes here
       chosen.push_back(all.back());
 #endif
       for (const auto& engine : chosen) {

@@ -32,7 +32,9 @@ TEST_SUITE("examples") {
       REQUIRE(outcome.status == 0);
       return number_after("behind the shock: ", outcome);
     };
+#if !defined(LOCKSTEP_SANITIZED)  // unoptimised, it takes a minute
     CHECK(std::abs(shocked_density("--cells 64 --strategy flattened") / 0.26557 - 1) < 0.02);
+#endif
     const double coarse = shocked_density("--cells 17 --strategy branching");
     for (const std::string strategy : {"flattened", "skipping", "regrouped", "auto"}) {
       CHECK(shocked_density("--cells 17 --strategy " + strategy) == coarse);

@@ -30,6 +30,11 @@ const perf::Device& device() {
 
 }  // namespace lockstep::test
 
+#if defined(LOCKSTEP_SANITIZED)
+// LLVM's OpenMP loses a little memory when a team grows.
+extern "C" const char* __lsan_default_suppressions() { return "leak:libomp.so"; }  // NOLINT
+#endif
+
 DOCTEST_REGISTER_REPORTER("counting", 0, lockstep::test::CaseCounter);
 
 /// With --gpu, the tests run on the GPU. With --gpu-kernels, they also need Kokkos to reach it.

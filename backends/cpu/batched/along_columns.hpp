@@ -104,6 +104,7 @@ class Band {
 
   /// Fetches the same place of the next product. The hardware cannot follow the order of the tiles.
   LOCKSTEP_INLINE static void prefetch(const T* data, Steps steps, Place at, int j) {
+    if (data == nullptr) return;  // an operand with no entries
     const Index pitch = steps.row == 1 ? steps.col : steps.row;
     const T* const line = data + ((at.matrix + 1) * steps.matrix + at.row + (at.col + j) * pitch);
     for (Index i = 0; i < most_rows; i += cache_line_bytes / sizeof(T)) prefetch_to_l2(line + i);
