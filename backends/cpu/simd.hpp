@@ -106,7 +106,7 @@ struct Simd {
   /// sums from register to register until it has to spill one.
   LOCKSTEP_INLINE static Vector accumulate(Vector a, Vector b, Vector sum) {
 #if defined(__AVX2__) && defined(__FMA__)
-    if constexpr (std::is_same_v<Real, float>) {
+    if constexpr (std::is_same_v<Real, float>) {  // NOLINT(bugprone-branch-clone): ps and pd
       asm("vfmadd231ps %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
     } else {
       asm("vfmadd231pd %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));

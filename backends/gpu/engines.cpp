@@ -13,7 +13,7 @@ std::span<const Engine<T>* const> engines(int device) {
   // Never destroyed, as a program may still multiply while it exits.
   static auto& cards = *new std::map<int, std::vector<const Engine<T>*>>;
   static std::mutex mutex;
-  const std::lock_guard lock(mutex);
+  const std::scoped_lock lock(mutex);
   if (!cards.contains(device)) {
     std::vector<const Engine<T>*> made;
     for (const Design& design : designs_for<T>(device)) made.push_back(new TiledEngine<T>(design));

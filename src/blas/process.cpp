@@ -30,7 +30,7 @@ pthread_key_t workspaces_key;
 }
 
 void start() {
-  const std::lock_guard lock(starting);
+  const std::scoped_lock lock(starting);
   if (started) return;
   current = read_settings();
   pthread_key_create(&workspaces_key,

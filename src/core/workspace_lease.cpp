@@ -25,7 +25,7 @@ class Pool {
   }
 
   Workspace take(const Queue& queue, const Allocator& allocator) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (allocator.at_finalize != nullptr && !std::exchange(has_hook_, true)) {
       allocator.at_finalize([] { instance().idle_.clear(); });
     }
@@ -41,7 +41,7 @@ class Pool {
 
   void give_back(const Queue& queue, Workspace workspace) {
     Workspace evicted;  // freed after the lock is released, as that can wait for a GPU
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     const int most = capacity(queue.kind, workspace.bytes());
     const auto is_alike = [&](const Entry& entry) {
       return entry.queue.kind == queue.kind &&

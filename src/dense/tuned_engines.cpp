@@ -76,7 +76,7 @@ std::span<const RatedEngine<T>> tuned_engines(const Queue& queue) {
   if (queue.kind != Queue::Kind::gpu) return {};
   static std::mutex mutex;
   static auto& cards = *new std::map<int, Roster<T>>;
-  const std::lock_guard lock(mutex);
+  const std::scoped_lock lock(mutex);
   return cards.try_emplace(queue.device, queue).first->second.engines();
 }
 

@@ -27,7 +27,7 @@ inline Outcome run(const Folder& folder, const std::string& command,
   const Folder logs;
   const std::string line = "cd '" + folder / "" + "' && " + setup + " '" + programs + "'/" +
                            command + " >'" + logs / "out" + "' 2>'" + logs / "err" + "'";
-  const int status = std::system(line.c_str());
+  const int status = std::system(line.c_str());  // NOLINT(bugprone-command-processor)
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, logs.read("out"), logs.read("err")};
 }
 

@@ -190,4 +190,5 @@ using Like = typename Rebind<std::remove_cv_t<Number>, T>::type;
 
 /// Without this, a kernel's numeric_limits<Real>::epsilon() would be zero when it is flattened.
 template <class T, int Width, bool Exact>
+// NOLINTNEXTLINE(bugprone-std-namespace-modification): the standard allows this one
 struct std::numeric_limits<lockstep::detail::Lanes<T, Width, Exact>> : std::numeric_limits<T> {};
