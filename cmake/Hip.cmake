@@ -15,7 +15,6 @@ if(NOT DEFINED CMAKE_HIP_ARCHITECTURES)
 endif()
 enable_language(HIP)
 set(CMAKE_HIP_LINKER_PREFERENCE_PROPAGATES OFF) # programs are still linked by Kokkos's compiler
-set(CMAKE_HIP_LINKER_PREFERENCE 0)
 
 set(rocm ${CMAKE_HIP_COMPILER_ROCM_ROOT} ENV HIP_PATH ENV ROCM_PATH)
 find_path(LOCKSTEP_HIP_INCLUDE_DIR hip/hip_runtime_api.h HINTS ${rocm} PATH_SUFFIXES include REQUIRED)

@@ -45,7 +45,7 @@ if(LOCKSTEP_HAS_CUDA)
   target_link_libraries(lockstep PRIVATE CUDA::cudart) # the copy that Kokkos uses
 endif()
 # Headers call into the library's detail, so a program is rebuilt for each version.
-set_target_properties(lockstep PROPERTIES VERSION ${PROJECT_VERSION})
+set_target_properties(lockstep PROPERTIES VERSION ${PROJECT_VERSION} LINKER_LANGUAGE CXX)
 
 if(LOCKSTEP_MPI)
   find_package(MPI REQUIRED COMPONENTS CXX)

@@ -24,7 +24,12 @@ std::string cpuinfo_field(std::string_view field) {
   return {};
 }
 
-#if defined(__x86_64__)
+}  // namespace
+
+// hipcc also compiles this file for the GPU, where it still defines __x86_64__.
+#if defined(__x86_64__) && !defined(__HIP_DEVICE_COMPILE__)
+namespace {
+
 Isa parse_max_isa(const char* setting) {
   const std::string_view name = setting != nullptr ? setting : "";
   if (name.empty() || name == "avx512") return Isa::avx512;
@@ -33,11 +38,9 @@ Isa parse_max_isa(const char* setting) {
   throw Error("LOCKSTEP_MAX_ISA is \"" + std::string(name) +
               "\", but must be baseline, avx2 or avx512");
 }
-#endif
 
 }  // namespace
 
-#if defined(__x86_64__)
 bool may_use(Isa isa) {
   static const Isa widest = parse_max_isa(std::getenv("LOCKSTEP_MAX_ISA"));
   if (isa > widest) return false;
