@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <future>
 #include <thread>
 #include <vector>
@@ -9,7 +8,6 @@
 #include "blas/devices.hpp"
 #include "blas/process.hpp"
 #include "core/heap.hpp"
-#include "cpu/processor.hpp"
 
 namespace lockstep::detail::blas {
 namespace {
@@ -48,7 +46,7 @@ Means on_cpu(Call<T> call, Accuracy accuracy) {
     return Means{run_product(best_engine<T>(queue), queue, heap, product, options).info, threads};
   };
 
-  const int threads = std::min(cpu::available_threads(), max_threads);
+  const int threads = allowed_threads();
   if (!is_forked() || threads == 1) return run(threads);
   // OpenMP would wait for ever for the team that this thread had in the parent. A new thread gets a
   // new team. If none can be started, the deferred call must do without.

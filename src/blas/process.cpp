@@ -1,13 +1,17 @@
 #include "blas/process.hpp"
 
+#include <dlfcn.h>
 #include <pthread.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <memory>
 #include <mutex>
 
 #include <lockstep/dense/detail/tuned_engines.hpp>
+
+#include "cpu/processor.hpp"
 
 namespace lockstep::detail::blas {
 namespace {
@@ -17,6 +21,12 @@ std::mutex starting;
 std::atomic<bool> started = false;
 bool forked = false;
 Settings current;
+
+// The program's OpenMP runtime. If another compiler built the program, that is not the one which
+// this library is linked to, and neither sees the other's regions.
+using Query = int (*)();
+Query programs_level = nullptr;
+Query programs_max_level = nullptr;
 
 // Not a thread_local object, which exit() would destroy before handlers that may still multiply.
 pthread_key_t workspaces_key;
@@ -33,6 +43,8 @@ void start() {
   const std::scoped_lock lock(starting);
   if (started) return;
   current = read_settings();
+  programs_level = reinterpret_cast<Query>(dlsym(RTLD_DEFAULT, "omp_get_active_level"));
+  programs_max_level = reinterpret_cast<Query>(dlsym(RTLD_DEFAULT, "omp_get_max_active_levels"));
   pthread_key_create(&workspaces_key,
                      [](void* owned) { delete static_cast<ThreadMemory::Workspaces*>(owned); });
   try {
@@ -52,6 +64,12 @@ const Settings& settings() {
 }
 
 bool is_forked() { return forked; }
+
+int allowed_threads() {
+  const bool has_openmp = programs_level != nullptr && programs_max_level != nullptr;
+  if (has_openmp && programs_level() >= programs_max_level()) return 1;
+  return std::min(cpu::available_threads(), max_threads);
+}
 
 ThreadMemory::ThreadMemory()
     : workspaces_(static_cast<Workspaces*>(pthread_getspecific(workspaces_key))) {

@@ -15,6 +15,9 @@ const Settings& settings();
 /// runtime may still count on them, and a GPU that the parent has used is out of reach.
 bool is_forked();
 
+/// How many threads a call from this thread may use.
+int allowed_threads();
+
 /// The calling thread's workspaces, for the length of one call. Large ones are freed after it.
 class ThreadMemory {
  public:

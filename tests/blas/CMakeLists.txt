@@ -8,6 +8,12 @@ if(LOCKSTEP_SANITIZE)
   return() # other people's programs cannot load an instrumented library
 endif()
 
+add_library(lockstep_other_openmp SHARED other_openmp.cpp)
+target_link_options(lockstep_other_openmp PRIVATE LINKER:--default-symver)
+add_dependencies(lockstep_tests lockstep_other_openmp)
+target_compile_definitions(lockstep_tests_plain
+  PRIVATE LOCKSTEP_OTHER_OPENMP="$<TARGET_FILE:lockstep_other_openmp>")
+
 set(library $<TARGET_FILE:lockstep_blas>)
 set(LOCKSTEP_NETLIB_TESTERS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/blas CACHE PATH
     "The folder of xblat3d and the other testers of Debian's libblas-test")

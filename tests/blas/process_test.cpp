@@ -40,6 +40,13 @@ TEST_SUITE("blas_process") {
   }
 #endif
 
+#if defined(LOCKSTEP_OTHER_OPENMP)
+  TEST_CASE("it sees the parallel region of a program that another compiler built") {
+    const std::string preload = " LD_PRELOAD='" LOCKSTEP_OTHER_OPENMP "'";
+    CHECK(blas_caller("", "LOCKSTEP_BLAS_LOG=1 OMP_NUM_THREADS=3" + preload) == Has{"threads=1"});
+  }
+#endif
+
   TEST_CASE("its first calls may come from several threads, and its last from an exit handler") {
     CHECK(occurrences(blas_caller("in-threads", "LOCKSTEP_BLAS_LOG=1"), "engine=cpu-") == 4);
     CHECK(occurrences(blas_caller("at-exit", "LOCKSTEP_BLAS_LOG=1"), "engine=cpu-") == 2);
