@@ -34,3 +34,5 @@ void flattened_kernels(const Kokkos::View<double*, Kokkos::HostSpace>& x,
 }
 
 }  // namespace lockstep::test
+
+int main() {}
