@@ -14,7 +14,7 @@ macro(lockstep_add_objects target)
 endmacro()
 
 lockstep_add_objects(lockstep_cpu cpu/demand.cpp cpu/engines.cpp cpu/paths.cpp cpu/processor.cpp
-  cpu/routes.cpp cpu/schedule.cpp cpu/summation.cpp)
+  cpu/residues.cpp cpu/routes.cpp cpu/schedule.cpp cpu/summation.cpp)
 target_link_libraries(lockstep_cpu PRIVATE ${LOCKSTEP_OPENMP_RUNTIME})
 lockstep_joins_files(lockstep_cpu)
 
@@ -48,11 +48,18 @@ if(LOCKSTEP_HAS_CUDA)
   lockstep_add_objects(lockstep_gpu_kernels ${shared_kernels}
     cuda/batched/by_warps.cu cuda/batched/multiply.cu cuda/fma_gemm.cu cuda/tensor_gemm.cu)
   lockstep_add_objects(lockstep_gpu ${shared_host_code}
-    cuda/batched/cut.cpp cuda/batched/plan.cpp cuda/designs.cpp cuda/launch.cpp)
+    cuda/batched/cut.cpp cuda/batched/plan.cpp cuda/designs.cpp cuda/launch.cpp
+    cuda/residues/engine.cpp)
   if(CMAKE_VERSION VERSION_LESS 3.25.2)
     set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20) # or it silently takes C++17
   endif()
-  set_target_properties(lockstep_gpu_kernels PROPERTIES CUDA_STANDARD 20 CUDA_EXTENSIONS OFF)
+  # These need Hopper's own instructions, whatever the architectures of the rest.
+  lockstep_add_objects(lockstep_hopper_kernels
+    cuda/residues/convert.cu cuda/residues/multiply.cu cuda/residues/survey.cu)
+  set_target_properties(lockstep_hopper_kernels PROPERTIES CUDA_ARCHITECTURES OFF)
+  target_compile_options(lockstep_hopper_kernels PRIVATE -gencode=arch=compute_90a,code=sm_90a)
+  set_target_properties(lockstep_gpu_kernels lockstep_hopper_kernels PROPERTIES
+    CUDA_STANDARD 20 CUDA_EXTENSIONS OFF)
   target_compile_definitions(lockstep_internals INTERFACE LOCKSTEP_HAS_CUDA)
   target_include_directories(lockstep_internals SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS})
 elseif(LOCKSTEP_HAS_HIP)

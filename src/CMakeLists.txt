@@ -7,6 +7,10 @@ add_library(lockstep_plain OBJECT
   dense/gemm_checks.cpp
   dense/machine_profile.cpp
   dense/profile_format.cpp
+  dense/residues/basis.cpp
+  dense/residues/driver.cpp
+  dense/residues/guard.cpp
+  dense/residues/plan.cpp
   dense/trial.cpp
   dense/tuned_engines.cpp
   flow/comparison.cpp

@@ -32,7 +32,14 @@ std::span<const Engine<T>* const> engines(int /*device*/) {
   return {};
 }
 
-#define LOCKSTEP_INSTANTIATE(T) template std::span<const Engine<T>* const> engines<T>(int);
+template <class T>
+std::unique_ptr<residues::Engine<T>> make_residue_engine(int /*device*/) {
+  return nullptr;
+}
+
+#define LOCKSTEP_INSTANTIATE(T)                                              \
+  template std::unique_ptr<residues::Engine<T>> make_residue_engine<T>(int); \
+  template std::span<const Engine<T>* const> engines<T>(int);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 #undef LOCKSTEP_INSTANTIATE
 

@@ -2,6 +2,7 @@
 
 #include "gpu/check.hpp"
 #include "gpu/design.hpp"
+#include "gpu/engines.hpp"
 #include "kernels.hpp"
 
 namespace lockstep::detail::gpu {
@@ -28,7 +29,14 @@ std::vector<Design> designs_for(int device) {
            .needs_trial = true}};
 }
 
-#define LOCKSTEP_INSTANTIATE(T) template std::vector<Design> designs_for<T>(int);
+template <class T>
+std::unique_ptr<residues::Engine<T>> make_residue_engine(int /*device*/) {
+  return nullptr;
+}
+
+#define LOCKSTEP_INSTANTIATE(T)                                              \
+  template std::unique_ptr<residues::Engine<T>> make_residue_engine<T>(int); \
+  template std::vector<Design> designs_for<T>(int);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 #undef LOCKSTEP_INSTANTIATE
 

@@ -99,23 +99,31 @@ std::shared_ptr<void> allocate(const Allocator& allocator, std::size_t bytes) {
 
 WorkspaceLease::WorkspaceLease(Workspace* callers, const Queue& queue, const Allocator& allocator,
                                std::size_t bytes)
-    : queue_(queue) {
-  if (bytes == 0) return;
-  if (callers == nullptr) pooled_ = Pool::instance().take(queue, allocator);
-  Workspace& workspace = callers != nullptr ? *callers : pooled_;
+    : callers_(callers), queue_(queue), allocator_(allocator) {
+  reserve(bytes);
+}
+
+void WorkspaceLease::reserve(std::size_t bytes) {
+  if (bytes <= capacity_) return;
+  if (callers_ == nullptr && pooled_.bytes() == 0)
+    pooled_ = Pool::instance().take(queue_, allocator_);
+  Workspace& workspace = callers_ != nullptr ? *callers_ : pooled_;
 
   std::size_t needed = bytes + alignment;
-  if (workspace.bytes() < needed || workspace.memory_space_ != allocator.memory_space ||
-      workspace.device_ != queue.device) {
+  if (workspace.bytes() < needed || workspace.memory_space_ != allocator_.memory_space ||
+      workspace.device_ != queue_.device) {
+    data_ = nullptr;
+    capacity_ = 0;
     workspace.memory_.reset();
-    workspace.memory_ = allocate(allocator, needed);
+    workspace.memory_ = allocate(allocator_, needed);
     workspace.bytes_ = needed;
-    workspace.memory_space_ = allocator.memory_space;
-    workspace.device_ = queue.device;
-    if (queue.kind == Queue::Kind::host) prefer_huge_pages(workspace.memory_.get(), needed);
+    workspace.memory_space_ = allocator_.memory_space;
+    workspace.device_ = queue_.device;
+    if (queue_.kind == Queue::Kind::host) prefer_huge_pages(workspace.memory_.get(), needed);
   }
   void* start = workspace.memory_.get();
   data_ = static_cast<std::byte*>(std::align(alignment, bytes, start, needed));
+  capacity_ = workspace.bytes() - alignment;
 }
 
 WorkspaceLease::~WorkspaceLease() {

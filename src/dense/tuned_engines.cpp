@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <thread>
 #include <vector>
@@ -12,6 +13,7 @@
 
 #include "cpu/engines.hpp"
 #include "cpu/processor.hpp"
+#include "cpu/residues.hpp"
 #include "gpu/engines.hpp"
 #include "gpu/runtime.hpp"
 
@@ -33,11 +35,16 @@ class Roster {
     const auto engines = engines_on<T>(queue);
     if (engines.empty()) return;
     const MachineProfile profile = load_profile(processor_of(queue)).profile;
+    residue_engine_ = queue.kind == Queue::Kind::gpu ? gpu::make_residue_engine<T>(queue.device)
+                                                     : cpu::make_residue_engine<T>();
     paths_.reserve(engines.size());
     for (const Engine<T>* engine : engines) {
       EngineTraits traits = engine->traits();
       traits.paths = paths_.emplace_back(profile.paths_of(traits, type_letter<T>));
-      rated_.push_back({.engine = engine, .traits = traits, .is_permanent = true});
+      rated_.push_back({.engine = engine,
+                        .traits = traits,
+                        .is_permanent = true,
+                        .residue_engine = residue_engine_.get()});
     }
 
     // One engine serves every shape, so that bits and speed do not jump about. The back end's own
@@ -60,6 +67,7 @@ class Roster {
         .seconds;
   }
 
+  std::unique_ptr<residues::Engine<T>> residue_engine_;
   std::vector<std::vector<Path>> paths_;
   std::vector<RatedEngine<T>> rated_;
 };

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+
 #include <lockstep/core/workspace.hpp>
 
 namespace lockstep {
@@ -9,6 +11,7 @@ enum class Algorithm {
   tiled,      ///< the standard product, on the tuned engine where there is one
   strassen,   ///< Strassen's recursion above that engine; its error bound is normwise
   portable,   ///< the standard product, as a plain Kokkos kernel
+  residues,   ///< exact integer products, if the entries allow it; otherwise as `tiled`
 };
 
 enum class Accuracy {
@@ -22,12 +25,15 @@ struct GemmOptions {
   int strassen_depth = 0;                   ///< 1 to 6 levels for Algorithm::strassen; 0 chooses
   int threads = 0;                 ///< of the tuned CPU engine; 0 is the space's concurrency
   Workspace* workspace = nullptr;  ///< null borrows one from the library
+  bool allow_residues = true;      ///< whether Algorithm::automatic may choose them
+  std::size_t residue_workspace =
+      0;  ///< the most bytes that they may take; 0 lets the library choose
 };
 
 /// How a product was computed.
 struct GemmInfo {
-  const char* engine = "";  ///< such as "cpu-avx2", "cuda-tensor" or "portable"
-  int strassen_depth = 0;   ///< 0 for the standard product
+  const char* engine = "";  ///< such as "cpu-avx2", "cuda-tensor", "cuda-residues" or "portable"
+  int strassen_depth = 0;   ///< 0 unless Strassen has made the error bound normwise
 };
 
 }  // namespace lockstep

@@ -24,17 +24,24 @@ class WorkspaceLease {
   static constexpr std::size_t alignment = 256;
 
   WorkspaceLease(Workspace* callers, const Queue& queue, const Allocator& allocator,
-                 std::size_t bytes);
+                 std::size_t bytes = 0);
   WorkspaceLease(const WorkspaceLease&) = delete;
   WorkspaceLease& operator=(const WorkspaceLease&) = delete;
   ~WorkspaceLease();
 
+  /// Loses the contents if it has to grow. If that fails, it throws Error and holds nothing.
+  void reserve(std::size_t bytes);
+
   [[nodiscard]] std::byte* data() const { return data_; }
+  [[nodiscard]] std::size_t capacity() const { return capacity_; }
 
  private:
+  Workspace* callers_;
   Queue queue_;
+  Allocator allocator_;
   Workspace pooled_;
   std::byte* data_ = nullptr;
+  std::size_t capacity_ = 0;
 };
 
 }  // namespace lockstep::detail

@@ -8,6 +8,8 @@
 #include <lockstep/core/detail/workspace_lease.hpp>
 #include <lockstep/dense/detail/gemm_call.hpp>
 #include <lockstep/dense/detail/recent_plans.hpp>
+#include <lockstep/dense/detail/residues/driver.hpp>
+#include <lockstep/dense/detail/tuned_engines.hpp>
 
 namespace lockstep::detail {
 
@@ -102,6 +104,13 @@ GemmResult run_product(const RatedEngine<T>& rated, Queue queue, const Allocator
   static thread_local RecentPlans<T> recent;
   const Plan plan = rated.is_permanent ? recent.plan(rated, queue, product, options)
                                        : Planner<T>(rated, queue).plan(product, options);
+  if constexpr (has_tuned_engines<T>) {
+    const auto* const engine = rated.residue_engine;
+    if (residues::multiply(engine, queue, allocator, product, {options, plan.seconds})
+            .is_accepted()) {
+      return {{engine->traits().name, 0}};
+    }
+  }
   run_plan(rated, queue, allocator, product, plan, options.workspace);
   return {{name, plan.depth}, plan.route.finishes};
 }

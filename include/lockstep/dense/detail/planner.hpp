@@ -9,6 +9,11 @@
 #include <lockstep/dense/detail/strassen.hpp>
 #include <lockstep/dense/gemm_options.hpp>
 
+namespace lockstep::detail::residues {
+template <class T>
+class Engine;
+}
+
 namespace lockstep::detail {
 
 /// An engine, and what its paths cost on this machine.
@@ -17,6 +22,7 @@ struct RatedEngine {
   const Engine<T>* engine;
   EngineTraits traits = engine->traits();
   bool is_permanent = false;  ///< so that its address names it, and its plans can be kept
+  const residues::Engine<T>* residue_engine = nullptr;  ///< if the processor has one
 };
 
 struct Plan {

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+
+#include <lockstep/dense/detail/residues/engine.hpp>
+
+namespace lockstep::cpu {
+
+/// Plain loops: far slower than the native engine, but with the scheme's accuracy.
+template <class T>
+std::unique_ptr<detail::residues::Engine<T>> make_residue_engine();
+
+}  // namespace lockstep::cpu

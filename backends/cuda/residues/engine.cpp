@@ -1,0 +1,91 @@
+#include "gpu/check.hpp"
+#include "gpu/engines.hpp"
+#include "gpu/runtime.hpp"
+#include "kernels.hpp"
+
+namespace lockstep::detail::gpu {
+namespace {
+
+template <class T>
+class ResidueEngine final : public residues::Engine<T> {
+ public:
+  using typename residues::Engine<T>::Surveys;
+
+  explicit ResidueEngine(const api::Properties& card)
+      : clusters_(card.multiProcessorCount / cuda::blocks_per_cluster),
+        memory_bytes_(card.totalGlobalMem) {}
+
+  [[nodiscard]] residues::EngineTraits traits() const override {
+    // Sustained rates of an H100 SXM, which has 66 clusters.
+    const double slowness = 66.0 / static_cast<double>(clusters_);
+    return {.name = "cuda-residues",
+            .line_granule = cuda::band_rows,
+            .length_granule = cuda::slab_side,
+            .tiles_at_once = clusters_,
+            .usual_workspace = memory_bytes_ / 8,
+            .costs = {.calls = 4e-6,
+                      .tiles = 1.2e-8 * slowness,
+                      .products = 1.33e-15 * slowness,
+                      .far_bytes = 4.1e-13 * slowness},
+            .survey_costs = {.calls = 2.4e-5,
+                             .far_bytes = (sizeof(T) == 4 ? 3.8e-13 : 3.35e-13) * slowness}};
+  }
+
+  [[nodiscard]] bool is_recording(const Queue& queue) const override {
+    const DeviceScope scope(queue.device);
+    cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+    check(cudaStreamIsCapturing(static_cast<cudaStream_t>(queue.stream), &status),
+          "describe the stream");
+    return status != cudaStreamCaptureStatusNone;
+  }
+
+  [[nodiscard]] std::size_t free_bytes(const Queue& queue) const override {
+    const DeviceScope scope(queue.device);
+    return gpu::free_bytes();
+  }
+
+  [[nodiscard]] std::size_t survey_bytes(Index lines, Index length) const override {
+    return cuda::survey_bytes(lines, length);
+  }
+
+  Surveys survey(const Queue& queue, const residues::Lines<T>& a, const residues::Lines<T>& b,
+                 std::byte* scratch) const override {
+    cuda::survey(queue, a, b, scratch);
+    Surveys found;
+    copy(queue, &found, scratch, {sizeof(found)});
+    wait(queue);
+    return found;
+  }
+
+  void encode(const Queue& queue, const residues::Encoding<T>& job) const override {
+    cuda::encode(queue, job);
+  }
+
+  void multiply(const Queue& queue, const residues::Multiplication& job) const override {
+    cuda::multiply(queue, job, clusters_);
+  }
+
+  void rebuild(const Queue& queue, const residues::Rebuilding<T>& job) const override {
+    cuda::rebuild(queue, job);
+  }
+
+ private:
+  Index clusters_;
+  std::size_t memory_bytes_;
+};
+
+}  // namespace
+
+template <class T>
+std::unique_ptr<residues::Engine<T>> make_residue_engine(int device) {
+  const api::Properties card = properties_of(device);
+  const bool is_hopper = card.major == 9 && card.minor == 0;
+  return is_hopper ? std::make_unique<ResidueEngine<T>>(card) : nullptr;
+}
+
+#define LOCKSTEP_INSTANTIATE(T) \
+  template std::unique_ptr<residues::Engine<T>> make_residue_engine<T>(int);
+LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
+#undef LOCKSTEP_INSTANTIATE
+
+}  // namespace lockstep::detail::gpu

@@ -1,0 +1,54 @@
+#pragma once
+
+// The passes of a product by residues on Hopper, and the layouts that they agree on.
+//
+// An operand's plane is cut into slabs of 128 lines by 128 bytes, each stored as the tensor cores
+// want it in shared memory, so that one bulk copy fetches it. A plane of C is cut into bands of 256
+// rows, each stored column by column, in the order in which the tensor cores deliver the rows.
+
+#include <cstddef>
+
+#include <lockstep/dense/detail/residues/engine.hpp>
+
+namespace lockstep::detail::gpu::cuda {
+
+inline constexpr int slab_side = 128;
+inline constexpr int slab_bytes = slab_side * slab_side;
+inline constexpr int band_rows = 256;
+inline constexpr int blocks_per_cluster = band_rows / slab_side;
+
+/// Where the slab that holds (line, k) starts.
+LOCKSTEP_INLINE Index slab_offset(const residues::Planes& planes, Index line, Index k) {
+  return (line / slab_side * (planes.cols / slab_side) + k / slab_side) * slab_bytes;
+}
+
+/// Runs of 16 bytes are permuted, to spread eight lines over all banks.
+LOCKSTEP_INLINE int offset_in_slab(int line, int byte) {
+  return line * slab_side + (byte ^ line % 8 * 16);
+}
+
+/// Where the 256 bytes of a column start, in the band that holds `row`.
+LOCKSTEP_INLINE Index band_offset(const residues::Planes& planes, Index row, Index col) {
+  return (row / band_rows * planes.cols + col) * band_rows;
+}
+
+/// Eight bytes in a row hold rows that are this far apart.
+inline constexpr int band_row_step = 32;
+LOCKSTEP_INLINE int row_in_band(int byte) { return byte / 8 + byte % 8 * band_row_step; }
+
+std::size_t survey_bytes(Index lines, Index length);
+
+/// Leaves two Surveys at the start of `scratch`.
+template <class T>
+void survey(const Queue& queue, const residues::Lines<T>& a, const residues::Lines<T>& b,
+            std::byte* scratch);
+
+template <class T>
+void encode(const Queue& queue, const residues::Encoding<T>& job);
+
+void multiply(const Queue& queue, const residues::Multiplication& job, Index clusters);
+
+template <class T>
+void rebuild(const Queue& queue, const residues::Rebuilding<T>& job);
+
+}  // namespace lockstep::detail::gpu::cuda

@@ -1,0 +1,143 @@
+// The guard's pass. Blocks tally stretches of a few lines, and a second kernel adds each line's
+// tallies in a fixed order, so that a repeated call scales alike.
+
+#include <algorithm>
+
+#include "gpu/device.cuh"
+#include "gpu/launch.hpp"
+#include "kernels.hpp"
+
+namespace lockstep::detail::gpu::cuda {
+namespace {
+
+using residues::Lines;
+using residues::Survey;
+using residues::Tally;
+
+constexpr int survey_threads = 256;
+constexpr int entries_per_thread = 32;
+constexpr int fewest_sharers = survey_threads / 32;
+
+/// One operand's share of the work.
+template <class T>
+struct Census {
+  Lines<T> lines;
+  Tally* tallies;  ///< stretch by stretch
+  Survey* result;
+
+  /// A warp lies along a line if that is how the entries lie, and otherwise across 32 lines.
+  bool along = lines.strides.col <= lines.strides.row;
+  int sharers = along ? 32 : fewest_sharers;  ///< the threads that read one stretch
+  int block_lines = survey_threads / sharers;
+  int stretch = sharers * entries_per_thread;
+  Index stretches = ceil_div(lines.length, stretch);
+  Index line_groups = ceil_div(lines.count, block_lines);
+};
+
+template <class T>
+struct Censuses {
+  Census<T> operands[2];
+};
+
+template <class T>
+__global__ void __launch_bounds__(survey_threads)
+    tally_kernel(const __grid_constant__ Censuses<T> both) {
+  __shared__ Tally shares[survey_threads];
+  const Census<T>& census = both.operands[blockIdx.y];
+  const Lines<T>& lines = census.lines;
+  const Index stretch = blockIdx.x / census.line_groups;
+  if (blockIdx.x == 0 && threadIdx.x == 0) *census.result = {};
+  if (stretch >= census.stretches) return;
+  const int lane = threadIdx.x % 32;
+  const int warp = threadIdx.x / 32;
+  const int sharer = census.along ? lane : warp;
+  const Index line =
+      blockIdx.x % census.line_groups * census.block_lines + (census.along ? warp : lane);
+
+  Tally tally{};
+  if (line < lines.count) {
+    constexpr int batch = sizeof(T) <= 8 ? 16 : 8;  // entries whose loads are in flight together
+    const Index first = stretch * census.stretch + sharer;
+    const Index step = census.sharers * lines.strides.col;
+    const T* next = lines.data + lines.strides.offset(line, first);
+    auto left = static_cast<int>(lesser(lines.length - first, census.stretch));
+    for (; left > 0; left -= batch * census.sharers) {
+      T entries[batch];
+#pragma unroll
+      for (int e = 0; e < batch; ++e, next += step) {
+        entries[e] = e * census.sharers < left ? *next : T(0);
+      }
+#pragma unroll
+      for (const T& entry : entries) tally.add(entry);
+    }
+  }
+  for (int half = census.sharers / 2; half > 0; half /= 2) {
+    if (sharer >= half && sharer < 2 * half) shares[threadIdx.x] = tally;
+    __syncthreads();
+    if (sharer < half) tally.include(shares[threadIdx.x + (census.along ? half : 32 * half)]);
+  }
+  if (sharer == 0 && line < lines.count) census.tallies[stretch * lines.count + line] = tally;
+}
+
+/// Raises `most` to the warp's largest figure.
+__device__ void raise(double& most, double figure) {
+  for (int distance = 16; distance > 0; distance /= 2) {
+    figure = fmax(figure, __shfl_xor_sync(~0U, figure, distance));
+  }
+  if (threadIdx.x % 32 != 0 || figure == 0) return;
+  atomicMax(reinterpret_cast<long long*>(&most), __double_as_longlong(figure));
+}
+
+template <class T>
+__global__ void __launch_bounds__(survey_threads)
+    conclude_kernel(const __grid_constant__ Censuses<T> both) {
+  const Census<T>& census = both.operands[blockIdx.y];
+  const Lines<T>& lines = census.lines;
+  const Index line = Index{blockIdx.x} * survey_threads + threadIdx.x;
+  await_previous_kernel();
+  Tally tally{};
+  if (line < lines.count) {
+#pragma unroll 8
+    for (Index s = 0; s < census.stretches; ++s) {
+      tally.include(census.tallies[s * lines.count + line]);
+    }
+    lines.inverse_norms[line] = tally.inverse_norm();
+  }
+  const Survey mine = tally.survey(lines.length);
+  raise(census.result->unevenness, mine.unevenness);
+  raise(census.result->deficit, mine.deficit);
+  raise(census.result->zeros, mine.zeros);
+  raise(census.result->extreme, mine.extreme);
+}
+
+}  // namespace
+
+std::size_t survey_bytes(Index lines, Index length) {
+  const Index most_stretches = ceil_div(length, fewest_sharers * entries_per_thread);
+  return 2 * sizeof(Survey) + lines * most_stretches * sizeof(Tally);
+}
+
+template <class T>
+void survey(const Queue& queue, const Lines<T>& a, const Lines<T>& b, std::byte* scratch) {
+  auto* const results = reinterpret_cast<Survey*>(scratch);
+  const Census<T> of_a{a, reinterpret_cast<Tally*>(results + 2), results};
+  const Census<T> of_b{b, of_a.tallies + of_a.stretches * a.count, results + 1};
+  const Index blocks =
+      std::max(of_a.line_groups * of_a.stretches, of_b.line_groups * of_b.stretches);
+  const Index most_lines = std::max(a.count, b.count);
+
+  launch(queue, tally_kernel<T>, {.blocks = blocks, .threads = survey_threads, .layers = 2},
+         {{of_a, of_b}});
+  launch(queue, conclude_kernel<T>,
+         {.blocks = ceil_div(most_lines, survey_threads),
+          .threads = survey_threads,
+          .layers = 2,
+          .overlaps_previous = true},
+         {{of_a, of_b}});
+}
+
+#define LOCKSTEP_INSTANTIATE(T) \
+  template void survey(const Queue&, const Lines<T>&, const Lines<T>&, std::byte*);
+LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
+
+}  // namespace lockstep::detail::gpu::cuda

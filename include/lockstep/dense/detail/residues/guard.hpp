@@ -1,0 +1,49 @@
+#pragma once
+
+// Chooses the number of moduli that keeps the accuracy contract, or refuses. docs/accuracy.md has
+// the argument.
+
+#include <lockstep/dense/detail/residues/tally.hpp>
+#include <lockstep/dense/gemm_options.hpp>
+
+namespace lockstep::detail::residues {
+
+/// Why a product is not computed by residues.
+enum class Obstacle {
+  none,
+  not_asked,  ///< by the options
+  no_engine,
+  slower,  ///< than the native engine, with the moduli that it needs
+  costly_survey,
+  recording,
+  extreme_entries,
+  zeros,
+  grading,
+  memory,
+};
+
+/// Completes "Residues are not used, because".
+const char* describe(Obstacle obstacle);
+
+struct Verdict {
+  Obstacle obstacle = Obstacle::none;
+  int moduli = 0;
+
+  /// log2 of a bound on norm(row i of A) norm(column j of B) / (|A||B|)ij, for all i and j
+  double spread = 0;
+};
+
+struct Precision {
+  int parts;
+  int digits;
+};
+
+template <class T>
+inline constexpr Precision precision_of{parts_of<T>, sizeof(RealOf<T>) == 4 ? 24 : 53};
+
+Verdict verdict_for(double spread, Precision precision, Index length);
+
+Verdict judge(const Survey& a, const Survey& b, Precision precision, Index length,
+              Accuracy accuracy);
+
+}  // namespace lockstep::detail::residues
