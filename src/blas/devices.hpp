@@ -12,11 +12,11 @@ struct Means {
 };
 
 template <class T>
-Means on_cpu(Call<T> call, Accuracy accuracy);
+Means on_cpu(Call<T> call, GemmOptions options);
 
 /// Copies the matrices to the current device, and C back.
 template <class T>
-Means on_gpu(Call<T> call, Accuracy accuracy);
+Means on_gpu(Call<T> call, GemmOptions options);
 
 /// Slow, but it needs no memory and cannot fail.
 template <class T>

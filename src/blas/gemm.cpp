@@ -20,12 +20,12 @@ Warning without_engine;
 template <class T>
 Means compute(const Call<T>& call, const Settings& settings) {
   try {
-    if (settings.wants_gpu && call.reads_operands()) return on_gpu(call, settings.accuracy);
+    if (settings.wants_gpu && call.reads_operands()) return on_gpu(call, settings.options);
   } catch (const std::exception& error) {
     without_gpu.once(std::string("using the CPU in place of the GPU: ") + error.what());
   }
   try {
-    return on_cpu(call, settings.accuracy);
+    return on_cpu(call, settings.options);
   } catch (const std::exception& error) {
     without_engine.once(std::string("using slow loops in place of the engine: ") + error.what());
   }

@@ -32,16 +32,16 @@ bool repays_new_threads(Shape shape) {
 }  // namespace
 
 template <class T>
-Means on_cpu(Call<T> call, Accuracy accuracy) {
+Means on_cpu(Call<T> call, GemmOptions options) {
   std::vector<T> copies[2];
   if (call.reads_operands()) {
     copy_if_overlapping(call.a, call.c, copies[0]);
     copy_if_overlapping(call.b, call.c, copies[1]);
   }
   const ThreadMemory memory;
+  options.workspace = &memory->host;
   const auto run = [&](int threads) {
     const Queue queue{.kind = Queue::Kind::host, .threads = threads};
-    const GemmOptions options{.accuracy = accuracy, .workspace = &memory->host};
     const Product<T> product = oriented_product(call, call.checked);
     return Means{run_product(best_engine<T>(queue), queue, heap, product, options).info, threads};
   };
@@ -71,8 +71,8 @@ Means by_loops(const Call<T>& call) {
   return {{"loops"}};
 }
 
-#define LOCKSTEP_INSTANTIATE(T)             \
-  template Means on_cpu(Call<T>, Accuracy); \
+#define LOCKSTEP_INSTANTIATE(T)                \
+  template Means on_cpu(Call<T>, GemmOptions); \
   template Means by_loops(const Call<T>&);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 #undef LOCKSTEP_INSTANTIATE

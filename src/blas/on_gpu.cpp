@@ -31,7 +31,7 @@ void copy_matrix(const Queue& queue, const Matrix<T>& to, const Matrix<From>& fr
 }  // namespace
 
 template <class T>
-Means on_gpu(Call<T> call, Accuracy accuracy) {
+Means on_gpu(Call<T> call, GemmOptions options) {
   if (is_forked()) throw Error("this process is the child of a fork");
   static const auto& obstacle = *new std::string(gpu::obstacle());  // never destroyed
   if (!obstacle.empty()) throw Error(obstacle);
@@ -58,7 +58,7 @@ Means on_gpu(Call<T> call, Accuracy accuracy) {
   const Matrix<T> host_c = call.c;
   call.c = place(host_c, !(call.beta == T(0)));
 
-  const GemmOptions options{.accuracy = accuracy, .workspace = &memory->device};
+  options.workspace = &memory->device;
   const GemmInfo info =
       run_product(engine, queue, allocator, oriented_product(call, call.checked), options).info;
   gpu::wait(queue);
@@ -72,7 +72,7 @@ Means on_gpu(Call<T> call, Accuracy accuracy) {
   return {info};
 }
 
-#define LOCKSTEP_INSTANTIATE(T) template Means on_gpu(Call<T>, Accuracy);
+#define LOCKSTEP_INSTANTIATE(T) template Means on_gpu(Call<T>, GemmOptions);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 #undef LOCKSTEP_INSTANTIATE
 

@@ -24,7 +24,8 @@ bool departs(const char* variable, const char* usual, const char* other) {
 
 Settings read_settings() {
   const bool normwise = departs("LOCKSTEP_BLAS_ACCURACY", "entrywise", "normwise");
-  return {.accuracy = normwise ? Accuracy::normwise : Accuracy::entrywise,
+  return {.options = {.accuracy = normwise ? Accuracy::normwise : Accuracy::entrywise,
+                      .allow_residues = !departs("LOCKSTEP_BLAS_RESIDUES", "1", "0")},
           .wants_gpu = departs("LOCKSTEP_BLAS_DEVICE", "cpu", "gpu"),
           .logs = departs("LOCKSTEP_BLAS_LOG", "0", "1")};
 }

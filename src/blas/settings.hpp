@@ -5,7 +5,7 @@
 namespace lockstep::detail::blas {
 
 struct Settings {
-  Accuracy accuracy;
+  GemmOptions options;
   bool wants_gpu;
   bool logs;
 };
