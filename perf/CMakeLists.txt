@@ -8,6 +8,7 @@ add_library(lockstep_perf_plain OBJECT
   batched/workloads.cpp
   commands/compare.cpp
   commands/explain.cpp
+  commands/file_product.cpp
   commands/gemm.cpp
   commands/info.cpp
   commands/stations.cpp
@@ -37,10 +38,14 @@ add_library(lockstep_perf_plain OBJECT
   tuning/calibration.cpp
   tuning/candidates.cpp
   tuning/fit.cpp
+  tuning/residues.cpp
+  workloads/exact_product.cpp
   workloads/flow.cpp
   workloads/gemm.cpp
+  workloads/hard_inputs.cpp
   workloads/product_check.cpp
   workloads/race.cpp
+  workloads/residues.cpp
   workloads/suite_cases.cpp)
 target_include_directories(lockstep_perf_plain PUBLIC .)
 target_compile_definitions(lockstep_perf_plain PRIVATE LOCKSTEP_VENDOR_BLAS="${LOCKSTEP_VENDOR_BLAS}")

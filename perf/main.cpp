@@ -72,13 +72,17 @@ void declare(CLI::App& command, TuneRequest& request) {
 }
 
 void declare(CLI::App& command, ExplainRequest& request) {
-  command.add_option("product", request.workload, "sgemm, dgemm, cgemm or zgemm")->required();
+  CLI::Option* const product =
+      command.add_option("product", request.workload, "sgemm, dgemm, cgemm or zgemm");
   command.add_option("extents", request.extents, "N for a square, or M N K")
-      ->check(CLI::Range(Index{1}, Index{1} << 40))
-      ->required();
-  command.add_option("--ops", request.ops, "N, T or C for A and for B (default: NN)");
+      ->check(CLI::Range(Index{1}, Index{1} << 40));
+  CLI::Option* const ops =
+      command.add_option("--ops", request.ops, "N, T or C for A and for B (default: NN)");
+  command.add_option("--files", request.files, "A and B, whose entries are then looked at too")
+      ->expected(2)
+      ->excludes(product, ops);
   command.add_option("--algorithm", request.algorithm, "The method (default: auto)")
-      ->check(CLI::IsMember({"auto", "tiled", "strassen"}));
+      ->check(CLI::IsMember({"auto", "tiled", "strassen", "residues"}));
   command.add_option("--accuracy", request.accuracy, "What auto must keep (default: entrywise)")
       ->check(CLI::IsMember({"entrywise", "normwise"}));
   declare_devices(command, request.device);

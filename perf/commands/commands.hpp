@@ -36,7 +36,8 @@ struct TuneRequest {
 
 struct ExplainRequest {
   std::string workload;
-  std::vector<Index> extents;  ///< n of a square, or m, n and k
+  std::vector<Index> extents;      ///< n of a square, or m, n and k
+  std::vector<std::string> files;  ///< A and B, in place of those two
   std::string ops = "NN";
   std::string algorithm = "auto";
   std::string accuracy = "entrywise";

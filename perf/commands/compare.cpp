@@ -38,6 +38,7 @@ void check_names(const std::string& what, const Names& given, const Names& known
 
 std::vector<Workload> chosen_workloads(const CompareRequest& request) {
   std::vector<Workload> workloads = gemm_workloads();
+  std::ranges::move(residue_workloads(), std::back_inserter(workloads));
   std::ranges::move(flow_workloads(), std::back_inserter(workloads));
   std::ranges::move(batched_workloads(), std::back_inserter(workloads));
 

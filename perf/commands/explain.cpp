@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <cstdint>
 #include <iomanip>
@@ -6,11 +7,14 @@
 #include <string_view>
 
 #include "commands/commands.hpp"
+#include "commands/file_product.hpp"
 #include "commands/stations.hpp"
 #include "report/table.hpp"
+#include "support/host.hpp"
 #include "support/input_error.hpp"
 #include "support/text.hpp"
 #include "tuning/candidates.hpp"
+#include "tuning/residues.hpp"
 #include "workloads/gemm.hpp"
 
 namespace lockstep::perf {
@@ -18,6 +22,7 @@ namespace {
 
 /// Planning reads no entry, so the operands only need addresses that lie apart.
 DeviceProduct imagined_product(const ExplainRequest& request) {
+  if (request.workload.empty()) throw InputError("name a product and its extents, or give --files");
   const auto type = std::ranges::find(product_types(), request.workload,
                                       [](const auto& named) { return named.first; });
   if (type == product_types().end()) {
@@ -56,14 +61,17 @@ std::string method_of(const Candidate& candidate) {
          std::to_string(fusion.targets) + ") on " + text;
 }
 
-void print_plan(const std::string& time, const std::string& workspace, const std::string& engine,
-                const std::string& method) {
-  std::cout << std::right << std::setw(11) << time << std::setw(11) << workspace << "  "
-            << std::left << std::setw(14) << engine << method << '\n';
-}
+struct PlanRow {
+  double seconds;
+  std::size_t workspace_bytes;
+  std::string engine;
+  std::string method;
+};
 
-void explain_device(const Device& device, const DeviceProduct& product,
-                    const GemmOptions& options) {
+const char* const chosen_mark = "  <- chosen";
+
+std::vector<PlanRow> native_rows(const Device& device, const DeviceProduct& product,
+                                 const GemmOptions& options, bool is_used) {
   Workspace unused;
   const Candidate chosen = chosen_candidate(device, product, options, unused);
   std::vector<Candidate> all = standard_candidates(device, product, unused);
@@ -78,42 +86,95 @@ void explain_device(const Device& device, const DeviceProduct& product,
   std::ranges::stable_sort(all, {}, [](const Candidate& each) { return each.plan.seconds; });
 
   const auto remark = [&](const Candidate& each) -> std::string {
-    if (is_like_chosen(each)) return "  <- chosen";
+    if (is_like_chosen(each)) return is_used ? chosen_mark : "  (if residues are refused)";
     const bool strassen = each.plan.depth > 0;
     if (options.algorithm != Algorithm::automatic) {
       return strassen == (options.algorithm == Algorithm::strassen) ? "" : "  (not asked for)";
     }
     return strassen && options.accuracy == Accuracy::entrywise ? "  (needs normwise accuracy)" : "";
   };
-  std::cout << '\n' << device.info().kind() << ": " << one_line(device.info().name) << '\n';
-  print_profile_status(std::cout, device);
-  print_plan("predicted", "workspace", "engine", "method");
-  std::vector<std::string_view> shown;
+  std::vector<PlanRow> rows;
   for (const Candidate& each : all) {
     // Of the engines that are not in use, only each one's best route is of interest.
     const bool in_use = std::string_view(each.engine) == chosen.engine;
-    if (!in_use && std::ranges::count(shown, each.engine) > 0) continue;
-    shown.emplace_back(each.engine);
-    print_plan(with_prefix(each.plan.seconds, "s"),
-               each.workspace_bytes > 0
-                   ? with_prefix(static_cast<double>(each.workspace_bytes), "B")
-                   : "none",
-               each.engine, method_of(each) + (in_use ? remark(each) : "  (engine not in use)"));
+    if (!in_use && std::ranges::count(rows, each.engine, &PlanRow::engine) > 0) continue;
+    rows.push_back({each.plan.seconds, each.workspace_bytes, each.engine,
+                    method_of(each) + (in_use ? remark(each) : "  (engine not in use)")});
+  }
+  return rows;
+}
+
+void print_plan(const std::string& time, const std::string& workspace, const std::string& engine,
+                const std::string& method) {
+  std::cout << std::right << std::setw(11) << time << std::setw(11) << workspace << "  "
+            << std::left << std::setw(14) << engine << method << '\n';
+}
+
+void explain_device(const Device& device, const DeviceProduct& product, const GemmOptions& options,
+                    const ResidueReport& residues) {
+  const bool by_residues = residues.outcome.is_accepted();
+  std::vector<PlanRow> rows = native_rows(device, product, options, !by_residues);
+  if (const auto& plan = residues.outcome.plan; plan.planes > 0) {
+    rows.push_back({plan.seconds, plan.bytes(), residues.engine,
+                    residues.method() + (by_residues ? chosen_mark : "")});
+    std::ranges::stable_sort(rows, {}, &PlanRow::seconds);
+  }
+
+  std::cout << '\n' << device.info().kind() << ": " << one_line(device.info().name) << '\n';
+  print_profile_status(std::cout, device);
+  print_plan("predicted", "workspace", "engine", "method");
+  for (const auto& [seconds, bytes, engine, method] : rows) {
+    print_plan(with_prefix(seconds, "s"),
+               bytes > 0 ? with_prefix(static_cast<double>(bytes), "B") : "none", engine, method);
+  }
+  std::cout << residues.reason() << '\n';
+}
+
+void explain_shape(const ExplainRequest& request, const GemmOptions& options) {
+  const DeviceProduct product = imagined_product(request);
+  const Machine machine(request.device != "cpu");
+  const std::vector<const Device*> devices = devices_of(machine, request.device);
+  std::cout << request.workload << ' ' << product.op_a << product.op_b << ", m = " << product.m
+            << ", n = " << product.n << ", k = " << product.k << ", column-major\n";
+  for (const Device* device : devices) {
+    const ResidueReport residues = foresee_residues(*device, product, options);
+    explain_device(*device, product, options, residues);
+    if (residues.outcome.is_accepted()) {
+      std::cout << "That is for evenly scaled entries; --files looks at your own.\n";
+    }
+  }
+}
+
+void explain_files(const ExplainRequest& request, const GemmOptions& options) {
+  FileProduct files(request.files[0], request.files[1]);
+  DeviceProduct product = files.shape();
+  if (product.flops() == 0) throw InputError(files.description() + " is empty, so it has no plan");
+  require_memory(files.description(), files.bytes(false), available_host_memory(), "host");
+  const Machine machine(request.device != "cpu");
+  const std::vector<const Device*> devices = devices_of(machine, request.device);
+  HostMatrix a = files.read_a();
+  HostMatrix b = files.read_b();
+  HostMatrix c(product.type, product.m, product.n);
+  std::cout << one_line(files.description()) << '\n';
+  for (const Device* device : devices) {
+    if (device->info().is_gpu) {
+      require_memory(files.description(), files.bytes(false), device->available_memory(), "GPU");
+    }
+    const auto on_device = std::array{device->copy_of(a), device->copy_of(b), device->mirror(c)};
+    product.a = on_device[0].get();
+    product.b = on_device[1].get();
+    product.c = on_device[2].get();
+    explain_device(*device, product, options, examine_residues(*device, product, options));
   }
 }
 
 }  // namespace
 
 int run_explain(const ExplainRequest& request) {
-  const DeviceProduct product = imagined_product(request);
   const GemmOptions options{
       .algorithm = algorithms().at(request.algorithm),
       .accuracy = request.accuracy == "normwise" ? Accuracy::normwise : Accuracy::entrywise};
-  const Machine machine(request.device != "cpu");
-  const std::vector<const Device*> devices = devices_of(machine, request.device);
-  std::cout << request.workload << ' ' << product.op_a << product.op_b << ", m = " << product.m
-            << ", n = " << product.n << ", k = " << product.k << ", column-major\n";
-  for (const Device* device : devices) explain_device(*device, product, options);
+  (request.files.empty() ? explain_shape : explain_files)(request, options);
   return 0;
 }
 

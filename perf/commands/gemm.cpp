@@ -1,15 +1,16 @@
 #include "workloads/gemm.hpp"
 
 #include <iostream>
-#include <utility>
 
 #include "commands/commands.hpp"
+#include "commands/file_product.hpp"
 #include "commands/stations.hpp"
 #include "files/matrix_file.hpp"
 #include "support/host.hpp"
 #include "support/input_error.hpp"
 #include "support/text.hpp"
 #include "support/timing.hpp"
+#include "tuning/residues.hpp"
 
 namespace lockstep::perf {
 namespace {
@@ -37,12 +38,6 @@ const Device& choose_device(const Machine& machine, const GemmRequest& request,
   return machine.cpu();
 }
 
-HostMatrix load(MatrixReader& reader, ScalarType type, Index rows, Index cols) {
-  HostMatrix matrix(type, rows, cols);
-  reader.read(matrix);
-  return matrix;
-}
-
 }  // namespace
 
 int run_gemm(const GemmRequest& request) {
@@ -50,51 +45,42 @@ int run_gemm(const GemmRequest& request) {
   if (request.depth > 0 && !strassen) throw InputError("--depth needs --algorithm strassen");
   check_matrix_output(request.output);
 
-  const auto a_file = open_matrix(request.a);
-  const auto b_file = open_matrix(request.b);
-  MatrixHeader left = a_file->header();
-  const MatrixHeader& right = b_file->header();
-  if (left.is_vector) std::swap(left.rows, left.cols);  // a row, as in NumPy
-  const std::string what = "the product of " + dimensions(left.rows, left.cols) + " (" +
-                           left.origin + ") and " + dimensions(right.rows, right.cols) + " (" +
-                           right.origin + ")";
-  if (left.cols != right.rows) {
-    throw InputError(what + " is undefined: the second matrix must have " +
-                     std::to_string(left.cols) + " rows");
-  }
-
-  const ScalarType type{.single = left.type.single && right.type.single,
-                        .complex = left.type.complex || right.type.complex};
-  const Index m = left.rows;
-  const Index n = right.cols;
-  const Index k = left.cols;
-  const double bytes = product_bytes(type, static_cast<double>(m), static_cast<double>(n),
-                                     static_cast<double>(k), strassen);
+  FileProduct files(request.a, request.b);
+  DeviceProduct product = files.shape();
+  const std::string& what = files.description();
+  const ScalarType type = product.type;
+  const Index m = product.m;
+  const Index n = product.n;
+  const double bytes = files.bytes(strassen);
   require_memory(what, bytes, available_host_memory(), "host");
 
   const Machine machine(request.device != "cpu");
   const Device& device = choose_device(machine, request, what, bytes);
-  HostMatrix a = load(*a_file, type, m, k);
-  HostMatrix b = load(*b_file, type, k, n);
+  HostMatrix a = files.read_a();
+  HostMatrix b = files.read_b();
   HostMatrix c(type, m, n);
 
   const auto device_a = device.copy_of(a);
   const auto device_b = device.copy_of(b);
   const auto device_c = device.mirror(c);
+  product.a = device_a.get();
+  product.b = device_b.get();
+  product.c = device_c.get();
+  const GemmOptions options{.algorithm = algorithms().at(request.algorithm),
+                            .strassen_depth = request.depth};
   GemmInfo info;
-  const double seconds = seconds_of([&] {
-    info = device.multiply(
-        {type, m, n, k, device_a.get(), device_b.get(), device_c.get()},
-        {.algorithm = algorithms().at(request.algorithm), .strassen_depth = request.depth});
-  });
+  const double seconds = seconds_of([&] { info = device.multiply(product, options); });
   device.download(c, device_c.get());
-  write_matrix(request.output, c, 2 - (left.is_vector ? 1 : 0) - (right.is_vector ? 1 : 0));
+  write_matrix(request.output, c, files.result_axes());
 
   std::cout << one_line(request.output) << ": " << dimensions(m, n) << ' '
             << (type.complex ? "complex " : "") << (type.single ? "float" : "double") << ", by "
             << info.engine;
   if (info.strassen_depth > 0) std::cout << " with Strassen of depth " << info.strassen_depth;
   std::cout << " on the " << device.info().kind() << " in " << with_prefix(seconds, "s") << '\n';
+  if (options.algorithm == Algorithm::residues) {
+    std::cout << examine_residues(device, product, options).reason() << '\n';
+  }
   return 0;
 }
 

@@ -31,6 +31,12 @@ struct DeviceProduct {
   [[nodiscard]] Index b_rows() const { return op_b == 'N' ? k : n; }
   [[nodiscard]] Index b_cols() const { return op_b == 'N' ? n : k; }
 
+  /// Of the standard product, whatever the method, so that rates compare as times do.
+  [[nodiscard]] double flops() const {
+    return (type.complex ? 8 : 2) * static_cast<double>(m) * static_cast<double>(n) *
+           static_cast<double>(k);
+  }
+
   /// As the library sees it below the API. The result refers to this product.
   template <class T>
   [[nodiscard]] detail::GemmCall<T> call() const {

@@ -26,17 +26,19 @@ Json describe(const MachineFacts& machine) {
 
 Json describe(const Contest& contest, const Result& result) {
   const Seconds& seconds = result.seconds;
-  return {{"workload", contest.workload},
-          {"variant", result.variant},
-          {"device", contest.device},
-          {"input", contest.input},
-          {"size", contest.size},
-          {"seconds", {{"median", seconds.median}, {"min", seconds.min}, {"max", seconds.max}}},
-          {"samples", seconds.samples},
-          {"error", result.verdict.error},
-          {"ok", result.verdict.ok},
-          {"engine", result.engine},
-          {"strassen_depth", result.strassen_depth}};
+  Json json{{"workload", contest.workload},
+            {"variant", result.variant},
+            {"device", contest.device},
+            {"input", contest.input},
+            {"size", contest.size},
+            {"seconds", {{"median", seconds.median}, {"min", seconds.min}, {"max", seconds.max}}},
+            {"samples", seconds.samples},
+            {"error", result.verdict.error},
+            {"ok", result.verdict.ok},
+            {"engine", result.engine},
+            {"strassen_depth", result.strassen_depth}};
+  if (result.moduli > 0) json["moduli"] = result.moduli;
+  return json;
 }
 
 }  // namespace

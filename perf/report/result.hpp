@@ -29,6 +29,7 @@ struct Result {
   int strassen_depth = 0;
   Seconds seconds = {};
   Verdict verdict = {};
+  int moduli = 0;
 };
 
 /// The variants of one workload, on one input and one device.

@@ -87,16 +87,14 @@ Contest run_product(const std::string& name, ScalarType type, const SuiteCase& w
                                      accumulates ? std::byte{0} : not_a_number_byte);
   keep_best_vendor(results, trial.variants.size());
 
-  // Strassen is credited with the flops of the standard product, so that rates compare as times do.
-  const double flops = (type.complex ? 8 : 2) * static_cast<double>(m * n) * static_cast<double>(k);
-  return {name, trial.input, device.info().kind(), trial.size, flops, "flop", "vendor", results};
+  return {name,     trial.input, device.info().kind(), trial.size, product.flops(), "flop",
+          "vendor", results};
 }
 
 Workload square_workload(const std::string& name, ScalarType type) {
   const auto run = [=](const Trial& trial) {
     const Index n = trial.size;
-    // A card takes some tenths of a second to settle at its power limit.
-    const double pace = trial.device.info().is_gpu && n >= 8192 ? 7 : 1;
+    const double pace = trial.device.info().is_gpu && n >= 8192 ? sustained_pace : 1;
     return run_product(name, type, {"square", {n, n, n}, "NN"}, trial, pace);
   };
   return {.name = name,

@@ -16,6 +16,7 @@ inline const std::map<std::string, Algorithm>& algorithms() {
   static const std::map<std::string, Algorithm> names{{"auto", Algorithm::automatic},
                                                       {"tiled", Algorithm::tiled},
                                                       {"strassen", Algorithm::strassen},
+                                                      {"residues", Algorithm::residues},
                                                       {"portable", Algorithm::portable}};
   return names;
 }

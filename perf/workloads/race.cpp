@@ -33,8 +33,12 @@ std::vector<Result> race(const Trial& trial, HostMatrix& output, void* mirror,
 
       Verdict verdict = check(means);
       verdict.add(results[v].verdict.error, results[v].verdict.ok);
-      results[v] = {variant, std::string(means.engine), means.strassen_depth, samplers[v].seconds(),
-                    verdict};
+      results[v] = {variant,
+                    std::string(means.engine),
+                    means.strassen_depth,
+                    samplers[v].seconds(),
+                    verdict,
+                    means.moduli};
     }
   }
   return results;

@@ -14,7 +14,11 @@ namespace lockstep::perf {
 struct Means {
   std::string_view engine;
   int strassen_depth = 0;
+  int moduli = 0;  ///< of residues, where the workload knows them
 };
+
+/// A card takes some tenths of a second to settle at its power limit.
+inline constexpr double sustained_pace = 7;
 
 /// All bits set is a NaN, so that nothing that an earlier variant wrote can pass for a result.
 inline constexpr std::byte not_a_number_byte{0xFF};

@@ -38,6 +38,7 @@ struct Workload {
 };
 
 std::vector<Workload> gemm_workloads();
+std::vector<Workload> residue_workloads();
 std::vector<Workload> flow_workloads();
 std::vector<Workload> batched_workloads();
 

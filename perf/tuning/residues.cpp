@@ -1,0 +1,73 @@
+#include "tuning/residues.hpp"
+
+#include <cmath>
+#include <stdexcept>
+
+#include <lockstep/dense/detail/gemm_driver.hpp>
+
+namespace lockstep::perf {
+namespace {
+
+enum class Reach { foresee, examine, multiply };
+
+ResidueReport ask_for_residues(const Device& device, const DeviceProduct& work,
+                               const GemmOptions& options, std::optional<int> depth, Reach reach) {
+  namespace residues = detail::residues;
+  return work.type.visit([&]<class Scalar>(Scalar) -> ResidueReport {
+    using T = detail::EngineScalarOf<Scalar>;
+    const detail::Queue queue = device.queue();
+    const auto engines = detail::tuned_engines<T>(queue);
+    const residues::Engine<T>* engine = engines.empty() ? nullptr : engines.front().residue_engine;
+    if (engine == nullptr) return {"", {{residues::Obstacle::no_engine}}};
+    if (work.m == 0 || work.n == 0 || work.k == 0) return {"", {{residues::Obstacle::slower}}};
+
+    const detail::Product<T> product = detail::product_of(work.call<T>(), options);
+    const detail::Plan native = detail::Planner<T>(engines.front(), queue).plan(product, options);
+    const residues::Request request{options, native.seconds, depth, reach != Reach::multiply};
+    return {engine->traits().name,
+            reach == Reach::foresee
+                ? residues::foresee(engine, product, request)
+                : residues::multiply(engine, queue, device.allocator(), product, request)};
+  });
+}
+
+}  // namespace
+
+std::string ResidueReport::method() const {
+  const auto& [verdict, plan] = outcome;
+  return std::to_string(verdict.moduli) + " moduli, " + (plan.depth > 0 ? "Strassen, " : "") +
+         "blocks of " + std::to_string(plan.plane.m << plan.depth) + " x " +
+         std::to_string(plan.plane.n << plan.depth);
+}
+
+std::string ResidueReport::reason() const {
+  if (!outcome.is_accepted()) {
+    return std::string("Residues are not used, because ") + describe(outcome.verdict.obstacle) +
+           '.';
+  }
+  return "Residues take " + std::to_string(outcome.verdict.moduli) +
+         " moduli, which leave room for a spread of " +
+         std::to_string(std::lround(std::ceil(std::exp2(outcome.verdict.spread)))) +
+         " in the entries.";
+}
+
+ResidueReport foresee_residues(const Device& device, const DeviceProduct& product,
+                               const GemmOptions& options, std::optional<int> depth) {
+  return ask_for_residues(device, product, options, depth, Reach::foresee);
+}
+
+ResidueReport examine_residues(const Device& device, const DeviceProduct& product,
+                               const GemmOptions& options) {
+  return ask_for_residues(device, product, options, {}, Reach::examine);
+}
+
+ResidueReport multiply_by_residues(const Device& device, const DeviceProduct& product, int depth,
+                                   Workspace& workspace) {
+  const GemmOptions options{.algorithm = Algorithm::residues, .workspace = &workspace};
+  const ResidueReport report = ask_for_residues(device, product, options, depth, Reach::multiply);
+  if (!report.outcome.is_accepted()) throw std::runtime_error(report.reason());
+  device.wait();
+  return report;
+}
+
+}  // namespace lockstep::perf
