@@ -12,6 +12,9 @@ add_library(lockstep_tests_plain OBJECT
   dense/engines_test.cpp
   dense/machine_profile_test.cpp
   dense/planner_test.cpp
+  dense/residue_arithmetic_test.cpp
+  dense/residue_guard_test.cpp
+  dense/residues_test.cpp
   dense/routes_test.cpp
   dense/strassen_test.cpp
   flow/tuner_test.cpp
@@ -94,9 +97,9 @@ set(on_every_device
   solids strassen tools transform trial uniform_math verify)
 lockstep_add_suites(cpu "" ${on_every_device}
   blas blas_process checks command_line files fit guard_pages machine_profile mfma overlap planner
-  profile tuner tuning workspace)
+  profile residue_arithmetic residue_guard residues tuner tuning workspace)
 lockstep_add_suites(gpu --gpu-kernels ${on_every_device})
-lockstep_add_suites(gpu --gpu blas blas_process command_line tuning)
+lockstep_add_suites(gpu --gpu blas blas_process command_line residue_guard residues tuning)
 set_property(TEST gpu.blas APPEND PROPERTY ENVIRONMENT LOCKSTEP_BLAS_DEVICE=gpu)
 if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP)
   lockstep_add_suites(gpu --gpu examples)

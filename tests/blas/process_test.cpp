@@ -60,6 +60,7 @@ TEST_SUITE("blas_process") {
     CHECK(blas_caller("at-exit", "LOCKSTEP_BLAS_ACCURACY=fast") ==
           "lockstep: LOCKSTEP_BLAS_ACCURACY is \"fast\", but must be entrywise or normwise; "
           "taking entrywise\n");
+    CHECK(blas_caller("", "LOCKSTEP_BLAS_RESIDUES=off") == Has{"must be 1 or 0; taking 1"});
     const std::string hidden = "CUDA_VISIBLE_DEVICES= HIP_VISIBLE_DEVICES=-1 ";
     const std::string warning = blas_caller("at-exit", hidden + "LOCKSTEP_BLAS_DEVICE=gpu");
     CHECK(occurrences(warning, "using the CPU in place of the GPU") == 1);

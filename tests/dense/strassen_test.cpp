@@ -5,21 +5,6 @@
 namespace lockstep::test {
 namespace {
 
-/// Strassen is exact on small integers, so no tolerance can hide a wrong term.
-template <class T>
-void round_to_integers(Problem<T>& problem) {
-  const auto round = [](T& x) {
-    if constexpr (std::is_floating_point_v<T>) {
-      x = std::round(2 * x);
-    } else {
-      x = {std::round(2 * x.real()), std::round(2 * x.imag())};
-    }
-  };
-  std::ranges::for_each(problem.buffer, round);
-  round(problem.alpha);
-  round(problem.beta);
-}
-
 /// Every fusion that an engine can be asked for.
 std::vector<detail::Fusion> every_fusion(int max_input_terms) {
   std::vector<detail::Fusion> all;

@@ -90,6 +90,7 @@ TEST_SUITE("epilogue") {
                                   between(random, 0, trial % 4 == 0 ? 9000 : 40)};
         GemmOptions options = trial % 5 == 0 ? strassen(1) : GemmOptions{};
         if (trial % 5 == 1) options.algorithm = Algorithm::portable;
+        if (trial % 20 == 2) options.algorithm = Algorithm::residues;
         options.threads = 1 + trial % 3;
         check_epilogue(space, flattened, random,
                        varied_problem<double>(random, shape, Layouts::any), options);

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "support/environment.hpp"
+#include "workloads/exact_product.hpp"
 #include "workloads/product_check.hpp"
 #include "workloads/race.hpp"
 
@@ -42,6 +43,26 @@ TEST_SUITE("checks") {
         swapped.set(i, j + 1, c.get(i, j));
       }
       CHECK_FALSE(check(swapped, 0).ok);
+    }
+  }
+
+  TEST_CASE("the exact product sees errors far below a double's, at any scale") {
+    for (const double scale : {1.0, 0x1p-500, 0x1p500}) {
+      // (1 + e)^2 - 1 * 1 is 2e + e^2, whose last term a double's product loses.
+      constexpr double e = 0x1p-40;
+      HostMatrix a({}, 1, 2);
+      HostMatrix b({}, 2, 1);
+      HostMatrix c({}, 1, 1);
+      a.set(0, 0, (1 + e) * scale);
+      a.set(0, 1, -scale);
+      b.set(0, 0, (1 + e) * scale);
+      b.set(1, 0, scale);
+      const ExactProduct exact(a, b);
+      c.set(0, 0, 2 * e * scale * scale);
+      CHECK(exact(c).error / (e * e / 2) == doctest::Approx(1));
+      CHECK(exact(c).ok);
+      c.set(0, 0, 2.01 * e * scale * scale);
+      CHECK_FALSE(exact(c).ok);
     }
   }
 

@@ -11,6 +11,7 @@
 #include <lockstep/dense/detail/tuned_engines.hpp>
 
 #include "support/programs.hpp"
+#include "support/residues.hpp"
 #include "tuning/fit.hpp"
 
 namespace lockstep::test {
@@ -65,14 +66,38 @@ TEST_SUITE("tuning") {
     CHECK(strict.status == 0);
     CHECK(strict.out == Has{"rates: built in"});
     CHECK(strict.out == Has{"(needs normwise accuracy)"});
-    CHECK_FALSE(choice_in(strict) == Has{"Strassen"});
-    CHECK(choice_in(explain("dgemm 32768 --accuracy normwise")) == Has{"Strassen of depth"});
+    CHECK_FALSE(choice_in(strict) == Has{"Strassen of depth"});
+    const bool residues_win = on_gpu() && has_residues();
+    CHECK(strict.out == Has{residues_win ? "Residues take 14 moduli" : "Residues are not used"});
+    CHECK(choice_in(explain("dgemm 32768 --accuracy normwise")) ==
+          Has{residues_win ? "cuda-residues" : "Strassen of depth"});
     CHECK(choice_in(explain("sgemm 8 8 1000000 --ops tn")) == Has{" parts"});
 
     check_refusal(explain("qgemm 8"), 2, "unknown product");
     check_refusal(explain("dgemm 8 8"), 2, "M N K");
     check_refusal(explain("dgemm 8 --ops NX"), 2, "two of N, T and C");
     check_refusal(explain("dgemm 1000000000"), 2, "64 TiB");
+  }
+
+  TEST_CASE("explain and gemm say why residues take a file, or do not") {
+    if (!has_residues()) return;
+    const Folder folder;
+    const std::string header = "%%MatrixMarket matrix array real general\n2 2\n";
+    folder.write("even.mtx", header + "1\n-2\n3\n4\n");
+    folder.write("graded.mtx", header + "1\n2\n1e-30\n4\n");
+    folder.write("eye.mtx", header + "1\n0\n0\n1\n");
+    const auto tool = [&](const std::string& rest) {
+      return run(folder, "lockstep " + rest + " --algorithm residues" + on_device(), profiles_here);
+    };
+    CHECK(choice_in(tool("explain --files even.mtx even.mtx")) == Has{" moduli, blocks of"});
+    CHECK(tool("explain --files graded.mtx even.mtx").out == Has{"differ too widely"});
+    CHECK(tool("explain --files eye.mtx eye.mtx").out == Has{"because the zeros"});
+    CHECK(tool("gemm even.mtx even.mtx -o c.mtx").out == Has{"-residues on the"});
+    CHECK(tool("gemm graded.mtx even.mtx -o c.mtx").out == Has{"differ too widely"});
+
+    check_refusal(tool("explain"), 2, "--files");
+    check_refusal(tool("explain dgemm"), 2, "M N K");
+    check_refusal(tool("explain --files even.mtx absent.mtx"), 2, "absent.mtx");
   }
 
   TEST_CASE("a profile steers the planner, and products are right even if it is absurd") {

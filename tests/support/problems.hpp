@@ -96,6 +96,21 @@ Problem<T> varied_problem(Random& random, detail::Shape shape, Layouts layouts) 
   return problem;
 }
 
+/// Products of small integers are exact, so no tolerance can hide a wrong term.
+template <class T>
+void round_to_integers(Problem<T>& problem) {
+  const auto round = [](T& x) {
+    if constexpr (std::is_floating_point_v<T>) {
+      x = std::round(2 * x);
+    } else {
+      x = {std::round(2 * x.real()), std::round(2 * x.imag())};
+    }
+  };
+  std::ranges::for_each(problem.buffer, round);
+  round(problem.alpha);
+  round(problem.beta);
+}
+
 template <class T>
 bool same_bits(const std::vector<T>& a, const std::vector<T>& b) {
   return a.size() == b.size() && std::memcmp(a.data(), b.data(), a.size() * sizeof(T)) == 0;

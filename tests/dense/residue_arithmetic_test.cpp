@@ -1,0 +1,133 @@
+// The modular arithmetic and the planner, against 128-bit integers and the % operator.
+
+#include <doctest/doctest.h>
+
+#include <numeric>
+
+#include <lockstep/dense/detail/residues/rebuild.hpp>
+
+#include "support/residues.hpp"
+
+namespace lockstep::test {
+namespace {
+
+using residues::Word;
+__extension__ using Int128 = __int128;
+
+template <class Visit>
+void for_each_modulus(const Visit& visit) {
+  for (const int parts : {1, 2}) {
+    const residues::Basis& basis = residues::basis_of(parts, residues::most_moduli(parts));
+    for (const residues::Modulus& modulus : std::span(basis.moduli, basis.count)) {
+      CAPTURE(modulus.value);
+      visit(modulus);
+    }
+  }
+}
+
+Word floor_modulo(Int128 x, Word p) { return static_cast<Word>((x % p + p) % p); }
+
+TEST_SUITE("residue_arithmetic") {
+  TEST_CASE("the moduli are coprime bytes, and a scaled entry fits in 64 bits") {
+    for (const int parts : {1, 2}) {
+      const residues::Basis& basis = residues::basis_of(parts, residues::most_moduli(parts));
+      CHECK(basis.norm < 0x1p63);
+      CHECK(basis.limbs <= residues::most_limbs);
+      for (int i = 0; i < basis.count; ++i) {
+        CHECK(basis.moduli[i].value <= 256);
+        for (int j = 0; j < i; ++j)
+          CHECK(std::gcd(basis.moduli[i].value, basis.moduli[j].value) == 1);
+      }
+    }
+  }
+
+  TEST_CASE("reductions are exact up to their limits") {
+    Random random(61);
+    for_each_modulus([&](const residues::Modulus& modulus) {
+      const Word p = modulus.value;
+      int wrong = 0;
+      for (Word below = 1; below < 600; ++below) {
+        const Word any = random() >> 33;
+        for (const Word x : {(1U << 31) - below, below - 1, any})
+          wrong += modulus.reduce(x) != x % p;
+        for (const Word x : {(1U << 24) - below, below - 1, any >> 7}) {
+          wrong += modulus.reduce_short(x) != x % p;
+        }
+        const auto integer = static_cast<std::int64_t>(random()) >> below % 64;
+        const Word congruent = modulus.congruent(integer ^ std::uint64_t{1} << 63, 0);
+        wrong += congruent >= modulus.large_zero || congruent % p != floor_modulo(integer, p);
+      }
+      CHECK(wrong == 0);
+    });
+    CHECK(255 * 255 * Index{residues::longest_unreduced_sum} + 255 < Index{1} << 31);
+  }
+
+  TEST_CASE("four residues at once add and subtract as each would alone") {
+    Random random(62);
+    for_each_modulus([&](const residues::Modulus& modulus) {
+      const Index p = modulus.value;
+      const auto four = [&] {
+        Word word = 0;
+        for (int e = 0; e < 4; ++e)
+          word = word << 8 | std::clamp<Index>(between(random, -40, p + 40), 0, p - 1);
+        return word;
+      };
+      int wrong = 0;
+      for (int round = 0; round < 2000; ++round) {
+        const Word a = four();
+        const Word b = four();
+        for (int shift = 0; shift < 32; shift += 8) {
+          const auto byte = [&](Word word) { return Index{word >> shift & 255}; };
+          wrong += (byte(modulus.add(a, b)) - byte(a) - byte(b)) % p != 0;
+          wrong += (byte(modulus.subtract(a, b)) - byte(a) + byte(b)) % p != 0;
+        }
+      }
+      CHECK(wrong == 0);
+    });
+  }
+
+  TEST_CASE("any integer in range is rebuilt, and exactly if a double holds it") {
+    Random random(63);
+    for (int count = 7; count <= residues::most_moduli(1); ++count) {
+      const residues::Basis& basis = residues::basis_of(1, count);
+      const double largest = basis.norm * basis.norm;
+      for (int round = 0; round < 300; ++round) {
+        const double size =
+            std::ldexp(largest, -static_cast<int>(between(random, 0, 1) * between(random, 0, 130)));
+        const double x =
+            std::trunc(size * std::clamp(2 * random_scalar<double>(random), -1.0, 1.0));
+        residues::Wide<residues::most_limbs> sum;
+        for (const residues::Modulus& modulus : std::span(basis.moduli, count)) {
+          const Word unreduced = modulus.value * (round % 2 == 0 ? 9 : between(random, 0, 9));
+          sum.add(floor_modulo(static_cast<Int128>(x), modulus.value) + unreduced,
+                  modulus.shares[0]);
+        }
+        CHECK(sum.reduced(basis) == x);
+      }
+    }
+  }
+
+  TEST_CASE("plans stay within their memory, and take Strassen only for large products") {
+    const residues::EngineTraits card{
+        "card", 256, 128, 66, 0, {.calls = 4e-6, .products = 1.5e-15, .far_bytes = 4e-13}};
+    const auto plan = [&](detail::Shape shape, std::size_t bytes) {
+      return residues::best_plan(card, {shape, 1, 8, 1, 14}, bytes);
+    };
+    CHECK(plan({1024, 1024, 1024}, 1UL << 40).depth == 0);
+    CHECK(plan({16384, 16384, 16384}, 1UL << 40).depth == 1);
+    CHECK(std::isinf(plan({4096, 4096, 1 << 20}, 1UL << 30).seconds));
+
+    Random random(64);
+    for (int round = 0; round < 200; ++round) {
+      const detail::Shape shape{between(random, 1, 50000), between(random, 1, 50000),
+                                between(random, 1, 50000)};
+      const std::size_t bytes = between(random, 400, 20000) << 20;
+      const residues::Plan found = plan(shape, bytes);
+      CHECK(found.bytes() <= bytes);
+      CHECK((found.plane.k << found.depth) >= shape.k);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace lockstep::test

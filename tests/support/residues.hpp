@@ -1,0 +1,72 @@
+#pragma once
+
+#include <doctest/doctest.h>
+
+#include <cstring>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include <lockstep/dense/detail/gemm_driver.hpp>
+
+#include "support/environment.hpp"
+#include "support/problems.hpp"
+
+namespace lockstep::test {
+
+namespace residues = detail::residues;
+using residues::Obstacle;
+
+template <class T>
+const detail::RatedEngine<detail::EngineScalarOf<T>>& native_engine() {
+  return detail::best_engine<detail::EngineScalarOf<T>>(device().queue());
+}
+
+/// Among GPUs, only Hopper has an engine for residues.
+inline bool has_residues() { return native_engine<double>().residue_engine != nullptr; }
+
+/// Calls work(call) on a copy of the problem's buffer on the device, and returns that copy.
+template <class T, class Work>
+std::vector<T> on_device_copy(const Problem<T>& problem, const Work& work) {
+  std::vector<T> buffer = problem.buffer;
+  perf::HostMatrix host({.single = true}, buffer.size() * sizeof(T) / sizeof(float), 1);
+  std::memcpy(host.bytes().data(), buffer.data(), host.bytes().size());
+  const auto copy = device().copy_of(host);
+  work(problem.call_at(copy.get()));
+  device().download(host, copy.get());
+  std::memcpy(static_cast<void*>(buffer.data()), host.bytes().data(), host.bytes().size());
+  return buffer;
+}
+
+template <class T>
+struct Solution {
+  std::vector<T> buffer;
+  residues::Outcome outcome;
+};
+
+struct Wishes {
+  std::optional<int> depth = {};
+  std::size_t most_bytes = 0;
+  Accuracy accuracy = Accuracy::entrywise;
+  detail::Allocator allocator = device().allocator();
+};
+
+/// A workspace of its own has exactly the size that the plan asks for, so sanitizers can guard it.
+template <class T>
+Solution<T> solve_by_residues(const Problem<T>& problem, const Wishes& wishes = {}) {
+  Workspace workspace;
+  const GemmOptions options{.algorithm = Algorithm::residues,
+                            .accuracy = wishes.accuracy,
+                            .workspace = &workspace,
+                            .residue_workspace = wishes.most_bytes};
+  Solution<T> solution;
+  solution.buffer = on_device_copy(problem, [&](const auto& call) {
+    solution.outcome =
+        residues::multiply(native_engine<T>().residue_engine, device().queue(), wishes.allocator,
+                           detail::product_of(call, options), {options, 0, wishes.depth});
+  });
+  if (wishes.most_bytes > 0) CHECK(workspace.bytes() <= wishes.most_bytes);
+  return solution;
+}
+
+}  // namespace lockstep::test
