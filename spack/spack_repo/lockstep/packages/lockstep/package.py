@@ -4,6 +4,7 @@ from spack.package import (
     cache_extra_test_sources,
     conflicts,
     depends_on,
+    get_cmake_prefix_path,
     join_path,
     license,
     run_after,
@@ -61,16 +62,9 @@ class Lockstep(CMakePackage, CudaPackage, ROCmPackage):
     for platform in ("darwin", "windows"):
         conflicts(f"platform={platform}", msg="Lockstep runs on Linux only")
 
-    def compiler_args(self) -> list[str]:
-        """Every file that includes Kokkos needs the compiler of its GPU space."""
-        if self.spec.satisfies("+rocm"):
-            return [self.define("CMAKE_CXX_COMPILER", self.spec["hip"].hipcc)]
-        return []  # with CUDA, Kokkos's package sends those files through its wrapper
-
     def cmake_args(self) -> list[str]:
         spec = self.spec
         args = [
-            *self.compiler_args(),
             self.define("Kokkos_ROOT", spec["kokkos"].prefix),
             self.define("LOCKSTEP_MARCH", ""),  # Spack adds the flags of its target
             self.define("LOCKSTEP_TESTS", self.run_tests),
@@ -83,7 +77,8 @@ class Lockstep(CMakePackage, CudaPackage, ROCmPackage):
         if spec.satisfies("+cuda"):
             args.append(self.define("CUDAToolkit_ROOT", spec["cuda"].prefix))
             args.append(self.define_from_variant("CMAKE_CUDA_ARCHITECTURES", "cuda_arch"))
-        if spec.satisfies("+rocm"):
+        if spec.satisfies("+rocm"):  # Kokkos switches the compiler by itself only for CUDA
+            args.append(self.define("CMAKE_CXX_COMPILER", spec["hip"].hipcc))
             args.append(self.define_from_variant("CMAKE_HIP_ARCHITECTURES", "amdgpu_target"))
         if spec.satisfies("+vendor_blas"):
             args.append(self.define("LOCKSTEP_VENDOR_BLAS", spec["blas"].libs[0]))
@@ -93,23 +88,31 @@ class Lockstep(CMakePackage, CudaPackage, ROCmPackage):
     def keep_examples(self) -> None:
         cache_extra_test_sources(self, ["examples/blas", "examples/consumer"])
 
-    def build_example(self, name: str, *args: str) -> str:
-        """Returns the folder of its programs."""
+    def build_example(self, name: str, language: str, compiler: str) -> str:
+        """Returns the folder of its programs. Spack sets up no build environment for a test."""
         source = join_path(self.test_suite.current_test_cache_dir, "examples", name)
         build = join_path(source, "build")
         cmake = self.spec["cmake"].command
-        cmake("-S", source, "-B", build, self.define("Lockstep_ROOT", self.prefix), *args)
+        if self.spec.satisfies("+cuda"):
+            cmake.add_default_env("CUDA_ROOT", self.spec["cuda"].prefix)  # for Kokkos's wrapper
+        settings = [
+            self.define("CMAKE_PREFIX_PATH", [self.prefix, *get_cmake_prefix_path(self)]),
+            self.define(f"CMAKE_{language}_COMPILER", compiler),
+        ]
+        cmake("-S", source, "-B", build, *settings)
         cmake("--build", build)
         return str(build)
 
     def test_consumer(self) -> None:
         """build and run a Kokkos program against the CMake package"""
-        build = self.build_example("consumer", *self.compiler_args())
+        compiler = self.spec["hip"].hipcc if self.spec.satisfies("+rocm") else self["cxx"].cxx
+        build = self.build_example("consumer", "CXX", compiler)
         which(join_path(build, "consumer"), required=True)()
 
     def test_drop_in(self) -> None:
         """build and run a C program against the drop-in BLAS"""
-        program = which(join_path(self.build_example("blas"), "from_c"), required=True)
+        build = self.build_example("blas", "C", self["c"].cc)
+        program = which(join_path(build, "from_c"), required=True)
         assert program(output=str).split() == ["58", "64", "139", "154"]
 
     def test_tool(self) -> None:
