@@ -46,7 +46,7 @@ BatchRunners cpu_batch_runners(const Trial& trial) {
 }
 
 /// For LayoutRight. A library without a routine for batches is called from every thread.
-void multiply_by_vendor(const Peer& peer, const BatchJob& job, int threads) {
+void multiply_by_vendor(const Peer& peer, const BatchJob& job, [[maybe_unused]] int threads) {
   const auto batch = job.batch().transposed();  // by columns
   if (peer.multiply_batch) return peer.multiply_batch(batch);
   const Index n = job.problem.n;
