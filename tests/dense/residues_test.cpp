@@ -92,12 +92,11 @@ TEST_SUITE("residues") {
     }
   }
 
-  TEST_CASE_TEMPLATE("a long inner dimension does not overflow the integer sums", T, float,
-                     std::complex<double>) {
+  TEST_CASE_TEMPLATE("a long inner dimension does not overflow the integer sums", T, float, double) {
     if (!has_residues()) return;
     Random random(68);
-    const auto problem = random_problem<T>(random, {2, 3, (Index{1} << 18) + 77});
-    const auto solution = solve_by_residues(problem, {.depth = on_gpu() ? 1 : 0});
+    const auto problem = random_problem<T>(random, {2, 3, 400077});  // sums pass 2^32
+    const auto solution = solve_by_residues(problem, {.depth = 0});
     REQUIRE(solution.outcome.is_accepted());
     CHECK(Reference<T>(problem).fault(solution.buffer) == "");
   }

@@ -27,8 +27,8 @@ class ResidueEngine final : public residues::Engine<T> {
                       .tiles = 1.2e-8 * slowness,
                       .products = 1.33e-15 * slowness,
                       .far_bytes = 4.1e-13 * slowness},
-            .survey_costs = {.calls = 2.4e-5,
-                             .far_bytes = (sizeof(T) == 4 ? 3.8e-13 : 3.35e-13) * slowness}};
+            .survey_costs = {.calls = 2.8e-5,
+                             .far_bytes = (sizeof(T) == 4 ? 4.3e-13 : 3.3e-13) * slowness}};
   }
 
   [[nodiscard]] bool is_recording(const Queue& queue) const override {

@@ -15,7 +15,7 @@ using residues::Survey;
 using residues::Tally;
 
 constexpr int survey_threads = 256;
-constexpr int entries_per_thread = 32;
+constexpr int entries_per_thread = 64;
 constexpr int fewest_sharers = survey_threads / 32;
 
 /// One operand's share of the work.
