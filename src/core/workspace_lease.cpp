@@ -55,6 +55,12 @@ class Pool {
     idle_.push_back({queue, std::move(workspace)});
   }
 
+  /// Whether there were any.
+  bool free_idle(Queue::Kind kind) {
+    const std::scoped_lock lock(mutex_);
+    return std::erase_if(idle_, [&](const Entry& entry) { return entry.queue.kind == kind; }) > 0;
+  }
+
  private:
   struct Entry {
     Queue queue;
@@ -86,10 +92,11 @@ void prefer_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size
 #endif
 }
 
-std::shared_ptr<void> allocate(const Allocator& allocator, std::size_t bytes) {
+std::shared_ptr<void> allocate(const Queue& queue, const Allocator& allocator, std::size_t bytes) {
   try {
     return allocator.allocate(allocator.instance, bytes);
   } catch (const std::exception& cause) {
+    if (Pool::instance().free_idle(queue.kind)) return allocate(queue, allocator, bytes);
     throw Error("cannot allocate " + std::to_string(bytes) + " bytes of workspace in " +
                 std::string(allocator.memory_space) + " memory: " + cause.what());
   }
@@ -115,7 +122,7 @@ void WorkspaceLease::reserve(std::size_t bytes) {
     data_ = nullptr;
     capacity_ = 0;
     workspace.memory_.reset();
-    workspace.memory_ = allocate(allocator_, needed);
+    workspace.memory_ = allocate(queue_, allocator_, needed);
     workspace.bytes_ = needed;
     workspace.memory_space_ = allocator_.memory_space;
     workspace.device_ = queue_.device;

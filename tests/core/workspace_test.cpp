@@ -62,6 +62,21 @@ TEST_SUITE("workspace") {
     lease(100);
     CHECK(workspace.bytes() >= 100);
   }
+
+  TEST_CASE("idle workspaces make room for one that is needed") {
+    {
+      const WorkspaceLease earlier(nullptr, stream(300), allocator, 100);
+    }
+    Allocator only_one = allocator;
+    only_one.allocate = [](const void* instance, std::size_t bytes) {
+      if (live > 0) throw std::bad_alloc();
+      return counted(instance, bytes);
+    };
+    REQUIRE(live > 0);
+    const WorkspaceLease lease(nullptr, stream(301), only_one, 100);
+    CHECK(lease.capacity() >= 100);
+    CHECK(live == 1);
+  }
 }
 
 }  // namespace
