@@ -88,21 +88,21 @@ TEST_SUITE("residue_arithmetic") {
 
   TEST_CASE("any integer in range is rebuilt, and exactly if a double holds it") {
     Random random(63);
-    for (int count = 7; count <= residues::most_moduli(1); ++count) {
-      const residues::Basis& basis = residues::basis_of(1, count);
-      const double largest = basis.norm * basis.norm;
-      for (int round = 0; round < 300; ++round) {
-        const double size =
-            std::ldexp(largest, -static_cast<int>(between(random, 0, 1) * between(random, 0, 130)));
-        const double x =
-            std::trunc(size * std::clamp(2 * random_scalar<double>(random), -1.0, 1.0));
-        residues::Wide<residues::most_limbs> sum;
-        for (const residues::Modulus& modulus : std::span(basis.moduli, count)) {
-          const Word unreduced = modulus.value * (round % 2 == 0 ? 9 : between(random, 0, 9));
-          sum.add(floor_modulo(static_cast<Int128>(x), modulus.value) + unreduced,
-                  modulus.shares[0]);
+    for (const int parts : {1, 2}) {
+      for (int count = 7; count <= residues::most_moduli(parts); ++count) {
+        const residues::Basis& basis = residues::basis_of(parts, count);
+        for (int round = 0; round < 300; ++round) {
+          const auto lower = static_cast<int>(between(random, 0, 1) * between(random, 0, 130));
+          const double share = std::clamp(2 * random_scalar<double>(random), -1.0, 1.0);
+          const double x = std::trunc(std::ldexp(basis.norm * basis.norm, -lower) * share);
+          residues::Wide<residues::most_limbs> sum;
+          for (const residues::Modulus& modulus : std::span(basis.moduli, count)) {
+            const Word residue = floor_modulo(parts * static_cast<Int128>(x), modulus.value);
+            const Word unreduced = modulus.value * (round % 2 == 0 ? 9 : between(random, 0, 9));
+            sum.add(residue + unreduced, modulus.shares[0]);
+          }
+          CHECK(sum.reduced(basis) == x);
         }
-        CHECK(sum.reduced(basis) == x);
       }
     }
   }

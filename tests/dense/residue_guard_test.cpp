@@ -67,7 +67,7 @@ TEST_SUITE("residue_guard") {
       if (!solution.outcome.is_accepted()) continue;
       ++accepted;
       CHECK(solution.outcome.verdict.spread >= true_spread(problem) - 1e-6);
-      CHECK(Reference<T>(problem).fault(solution.buffer) == "");
+      CHECK(Reference<T>(problem).for_residues().fault(solution.buffer) == "");
     }
     CHECK(accepted >= 20);
   }
@@ -107,6 +107,10 @@ TEST_SUITE("residue_guard") {
     CHECK(obstacle_in(problem) == Obstacle::grading);
     fill(problem, problem.a, [&] { return random_scalar<double>(random); });
     CHECK(obstacle_in(problem) == Obstacle::none);
+    for (const double step : {1e-12, 1e-200}) {
+      problem(problem.a, 2, 7).imag(step);
+      CHECK(obstacle_in(problem) == Obstacle::grading);
+    }
   }
 
   TEST_CASE("each hard input is refused for its cause, or is right to a few units of rounding") {

@@ -5,6 +5,7 @@
 #include <doctest/doctest.h>
 
 #include <array>
+#include <cfenv>
 #include <new>
 
 #if defined(LOCKSTEP_HAS_CUDA)
@@ -54,7 +55,7 @@ TEST_SUITE("residues") {
       const auto problem = varied_problem<T>(random, any_shape(random), Layouts::any);
       const auto plain = solve_by_residues(problem, {.depth = 0});
       REQUIRE(plain.outcome.is_accepted());
-      CHECK(Reference<T>(problem).fault(plain.buffer) == "");
+      CHECK(Reference<T>(problem).for_residues().fault(plain.buffer) == "");
       CHECK(same_bits(solve_by_residues(problem, {.depth = 1}).buffer, plain.buffer));
     }
   }
@@ -69,6 +70,35 @@ TEST_SUITE("residues") {
     CHECK(std::ranges::equal(solution.buffer, solve_natively(problem), [](T x, T y) {
       return same_number(std::real(x), std::real(y)) && same_number(std::imag(x), std::imag(y));
     }));
+  }
+
+  TEST_CASE_TEMPLATE("a product with the identity changes no bit", T, float, double) {
+    if (!has_residues()) return;
+    Random random(77);
+    for (const Index k : {3, 40, 200}) {
+      auto problem = random_problem<T>(random, {8, k, k});
+      fill(problem, problem.a, [&] { return T(1.9) + random_scalar<T>(random) / 100000; });
+      fill(problem, problem.b, [] { return T(0); });
+      for (Index j = 0; j < k; ++j) problem(problem.b, j, j) = 1;
+      const auto solution = solve_by_residues(problem);
+      REQUIRE(solution.outcome.is_accepted());
+      const auto at = [&](const Placement& matrix) {
+        return solution.buffer.begin() + matrix.offset;
+      };
+      CHECK(std::equal(at(problem.a), at(problem.a) + 8 * k, at(problem.c)));
+    }
+  }
+
+  TEST_CASE("directed rounding does not make sums wrap around") {
+    if (!has_residues()) return;
+    Random random(78);
+    const auto problem = random_problem<double>(random, {4, 4, 64});
+    for (const int mode : {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO}) {
+      std::fesetround(mode);
+      const auto solution = solve_by_residues(problem);
+      std::fesetround(FE_TONEAREST);
+      CHECK(Reference<double>(problem).fault(solution.buffer) == "");
+    }
   }
 
   TEST_CASE_TEMPLATE("parallel lines, whose product fills the range, do not wrap around", T,
@@ -88,17 +118,18 @@ TEST_SUITE("residues") {
       const double norm = residues::basis_of(sizeof(T) / sizeof(RealOf<T>), count).norm;
       const auto entry = static_cast<RealOf<T>>(0.9999 * std::ldexp(norm, -std::ilogb(norm)));
       fill(problem, problem.b, [&] { return T(entry); });
-      CHECK(Reference<T>(problem).fault(solve_by_residues(problem).buffer) == "");
+      CHECK(Reference<T>(problem).for_residues().fault(solve_by_residues(problem).buffer) == "");
     }
   }
 
-  TEST_CASE_TEMPLATE("a long inner dimension does not overflow the integer sums", T, float, double) {
+  TEST_CASE_TEMPLATE("a long inner dimension does not overflow the integer sums", T, float,
+                     double) {
     if (!has_residues()) return;
     Random random(68);
     const auto problem = random_problem<T>(random, {2, 3, 400077});  // sums pass 2^32
     const auto solution = solve_by_residues(problem, {.depth = 0});
     REQUIRE(solution.outcome.is_accepted());
-    CHECK(Reference<T>(problem).fault(solution.buffer) == "");
+    CHECK(Reference<T>(problem).for_residues().fault(solution.buffer) == "");
   }
 
   TEST_CASE_TEMPLATE("less memory changes the blocks, but no bit", T, double, std::complex<float>) {
@@ -136,6 +167,22 @@ TEST_SUITE("residues") {
         CHECK(same_bits(solution.buffer, problem.buffer));
       }
     }
+  }
+
+  TEST_CASE("memory that runs out after the survey ends in a refusal") {
+    if (!has_residues()) return;
+    Random random(79);
+    const auto problem = random_problem<float>(random, {on_gpu() ? 200000 : 500, 8, 16});
+    detail::Allocator once = scarce_allocator();
+    once.allocate = [](const void* instance, std::size_t bytes) {
+      auto memory = scarce_allocator().allocate(instance, bytes);
+      scarce_bytes = 0;
+      return memory;
+    };
+    scarce_bytes = std::size_t{1} << 30;
+    const auto solution = solve_by_residues(problem, {.allocator = once});
+    CHECK(solution.outcome.verdict.obstacle == Obstacle::memory);
+    CHECK(same_bits(solution.buffer, problem.buffer));
   }
 
   TEST_CASE("gemm takes them when they are named, or allowed and faster") {

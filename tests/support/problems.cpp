@@ -44,6 +44,7 @@ Reference<T>::Reference(const Problem<T>& problem) : problem_(problem) {
   const Lines b = lines_of(problem, problem.b, op_b != 'N', op_b == 'C');
   const Index depth = problem.alpha == T(0) ? 0 : op_a == 'N' ? problem.a.cols : problem.a.rows;
   depth_ = static_cast<double>(depth);
+  units_ = depth_ + 3;
   largest_product_ = std::abs(problem.alpha) * a.largest * b.largest;
 
   for (Index j = 0; j < problem.c.cols; ++j) {
@@ -83,9 +84,8 @@ std::string Reference<T>::fault(std::vector<T> buffer, int strassen_depth) const
   for (Index j = 0; j < c.cols; ++j) {
     for (Index i = 0; i < c.rows; ++i) {
       const Entry& entry = entries_[i + j * c.rows];
-      const double bound =
-          unit * (strassen_depth == 0 ? (depth_ + 3) * (entry.products + entry.kept)
-                                      : growth * (largest_product_ + entry.kept));
+      const double bound = unit * (strassen_depth == 0 ? units_ * (entry.products + entry.kept)
+                                                       : growth * (largest_product_ + entry.kept));
       const Wide miss = widen(buffer[c.at(i, j)]) - entry.value;
       if (!(std::hypot(static_cast<double>(miss.real()), static_cast<double>(miss.imag())) <=
             bound)) {

@@ -122,7 +122,7 @@ bool same_number(T x, T y) {
   return x == y || (std::isnan(x) && std::isnan(y));
 }
 
-/// The triple loop in long double, with the error bounds of docs/gemm.md.
+/// The triple loop in long double, with the error bounds of docs/accuracy.md.
 template <class T>
 class Reference {
  public:
@@ -130,6 +130,13 @@ class Reference {
 
   /// What is wrong with a buffer after the call, or nothing. Outside C no bit may change.
   [[nodiscard]] std::string fault(std::vector<T> buffer, int strassen_depth = 0) const;
+
+  /// Holds results to the tighter bound of residues.
+  [[nodiscard]] Reference for_residues() const {
+    Reference tighter = *this;
+    tighter.units_ = std::min(depth_, 3 * std::sqrt(depth_)) + 3;
+    return tighter;
+  }
 
  private:
   struct Entry {
@@ -140,6 +147,7 @@ class Reference {
 
   Problem<T> problem_;
   double depth_ = 0;
+  double units_ = 0;            ///< of roundoff, in the entrywise bound
   double largest_product_ = 0;  ///< |alpha| max|A| max|B|
   std::vector<Entry> entries_;
 };

@@ -32,8 +32,7 @@ Obstacle first_obstacle(const Engine<T>* engine, Shape shape, const Request& req
   return is_small && !named ? Obstacle::slower : Obstacle::none;
 }
 
-/// One call. Its workspace holds the lines' norms, and after them the survey's scratch or the
-/// planes.
+/// One call. Its workspace holds the lines' norms, and then the survey's scratch or the planes.
 template <class T>
 class Attempt {
  public:
@@ -42,12 +41,9 @@ class Attempt {
 
   [[nodiscard]] Outcome foresee() const {
     const Index k = product_.shape.k;
-    if (k > std::numeric_limits<std::int32_t>::max() ||
-        norm_bytes() + scratch_bytes() + WorkspaceLease::alignment > limit()) {
-      return {{Obstacle::memory}};
-    }
+    if (k > std::numeric_limits<std::int32_t>::max()) return {{Obstacle::memory}};
     const double spread = request_.options.accuracy == Accuracy::normwise ? 0 : uniform_spread;
-    const Verdict verdict = verdict_for(spread, precision_of<T>, k);
+    const Verdict verdict = verdict_for(spread, precision_of<T>, static_cast<double>(k));
     const double survey = survey_seconds(traits_, job_for(verdict));
     Outcome outcome = weigh(verdict, limit(), survey);
     if (outcome.is_accepted() && !is_named() && survey > most_lost * request_.native_seconds) {
@@ -67,8 +63,14 @@ class Attempt {
 
     Outcome outcome = weigh(verdict, limit());
     if (request_.is_dry) return outcome;
-    if (outcome.is_accepted() && bytes_for(outcome) > lease.capacity()) {
-      outcome = grow(queue, lease, verdict);
+    const auto needs_more = [&] {
+      return outcome.is_accepted() && bytes_for(outcome) > lease.capacity();
+    };
+    if (needs_more()) outcome = make_do(verdict, affordable(queue, lease));
+    if (needs_more()) {
+      while (outcome.is_accepted() && !try_reserve(lease, bytes_for(outcome))) {
+        outcome = make_do(verdict, bytes_for(outcome) / 2);
+      }
       if (outcome.is_accepted()) survey(queue, lease);  // again, as growing has lost the norms
     }
     if (outcome.is_accepted()) {
@@ -113,7 +115,7 @@ class Attempt {
     Plan plan = request_.depth ? plan_at(*request_.depth, traits_, job_for(verdict), room)
                                : best_plan(traits_, job_for(verdict), room);
     plan.seconds += overhead;
-    if (std::isinf(plan.seconds)) {
+    if (std::isinf(plan.seconds) || scratch_bytes() > room) {
       verdict.obstacle = Obstacle::memory;
     } else if (!is_named() && plan.seconds > least_gain * request_.native_seconds) {
       verdict.obstacle = Obstacle::slower;
@@ -130,16 +132,17 @@ class Attempt {
     }
   }
 
-  /// Leaves the program half of the free memory, and asks for less after each failure.
-  Outcome grow(const Queue& queue, WorkspaceLease& lease, const Verdict& verdict) const {
+  /// Leaves the program half of the free memory.
+  [[nodiscard]] std::size_t affordable(const Queue& queue, const WorkspaceLease& lease) const {
     const std::size_t held = lease.capacity() + WorkspaceLease::alignment;
-    std::size_t most = std::min(limit(), std::max(held, (held + engine_.free_bytes(queue)) / 2));
-    for (;; most /= 2) {
-      Outcome outcome = weigh(verdict, most);
-      if (!outcome.is_accepted()) outcome.verdict.obstacle = Obstacle::memory;
-      if (!outcome.is_accepted() || try_reserve(lease, bytes_for(outcome))) return outcome;
-      most = bytes_for(outcome);
-    }
+    return std::min(limit(), std::max(held, (held + engine_.free_bytes(queue)) / 2));
+  }
+
+  /// For a product that is worth running with more memory.
+  [[nodiscard]] Outcome make_do(const Verdict& verdict, std::size_t most_bytes) const {
+    Outcome outcome = weigh(verdict, most_bytes);
+    if (!outcome.is_accepted()) outcome.verdict.obstacle = Obstacle::memory;
+    return outcome;
   }
 
   [[nodiscard]] std::pair<Lines<T>, Lines<T>> operands(const WorkspaceLease& lease) const {

@@ -33,10 +33,11 @@ const char* describe(Obstacle obstacle) {
   return "";
 }
 
-Verdict verdict_for(double spread, Precision precision, Index length) {
-  // Scaling and rounding the operands costs an entry of C at most allowance * sqrt(length) units of
-  // roundoff, and typically less than 0.4 * allowance. A scale can be half of what would fit.
-  const double allowance = std::min(3.0, std::sqrt(static_cast<double>(length)));
+Verdict verdict_for(double spread, Precision precision, double terms) {
+  // Rounding the scaled operands costs an entry of C at most allowance * sqrt(k) units of roundoff,
+  // and typically under half the allowance. The limit for few terms keeps products of integers, and
+  // those with a permutation, exact. A scale can be half of what would fit.
+  const double allowance = std::min(3.0, std::sqrt(terms));
   const double needed_bits = precision.digits + spread + std::log2(2 / allowance);
   for (int moduli = 1; moduli <= most_moduli(precision.parts); ++moduli) {
     if (std::log2(basis_of(precision.parts, moduli).norm) >= needed_bits) {
@@ -49,16 +50,16 @@ Verdict verdict_for(double spread, Precision precision, Index length) {
 Verdict judge(const Survey& a, const Survey& b, Precision precision, Index length,
               Accuracy accuracy) {
   if (a.extreme != 0 || b.extreme != 0) return {Obstacle::extreme_entries};
-  if (accuracy == Accuracy::normwise) return verdict_for(0, precision, length);
+  const auto all = static_cast<double>(length);
+  if (accuracy == Accuracy::normwise) return verdict_for(0, precision, all);
 
   // Any row and column have at least `shared` products that are not zero, and the mean of those is
   // at least their geometric mean.
-  const auto all = static_cast<double>(length);
   const double shared = all - a.zeros - b.zeros;
   if (shared < 1) return {Obstacle::zeros};
   const double spread = a.unevenness + b.unevenness +
                         (a.deficit + b.deficit) * (1 / shared - 1 / all) - std::log2(shared);
-  Verdict verdict = verdict_for(std::max(spread, 0.0), precision, length);
+  Verdict verdict = verdict_for(std::max(spread, 0.0), precision, shared);
   if (verdict.obstacle == Obstacle::grading && shared < all / 2) verdict.obstacle = Obstacle::zeros;
   return verdict;
 }

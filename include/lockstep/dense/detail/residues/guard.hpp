@@ -41,7 +41,8 @@ struct Precision {
 template <class T>
 inline constexpr Precision precision_of{parts_of<T>, sizeof(RealOf<T>) == 4 ? 24 : 53};
 
-Verdict verdict_for(double spread, Precision precision, Index length);
+/// Any entry of C that is not zero has at least `terms` terms that are not.
+Verdict verdict_for(double spread, Precision precision, double terms);
 
 Verdict judge(const Survey& a, const Survey& b, Precision precision, Index length,
               Accuracy accuracy);

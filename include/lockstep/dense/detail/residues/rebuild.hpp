@@ -40,10 +40,10 @@ class Wide {
   /// The congruent integer that is nearest to zero. It is exact if a double can hold it.
   [[nodiscard]] LOCKSTEP_INLINE double reduced(const Basis& basis) const {
     Wide rest = *this;
-    rest.add(-std::rint(value() * basis.inverse_range), basis.range);
+    rest.add(-nearest(value() * basis.inverse_range), basis.range);
     LOCKSTEP_UNROLL
     for (int l = 0; l + 1 < Limbs; ++l) {
-      const double carry = std::rint(rest.limbs_[l] / radix);
+      const double carry = nearest(rest.limbs_[l] / radix);
       rest.limbs_[l] -= carry * radix;
       rest.limbs_[l + 1] += carry;
     }
@@ -52,6 +52,9 @@ class Wide {
 
  private:
   static constexpr double radix = std::uint64_t{1} << limb_bits;
+
+  /// In any rounding mode.
+  static LOCKSTEP_INLINE double nearest(double x) { return std::floor(x + 0.5); }
 
   [[nodiscard]] LOCKSTEP_INLINE double value() const {
     double sum = limbs_[Limbs - 1];

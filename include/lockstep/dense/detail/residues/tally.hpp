@@ -16,7 +16,7 @@ namespace lockstep::detail::residues {
 /// negative can be taken on their bits, in any order. A line's deficit is the sum of log2(largest /
 /// |entry|) over its entries that are not zero.
 struct Survey {
-  double unevenness = 0;  ///< log2(norm / largest) + deficit / length
+  double unevenness = 0;  ///< log2(norm / largest) + deficit / length, and more for unequal parts
   double deficit = 0;
   double zeros = 0;
   double extreme = 0;  ///< 1 for Inf, NaN, a subnormal entry or a norm outside 2^-400 to 2^400
@@ -30,31 +30,30 @@ struct Survey {
 };
 
 /// Sums over some entries of one line. An entry's level is the top half of its bits as a double,
-/// which is a little under 2^20 (1023 + log2 |entry|).
+/// which is a little under 2^20 (1023 + log2 |entry|). A complex entry's is its larger part's.
 struct Tally {
   static constexpr int levels_per_bit = 1 << 20;
 
-  double squares;
+  double squares[2];  ///< of the real parts, and of the imaginary ones
   std::int64_t levels;
   std::uint32_t top_level;
   std::int32_t nonzeros;
 
   template <class Real>
   LOCKSTEP_INLINE void add(Real entry) {
-    add_level(add_part(entry));
+    add_level(add_part(entry, 0));
   }
 
-  /// Takes sqrt(2 |re im|) for |entry|. That is smaller, and so makes the guard protect a part
-  /// which is far below the other, as in complex-step derivatives.
   template <class Real>
   LOCKSTEP_INLINE void add(Complex<Real> entry) {
-    const std::uint32_t re = add_part(entry.re);
-    const std::uint32_t im = add_part(entry.im);
-    add_level(re == 0 || im == 0 ? re + im : re / 2 + im / 2 + levels_per_bit / 2);
+    const std::uint32_t re = add_part(entry.re, 0);
+    const std::uint32_t im = add_part(entry.im, 1);
+    add_level(re > im ? re : im);
   }
 
   LOCKSTEP_INLINE void include(const Tally& other) {
-    squares += other.squares;
+    squares[0] += other.squares[0];
+    squares[1] += other.squares[1];
     levels += other.levels;
     top_level = other.top_level > top_level ? other.top_level : top_level;
     nonzeros += other.nonzeros;
@@ -63,31 +62,39 @@ struct Tally {
   // These are for the tally of a whole line.
 
   [[nodiscard]] LOCKSTEP_INLINE double inverse_norm() const {
-    return is_ordinary() ? 1 / std::sqrt(squares) : 1;
+    return is_ordinary() ? 1 / std::sqrt(squared_norm()) : 1;
   }
 
   [[nodiscard]] LOCKSTEP_INLINE Survey survey(Index length) const {
-    if (nonzeros == 0 && squares == 0) return {};
+    if (squared_norm() == 0) return {};
     if (!is_ordinary()) return {.extreme = 1};
     const double top = static_cast<double>(top_level) / levels_per_bit - 1023;
     const double deficit =
         static_cast<double>(std::int64_t{top_level} * nonzeros - levels) / levels_per_bit;
-    const double excess = std::fmax(std::log2(squares) / 2 - top, 0.0);
-    return {excess + deficit / static_cast<double>(length), deficit,
-            static_cast<double>(length - nonzeros), 0};
+    const double norm_bits = std::log2(squared_norm()) / 2;
+
+    // A part that is far below the other, as in a complex-step derivative, must keep its digits
+    // too.
+    const double lesser_part = std::fmin(squares[0], squares[1]);
+    const double imbalance = lesser_part > 0 ? norm_bits - std::log2(2 * lesser_part) / 2 : 0;
+    return {std::fmax(norm_bits - top, 0.0) + deficit / static_cast<double>(length) + imbalance,
+            deficit, static_cast<double>(length - nonzeros), 0};
   }
 
  private:
+  [[nodiscard]] LOCKSTEP_INLINE double squared_norm() const { return squares[0] + squares[1]; }
+
   [[nodiscard]] LOCKSTEP_INLINE bool is_ordinary() const {
-    return squares >= 0x1p-800 && squares <= 0x1p800;
+    return squared_norm() >= 0x1p-800 && squared_norm() <= 0x1p800;
   }
 
-  /// Returns its level. A subnormal part spoils the sum of squares, as Inf and NaN do.
+  /// Returns its level. No square underflows to zero, and a subnormal number spoils the sum, as Inf
+  /// and NaN do.
   template <class Real>
-  LOCKSTEP_INLINE std::uint32_t add_part(Real part) {
+  LOCKSTEP_INLINE std::uint32_t add_part(Real number, int part) {
     constexpr double least_normal = std::is_same_v<Real, float> ? 0x1p-126 : 0x1p-1022;
-    const double size = std::fabs(static_cast<double>(part));
-    squares += size < least_normal && size != 0 ? 0x1p900 : size * size;
+    const double size = std::fabs(static_cast<double>(number));
+    if (size != 0) squares[part] += size * size + (size < least_normal ? 0x1p900 : 0x1p-1000);
     return static_cast<std::uint32_t>(bit_cast<std::uint64_t>(size) >> 32);
   }
 
