@@ -53,10 +53,9 @@ ExactProduct::ExactProduct(const HostMatrix& a, const HostMatrix& b)
   exponent_ = rows.exponent + cols.exponent;
   const Index depth = a.cols();
   const bool complex = a.type().complex;
-#pragma omp parallel for schedule(static)
-  for (Index e = 0; e < a.rows() * b.cols(); ++e) {
-    const auto* x = rows.values.data() + e % a.rows() * depth;
-    const auto* y = cols.values.data() + e / a.rows() * depth;
+  const auto entry_at = [&](Index i, Index j) {
+    const auto* x = rows.values.data() + i * depth;
+    const auto* y = cols.values.data() + j * depth;
     Entry entry;
     for (Index k = 0; k < depth; ++k) {
       entry.magnitude += x[k].size * y[k].size;
@@ -66,12 +65,22 @@ ExactProduct::ExactProduct(const HostMatrix& a, const HostMatrix& b)
       entry.im.add(x[k].re, y[k].im);
       entry.im.add(x[k].im, y[k].re);
     }
-    entries_[e] = entry;
+    return entry;
+  };
+  constexpr Index band = 4;  // rows that stay in the cache
+#pragma omp parallel for schedule(static)
+  for (Index top = 0; top < a.rows(); top += band) {
+    for (Index j = 0; j < b.cols(); ++j) {
+      for (Index i = top; i < std::min(top + band, a.rows()); ++i) {
+        entries_[i + j * a.rows()] = entry_at(i, j);
+      }
+    }
   }
 }
 
 Verdict ExactProduct::operator()(const HostMatrix& c) const {
-  Verdict verdict;
+  std::vector<Verdict> columns(c.cols());
+#pragma omp parallel for schedule(static)
   for (Index j = 0; j < c.cols(); ++j) {
     for (Index i = 0; i < c.rows(); ++i) {
       const Entry& entry = entries_[i + j * c.rows()];
@@ -79,9 +88,11 @@ Verdict ExactProduct::operator()(const HostMatrix& c) const {
       const double miss = std::hypot(entry.re.miss_of(std::ldexp(claim.real(), -exponent_)),
                                      entry.im.miss_of(std::ldexp(claim.imag(), -exponent_)));
       const double error = miss == 0 ? 0 : miss / entry.magnitude;
-      verdict.add(error, error <= bound_);
+      columns[j].add(error, error <= bound_);
     }
   }
+  Verdict verdict;
+  for (const Verdict& column : columns) verdict.add(column.error, column.ok);
   return verdict;
 }
 

@@ -23,7 +23,7 @@ std::shared_ptr<void> counted(const void* /*instance*/, std::size_t bytes) {
           }};
 }
 
-constexpr Allocator allocator{"Counted", nullptr, counted};
+constexpr Allocator counting{"Counted", nullptr, counted};
 
 Queue stream(std::uint64_t id) { return {.kind = Queue::Kind::other, .id = id}; }
 
@@ -31,8 +31,8 @@ TEST_SUITE("workspace") {
   TEST_CASE("a repeated call allocates nothing, and two at once get different memory") {
     const int before = allocations;
     for (int repeat = 0; repeat < 3; ++repeat) {
-      const WorkspaceLease first(nullptr, stream(1), allocator, 1000);
-      const WorkspaceLease second(nullptr, stream(1), allocator, 1000);
+      const WorkspaceLease first(nullptr, stream(1), counting, 1000);
+      const WorkspaceLease second(nullptr, stream(1), counting, 1000);
       CHECK(first.data() != second.data());
       CHECK(reinterpret_cast<std::uintptr_t>(first.data()) % WorkspaceLease::alignment == 0);
     }
@@ -42,13 +42,13 @@ TEST_SUITE("workspace") {
   TEST_CASE("memory never passes from one stream to another, and old streams' is freed") {
     const int before = allocations;
     for (int id = 100; id < 200; ++id) {
-      const WorkspaceLease lease(nullptr, stream(id), allocator, 10);
+      const WorkspaceLease lease(nullptr, stream(id), counting, 10);
     }
     CHECK(allocations == before + 100);
     CHECK(live == 64);
 
     for (int id = 200; id < 220; ++id) {
-      const WorkspaceLease lease(nullptr, stream(id), allocator, 40'000'000);
+      const WorkspaceLease lease(nullptr, stream(id), counting, 40'000'000);
     }
     CHECK(live == 64 + 8);
   }
@@ -56,7 +56,7 @@ TEST_SUITE("workspace") {
   TEST_CASE("a failed allocation is an error, and the next one works") {
     Workspace workspace;
     const auto lease = [&](std::size_t bytes) {
-      WorkspaceLease(&workspace, stream(1), allocator, bytes);
+      WorkspaceLease(&workspace, stream(1), counting, bytes);
     };
     CHECK(test::error_of([&] { lease(200'000'000); }) == test::Has{"workspace in Counted memory"});
     lease(100);
@@ -65,9 +65,9 @@ TEST_SUITE("workspace") {
 
   TEST_CASE("idle workspaces make room for one that is needed") {
     {
-      const WorkspaceLease earlier(nullptr, stream(300), allocator, 100);
+      const WorkspaceLease earlier(nullptr, stream(300), counting, 100);
     }
-    Allocator only_one = allocator;
+    Allocator only_one = counting;
     only_one.allocate = [](const void* instance, std::size_t bytes) {
       if (live > 0) throw std::bad_alloc();
       return counted(instance, bytes);
