@@ -55,7 +55,8 @@ if(LOCKSTEP_HAS_CUDA)
   endif()
   # These need Hopper's own instructions, whatever the architectures of the rest.
   lockstep_add_objects(lockstep_hopper_kernels
-    cuda/residues/convert.cu cuda/residues/multiply.cu cuda/residues/survey.cu)
+    cuda/residues/encode.cu cuda/residues/multiply.cu cuda/residues/rebuild.cu
+    cuda/residues/survey.cu)
   set_target_properties(lockstep_hopper_kernels PROPERTIES CUDA_ARCHITECTURES OFF)
   target_compile_options(lockstep_hopper_kernels PRIVATE -gencode=arch=compute_90a,code=sm_90a)
   set_target_properties(lockstep_gpu_kernels lockstep_hopper_kernels PROPERTIES

@@ -101,7 +101,7 @@ class ResidueEngine final : public residues::Engine<T> {
         std::uint8_t* const bytes = job.planes[plane++] + line * job.planes.cols + k;
         for (int e = 0; e < 4; ++e) bytes[e] = words[0] >> 8 * e;
       };
-      residues::Encoder<T, Which, 1>(job, line, k, 1)(job.basis, store);
+      residues::Encoder<T, Which, 1>(job, line, k, 1).write(job.basis, store);
     }
   }
 

@@ -112,8 +112,9 @@ WorkspaceLease::WorkspaceLease(Workspace* callers, const Queue& queue, const All
 
 void WorkspaceLease::reserve(std::size_t bytes) {
   if (bytes <= capacity_) return;
-  if (callers_ == nullptr && pooled_.bytes() == 0)
+  if (callers_ == nullptr && pooled_.bytes() == 0) {
     pooled_ = Pool::instance().take(queue_, allocator_);
+  }
   Workspace& workspace = callers_ != nullptr ? *callers_ : pooled_;
 
   std::size_t needed = bytes + alignment;

@@ -48,8 +48,9 @@ TEST_SUITE("residue_arithmetic") {
       int wrong = 0;
       for (Word below = 1; below < 600; ++below) {
         const Word any = random() >> 33;
-        for (const Word x : {(1U << 31) - below, below - 1, any})
+        for (const Word x : {(1U << 31) - below, below - 1, any}) {
           wrong += modulus.reduce(x) != x % p;
+        }
         for (const Word x : {(1U << 24) - below, below - 1, any >> 7}) {
           wrong += modulus.reduce_short(x) != x % p;
         }
@@ -59,7 +60,7 @@ TEST_SUITE("residue_arithmetic") {
       }
       CHECK(wrong == 0);
     });
-    CHECK(255 * 255 * Index{residues::longest_unreduced_sum} + 255 < Index{1} << 31);
+    CHECK(Index{residues::longest_unreduced_sum} * 255 * 255 + 255 < Index{1} << 31);
   }
 
   TEST_CASE("four residues at once add and subtract as each would alone") {
@@ -68,8 +69,9 @@ TEST_SUITE("residue_arithmetic") {
       const Index p = modulus.value;
       const auto four = [&] {
         Word word = 0;
-        for (int e = 0; e < 4; ++e)
+        for (int e = 0; e < 4; ++e) {
           word = word << 8 | std::clamp<Index>(between(random, -40, p + 40), 0, p - 1);
+        }
         return word;
       };
       int wrong = 0;

@@ -30,8 +30,9 @@ double true_spread(Problem<T>& problem) {
         squares_b += b * b;
         products += a * b;
       }
-      if (squares_a * squares_b > 0)
+      if (squares_a * squares_b > 0) {
         worst = std::max(worst, std::sqrt(squares_a * squares_b) / products);
+      }
     }
   }
   return std::log2(worst);
@@ -123,7 +124,9 @@ TEST_SUITE("residue_guard") {
     for (const auto& [workload, type] : perf::product_types()) {
       for (const std::string& input : perf::hard_input_names()) {
         if (input == "long" || input == "graded-1.5") continue;  // slow, and on the border
-        INFO((workload + " " + input));
+        CAPTURE(type.single);
+        CAPTURE(type.complex);
+        CAPTURE(input);
         auto [a, b] = perf::hard_input(input, type, on_gpu() ? 300 : 32);
         perf::HostMatrix c(type, a.rows(), b.cols());
         const auto copies =

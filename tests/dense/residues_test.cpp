@@ -115,7 +115,7 @@ TEST_SUITE("residues") {
     const int moduli = solve_by_residues(problem).outcome.verdict.moduli;
     REQUIRE(moduli > 0);
     for (int count = moduli - 1; count <= moduli; ++count) {
-      const double norm = residues::basis_of(sizeof(T) / sizeof(RealOf<T>), count).norm;
+      const double norm = residues::basis_of(std::is_floating_point_v<T> ? 1 : 2, count).norm;
       const auto entry = static_cast<RealOf<T>>(0.9999 * std::ldexp(norm, -std::ilogb(norm)));
       fill(problem, problem.b, [&] { return T(entry); });
       CHECK(Reference<T>(problem).for_residues().fault(solve_by_residues(problem).buffer) == "");
@@ -240,8 +240,9 @@ TEST_SUITE("residues") {
     device().upload(copies[0].get(), a);
     CHECK(engine_for({}) == "cuda-tensor");
     Index misplaced = 0;
-    for (Index e = 0; e < n * n; ++e)
+    for (Index e = 0; e < n * n; ++e) {
       misplaced += std::isnan(c.get(e % n, e / n).real()) != (e % n == 77);
+    }
     CHECK(misplaced == 0);
   }
 

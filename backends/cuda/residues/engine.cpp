@@ -24,8 +24,9 @@ class ResidueEngine final : public residues::Engine<T> {
             .tiles_at_once = clusters_,
             .usual_workspace = memory_bytes_ / 8,
             .costs = {.calls = 4e-6,
-                      .tiles = 1.2e-8 * slowness,
-                      .products = 1.33e-15 * slowness,
+                      .tiles = 2.4e-8 * slowness,
+                      .products = 1.3e-15 * slowness,
+                      .writes = 1.5e-12 * slowness,
                       .far_bytes = 4.1e-13 * slowness},
             .survey_costs = {.calls = 2.8e-5,
                              .far_bytes = (sizeof(T) == 4 ? 4.3e-13 : 3.3e-13) * slowness}};

@@ -23,11 +23,10 @@ struct GemmOptions {
   Algorithm algorithm = Algorithm::automatic;
   Accuracy accuracy = Accuracy::entrywise;  ///< what Algorithm::automatic must keep
   int strassen_depth = 0;                   ///< 1 to 6 levels for Algorithm::strassen; 0 chooses
-  int threads = 0;                 ///< of the tuned CPU engine; 0 is the space's concurrency
-  Workspace* workspace = nullptr;  ///< null borrows one from the library
-  bool allow_residues = true;      ///< whether Algorithm::automatic may choose them
-  std::size_t residue_workspace =
-      0;  ///< the most bytes that they may take; 0 lets the library choose
+  int threads = 0;                    ///< of the tuned CPU engine; 0 is the space's concurrency
+  Workspace* workspace = nullptr;     ///< null borrows one from the library
+  bool allow_residues = true;         ///< whether Algorithm::automatic may choose them
+  std::size_t residue_workspace = 0;  ///< the most bytes for them; 0 lets the library choose
 };
 
 /// How a product was computed.

@@ -81,8 +81,9 @@ Basis make_basis(std::span<const Word> moduli, int parts) {
   split_into_limbs(range, basis.limbs, basis.range);
   basis.inverse_range = 1 / rough_range;
   basis.norm = norm_margin * std::sqrt(rough_range / 2);
-  for (const Word p : moduli)
+  for (const Word p : moduli) {
     basis.moduli[basis.count++] = modulus_for(p, parts, range, basis.limbs);
+  }
   return basis;
 }
 

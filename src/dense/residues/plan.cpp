@@ -25,6 +25,7 @@ Demand demand_of(const Plan& plan, const EngineTraits& engine, const Job& job) {
   return {.calls = down + passes_over_b * across + 2 * blocks,
           .tiles = turns,
           .products = turns * real(area * plan.plane.k),
+          .writes = real(m * n) * job.parts,
           .far_bytes = entries * job.entry_bytes + residues + blocks * real(tiles * area)};
 }
 

@@ -106,10 +106,9 @@ GemmResult run_product(const RatedEngine<T>& rated, Queue queue, const Allocator
                                        : Planner<T>(rated, queue).plan(product, options);
   if constexpr (has_tuned_engines<T>) {
     const auto* const engine = rated.residue_engine;
-    if (residues::multiply(engine, queue, allocator, product, {options, plan.seconds})
-            .is_accepted()) {
-      return {{engine->traits().name, 0}};
-    }
+    const auto outcome =
+        residues::multiply(engine, queue, allocator, product, {options, plan.seconds});
+    if (outcome.is_accepted()) return {{engine->traits().name, 0}};
   }
   run_plan(rated, queue, allocator, product, plan, options.workspace);
   return {{name, plan.depth}, plan.route.finishes};

@@ -28,7 +28,7 @@ class Encoder {
 
   /// Calls store(words) for each plane in turn.
   template <class Store>
-  LOCKSTEP_INLINE void operator()(const Basis& basis, Store& store) const {
+  LOCKSTEP_INLINE void write(const Basis& basis, Store& store) const {
     for (int m = 0; m < basis.count; ++m) {
       const Modulus& modulus = basis.moduli[m];
       LOCKSTEP_UNROLL

@@ -38,9 +38,8 @@ inline constexpr int strassen_products = std::size(strassen_steps);
 /// each of its steps. An operand's rows are its lines. The order within a plane is the engine's.
 struct Planes {
   std::uint8_t* data;
-  Index
-      rows;  ///< these two are padded to the engine's granules, and under Strassen are a quadrant's
-  Index cols;
+  Index rows;  ///< padded to the engine's granule; under Strassen, a quadrant's
+  Index cols;  ///< likewise
 
   [[nodiscard]] LOCKSTEP_INLINE std::uint8_t* operator[](Index plane) const {
     return data + plane * rows * cols;
@@ -98,7 +97,7 @@ struct EngineTraits {
   Index length_granule;
   Index tiles_at_once;          ///< of line_granule x line_granule
   std::size_t usual_workspace;  ///< the limit, where the caller sets none
-  Costs costs;                  ///< of calls, tiles, products and far_bytes
+  Costs costs;                  ///< of calls, tiles, products, writes and far_bytes
   Costs survey_costs = {};      ///< of calls and far_bytes
 };
 

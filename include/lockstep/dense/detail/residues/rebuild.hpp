@@ -15,17 +15,20 @@ class Foursome {
  public:
   /// Starts from a multiple that keeps the sums from going below zero.
   LOCKSTEP_INLINE explicit Foursome(const Modulus& modulus)
-      : halves_{modulus.value * 0x40004, modulus.value * 0x40004} {}
+      : even_(modulus.value * 0x40004), odd_(even_) {}
 
   LOCKSTEP_INLINE void add(Word bytes, int sign) {
-    halves_[0] += sign * (bytes & 0x00ff00ff);
-    halves_[1] += sign * (bytes >> 8 & 0x00ff00ff);
+    even_ += sign * (bytes & 0x00ff00ff);
+    odd_ += sign * (bytes >> 8 & 0x00ff00ff);
   }
 
-  LOCKSTEP_INLINE std::uint16_t operator[](int e) const { return halves_[e % 2] >> 16 * (e / 2); }
+  LOCKSTEP_INLINE std::uint16_t operator[](int e) const {
+    return (e % 2 == 0 ? even_ : odd_) >> 16 * (e / 2);
+  }
 
  private:
-  Word halves_[2];
+  Word even_;
+  Word odd_;
 };
 
 /// A wide integer. Its limbs may have either sign, and overlap.
