@@ -1,7 +1,6 @@
 // The products of all planes, on the integer tensor cores, in one launch. A cluster of two blocks
 // takes one 256 x 256 tile after another. Each block has half of the tile's columns, and fetches
-// half of its rows for both. One warp fetches; two groups of four multiply, and reduce what they
-// write.
+// half of its rows for both. One warp fetches; two groups of four multiply, and reduce their sums.
 
 #include <lockstep/dense/detail/tile_order.hpp>
 
@@ -40,8 +39,7 @@ struct Turn {
 
 __device__ unsigned rank_in_cluster() { return blockIdx.x % blocks_per_cluster; }
 
-/// Calls visit(plane, first row, first column) for this block's half of each of its cluster's
-/// tiles.
+/// Calls visit(plane, first row, first column) for this block's half of its cluster's tiles.
 template <class Visit>
 __device__ __forceinline__ void for_each_tile(const Multiplication& job, const Visit& visit) {
   const Index per_plane = tile_count<band_rows, band_rows>(job.c.rows, job.c.cols);

@@ -1,7 +1,6 @@
 #pragma once
 
-// Chooses the number of moduli that keeps the accuracy contract, or refuses. docs/accuracy.md has
-// the argument.
+// Chooses the moduli that keep the accuracy contract, or refuses. docs/accuracy.md has the proof.
 
 #include <lockstep/dense/detail/residues/tally.hpp>
 #include <lockstep/dense/gemm_options.hpp>

@@ -73,8 +73,7 @@ struct Tally {
         static_cast<double>(std::int64_t{top_level} * nonzeros - levels) / levels_per_bit;
     const double norm_bits = std::log2(squared_norm()) / 2;
 
-    // A part that is far below the other, as in a complex-step derivative, must keep its digits
-    // too.
+    // A part far below the other, as in a complex-step derivative, must keep its digits too.
     const double lesser_part = std::fmin(squares[0], squares[1]);
     const double imbalance = lesser_part > 0 ? norm_bits - std::log2(2 * lesser_part) / 2 : 0;
     return {std::fmax(norm_bits - top, 0.0) + deficit / static_cast<double>(length) + imbalance,
