@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <cstdint>
 #include <iomanip>
@@ -160,10 +159,7 @@ void explain_files(const ExplainRequest& request, const GemmOptions& options) {
     if (device->info().is_gpu) {
       require_memory(files.description(), files.bytes(false), device->available_memory(), "GPU");
     }
-    const auto on_device = std::array{device->copy_of(a), device->copy_of(b), device->mirror(c)};
-    product.a = on_device[0].get();
-    product.b = on_device[1].get();
-    product.c = on_device[2].get();
+    const auto on_device = device->place(product, a, b, c);
     explain_device(*device, product, options, examine_residues(*device, product, options));
   }
 }

@@ -21,7 +21,7 @@ FileProduct::FileProduct(const std::string& a, const std::string& b)
   }
   const ScalarType type{.single = left.type.single && right.type.single,
                         .complex = left.type.complex || right.type.complex};
-  shape_ = {type, left.rows, right.cols, left.cols, nullptr, nullptr, nullptr};
+  shape_ = {type, left.rows, right.cols, left.cols};
   result_axes_ -= (left.is_vector ? 1 : 0) + (right.is_vector ? 1 : 0);
 }
 

@@ -60,17 +60,12 @@ int run_gemm(const GemmRequest& request) {
   HostMatrix b = files.read_b();
   HostMatrix c(type, m, n);
 
-  const auto device_a = device.copy_of(a);
-  const auto device_b = device.copy_of(b);
-  const auto device_c = device.mirror(c);
-  product.a = device_a.get();
-  product.b = device_b.get();
-  product.c = device_c.get();
+  const auto on_device = device.place(product, a, b, c);
   const GemmOptions options{.algorithm = algorithms().at(request.algorithm),
                             .strassen_depth = request.depth};
   GemmInfo info;
   const double seconds = seconds_of([&] { info = device.multiply(product, options); });
-  device.download(c, device_c.get());
+  device.download(c, product.c);
   write_matrix(request.output, c, files.result_axes());
 
   std::cout << one_line(request.output) << ": " << dimensions(m, n) << ' '

@@ -2,6 +2,7 @@
 
 // A processor as the tool sees it. Only the implementations know about Kokkos or a GPU's runtime.
 
+#include <array>
 #include <memory>
 #include <string>
 
@@ -18,9 +19,9 @@ struct DeviceProduct {
   Index m;
   Index n;
   Index k;
-  const void* a;
-  const void* b;
-  void* c;
+  const void* a = nullptr;
+  const void* b = nullptr;
+  void* c = nullptr;
   char op_a = 'N';
   char op_b = 'N';
   double beta = 0;
@@ -85,6 +86,16 @@ class Device {
     auto copy = mirror(host);
     upload(copy.get(), host);
     return copy;
+  }
+
+  /// Gives `product` copies of A and B, and a mirror of C, which last as long as the result.
+  [[nodiscard]] std::array<std::shared_ptr<void>, 3> place(DeviceProduct& product, HostMatrix& a,
+                                                           HostMatrix& b, HostMatrix& c) const {
+    std::array memory{copy_of(a), copy_of(b), mirror(c)};
+    product.a = memory[0].get();
+    product.b = memory[1].get();
+    product.c = memory[2].get();
+    return memory;
   }
 };
 

@@ -15,6 +15,7 @@ struct ScalarType {
   bool complex = false;
 
   [[nodiscard]] constexpr Index bytes() const { return Index{single ? 4 : 8} * (complex ? 2 : 1); }
+  [[nodiscard]] constexpr double unit_roundoff() const { return single ? 0x1p-24 : 0x1p-53; }
 
   /// Calls visitor(T{}) with the C++ type.
   template <class Visit>

@@ -1,6 +1,7 @@
 #include "tuning/residues.hpp"
 
 #include <cmath>
+#include <optional>
 #include <stdexcept>
 
 #include <lockstep/dense/detail/gemm_driver.hpp>
@@ -52,8 +53,8 @@ std::string ResidueReport::reason() const {
 }
 
 ResidueReport foresee_residues(const Device& device, const DeviceProduct& product,
-                               const GemmOptions& options, std::optional<int> depth) {
-  return ask_for_residues(device, product, options, depth, Reach::foresee);
+                               const GemmOptions& options) {
+  return ask_for_residues(device, product, options, {}, Reach::foresee);
 }
 
 ResidueReport examine_residues(const Device& device, const DeviceProduct& product,

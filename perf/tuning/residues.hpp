@@ -2,7 +2,6 @@
 
 // The library's dealings with residues, which the API keeps to itself.
 
-#include <optional>
 #include <string>
 
 #include <lockstep/dense/detail/residues/driver.hpp>
@@ -24,7 +23,7 @@ struct ResidueReport {
 
 /// What gemm would do if the entries were evenly scaled. It reads none.
 ResidueReport foresee_residues(const Device& device, const DeviceProduct& product,
-                               const GemmOptions& options, std::optional<int> depth = {});
+                               const GemmOptions& options);
 
 /// What gemm would do with these entries.
 ResidueReport examine_residues(const Device& device, const DeviceProduct& product,

@@ -46,16 +46,17 @@ void ExactProduct::Sum::add(double x, double y) {
 
 ExactProduct::ExactProduct(const HostMatrix& a, const HostMatrix& b)
     : bound_(static_cast<double>(a.cols() + 3) * (a.type().complex ? 3 : 1) *
-             (a.type().single ? 0x1p-24 : 0x1p-53)),
+             a.type().unit_roundoff()),
       entries_(a.rows() * b.cols()) {
   const ScaledLines rows = scaled_lines(a, true);
   const ScaledLines cols = scaled_lines(b, false);
   exponent_ = rows.exponent + cols.exponent;
   const Index depth = a.cols();
   const bool complex = a.type().complex;
-  const auto entry_at = [&](Index i, Index j) {
-    const auto* x = rows.values.data() + i * depth;
-    const auto* y = cols.values.data() + j * depth;
+#pragma omp parallel for schedule(static)
+  for (Index e = 0; e < a.rows() * b.cols(); ++e) {
+    const auto* x = rows.values.data() + e % a.rows() * depth;
+    const auto* y = cols.values.data() + e / a.rows() * depth;
     Entry entry;
     for (Index k = 0; k < depth; ++k) {
       entry.magnitude += x[k].size * y[k].size;
@@ -65,16 +66,7 @@ ExactProduct::ExactProduct(const HostMatrix& a, const HostMatrix& b)
       entry.im.add(x[k].re, y[k].im);
       entry.im.add(x[k].im, y[k].re);
     }
-    return entry;
-  };
-  constexpr Index band = 4;  // rows that stay in the cache
-#pragma omp parallel for schedule(static)
-  for (Index top = 0; top < a.rows(); top += band) {
-    for (Index j = 0; j < b.cols(); ++j) {
-      for (Index i = top; i < std::min(top + band, a.rows()); ++i) {
-        entries_[i + j * a.rows()] = entry_at(i, j);
-      }
-    }
+    entries_[e] = entry;
   }
 }
 

@@ -32,8 +32,7 @@ class ExactProduct {
   };
 
   double bound_;
-  int exponent_ =
-      0;  ///< the entries are divided by 2 to this power, so that no low part underflows
+  int exponent_ = 0;  ///< entries are divided by 2 to this power, so no low part underflows
   std::vector<Entry> entries_;
 };
 

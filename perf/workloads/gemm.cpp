@@ -1,7 +1,6 @@
 #include "workloads/gemm.hpp"
 
 #include <algorithm>
-#include <array>
 #include <optional>
 #include <random>
 #include <utility>
@@ -51,10 +50,7 @@ Contest run_product(const std::string& name, ScalarType type, const SuiteCase& w
   HostMatrix b = random_matrix(type, product.b_rows(), product.b_cols(), 2);
   HostMatrix c(type, m, n);
   const ProductCheck check(a, b, product.op_a, product.op_b);
-  const auto on_device = std::array{device.copy_of(a), device.copy_of(b), device.mirror(c)};
-  product.a = on_device[0].get();
-  product.b = on_device[1].get();
-  product.c = on_device[2].get();
+  const auto on_device = device.place(product, a, b, c);
 
   Workspace workspace;
   std::optional<Candidate> best_route;

@@ -65,7 +65,7 @@ std::vector<Index> sampled(Index extent, Index depth) {
 
 ProductCheck::ProductCheck(const HostMatrix& stored_a, const HostMatrix& stored_b, char op_a,
                            char op_b)
-    : unit_roundoff_(stored_a.type().single ? 0x1p-24 : 0x1p-53) {
+    : unit_roundoff_(stored_a.type().unit_roundoff()) {
   const Operated a(stored_a, op_a);
   const Operated b(stored_b, op_b);
   const Index depth = a.cols();

@@ -1,6 +1,5 @@
 // The workloads that judge products by residues: their errors on hard inputs, and their speed.
 
-#include <array>
 #include <limits>
 
 #include "tuning/residues.hpp"
@@ -20,9 +19,8 @@ Contest race_residues(const std::string& name, const Trial& trial, Operands& ope
   const Device& device = trial.device;
   auto& [a, b] = operands;
   HostMatrix c(a.type(), a.rows(), b.cols());
-  const auto on_device = std::array{device.copy_of(a), device.copy_of(b), device.mirror(c)};
-  const DeviceProduct product{a.type(),           c.rows(),           c.cols(),          a.cols(),
-                              on_device[0].get(), on_device[1].get(), on_device[2].get()};
+  DeviceProduct product{a.type(), c.rows(), c.cols(), a.cols()};
+  const auto on_device = device.place(product, a, b, c);
   const ResidueReport found = examine_residues(device, product, {.algorithm = Algorithm::residues});
 
   Workspace workspace;

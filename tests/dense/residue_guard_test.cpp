@@ -2,7 +2,6 @@
 
 #include <doctest/doctest.h>
 
-#include <array>
 #include <map>
 
 #include "support/residues.hpp"
@@ -129,10 +128,8 @@ TEST_SUITE("residue_guard") {
         CAPTURE(input);
         auto [a, b] = perf::hard_input(input, type, on_gpu() ? 300 : 32);
         perf::HostMatrix c(type, a.rows(), b.cols());
-        const auto copies =
-            std::array{device().copy_of(a), device().copy_of(b), device().mirror(c)};
-        const perf::DeviceProduct product{
-            type, c.rows(), c.cols(), a.cols(), copies[0].get(), copies[1].get(), copies[2].get()};
+        perf::DeviceProduct product{type, c.rows(), c.cols(), a.cols()};
+        const auto copies = device().place(product, a, b, c);
         const GemmOptions named{.algorithm = Algorithm::residues};
         const Obstacle obstacle =
             perf::examine_residues(device(), product, named).outcome.verdict.obstacle;
@@ -149,8 +146,7 @@ TEST_SUITE("residue_guard") {
         CHECK(verdict.ok);
         // Equal entries all round the same way.
         const double units = input == "constant" ? 3 * std::sqrt(a.cols()) + 2 : 4;
-        if (obstacle == Obstacle::none)
-          CHECK(verdict.error <= units * (type.single ? 0x1p-24 : 0x1p-53));
+        if (obstacle == Obstacle::none) CHECK(verdict.error <= units * type.unit_roundoff());
       }
     }
   }

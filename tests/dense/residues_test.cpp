@@ -4,7 +4,6 @@
 
 #include <doctest/doctest.h>
 
-#include <array>
 #include <cfenv>
 #include <new>
 
@@ -225,11 +224,11 @@ TEST_SUITE("residues") {
     perf::HostMatrix a = perf::random_matrix(type, n, n, 1);
     perf::HostMatrix b = perf::random_matrix(type, n, n, 2);
     perf::HostMatrix c(type, n, n);
-    const auto copies = std::array{device().copy_of(a), device().copy_of(b), device().mirror(c)};
+    perf::DeviceProduct product{type, n, n, n};
+    const auto copies = device().place(product, a, b, c);
     const auto engine_for = [&](const GemmOptions& options) -> std::string {
-      const GemmInfo info = device().multiply(
-          {type, n, n, n, copies[0].get(), copies[1].get(), copies[2].get()}, options);
-      device().download(c, copies[2].get());
+      const GemmInfo info = device().multiply(product, options);
+      device().download(c, product.c);
       return info.engine;
     };
     CHECK(engine_for({.allow_residues = false}) == "cuda-tensor");

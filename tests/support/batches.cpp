@@ -116,7 +116,7 @@ perf::HostMatrix BatchedProblem::solve(const std::function<void(void*)>& run) co
 std::string BatchedProblem::fault(perf::HostMatrix result) const {
   using Exact = std::complex<long double>;
   const perf::ScalarType type = buffer.type();
-  const double unit = (type.single ? 0x1p-24 : 0x1p-53) * (type.complex ? 3 : 1);
+  const double unit = type.unit_roundoff() * (type.complex ? 3 : 1);
   const Index depth = alpha == 0.0 ? 0 : trans_a == "N" ? a.cols : a.rows;
 
   for (Index matrix = 0; matrix < c.count; ++matrix) {

@@ -3,7 +3,6 @@
 #include <doctest/doctest.h>
 
 #include <cstring>
-#include <functional>
 #include <optional>
 #include <vector>
 
