@@ -13,17 +13,18 @@ macro(lockstep_add_objects target)
   list(APPEND objects $<TARGET_OBJECTS:${target}>)
 endmacro()
 
-lockstep_add_objects(lockstep_cpu cpu/demand.cpp cpu/engines.cpp cpu/paths.cpp cpu/processor.cpp
-  cpu/residues.cpp cpu/routes.cpp cpu/schedule.cpp cpu/summation.cpp)
+lockstep_add_objects(lockstep_cpu cpu/demand.cpp cpu/engines.cpp cpu/lu/engine.cpp cpu/paths.cpp
+  cpu/processor.cpp cpu/residues.cpp cpu/routes.cpp cpu/schedule.cpp cpu/summation.cpp)
 target_link_libraries(lockstep_cpu PRIVATE ${LOCKSTEP_OPENMP_RUNTIME})
 lockstep_joins_files(lockstep_cpu)
 
 # The engine's kernels fuse explicitly, so that all tiles round alike.
 set_source_files_properties(cpu/kernels.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
-set_source_files_properties(cpu/batched/multiply.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
+set_source_files_properties(cpu/batched/multiply.cpp cpu/lu/kernels.cpp
+  PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 
 macro(lockstep_add_cpu_kernels isa)
-  lockstep_add_objects(lockstep_cpu_${isa} cpu/kernels.cpp cpu/batched/multiply.cpp)
+  lockstep_add_objects(lockstep_cpu_${isa} cpu/kernels.cpp cpu/batched/multiply.cpp cpu/lu/kernels.cpp)
   target_compile_definitions(lockstep_cpu_${isa} PRIVATE LOCKSTEP_ISA=${isa})
   target_compile_options(lockstep_cpu_${isa} PRIVATE ${ARGN})
   if(NOT LOCKSTEP_SANITIZE)
@@ -42,14 +43,15 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   lockstep_add_cpu_kernels(avx512 -mavx512f -mfma)
 endif()
 
-set(shared_kernels gpu/passes.cu gpu/vector_gemm.cu)
+set(shared_kernels gpu/lu_passes.cu gpu/passes.cu gpu/vector_gemm.cu)
 set(shared_host_code gpu/costs.cpp gpu/engines.cpp gpu/runtime.cpp gpu/tiled_engine.cpp)
 if(LOCKSTEP_HAS_CUDA)
   lockstep_add_objects(lockstep_gpu_kernels ${shared_kernels}
-    cuda/batched/by_warps.cu cuda/batched/multiply.cu cuda/fma_gemm.cu cuda/tensor_gemm.cu)
+    cuda/batched/by_warps.cu cuda/batched/multiply.cu cuda/fma_gemm.cu cuda/lu/leaf.cu
+    cuda/lu/substitution.cu cuda/lu/swaps.cu cuda/tensor_gemm.cu)
   lockstep_add_objects(lockstep_gpu ${shared_host_code}
     cuda/batched/cut.cpp cuda/batched/plan.cpp cuda/designs.cpp cuda/launch.cpp
-    cuda/residues/engine.cpp)
+    cuda/lu/engine.cpp cuda/residues/engine.cpp)
   if(CMAKE_VERSION VERSION_LESS 3.25.2)
     set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20) # or it silently takes C++17
   endif()

@@ -4,6 +4,7 @@ add_library(lockstep_plain OBJECT
   core/version.cpp
   core/workspace_lease.cpp
   dense/batched_kernels.cpp
+  dense/checks.cpp
   dense/gemm_checks.cpp
   dense/machine_profile.cpp
   dense/profile_format.cpp
@@ -30,6 +31,26 @@ target_link_libraries(lockstep_plain PRIVATE lockstep_internals)
 lockstep_joins_files(lockstep_plain)
 set_source_files_properties(flow/recorder.cpp flow/tape.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 list(APPEND LOCKSTEP_OBJECTS $<TARGET_OBJECTS:lockstep_plain>)
+
+# The algorithms that run threads of their own, and those above them.
+add_library(lockstep_drivers OBJECT
+  dense/lu/on_card.cpp
+  dense/lu/refinement.cpp
+  dense/lu/routines.cpp
+  dense/lu/solver.cpp
+  dense/lu/tuned_tools.cpp
+  dense/offload/crew.cpp
+  dense/offload/gpu_link.cpp
+  dense/offload/offload.cpp
+  dense/offload/scheduler.cpp
+  dense/offload/station.cpp
+  dense/offload/timetable.cpp)
+target_link_libraries(lockstep_drivers PRIVATE lockstep_internals ${LOCKSTEP_OPENMP_RUNTIME})
+if(NOT LOCKSTEP_SANITIZE)
+  target_compile_options(lockstep_drivers PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O2>) # no loop is hot
+endif()
+lockstep_joins_files(lockstep_drivers)
+list(APPEND LOCKSTEP_OBJECTS $<TARGET_OBJECTS:lockstep_drivers>)
 
 add_library(lockstep_instantiations OBJECT dense/batched_instantiations.cpp dense/instantiations.cpp)
 target_link_libraries(lockstep_instantiations PRIVATE lockstep_internals lockstep_kokkos)

@@ -20,15 +20,21 @@ void launch(const Queue& queue, const void* kernel, const Grid& grid, const void
     check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, limit),
           "reserve shared memory");
   }
-  cudaLaunchAttribute overlap{};
-  overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-  overlap.val.programmaticStreamSerializationAllowed = 1;
-  const cudaLaunchConfig_t config{.gridDim = dim3(static_cast<unsigned>(grid.blocks), grid.layers),
-                                  .blockDim = dim3(grid.threads),
-                                  .dynamicSmemBytes = grid.shared_bytes,
-                                  .stream = static_cast<cudaStream_t>(queue.stream),
-                                  .attrs = &overlap,
-                                  .numAttrs = grid.overlaps_previous ? 1U : 0U};
+  cudaLaunchAttribute manner{};
+  if (grid.runs_all_at_once) {
+    manner.id = cudaLaunchAttributeCooperative;
+    manner.val.cooperative = 1;
+  } else {
+    manner.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    manner.val.programmaticStreamSerializationAllowed = 1;
+  }
+  const cudaLaunchConfig_t config{
+      .gridDim = dim3(static_cast<unsigned>(grid.blocks), grid.layers),
+      .blockDim = dim3(grid.threads),
+      .dynamicSmemBytes = grid.shared_bytes,
+      .stream = static_cast<cudaStream_t>(queue.stream),
+      .attrs = &manner,
+      .numAttrs = grid.overlaps_previous || grid.runs_all_at_once ? 1U : 0U};
   check(cudaLaunchKernelExC(&config, kernel, const_cast<void**>(arguments)), "launch a kernel");
 }
 

@@ -16,7 +16,11 @@ std::string obstacle() { return "this build has no CUDA or HIP back end"; }
 
 Queue default_queue() { refuse(); }
 std::string processor_name(int /*device*/) { refuse(); }
-std::size_t free_bytes() { refuse(); }
+Queue new_stream(int /*device*/, Priority /*priority*/) { refuse(); }
+void order(const Queue& /*first*/, const Queue& /*then*/) { refuse(); }
+Memory memory_of(int /*device*/) { refuse(); }
+std::shared_ptr<void> allocate_pinned(int /*device*/, std::size_t /*bytes*/) { refuse(); }
+bool is_pinned(const void* /*host*/) { refuse(); }
 Allocator allocator_of(const Queue& /*queue*/) { refuse(); }
 std::shared_ptr<void> pin(std::span<std::byte> /*memory*/) { refuse(); }
 void copy(const Queue& /*queue*/, void* /*to*/, const void* /*from*/, const Lines& /*lines*/) {
@@ -37,7 +41,13 @@ std::unique_ptr<residues::Engine<T>> make_residue_engine(int /*device*/) {
   return nullptr;
 }
 
+template <class T>
+std::unique_ptr<lu::Engine<T>> make_lu_engine(int /*device*/) {
+  refuse();
+}
+
 #define LOCKSTEP_INSTANTIATE(T)                                              \
+  template std::unique_ptr<lu::Engine<T>> make_lu_engine<T>(int);            \
   template std::unique_ptr<residues::Engine<T>> make_residue_engine<T>(int); \
   template std::span<const Engine<T>* const> engines<T>(int);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)

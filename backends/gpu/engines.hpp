@@ -4,6 +4,7 @@
 #include <span>
 
 #include <lockstep/dense/detail/engine.hpp>
+#include <lockstep/dense/detail/lu/engine.hpp>
 #include <lockstep/dense/detail/residues/engine.hpp>
 
 namespace lockstep::detail::gpu {
@@ -15,5 +16,8 @@ std::span<const Engine<T>* const> engines(int device);
 /// Null for a device that has none.
 template <class T>
 std::unique_ptr<residues::Engine<T>> make_residue_engine(int device);
+
+template <class T>
+std::unique_ptr<lu::Engine<T>> make_lu_engine(int device);
 
 }  // namespace lockstep::detail::gpu

@@ -13,6 +13,7 @@ struct Grid {
   std::size_t shared_bytes = 0;
   int layers = 1;                  ///< gridDim.y
   bool overlaps_previous = false;  ///< only for sm_90 code that calls await_previous_kernel()
+  bool runs_all_at_once = false;   ///< on CUDA, for blocks that wait for each other
 };
 
 /// Defined by backends/cuda or backends/hip.

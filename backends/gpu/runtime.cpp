@@ -1,6 +1,8 @@
 #include "runtime.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <cstdint>
 #include <limits>
 
 #include "check.hpp"
@@ -38,11 +40,34 @@ Queue default_queue() {
 
 std::string processor_name(int device) { return properties_of(device).name; }
 
-std::size_t free_bytes() {
-  std::size_t free = 0;
-  std::size_t total = 0;
-  check(api::measure_memory(&free, &total), "measure free memory");
-  return free;
+Queue new_stream(int device, Priority priority) {
+  // Far from the numbers that Kokkos's streams go by.
+  static std::atomic<std::uint64_t> next_id = std::uint64_t{1} << 63;
+  const DeviceScope scope(device);
+  int lowest = 0;
+  int highest = 0;
+  check(api::priorities(&lowest, &highest), "describe the device");
+  api::Stream stream = nullptr;
+  check(api::make_stream(&stream, api::non_blocking, priority == Priority::high ? highest : 0),
+        "create a stream");
+  return {.kind = Queue::Kind::gpu, .device = device, .stream = stream, .id = next_id++};
+}
+
+void order(const Queue& first, const Queue& then) {
+  const DeviceScope scope(first.device);
+  api::Event event = nullptr;
+  check(api::make_event(&event, api::untimed), "create an event");
+  const std::shared_ptr<void> owner(
+      event, [](api::Event owned) { static_cast<void>(api::end_event(owned)); });
+  check(api::record(event, stream_of(first)), "record an event");
+  check(api::await(stream_of(then), event, 0), "order two streams");
+}
+
+Memory memory_of(int device) {
+  const DeviceScope scope(device);
+  Memory memory{};
+  check(api::measure_memory(&memory.free, &memory.total), "measure free memory");
+  return memory;
 }
 
 Allocator allocator_of(const Queue& queue) { return {api::name, &queue, allocate}; }
@@ -55,6 +80,19 @@ std::shared_ptr<void> pin(std::span<std::byte> memory) {
   return nullptr;
 }
 
+std::shared_ptr<void> allocate_pinned(int device, std::size_t bytes) {
+  const DeviceScope scope(device);
+  void* memory = nullptr;
+  check(api::allocate_pinned(&memory, bytes, 0), "allocate pinned memory");
+  return {memory, [](void* owned) { static_cast<void>(api::release_pinned(owned)); }};
+}
+
+bool is_pinned(const void* host) {
+  if (api::is_pinned(host)) return true;
+  forget_error();
+  return false;
+}
+
 void copy(const Queue& queue, void* to, const void* from, const Lines& lines) {
   const DeviceScope scope(queue.device);
   const auto copy_run = [&](std::size_t line, std::size_t bytes) {
@@ -65,7 +103,7 @@ void copy(const Queue& queue, void* to, const void* from, const Lines& lines) {
   };
   constexpr std::size_t largest_pitch = std::numeric_limits<int>::max();
   const std::size_t pitch = std::max(lines.to_pitch, lines.from_pitch);
-  if (pitch == lines.bytes) {
+  if (pitch == lines.bytes || lines.count == 1) {
     copy_run(0, lines.count * lines.bytes);
   } else if (pitch > largest_pitch) {
     for (std::size_t line = 0; line < lines.count; ++line) copy_run(line, lines.bytes);

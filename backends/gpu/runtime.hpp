@@ -20,14 +20,30 @@ Queue default_queue();
 
 std::string processor_name(int device);
 
-/// Of the current device.
-std::size_t free_bytes();
+enum class Priority { usual, high };
+
+/// It does not wait for the default stream, and lasts as long as the process.
+Queue new_stream(int device, Priority priority);
+
+/// Later work on `then` waits for what is now queued on `first`. The host does not.
+void order(const Queue& first, const Queue& then);
+
+/// In bytes.
+struct Memory {
+  std::size_t free;
+  std::size_t total;
+};
+
+Memory memory_of(int device);
 
 /// The result refers to `queue`.
 Allocator allocator_of(const Queue& queue);
 
 /// Copies to and from the GPU are several times faster while the result lives.
 std::shared_ptr<void> pin(std::span<std::byte> memory);
+
+std::shared_ptr<void> allocate_pinned(int device, std::size_t bytes);
+bool is_pinned(const void* host);
 
 /// `count` runs of `bytes`, whose starts lie a pitch apart.
 struct Lines {

@@ -3,6 +3,7 @@
 #include "gpu/check.hpp"
 #include "gpu/design.hpp"
 #include "gpu/engines.hpp"
+#include "gpu/lu_engine.hpp"
 #include "kernels.hpp"
 
 namespace lockstep::detail::gpu {
@@ -34,7 +35,13 @@ std::unique_ptr<residues::Engine<T>> make_residue_engine(int /*device*/) {
   return nullptr;
 }
 
+template <class T>
+std::unique_ptr<lu::Engine<T>> make_lu_engine(int device) {
+  return std::make_unique<LuEngine<T>>(device);
+}
+
 #define LOCKSTEP_INSTANTIATE(T)                                              \
+  template std::unique_ptr<lu::Engine<T>> make_lu_engine<T>(int);            \
   template std::unique_ptr<residues::Engine<T>> make_residue_engine<T>(int); \
   template std::vector<Design> designs_for<T>(int);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)

@@ -20,7 +20,7 @@ class BareGpu final : public Device {
     return {true, gpu::processor_name(queue_.device), ""};
   }
   [[nodiscard]] double available_memory() const override {
-    return static_cast<double>(gpu::free_bytes());
+    return static_cast<double>(gpu::memory_of(queue_.device).free);
   }
 
   [[nodiscard]] std::shared_ptr<void> mirror(HostMatrix& host) const override {

@@ -25,7 +25,8 @@ class KokkosDevice final : public Device {
   }
 
   [[nodiscard]] double available_memory() const override {
-    return is_cpu ? available_host_memory() : static_cast<double>(detail::gpu::free_bytes());
+    return is_cpu ? available_host_memory()
+                  : static_cast<double>(detail::gpu::memory_of(queue().device).free);
   }
 
   [[nodiscard]] std::shared_ptr<void> mirror(HostMatrix& host) const override {

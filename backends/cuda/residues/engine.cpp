@@ -41,8 +41,7 @@ class ResidueEngine final : public residues::Engine<T> {
   }
 
   [[nodiscard]] std::size_t free_bytes(const Queue& queue) const override {
-    const DeviceScope scope(queue.device);
-    return gpu::free_bytes();
+    return memory_of(queue.device).free;
   }
 
   [[nodiscard]] std::size_t survey_bytes(Index lines, Index length) const override {

@@ -19,6 +19,19 @@ enum class Accuracy {
   normwise,   ///< each entry's error is small against max|A| max|B|
 };
 
+/// Lets a call on host Views use a GPU. The strategies can be switched off, to see what each gains.
+struct Offload {
+  enum When { never, if_faster, always };
+
+  When when = never;
+  std::size_t memory = 0;  ///< the most bytes on the card; 0 lets the library choose
+  bool reuse = true;       ///< keeps tiles on the card for later steps
+  bool prefetch = true;    ///< loads the next tiles during a step
+  bool streams = true;     ///< lets copies and steps overlap at all
+  bool staging = true;     ///< moves pageable memory through pinned buffers, on several threads
+  bool cpu_share = true;   ///< gives part of C to the threads that move nothing
+};
+
 struct GemmOptions {
   Algorithm algorithm = Algorithm::automatic;
   Accuracy accuracy = Accuracy::entrywise;  ///< what Algorithm::automatic must keep
@@ -27,6 +40,7 @@ struct GemmOptions {
   Workspace* workspace = nullptr;     ///< null borrows one from the library
   bool allow_residues = true;         ///< whether Algorithm::automatic may choose them
   std::size_t residue_workspace = 0;  ///< the most bytes for them; 0 lets the library choose
+  Offload offload = {};
 };
 
 /// How a product was computed.

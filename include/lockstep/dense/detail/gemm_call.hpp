@@ -2,23 +2,11 @@
 
 // A gemm call with its Views reduced to pointers and strides, and the checks on it.
 
-#include <lockstep/core/detail/overlap.hpp>
 #include <lockstep/dense/detail/engine.hpp>
+#include <lockstep/dense/detail/matrix.hpp>
 #include <lockstep/dense/gemm_options.hpp>
 
 namespace lockstep::detail {
-
-template <class T>
-struct Matrix {
-  T* data;
-  Index rows;
-  Index cols;
-  Strides strides;
-
-  [[nodiscard]] Footprint footprint() const {
-    return {data, sizeof(T), rows, strides.row, cols, strides.col};
-  }
-};
 
 template <class T>
 struct GemmCall {
@@ -42,6 +30,7 @@ enum class Op { none, transpose, conjugate_transpose, conjugate };
 inline bool transposes(Op op) { return op == Op::transpose || op == Op::conjugate_transpose; }
 
 inline constexpr int max_threads = 4096;
+inline constexpr std::size_t least_offload_memory = std::size_t{64} << 10;
 
 struct CheckedGemm {
   Op op_a;

@@ -6,7 +6,9 @@
 #include <type_traits>
 
 #include <lockstep/core/detail/workspace_lease.hpp>
+#include <lockstep/core/error.hpp>
 #include <lockstep/dense/detail/gemm_call.hpp>
+#include <lockstep/dense/detail/offload.hpp>
 #include <lockstep/dense/detail/recent_plans.hpp>
 #include <lockstep/dense/detail/residues/driver.hpp>
 #include <lockstep/dense/detail/tuned_engines.hpp>
@@ -99,6 +101,14 @@ GemmResult run_product(const RatedEngine<T>& rated, Queue queue, const Allocator
     const auto scaled_c = Targets<T>::of(c.data, product.c.strides, T(0), c.beta);
     if (!(c.beta == T(1))) rated.engine->update(queue, {m, n, scaled_c});
     return {{name, 0}};
+  }
+
+  if (options.offload.when != Offload::never && queue.kind == Queue::Kind::host) {
+    if constexpr (has_tuned_engines<T>) {
+      if (auto info = offload::multiply(rated, queue, allocator, product, options)) return {*info};
+    } else if (options.offload.when == Offload::always) {
+      throw Error("lockstep::gemm: only float, double and their complex types can be offloaded");
+    }
   }
 
   static thread_local RecentPlans<T> recent;

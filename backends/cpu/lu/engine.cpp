@@ -1,0 +1,141 @@
+#include "cpu/lu/engine.hpp"
+
+#include <atomic>
+#include <cstring>
+#include <exception>
+
+#include "cpu/lu/kernels.hpp"
+#include "cpu/team.hpp"
+
+namespace lockstep::cpu::lu {
+namespace {
+
+using detail::Matrix;
+using detail::Queue;
+using detail::lu::Lane;
+
+template <class T>
+Kernels<T> widest_kernels() {
+#if defined(__x86_64__)
+  if (may_use(Isa::avx512)) return kernels_for<T, Isa::avx512>();
+  if (may_use(Isa::avx2)) return kernels_for<T, Isa::avx2>();
+#endif
+#if defined(__aarch64__)
+  return kernels_for<T, Isa::neon>();
+#else
+  return kernels_for<T, Isa::baseline>();
+#endif
+}
+
+/// Gives each thread a range of the tasks, if there is enough work in all of them.
+template <class Work>
+void share_out(const Queue& queue, Index tasks, Index entries, const Work& work) {
+  constexpr Index least_entries = 1 << 14;
+  run_team(entries < least_entries ? 1 : queue.threads,
+           [&](const Team& team) { work(team.share(tasks)); });
+}
+
+template <class T>
+class LuEngine final : public detail::lu::Engine<T> {
+ public:
+  void run(const Queue& queue, const detail::lu::Pass<T>& any) const override {
+    const auto run_pass = [&](const auto& pass) {
+      share_out(queue, pass.count(), pass.count(), [pass](Range tasks) {
+        for (Index task = tasks.begin; task < tasks.end; ++task) pass(task);
+      });
+    };
+    std::visit(run_pass, any);
+  }
+
+  void fetch(const Queue& /*queue*/, void* to, const void* from, std::size_t bytes) const override {
+    std::memcpy(to, from, bytes);
+  }
+
+  /// One thread has nothing to do beside a panel.
+  [[nodiscard]] detail::lu::Widths widths(const Queue& queue) const override {
+    const Index panel = 128;
+    return {leaf_width, panel, queue.threads == 1 ? panel : 4096};
+  }
+
+  [[nodiscard]] Index most_order(Index /*cols*/) const override { return lu::most_order; }
+
+  [[nodiscard]] std::size_t scratch_bytes(Index rows) const override {
+    return rows * leaf_width * sizeof(T);
+  }
+
+  void factor(const Queue& queue, const detail::lu::Leaf<T>& leaf,
+              std::byte* scratch) const override {
+    const Matrix<T> own = leaf.own();
+    if (own.strides.row == 1) {
+      kernels_.factor(own, leaf.pivots + leaf.row, leaf.row);
+    } else {
+      const Matrix<T> packed{reinterpret_cast<T*>(scratch), own.rows, own.cols, {1, own.rows}};
+      copy(packed, own);
+      kernels_.factor(packed, leaf.pivots + leaf.row, leaf.row);
+      copy(own, packed);
+    }
+    swap(queue, leaf.swaps_beside(), scratch);
+  }
+
+  void swap(const Queue& queue, const detail::lu::Swaps<T>& swaps,
+            std::byte* /*scratch*/) const override {
+    const Index turns = swaps.end - swaps.begin;
+    // A few columns keep several misses of the cache in flight. Adjacent ones go all at once.
+    const Index together = swaps.a.strides.col == 1 ? swaps.count() : 4;
+    share_out(queue, swaps.count(), swaps.count() * turns, [=](Range tasks) {
+      for_each_part(tasks, together, [&](Range part) {
+        for (Index turn = 0; turn < turns; ++turn) {
+          const Index row = swaps.row(turn);
+          for (Index task = part.begin; task < part.end; ++task) {
+            swaps.exchange(row, swaps.column(task));
+          }
+        }
+      });
+    });
+  }
+
+  void solve(const Queue& /*queue*/, const detail::lu::Substitution<T>& substitution,
+             std::byte* /*scratch*/) const override {
+    kernels_.solve(substitution);
+  }
+
+  void run_together(const Lane& lane, Index count, const detail::lu::Tasks& tasks) const override {
+    std::atomic<Index> taken = 0;
+    std::atomic_flag has_failed;
+    std::exception_ptr failure;
+    run_team(lane.queue.threads, [&](const Team& team) {
+      const Lane own{
+          {.kind = Queue::Kind::host}, lane.allocator, team.rank == 0 ? lane.workspace : nullptr};
+      try {
+        for (Index task = team.rank; task < count; task = team.size + taken++) tasks(own, task);
+      } catch (...) {
+        if (!has_failed.test_and_set()) failure = std::current_exception();
+      }
+    });
+    if (failure) std::rethrow_exception(failure);
+  }
+
+ private:
+  static void copy(const Matrix<T>& to, const Matrix<T>& from) {
+    for (Index i = 0; i < to.rows; ++i) {
+      for (Index j = 0; j < to.cols; ++j) to(i, j) = from(i, j);
+    }
+  }
+
+  Kernels<T> kernels_ = widest_kernels<T>();
+};
+
+}  // namespace
+
+template <class T>
+const detail::lu::Engine<T>& engine() {
+  // Never destroyed, as a program may still solve while it exits.
+  static const auto& made = *new LuEngine<T>;
+  return made;
+}
+
+#define LOCKSTEP_INSTANTIATE(T) template const detail::lu::Engine<T>& engine<T>();
+LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
+#undef LOCKSTEP_INSTANTIATE
+
+}  // namespace lockstep::cpu::lu

@@ -1,0 +1,109 @@
+// Compiled once per instruction set. The loops are plain, and shaped for the compiler's vectoriser.
+
+#include "cpu/lu/kernels.hpp"
+
+#include <cstdint>
+#include <type_traits>
+
+#include "cpu/isa.hpp"
+
+namespace lockstep::cpu::lu {
+namespace {
+
+using detail::Matrix;
+using detail::lu::less_product;
+
+/// Sizes order as their bits do, with NaN on top, and a maximum of integers can be vectorised.
+template <class T>
+LOCKSTEP_INLINE auto rank_of(T x) {
+  using Bits = std::conditional_t<sizeof(detail::RealOf<T>) == 4, std::int32_t, std::int64_t>;
+  return __builtin_bit_cast(Bits, detail::lu::size_of(detail::lu::size_of(x)));
+}
+
+/// Applies the earlier columns to column j from the diagonal down, and returns the pivot's row.
+template <class T>
+Index update_and_search(const Matrix<T>& a, Index j) {
+  constexpr Index stretch = 2048 / sizeof(T);  // which stays in the first cache
+  T* const __restrict column = &a(0, j);
+  decltype(rank_of(T())) best = -1;
+  Index best_begin = j;
+  for (Index begin = j; begin < a.rows; begin += stretch) {
+    const Index end = lesser(begin + stretch, a.rows);
+    for (Index l = 0; l < j; ++l) {
+      const T* const __restrict earlier = &a(0, l);
+      const T factor = column[l];
+      for (Index i = begin; i < end; ++i) column[i] = less_product(column[i], earlier[i], factor);
+    }
+    auto highest = best;
+    for (Index i = begin; i < end; ++i) {
+      const auto rank = rank_of(column[i]);
+      highest = rank > highest ? rank : highest;
+    }
+    if (highest > best) best_begin = begin;
+    best = highest;
+  }
+  Index row = best_begin;
+  while (row + 1 < a.rows && rank_of(column[row]) != best) ++row;
+  return row;
+}
+
+/// Looks left, so that each column is written once.
+template <class T>
+void factor(const Matrix<T>& a, int* pivots, Index first_row) {
+  for (Index j = 0; j < a.cols; ++j) {
+    T* const column = &a(0, j);
+    for (Index i = 1; i < j; ++i) {
+      for (Index l = 0; l < i; ++l) column[i] = less_product(column[i], a(i, l), column[l]);
+    }
+    const Index row = update_and_search(a, j);
+    pivots[j] = static_cast<int>(first_row + row + 1);
+    for (Index l = 0; l < a.cols; ++l) {
+      const T own = a(j, l);
+      a(j, l) = a(row, l);
+      a(row, l) = own;
+    }
+    const auto divide = detail::lu::by_pivot(column[j]);
+    const Index rows = a.rows;
+    for (Index i = j + 1; i < rows; ++i) column[i] = divide(column[i]);
+  }
+}
+
+/// Vectors run across the right-hand sides, a few of which are gathered at a time.
+template <class T>
+void solve(const detail::lu::Substitution<T>& substitution) {
+  constexpr Index width = 256 / sizeof(T);
+  const auto& [lower, b] = substitution;
+  T solved[most_order][width];
+  for (Index first = 0; first < b.cols; first += width) {
+    const Index count = lesser(width, b.cols - first);
+    for (Index j = 0; j < count; ++j) {
+      for (Index i = 0; i < b.rows; ++i) solved[i][j] = b(i, first + j);
+    }
+    for (Index i = 0; i < b.rows; ++i) {
+      T* const __restrict x = solved[i];
+      for (Index l = 0; l < i; ++l) {
+        const T* const __restrict known = solved[l];
+        const T factor = lower(i, l);
+        for (Index j = 0; j < count; ++j) x[j] = less_product(x[j], factor, known[j]);
+      }
+      if (lower.has_unit_diagonal) continue;
+      const detail::lu::Divisor<T> divide(lower(i, i));
+      for (Index j = 0; j < count; ++j) x[j] = divide(x[j]);
+    }
+    for (Index j = 0; j < count; ++j) {
+      for (Index i = 0; i < b.rows; ++i) b(i, first + j) = solved[i][j];
+    }
+  }
+}
+
+}  // namespace
+
+template <class T, Isa>
+Kernels<T> kernels_for() {
+  return {factor<T>, solve<T>};
+}
+
+#define LOCKSTEP_INSTANTIATE(T) template Kernels<T> kernels_for<T, LOCKSTEP_ISA.isa>();
+LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
+
+}  // namespace lockstep::cpu::lu

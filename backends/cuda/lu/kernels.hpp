@@ -1,0 +1,44 @@
+#pragma once
+
+// The tuned kernels of LU. None has a way to give up, so each says what it takes.
+
+#include <cstddef>
+
+#include <lockstep/core/detail/queue.hpp>
+#include <lockstep/dense/detail/lu/elimination.hpp>
+
+namespace lockstep::detail::gpu::cuda {
+
+/// A thread keeps one row of a leaf in its registers, and a multiprocessor holds one block.
+inline constexpr int leaf_row_bytes = 256;
+inline constexpr int leaf_threads = 512;
+inline constexpr int most_leaf_blocks = 160;
+inline constexpr std::size_t mailbox_bytes = 2 * most_leaf_blocks * (16 + 2 * leaf_row_bytes);
+
+/// Swaps rows within the leaf only. `mailboxes` start as zeros, and serve one factorisation.
+template <class T>
+void factor_leaf(const Queue& queue, const lu::Leaf<T>& leaf, std::byte* mailboxes);
+
+inline constexpr int swaps_at_once = 4096;
+inline constexpr std::size_t move_bytes = 2 * swaps_at_once * 2 * sizeof(int);
+
+template <class T>
+void swap_rows(const Queue& queue, const lu::Swaps<T>& swaps, int multiprocessors,
+               std::byte* moves);
+
+/// The triangle that fits a block's shared memory.
+template <class T>
+inline constexpr int tile_order = sizeof(T) == 16 ? 32 : 64;
+
+template <class T>
+void solve_tile(const Queue& queue, const lu::Substitution<T>& substitution, int multiprocessors);
+
+inline constexpr int most_vectors_solved = 4;
+inline constexpr std::size_t counter_bytes = 2 * most_vectors_solved * sizeof(int);
+
+/// For a triangle of any order, which it reads once for each right-hand side.
+template <class T>
+void solve_vectors(const Queue& queue, const lu::Substitution<T>& substitution,
+                   std::byte* counters);
+
+}  // namespace lockstep::detail::gpu::cuda

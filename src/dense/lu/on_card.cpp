@@ -1,0 +1,106 @@
+#include "dense/lu/on_card.hpp"
+
+#include <algorithm>
+#include <string>
+
+#include "dense/offload/scheduler.hpp"
+
+namespace lockstep::detail::lu {
+namespace {
+
+using offload::Stream;
+
+constexpr double column_seconds = 3e-6;  // of a GPU's panels
+
+template <class T>
+double product_seconds(const RatedEngine<T>& rated, const Queue& queue, const Matrix<T>& a) {
+  const Index k = ceil_div(lesser(a.rows, a.cols), 3);  // for about LU's operations
+  const Sum<T> operand = Sum<T>::of(nullptr, {1, std::max(a.rows, a.cols)});
+  const Product<T> product{
+      {a.rows, a.cols, k}, operand, operand, Targets<T>::of(nullptr, {1, a.rows})};
+  return Planner<T>(rated, queue).standard(product).seconds;
+}
+
+/// As a timetable of one step.
+template <class T>
+std::optional<Faults> visit(offload::Station& station, const Tools<T>& host, const Matrix<T>& a,
+                            int* pivots, double seconds_to_beat) {
+  const offload::Link& link = station.link();
+  const Offload& strategies = host.options.offload;
+  const Queue queue = link.queue(Stream::compute);
+  Tools<T> device = tuned_tools<T>(queue, gpu::allocator_of(queue), host.options);
+
+  const offload::Box box(a);
+  const Index order = lesser(a.rows, a.cols);
+  const Index matrix_bytes = round_up(box.image_bytes(), WorkspaceLease::alignment);
+  const Index needed = matrix_bytes + order * Index{sizeof(int)};
+  // Without a cap it may take what is free, as it gives back all beyond the usual.
+  const Index usual = offload::cap_for(station, strategies);
+  const Index cap = strategies.memory > 0
+                        ? usual
+                        : std::max(usual, static_cast<Index>(link.memory().free / 5 * 4));
+  // For the solver's scratch and the engine's partial sums.
+  const Index reserve = (Index{128} << 20) + a.rows * Index{sizeof(T)};
+  const double seconds = product_seconds(*device.products, queue, a) +
+                         2 * static_cast<double>(matrix_bytes) * station.seconds_per_byte() +
+                         static_cast<double>(order) * column_seconds;
+  if (needed + reserve >= cap || seconds >= seconds_to_beat) return std::nullopt;
+
+  std::byte* const memory = station.device_memory(needed, cap - reserve);
+  Workspace for_products;
+  Workspace for_solver;
+  device.options.workspace = &for_products;
+  device.options.residue_workspace = lesser(cap - needed - reserve, matrix_bytes);
+  device.scratch = &for_solver;
+
+  Faults faults;
+  int* const pivots_on_card = reinterpret_cast<int*>(memory + matrix_bytes);
+  const auto factor = [&](const offload::Step& /*step*/) {
+    const Matrix<T> image{reinterpret_cast<T*>(memory), a.rows, a.cols, box.image_strides()};
+    faults = Solver<T>(device, a.rows).factor(image, pivots_on_card);
+    device.engine->fetch(queue, pivots, pivots_on_card, order * sizeof(int));
+  };
+  const Patch all{0, 0, a.rows, a.cols};
+  const offload::Timetable timetable{.loads = {{box, 0, {}, all}},
+                                     .steps = {{{}, {}, {}, {}, true, {.loads = 1}}},
+                                     .stores = {{box, 0, {.steps = 1}, all}}};
+  const int threads = host.options.threads > 0 ? host.options.threads : host.queue.threads;
+  offload::run(station, {timetable, memory, factor}, strategies,
+               offload::Roles::of(threads, offload::is_staged(link, box, strategies)));
+  if (needed > usual) station.free_memory();
+  return faults;
+}
+
+}  // namespace
+
+template <class T>
+std::optional<Faults> factor_on_card(const Tools<T>& host, const Matrix<T>& a, int* pivots) {
+  const Offload::When when = host.options.offload.when;
+  const Index order = lesser(a.rows, a.cols);
+  if (when == Offload::never || host.queue.kind != Queue::Kind::host || order == 0)
+    return std::nullopt;
+
+  Queue on_cpu = host.queue;
+  if (host.options.threads > 0) on_cpu.threads = host.options.threads;
+  constexpr double lu_slowness = 1.5;  // against a product of as many operations
+  const double to_beat =
+      when == Offload::always ? HUGE_VAL : lu_slowness * product_seconds(*host.products, on_cpu, a);
+  if (to_beat <= static_cast<double>(order + 64) * column_seconds) return std::nullopt;
+  try {
+    offload::Station& station = offload::Station::current(host.allocator);
+    const auto turn = station.enter();
+    return visit(station, host, a, pivots, to_beat);
+  } catch (const offload::Interruption&) {
+    throw;
+  } catch (const Error& error) {
+    if (when == Offload::if_faster) return std::nullopt;
+    throw Error(std::string("cannot offload the factorisation: ") + error.what());
+  }
+}
+
+#define LOCKSTEP_INSTANTIATE(T) \
+  template std::optional<Faults> factor_on_card(const Tools<T>&, const Matrix<T>&, int*);
+LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
+#undef LOCKSTEP_INSTANTIATE
+
+}  // namespace lockstep::detail::lu

@@ -1,0 +1,277 @@
+#include "dense/offload/scheduler.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+namespace lockstep::detail::offload {
+namespace {
+
+constexpr double item_seconds = 2.5e-5;        // to start a copy or a product, and learn of its end
+constexpr double staged_byte_seconds = 2e-10;  // of one thread
+constexpr double unstaged_slowness = 6;        // of the driver's own copy of pageable memory
+constexpr double shortest_lesson = 5e-3;       // shorter calls say more of noise than of rates
+constexpr double cpu_margin = 0.9;  // a late CPU holds everything up, and an early one costs little
+constexpr Index patch_side = 384;
+constexpr Index share_granule = 16;
+
+double products_of(Shape shape) {
+  return static_cast<double>(shape.m * shape.n) * static_cast<double>(shape.k);
+}
+
+template <class T>
+Job job_of(const Product<T>& product) {
+  const auto [m, n, k] = product.shape;
+  const Target<T>& c = product.c.blocks[0];
+  return {product.shape, Box(Matrix<const T>{product.a.terms[0].data, m, k, product.a.strides}),
+          Box(Matrix<const T>{product.b.terms[0].data, k, n, product.b.strides}),
+          Box(Matrix<T>{c.data, m, n, product.c.strides}), c.is_read()};
+}
+
+template <class T>
+Product<T> product_at(std::byte* memory, const Step& step, const Product<T>& whole) {
+  const auto at = [&](const Slot& slot) {
+    return memory == nullptr ? nullptr : reinterpret_cast<T*>(memory + slot.offset);
+  };
+  const Target<T>& c = whole.c.blocks[0];
+  return {step.shape, Sum<T>::of(at(step.a), step.a.strides, whole.a.conjugated),
+          Sum<T>::of(at(step.b), step.b.strides, whole.b.conjugated),
+          Targets<T>::of(at(step.c), step.c.strides, c.alpha, step.is_first ? c.beta : T(1))};
+}
+
+GemmOptions without_offload(GemmOptions options) {
+  options.threads = 0;
+  options.workspace = nullptr;
+  options.offload = {};
+  return options;
+}
+
+template <class T>
+class Scheduler {
+ public:
+  Scheduler(const Processors<T>& processors, const Product<T>& product, const GemmOptions& options)
+      : processors_(processors),
+        station_(processors.station),
+        queue_(station_.link().queue(Stream::compute)),
+        product_(product),
+        strategies_(options.offload),
+        options_(without_offload(options)),
+        cap_(cap_for(station_, strategies_)) {}
+
+  [[nodiscard]] Schedule plan() const {
+    const Schedule alone = plan_for_device(product_);
+    // A share that follows the clock would change the bits of a named method from run to run.
+    if (!strategies_.cpu_share || options_.algorithm != Algorithm::automatic) return alone;
+    const int helpers = alone.roles.helpers();
+    if (helpers == 0) return alone;
+
+    const auto [m, n, k] = product_.shape;
+    const Slowness& slowness = station_.slowness(type_letter<T>);
+    const double on_device = alone.device_seconds * slowness.device[alone.stages ? 1 : 0];
+    const double on_cpu = seconds_on_cpu({0, 0, m, n}, helpers) * slowness.cpu;
+    const double fraction = cpu_margin * on_device / (on_device + on_cpu);
+    const auto extent = static_cast<Index>(fraction * static_cast<double>(std::max(m, n)));
+    const Index taken = extent / share_granule * share_granule;
+    if (taken == 0) return alone;
+
+    const Patch share = n >= m ? Patch{0, n - taken, m, taken} : Patch{m - taken, 0, taken, n};
+    const Patch rest = n >= m ? Patch{0, 0, m, n - taken} : Patch{0, 0, m - taken, n};
+    Schedule shared = plan_for_device(part_of(product_, rest));
+    shared.share_seconds = seconds_on_cpu(share, helpers);
+    const Patch size = patch_for(share, helpers);
+    for (Index j = 0; j < share.cols; j += size.cols) {
+      for (Index i = 0; i < share.rows; i += size.rows) {
+        shared.cpu_share.push_back({share.row + i, share.col + j, lesser(size.rows, share.rows - i),
+                                    lesser(size.cols, share.cols - j)});
+      }
+    }
+    return shared;
+  }
+
+ private:
+  /// Each helper gets a few, so that they finish together.
+  static Patch patch_for(const Patch& share, int helpers) {
+    const auto side = [&](Index extent, Index other) {
+      const Index parts = ceil_div(4 * Index{helpers}, ceil_div(other, patch_side));
+      const Index wanted = extent >= other ? round_up(ceil_div(extent, parts), 48) : extent;
+      return lesser(lesser(wanted, patch_side), extent);
+    };
+    return {0, 0, side(share.rows, share.cols), side(share.cols, share.rows)};
+  }
+
+  [[nodiscard]] double seconds_on_cpu(const Patch& share, int helpers) const {
+    const Patch patch = patch_for(share, helpers);
+    const Planner<T> planner(processors_.cpu, {.kind = Queue::Kind::host});
+    return planner.standard(part_of(product_, patch)).seconds / helpers *
+           static_cast<double>(share.rows * share.cols) /
+           static_cast<double>(patch.rows * patch.cols);
+  }
+
+  [[nodiscard]] Schedule plan_for_device(const Product<T>& product) const {
+    const Job job = job_of(product);
+    const Link& link = station_.link();
+    Schedule schedule{.tile = tile_for(job, cap_), .cap = cap_};
+    schedule.stages = is_staged(link, job.a, strategies_) || is_staged(link, job.b, strategies_) ||
+                      is_staged(link, job.c, strategies_);
+    schedule.roles = Roles::of(processors_.host_queue.threads, schedule.stages);
+
+    Pace pace{station_.seconds_per_byte(), 0, item_seconds};
+    if (schedule.stages) {
+      pace.per_byte = std::max(pace.per_byte, staged_byte_seconds / schedule.roles.movers);
+    } else if (!link.is_pinned(job.a.first())) {
+      pace.per_byte *= unstaged_slowness;
+    }
+    const Shape tile = schedule.tile;
+    const auto last = [](Index extent, Index side) { return (extent - 1) % side + 1; };
+    for (const Index m : {last(job.shape.m, tile.m), tile.m}) {
+      for (const Index n : {last(job.shape.n, tile.n), tile.n}) {
+        for (const Index k : {last(job.shape.k, tile.k), tile.k}) {
+          const Appetite appetite = appetite_of(job, {m, n, k});
+          schedule.engine_bytes = std::max(schedule.engine_bytes, appetite.bytes);
+          pace.per_product = appetite.seconds / products_of(tile);  // the last is a whole tile
+        }
+      }
+    }
+
+    schedule.timetable = best_timetable(job, tile, cap_ - schedule.engine_bytes, strategies_, pace);
+    if (schedule.timetable.steps.empty()) {
+      throw Error(std::to_string(cap_) + " bytes of the GPU's memory are too few for this product");
+    }
+    schedule.device_seconds = seconds_for(schedule.timetable, pace);
+    return schedule;
+  }
+
+  struct Appetite {
+    double seconds;
+    Index bytes;
+  };
+
+  /// Of the device's engine, for one step.
+  [[nodiscard]] Appetite appetite_of(const Job& job, Shape shape) const {
+    const RatedEngine<T>& rated = processors_.device;
+    const Planner<T> planner(rated, queue_);
+    Appetite appetite{};
+    for (const bool is_first : {true, false}) {
+      const Step step{shape,
+                      {0, job.a.resized(shape.m, shape.k).image_strides()},
+                      {0, job.b.resized(shape.k, shape.n).image_strides()},
+                      {0, job.c.resized(shape.m, shape.n).image_strides()},
+                      is_first,
+                      {}};
+      const Product<T> product = product_at<T>(nullptr, step, product_);
+      const Plan plan = planner.plan(product, options_);
+      appetite.seconds = std::min(plan.seconds, planner.standard(product).seconds);
+      std::size_t bytes = workspace_for(*rated.engine, queue_, shape, plan).total_bytes;
+
+      GemmOptions capped = options_;
+      const auto room = static_cast<std::size_t>(cap_ / 8);
+      capped.residue_workspace =
+          options_.residue_workspace == 0 ? room : std::min(room, options_.residue_workspace);
+      const auto outcome = residues::foresee(rated.residue_engine, product, {capped, plan.seconds});
+      if (outcome.is_accepted()) {
+        appetite.seconds = outcome.plan.seconds;
+        bytes = std::max(bytes, capped.residue_workspace);
+      }
+      appetite.bytes =
+          std::max(appetite.bytes, static_cast<Index>(bytes + WorkspaceLease::alignment));
+    }
+    return appetite;
+  }
+
+  const Processors<T>& processors_;
+  Station& station_;
+  Queue queue_;
+  const Product<T>& product_;
+  Offload strategies_;
+  GemmOptions options_;
+  Index cap_;
+};
+
+/// Halfway to what was measured, so that one disturbed call does not mislead the next.
+void learn(double& slowness, double measured, double predicted) {
+  if (measured >= shortest_lesson && predicted > 0)
+    slowness = std::sqrt(slowness * measured / predicted);
+}
+
+}  // namespace
+
+Index cap_for(const Station& station, const Offload& offload) {
+  constexpr std::size_t unlimited = std::size_t{1} << 60;
+  if (offload.memory == 0) return std::max<Index>(station.usual_memory(), least_offload_memory);
+  return static_cast<Index>(std::min(offload.memory, unlimited));
+}
+
+Allocator allocator_within(const std::span<std::byte>& room) {
+  const auto allocate = [](const void* instance, std::size_t bytes) -> std::shared_ptr<void> {
+    const auto& own = *static_cast<const std::span<std::byte>*>(instance);
+    if (bytes > own.size()) throw Error("that is more than the cap allows");
+    return {own.data(), [](void* /*borrowed*/) {}};
+  };
+  return {"GPU", &room, allocate};
+}
+
+template <class T>
+Schedule plan(const Processors<T>& processors, const Product<T>& product,
+              const GemmOptions& options) {
+  return Scheduler<T>(processors, product, options).plan();
+}
+
+template <class T>
+GemmInfo run(const Processors<T>& processors, const Product<T>& product, const GemmOptions& options,
+             const Schedule& schedule) {
+  Station& station = processors.station;
+  const Index slots = schedule.timetable.bytes;
+  std::byte* const memory = station.device_memory(slots + schedule.engine_bytes, schedule.cap);
+  const std::span room(memory + slots, schedule.engine_bytes);
+  const Queue queue = station.link().queue(Stream::compute);
+
+  const GemmOptions on_cpu = without_offload(options);
+  Workspace workspace;
+  GemmOptions on_device = on_cpu;
+  on_device.workspace = &workspace;
+  on_device.residue_workspace = room.size();
+  // All at once, as residues would survey a tile twice to grow it.
+  WorkspaceLease(&workspace, queue, allocator_within(room),
+                 room.size() - WorkspaceLease::alignment);
+
+  std::optional<GemmInfo> info;
+  const auto compute = [&](const Step& step) {
+    const GemmInfo own = run_product(processors.device, queue, allocator_within(room),
+                                     product_at(memory, step, product), on_device)
+                             .info;
+    if (!info || own.strassen_depth > info->strassen_depth) info = own;
+  };
+  const auto help = [&](const Patch& patch) {
+    GemmOptions entrywise = on_cpu;
+    entrywise.accuracy = Accuracy::entrywise;
+    run_product(processors.cpu, {.kind = Queue::Kind::host}, processors.host_allocator,
+                part_of(product, patch), entrywise);
+  };
+  const Finish finish =
+      run(station, {schedule.timetable, memory, compute, schedule.cpu_share, help}, options.offload,
+          schedule.roles);
+
+  Slowness& slowness = station.slowness(type_letter<T>);
+  if (std::exchange(slowness.is_warm, true)) {
+    learn(slowness.device[schedule.stages ? 1 : 0], finish.device, schedule.device_seconds);
+    learn(slowness.cpu, finish.cpu, schedule.share_seconds);
+  }
+  printf(
+      "   tile %ld %ld %ld loads %zu bytes %.2f+%.2f GB pred %.1f dev %.1f cpu %.1f (%.1f) "
+      "patches %zu w %ld link %.1f\n",
+      schedule.tile.m, schedule.tile.n, schedule.tile.k, schedule.timetable.loads.size(),
+      slots * 1e-9, schedule.engine_bytes * 1e-9, schedule.device_seconds * 1e3,
+      finish.device * 1e3, finish.cpu * 1e3, schedule.share_seconds * 1e3,
+      schedule.cpu_share.size(), schedule.cpu_share.empty() ? 0 : schedule.cpu_share[0].cols,
+      1e-9 / station.seconds_per_byte());
+  return info.value_or(GemmInfo{});
+}
+
+#define LOCKSTEP_INSTANTIATE(T)                                                        \
+  template Schedule plan(const Processors<T>&, const Product<T>&, const GemmOptions&); \
+  template GemmInfo run(const Processors<T>&, const Product<T>&, const GemmOptions&,   \
+                        const Schedule&);
+LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
+#undef LOCKSTEP_INSTANTIATE
+
+}  // namespace lockstep::detail::offload

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <mutex>
+
+#include "dense/offload/link.hpp"
+
+namespace lockstep::detail::offload {
+
+/// Of the pinned buffer through which one thread moves pageable memory.
+#define buffer_bytes (Index{2048} << 10)
+inline constexpr int most_movers = 16;
+
+/// How this machine's times have compared with the predictions.
+struct Slowness {
+  double cpu = 1;
+  double device[2] = {1, 1};  ///< without and with staging
+  bool is_warm = false;       ///< a first call also loads the kernels, and so tells nothing
+};
+
+/// A device, and what calls keep there for the next. They take turns, as one fills the link.
+class Station {
+ public:
+  explicit Station(std::unique_ptr<Link> link) : link_(std::move(link)) {}
+
+  /// The one of the calling thread's GPU. Throws Error if there is none.
+  static Station& current(const Allocator& host);
+
+  /// All else needs this to be held.
+  [[nodiscard]] std::unique_lock<std::mutex> enter() { return std::unique_lock(mutex_); }
+
+  [[nodiscard]] const Link& link() const { return *link_; }
+
+  /// For a caller that names no cap: an eighth of the device, and at most half of what is free.
+  [[nodiscard]] Index usual_memory() const;
+
+  /// Holds no more than `cap` bytes on the device afterwards. The content is undefined.
+  std::byte* device_memory(Index bytes, Index cap);
+  std::byte* buffers(int movers);
+
+  /// Of a copy from pinned memory. The first call measures it.
+  double seconds_per_byte();
+
+  void free_memory();
+
+  Slowness& slowness(char type) { return slowness_[std::string_view("sdcz").find(type)]; }
+
+ private:
+  struct Held {
+    std::shared_ptr<void> memory;
+    Index bytes = 0;
+  };
+
+  std::unique_ptr<Link> link_;
+  std::mutex mutex_;
+  Held device_;
+  Held pinned_;
+  double seconds_per_byte_ = 0;
+  Slowness slowness_[4];
+};
+
+}  // namespace lockstep::detail::offload
