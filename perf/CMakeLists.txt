@@ -10,10 +10,13 @@ add_library(lockstep_perf_plain OBJECT
   commands/explain.cpp
   commands/file_product.cpp
   commands/gemm.cpp
+  commands/hpl.cpp
   commands/info.cpp
+  commands/solve.cpp
   commands/stations.cpp
   commands/tune.cpp
   devices/bare_gpu.cpp
+  files/hpl_dat.cpp
   files/matrix_file.cpp
   files/matrix_market.cpp
   files/npy.cpp
@@ -31,6 +34,9 @@ add_library(lockstep_perf_plain OBJECT
   report/result.cpp
   report/summary.cpp
   report/table.cpp
+  solvers/linear_system.cpp
+  solvers/residual.cpp
+  solvers/workloads.cpp
   support/host.cpp
   support/host_matrix.cpp
   support/text.cpp
@@ -43,16 +49,18 @@ add_library(lockstep_perf_plain OBJECT
   workloads/flow.cpp
   workloads/gemm.cpp
   workloads/hard_inputs.cpp
+  workloads/host_gemm.cpp
   workloads/product_check.cpp
   workloads/race.cpp
   workloads/residues.cpp
-  workloads/suite_cases.cpp)
+  workloads/suite_cases.cpp
+  workloads/vendors.cpp)
 target_include_directories(lockstep_perf_plain PUBLIC .)
 target_compile_definitions(lockstep_perf_plain PRIVATE LOCKSTEP_VENDOR_BLAS="${LOCKSTEP_VENDOR_BLAS}")
 target_link_libraries(lockstep_perf_plain PUBLIC lockstep_internals
   PRIVATE nlohmann_json::nlohmann_json ${LOCKSTEP_OPENMP_RUNTIME} ${CMAKE_DL_LIBS})
 if(LOCKSTEP_HAS_CUDA)
-  target_sources(lockstep_perf_plain PRIVATE peers/cublas.cpp)
+  target_sources(lockstep_perf_plain PRIVATE peers/cublas.cpp peers/cusolver.cpp)
   target_link_libraries(lockstep_perf_plain PRIVATE CUDA::cudart)
 else()
   target_sources(lockstep_perf_plain PRIVATE peers/no_cublas.cpp)

@@ -24,6 +24,11 @@ void declare_devices(CLI::App& command, std::string& choice) {
       ->check(CLI::IsMember({"cpu", "gpu", "all"}));
 }
 
+void declare_device(CLI::App& command, std::string& choice) {
+  command.add_option("--device", choice, "Where to run (default: auto, a GPU if there is one)")
+      ->check(CLI::IsMember({"auto", "cpu", "gpu"}));
+}
+
 void declare(CLI::App& command, CompareRequest& request) {
   command.add_option("workloads", request.workloads,
                      "Such as dgemm, dgemm-shapes, batched or hllc; a wrong name lists them all "
@@ -61,9 +66,30 @@ void declare(CLI::App& command, GemmRequest& request) {
       ->check(CLI::IsMember(algorithms()));
   command.add_option("--depth", request.depth, "Levels of Strassen (default: by size)")
       ->check(CLI::Range(1, detail::max_strassen_depth));
+  declare_device(command, request.device);
+}
+
+constexpr const char* about_mixed = "Factor in single precision, and refine to double";
+
+void declare(CLI::App& command, SolveRequest& request) {
+  command.add_option("A", request.a, "A square matrix: a Matrix Market or .npy file")->required();
+  command.add_option("B", request.b, "The right-hand sides, likewise")->required();
   command
-      .add_option("--device", request.device, "Where to run (default: auto, a GPU if there is one)")
-      ->check(CLI::IsMember({"auto", "cpu", "gpu"}));
+      .add_option("-o,--output", request.output, "Where to write the X of A X = B: .mtx or .npy")
+      ->type_name("FILE")
+      ->required();
+  command.add_flag("--mixed", request.mixed, about_mixed);
+  declare_device(command, request.device);
+}
+
+void declare(CLI::App& command, HplRequest& request) {
+  CLI::Option* const file = command.add_option_function<std::string>(
+      "file", [&](const std::string& path) { request.file = path; }, "An HPL.dat");
+  command.add_option("--size", request.size, "N (default: 4096, or 16384 with a GPU)")
+      ->check(CLI::Range(Index{1}, Index{1} << 30))
+      ->excludes(file);
+  command.add_flag("--mixed", request.mixed, about_mixed);
+  declare_device(command, request.device);
 }
 
 void declare(CLI::App& command, TuneRequest& request) {
@@ -94,10 +120,14 @@ int run(int argc, char** argv) {
   app.require_subcommand(0, 1);
   CompareRequest compare;
   GemmRequest gemm;
+  SolveRequest solve;
+  HplRequest hpl;
   TuneRequest tune;
   ExplainRequest explain;
   declare(*app.add_subcommand("compare", "Time and check each variant on each device"), compare);
   declare(*app.add_subcommand("gemm", "Multiply two matrix files"), gemm);
+  declare(*app.add_subcommand("solve", "Solve a linear system from two matrix files"), solve);
+  declare(*app.add_subcommand("hpl", "Run the Linpack benchmark, and report as HPL does"), hpl);
   declare(
       *app.add_subcommand("tune", "Measure this machine's rates, and save them for the planner"),
       tune);
@@ -112,6 +142,8 @@ int run(int argc, char** argv) {
     throw InputError(std::string(error.what()) + " (see --help)");
   }
   if (app.got_subcommand("gemm")) return run_gemm(gemm);
+  if (app.got_subcommand("solve")) return run_solve(solve);
+  if (app.got_subcommand("hpl")) return run_hpl(hpl);
   if (app.got_subcommand("tune")) return run_tune(tune);
   if (app.got_subcommand("explain")) return run_explain(explain);
   if (app.got_subcommand("info")) return run_info();

@@ -34,6 +34,7 @@ list(APPEND LOCKSTEP_OBJECTS $<TARGET_OBJECTS:lockstep_plain>)
 
 # The algorithms that run threads of their own, and those above them.
 add_library(lockstep_drivers OBJECT
+  dense/lu/batched_checks.cpp
   dense/lu/on_card.cpp
   dense/lu/refinement.cpp
   dense/lu/routines.cpp

@@ -6,12 +6,17 @@ find_package(Threads REQUIRED)
 add_library(lockstep_tests_plain OBJECT
   blas/process_test.cpp
   blas/products_test.cpp
+  blas/solvers_test.cpp
   core/overlap_test.cpp
   core/workspace_test.cpp
   dense/edge_cases_test.cpp
   dense/engines_test.cpp
+  dense/lu_failures_test.cpp
+  dense/lu_test.cpp
   dense/machine_profile_test.cpp
+  dense/offload_test.cpp
   dense/planner_test.cpp
+  dense/refinement_test.cpp
   dense/residue_arithmetic_test.cpp
   dense/residue_guard_test.cpp
   dense/residues_test.cpp
@@ -26,10 +31,12 @@ add_library(lockstep_tests_plain OBJECT
   perf/matrix_market_test.cpp
   perf/npy_test.cpp
   perf/output_file_test.cpp
+  perf/solvers_test.cpp
   perf/tuning_test.cpp
   support/batches.cpp
   support/main.cpp
-  support/problems.cpp)
+  support/problems.cpp
+  support/systems.cpp)
 target_include_directories(lockstep_tests_plain PUBLIC .)
 target_compile_options(lockstep_tests_plain PRIVATE -O1) # they only drive the library
 set_source_files_properties(hip/mfma_test.cpp PROPERTIES COMPILE_OPTIONS -O0) # or 48 tiles unroll
@@ -44,6 +51,8 @@ add_library(lockstep_tests_dense OBJECT
   dense/batched_test.cpp
   dense/gemm_in_kernel_test.cpp
   dense/gemm_test.cpp
+  dense/lu_batched_test.cpp
+  dense/lu_views_test.cpp
   dense/memory_limits_test.cpp
   dense/trial_test.cpp
   support/engines.cpp)
@@ -93,13 +102,16 @@ endfunction()
 
 set(on_every_device
   batched batched_huge control edge_cases engines epilogue functions gemm gemm_in_kernel grid hllc
-  huge integers limiters loop math memory neutrons random reduction reproducible riemann routes
-  solids strassen tools transform trial uniform_math verify)
-lockstep_add_suites(cpu "" ${on_every_device}
-  blas blas_process checks command_line files fit guard_pages machine_profile mfma overlap planner
-  profile residue_arithmetic residue_guard residues tuner tuning workspace)
+  huge integers limiters loop lu_batched lu_views math memory neutrons random reduction
+  reproducible riemann routes solids strassen tools transform trial uniform_math verify)
+set(without_kokkos_kernels
+  blas blas_process command_line lu lu_failures offload refinement residue_guard residues
+  solver_commands tuning)
+lockstep_add_suites(cpu "" ${on_every_device} ${without_kokkos_kernels}
+  checks files fit guard_pages machine_profile mfma overlap planner profile residue_arithmetic tuner
+  workspace)
 lockstep_add_suites(gpu --gpu-kernels ${on_every_device})
-lockstep_add_suites(gpu --gpu blas blas_process command_line residue_guard residues tuning)
+lockstep_add_suites(gpu --gpu ${without_kokkos_kernels})
 set_property(TEST gpu.blas APPEND PROPERTY ENVIRONMENT LOCKSTEP_BLAS_DEVICE=gpu)
 if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP)
   lockstep_add_suites(gpu --gpu examples)

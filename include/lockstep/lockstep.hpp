@@ -6,6 +6,9 @@
 #include <lockstep/dense/gemm.hpp>
 #include <lockstep/dense/gemm_batched.hpp>
 #include <lockstep/dense/gemm_in_kernel.hpp>
+#include <lockstep/dense/lu.hpp>
+#include <lockstep/dense/lu_batched.hpp>
+#include <lockstep/dense/trsm.hpp>
 #include <lockstep/flow/control.hpp>
 #include <lockstep/flow/math.hpp>
 #include <lockstep/flow/profile.hpp>

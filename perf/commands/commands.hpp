@@ -29,6 +29,21 @@ struct GemmRequest {
   std::string device = "auto";
 };
 
+struct SolveRequest {
+  std::string a;
+  std::string b;
+  std::string output;
+  bool mixed = false;
+  std::string device = "auto";
+};
+
+struct HplRequest {
+  std::optional<std::string> file;
+  Index size = 0;  ///< 0 for the file's, or the device's default
+  bool mixed = false;
+  std::string device = "auto";
+};
+
 struct TuneRequest {
   std::string device = "all";
   double seconds = 30;  ///< for each device
@@ -46,6 +61,8 @@ struct ExplainRequest {
 
 int run_compare(const CompareRequest& request);
 int run_gemm(const GemmRequest& request);
+int run_solve(const SolveRequest& request);
+int run_hpl(const HplRequest& request);
 int run_tune(const TuneRequest& request);
 int run_explain(const ExplainRequest& request);
 int run_info();

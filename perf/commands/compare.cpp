@@ -39,6 +39,8 @@ void check_names(const std::string& what, const Names& given, const Names& known
 std::vector<Workload> chosen_workloads(const CompareRequest& request) {
   std::vector<Workload> workloads = gemm_workloads();
   std::ranges::move(residue_workloads(), std::back_inserter(workloads));
+  std::ranges::move(host_gemm_workloads(), std::back_inserter(workloads));
+  std::ranges::move(solver_workloads(), std::back_inserter(workloads));
   std::ranges::move(flow_workloads(), std::back_inserter(workloads));
   std::ranges::move(batched_workloads(), std::back_inserter(workloads));
 
@@ -60,7 +62,8 @@ std::vector<Workload> chosen_workloads(const CompareRequest& request) {
 }
 
 bool can_run(const Station& station, const Workload& workload, const std::string& variant) {
-  if (variant == "vendor") return station.peer.has_value();
+  if (workload.cpu_size == 0 && !station.device->info().is_gpu) return false;
+  if (variant.starts_with("vendor")) return station.peer.has_value();
   return !contains(workload.kokkos_variants, variant) ||
          !station.device->info().kokkos_space.empty();
 }

@@ -1,5 +1,6 @@
 #include "commands/stations.hpp"
 
+#include <iostream>
 #include <stdexcept>
 
 #include <lockstep/core/version.hpp>
@@ -11,6 +12,33 @@ namespace lockstep::perf {
 const Device& required_gpu(const Machine& machine) {
   if (machine.gpu() == nullptr) throw std::runtime_error("no GPU: " + machine.why_no_gpu());
   return *machine.gpu();
+}
+
+const Device& chosen_device(const Machine& machine, const std::string& choice,
+                            const std::string& what, double bytes, std::string obstacle) {
+  if (choice == "cpu") return machine.cpu();
+  if (choice == "gpu") {
+    const Device& gpu = required_gpu(machine);
+    require_memory(what, bytes, gpu.available_memory(), "GPU");
+    return gpu;
+  }
+  if (machine.gpu() == nullptr) {
+    obstacle = machine.why_no_gpu();
+  } else if (bytes > machine.gpu()->available_memory()) {
+    obstacle = "the matrices do not fit in its memory";
+  }
+  if (obstacle.empty()) return *machine.gpu();
+  std::cout << "gpu: not used (" << obstacle << "); using the CPU\n";
+  return machine.cpu();
+}
+
+const Device& solving_device(const Machine& machine, const std::string& choice,
+                             const std::string& what, double host_bytes, double bytes) {
+  require_memory(what, host_bytes, available_host_memory(), "host");
+  const Device& device = chosen_device(machine, choice, what, bytes);
+  if (!device.info().is_gpu)
+    require_memory(what, host_bytes + bytes, available_host_memory(), "host");
+  return device;
 }
 
 std::vector<const Device*> devices_of(const Machine& machine, const std::string& choice) {

@@ -1,14 +1,12 @@
 #include "files/matrix_file.hpp"
 
-#include <cerrno>
-#include <cstring>
-#include <filesystem>
 #include <fstream>
 #include <utility>
 
 #include "files/matrix_market.hpp"
 #include "files/npy.hpp"
 #include "files/output_file.hpp"
+#include "files/text_lines.hpp"
 #include "support/input_error.hpp"
 #include "support/text.hpp"
 
@@ -22,12 +20,7 @@ bool has_extension(const std::string& path, const char* extension) {
 }  // namespace
 
 std::unique_ptr<MatrixReader> open_matrix(const std::string& path) {
-  std::error_code unknown;
-  if (std::filesystem::is_directory(path, unknown)) {
-    throw InputError(path + ": this is a folder, not a matrix file");
-  }
-  std::ifstream in(path, std::ios::binary);
-  if (!in) throw InputError(path + ": cannot open: " + std::strerror(errno));
+  std::ifstream in = open_input(path, "a matrix file");
 
   // One byte is all that can be put back into a pipe.
   constexpr int npy_mark = 0x93;

@@ -7,6 +7,8 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdlib>
+#include <cstring>
+#include <filesystem>
 #include <utility>
 
 #include "support/input_error.hpp"
@@ -44,6 +46,15 @@ std::string significant_digits(std::string_view number) {
 }
 
 }  // namespace
+
+std::ifstream open_input(const std::string& path, const char* kind) {
+  std::error_code unknown;
+  if (std::filesystem::is_directory(path, unknown))
+    throw InputError(path + ": this is a folder, not " + kind);
+  std::ifstream in(path, std::ios::binary);
+  if (!in) throw InputError(path + ": cannot open: " + std::strerror(errno));
+  return in;
+}
 
 TextLines::TextLines(std::string path, std::ifstream in)
     : path_(std::move(path)), in_(std::move(in)) {}

@@ -9,6 +9,9 @@
 
 namespace lockstep::perf {
 
+/// In binary mode. Throws InputError, which for a folder says what `kind` of file is wanted.
+std::ifstream open_input(const std::string& path, const char* kind);
+
 /// A text file as lines of words, with numbers as C and Fortran print them. Errors name the line.
 class TextLines {
  public:
@@ -21,6 +24,8 @@ class TextLines {
   bool next_data(char comment);
 
   [[nodiscard]] const std::vector<std::string_view>& words() const { return words_; }
+
+  [[nodiscard]] Index number() const { return number_; }
 
   /// Such as "a.mtx:3".
   [[nodiscard]] std::string place() const;

@@ -78,7 +78,16 @@ std::optional<Peer> peer_of(const SharedLibrary& library, const std::string& fil
   const Cblas cblas(library);
   if (!cblas.complete()) return std::nullopt;
   use_all_cores(library);
-  return Peer{describe(library, file), cblas};
+  Peer peer{describe(library, file), cblas};
+  using Getrf = void(const int*, const int*, void*, const int*, int*, int*);
+  if (library.find<Getrf>("dgetrf_") == nullptr) return peer;
+  peer.factor = [library](ScalarType type, Index order, void* a, int* pivots) {
+    const auto n = static_cast<int>(order);
+    int info = 0;
+    library.find<Getrf>((type.letter() + std::string("getrf_")).c_str())(&n, &n, a, &n, pivots,
+                                                                         &info);
+  };
+  return peer;
 }
 
 Peer named_peer(const std::string& file) {

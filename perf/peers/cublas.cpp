@@ -1,10 +1,12 @@
 #include <cuda_runtime_api.h>
 
+#include <cctype>
 #include <memory>
 #include <stdexcept>
 
 #include "gpu/check.hpp"
-#include "peers/peer.hpp"
+#include "gpu/runtime.hpp"
+#include "peers/cusolver.hpp"
 #include "support/shared_library.hpp"
 
 namespace lockstep::perf {
@@ -24,9 +26,36 @@ void check_cublas(int status) {
   if (status != 0) throw std::runtime_error("cuBLAS failed with status " + std::to_string(status));
 }
 
-const char* gemm_symbol(ScalarType type) {
-  if (type.complex) return type.single ? "cublasCgemm_v2" : "cublasZgemm_v2";
-  return type.single ? "cublasSgemm_v2" : "cublasDgemm_v2";
+using HostGemm = int(void*, int, int, std::size_t, std::size_t, std::size_t, const void*,
+                     const void*, std::size_t, const void*, std::size_t, const void*, void*,
+                     std::size_t);
+
+std::string gemm_name(ScalarType type) {
+  return static_cast<char>(std::toupper(type.letter())) + std::string("gemm");
+}
+
+/// cuBLASXt, for untransposed matrices. It keeps a handle for the timed calls.
+auto product_on_host(const SharedLibrary& library) {
+  return [library, handle = std::shared_ptr<void>()](const DeviceProduct& p, Index block) mutable {
+    if (!handle) {
+      void* created = nullptr;
+      check_cublas(library.find<int(void**)>("cublasXtCreate")(&created));
+      handle.reset(created, library.find<int(void*)>("cublasXtDestroy"));
+      int device = detail::gpu::default_queue().device;
+      check_cublas(
+          library.find<int(void*, int, int*)>("cublasXtDeviceSelect")(created, 1, &device));
+      // Without this it copies pageable memory many times more slowly.
+      check_cublas(library.find<int(void*, int)>("cublasXtSetPinningMemMode")(created, 1));
+    }
+    check_cublas(library.find<int(void*, int)>("cublasXtSetBlockDim")(handle.get(),
+                                                                      static_cast<int>(block)));
+    p.type.visit([&]<class T>(T) {
+      alignas(16) const T one(1);
+      alignas(16) const T beta(p.beta);
+      check_cublas(library.find<HostGemm>(("cublasXt" + gemm_name(p.type)).c_str())(
+          handle.get(), 0, 0, p.m, p.n, p.k, &one, p.a, p.m, p.b, p.k, &beta, p.c, p.m));
+    });
+  };
 }
 
 }  // namespace
@@ -50,7 +79,7 @@ std::optional<Peer> load_gpu_peer() {
     const auto op = [](char letter) { return letter == 'N' ? 0 : letter == 'T' ? 1 : 2; };
     const auto narrow = [](Index size) { return static_cast<int>(size); };
     p.type.visit([&]<class T>(T) {
-      static Gemm* const gemm = library.find<Gemm>(gemm_symbol(p.type));
+      static Gemm* const gemm = library.find<Gemm>(("cublas" + gemm_name(p.type) + "_v2").c_str());
       alignas(16) const T one(1);
       alignas(16) const T beta(p.beta);
       check_cublas(gemm(handle.get(), op(p.op_a), op(p.op_b), narrow(p.m), narrow(p.n), narrow(p.k),
@@ -69,9 +98,10 @@ std::optional<Peer> load_gpu_peer() {
                          static_cast<int>(extents.count)));
     detail::gpu::check(cudaStreamSynchronize(nullptr), "finish cuBLAS's batch");
   };
-  return Peer{
-      "cuBLAS " + std::to_string(version / 10000) + "." + std::to_string(version / 100 % 100),
-      multiply, multiply_batch};
+  Peer peer{"cuBLAS " + std::to_string(version / 10000) + "." + std::to_string(version / 100 % 100),
+            multiply, multiply_batch, product_on_host(library)};
+  add_cusolver(peer);
+  return peer;
 }
 
 }  // namespace lockstep::perf

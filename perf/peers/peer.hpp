@@ -20,6 +20,14 @@ struct Peer {
 
   /// For square, dense, column-major matrices. It is empty if the library has no such routine.
   std::function<void(const detail::batched::Batch<double>&)> multiply_batch = {};
+
+  /// A GPU library's product of host matrices, in square blocks.
+  std::function<void(const DeviceProduct&, Index block)> multiply_on_host = {};
+
+  /// getrf of a dense matrix of order n. It is empty if there is no such routine.
+  std::function<void(ScalarType type, Index n, void* a, int* pivots)> factor = {};
+  std::string solver_name = name;
+
   std::vector<Peer> rivals = {};  ///< more libraries; for each product the fastest counts
 };
 

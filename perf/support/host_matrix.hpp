@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace lockstep::perf {
@@ -16,6 +17,14 @@ struct ScalarType {
 
   [[nodiscard]] constexpr Index bytes() const { return Index{single ? 4 : 8} * (complex ? 2 : 1); }
   [[nodiscard]] constexpr double unit_roundoff() const { return single ? 0x1p-24 : 0x1p-53; }
+
+  /// As in the names of the BLAS.
+  [[nodiscard]] constexpr char letter() const {
+    return "dszc"[(single ? 1 : 0) + (complex ? 2 : 0)];
+  }
+  [[nodiscard]] std::string name() const {
+    return std::string(complex ? "complex " : "") + (single ? "float" : "double");
+  }
 
   /// Calls visitor(T{}) with the C++ type.
   template <class Visit>

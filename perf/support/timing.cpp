@@ -28,16 +28,21 @@ double seconds_of(const std::function<void()>& run) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-void Sampler::take_turn(const std::function<void()>& run, double pace) {
+void Sampler::take_turn(const std::function<void()>& run, double pace,
+                        const std::function<void()>& prepare) {
+  const auto sample = [&] {
+    if (prepare) prepare();
+    return seconds_of(run);
+  };
   if (samples_.empty() || samples_.back() < long_run_seconds) {
     double spent = 0;
     for (int i = 0; i < most_runs_per_turn && spent < pace * warm_up_seconds; ++i) {
-      spent += seconds_of(run);
+      spent += sample();
     }
   }
   double spent = 0;
   for (int i = 0; i < most_runs_per_turn && spent < pace * turn_seconds; ++i) {
-    spent += samples_.emplace_back(seconds_of(run));
+    spent += samples_.emplace_back(sample());
   }
 }
 

@@ -23,7 +23,9 @@ class Sampler {
   static constexpr int turns = 5;
 
   /// Warms up, then takes samples. `run` must wait for its work. `pace` scales both times.
-  void take_turn(const std::function<void()>& run, double pace);
+  /// `prepare` comes before each run, and is not timed.
+  void take_turn(const std::function<void()>& run, double pace,
+                 const std::function<void()>& prepare = {});
 
   /// A variant that takes many seconds makes do with three samples.
   [[nodiscard]] bool has_enough() const;

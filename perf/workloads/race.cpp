@@ -6,18 +6,7 @@
 
 namespace lockstep::perf {
 
-std::vector<Result> race(const Trial& trial, HostMatrix& output, void* mirror,
-                         const std::function<Means(const std::string& variant)>& run,
-                         const std::function<Verdict(const Means&)>& check, double pace,
-                         std::byte start) {
-  const bool on_gpu = trial.device.info().is_gpu;
-  const auto pinned = on_gpu ? detail::gpu::pin(output.bytes()) : nullptr;
-  const auto reset = [&] {
-    if (!on_gpu) return output.fill(start);
-    detail::gpu::fill(trial.device.queue(), mirror, output.bytes().size(), start);
-    trial.device.wait();
-  };
-
+std::vector<Result> race(const Trial& trial, const Rules& rules) {
   std::vector<Result> results(trial.variants.size());
   std::vector<Sampler> samplers(trial.variants.size());
   for (int turn = 1; turn <= Sampler::turns; ++turn) {
@@ -27,11 +16,10 @@ std::vector<Result> race(const Trial& trial, HostMatrix& output, void* mirror,
       trial.progress.step(variant + ", turn " + std::to_string(turn) + " of " +
                           std::to_string(Sampler::turns));
       Means means;
-      reset();
-      samplers[v].take_turn([&] { means = run(variant); }, pace);
-      trial.device.download(output, mirror);
+      if (rules.before_turn) rules.before_turn(variant);
+      samplers[v].take_turn([&] { means = rules.run(variant); }, rules.pace, rules.before_run);
 
-      Verdict verdict = check(means);
+      Verdict verdict = rules.check(means);
       verdict.add(results[v].verdict.error, results[v].verdict.ok);
       results[v] = {variant,
                     std::string(means.engine),
@@ -42,6 +30,27 @@ std::vector<Result> race(const Trial& trial, HostMatrix& output, void* mirror,
     }
   }
   return results;
+}
+
+void spoil(const Device& device, HostMatrix& output, void* mirror, std::byte value) {
+  if (device.queue().kind == detail::Queue::Kind::host) return output.fill(value);
+  detail::gpu::fill(device.queue(), mirror, output.bytes().size(), value);
+  device.wait();
+}
+
+std::vector<Result> race(const Trial& trial, HostMatrix& output, void* mirror,
+                         const std::function<Means(const std::string& variant)>& run,
+                         const std::function<Verdict(const Means&)>& check, double pace,
+                         std::byte start) {
+  const auto pinned = trial.device.info().is_gpu ? detail::gpu::pin(output.bytes()) : nullptr;
+  const auto reset = [&](const std::string& /*variant*/) {
+    spoil(trial.device, output, mirror, start);
+  };
+  const auto fetch_and_check = [&](const Means& means) {
+    trial.device.download(output, mirror);
+    return check(means);
+  };
+  return race(trial, {.before_turn = reset, .run = run, .check = fetch_and_check, .pace = pace});
 }
 
 }  // namespace lockstep::perf

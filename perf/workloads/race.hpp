@@ -23,9 +23,23 @@ inline constexpr double sustained_pace = 7;
 /// All bits set is a NaN, so that nothing that an earlier variant wrote can pass for a result.
 inline constexpr std::byte not_a_number_byte{0xFF};
 
+struct Rules {
+  std::function<void(const std::string& variant)> before_turn = {};
+  std::function<void()> before_run = {};  ///< not timed
+  std::function<Means(const std::string& variant)> run;
+  std::function<Verdict(const Means&)> check;  ///< of a turn's last run
+  double pace = 1;                             ///< scales the length of a turn
+};
+
 /// Times a trial's variants in turns, and checks what each turn's timed runs have written.
-/// `run` computes `output` in `mirror` and says how; `check` judges `output`. `pace` scales
-/// the length of a turn, at whose beginning every byte of `output` is `start`.
+std::vector<Result> race(const Trial& trial, const Rules& rules);
+
+/// Sets every byte of the device's mirror of `output`.
+void spoil(const Device& device, HostMatrix& output, void* mirror,
+           std::byte value = not_a_number_byte);
+
+/// For a `run` that computes `output` in `mirror`, and a `check` that judges `output`. At the
+/// beginning of a turn every byte is `start`.
 std::vector<Result> race(const Trial& trial, HostMatrix& output, void* mirror,
                          const std::function<Means(const std::string& variant)>& run,
                          const std::function<Verdict(const Means&)>& check, double pace = 1,

@@ -27,7 +27,7 @@ struct Workload {
   std::vector<std::string> inputs;
   std::vector<std::string> variants;
   std::vector<std::string> kokkos_variants;  ///< those that need Kokkos to reach the device
-  Index cpu_size;                            ///< the default
+  Index cpu_size;                            ///< the default; 0 if it is for a GPU only
   Index gpu_size;
   std::function<double(double size)> bytes;  ///< of memory, on the host and again on a GPU
   std::function<Contest(const Trial&)> run;
@@ -39,6 +39,8 @@ struct Workload {
 
 std::vector<Workload> gemm_workloads();
 std::vector<Workload> residue_workloads();
+std::vector<Workload> host_gemm_workloads();
+std::vector<Workload> solver_workloads();
 std::vector<Workload> flow_workloads();
 std::vector<Workload> batched_workloads();
 

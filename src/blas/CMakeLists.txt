@@ -2,7 +2,7 @@
 # engines and of CUDA's runtime, so that it needs no Kokkos and clashes with nothing in a program.
 
 add_library(lockstep_blas SHARED
-  call.cpp exports.cpp gemm.cpp on_cpu.cpp on_gpu.cpp process.cpp settings.cpp)
+  call.cpp exports.cpp gemm.cpp process.cpp products.cpp refusal.cpp settings.cpp solvers.cpp)
 add_library(Lockstep::blas ALIAS lockstep_blas)
 lockstep_joins_files(lockstep_blas)
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "blas/gemm.hpp"
+#include "blas/solvers.hpp"
 
 namespace {
 
@@ -48,6 +49,24 @@ const void* address_of(const void* scalar) { return scalar; }
                   address_of(alpha), a, b, address_of(beta), c);                             \
   }
 
+#define LOCKSTEP_FORTRAN_SOLVERS(x, T)                                                             \
+  void x##trsm_(const char* side, const char* uplo, const char* trans, const char* diag,           \
+                const int* m, const int* n, const T* alpha, void* a, const int* lda, void* b,      \
+                const int* ldb) {                                                                  \
+    blas::trsm<T>(#x "trsm", {*side, *uplo, *trans, *diag}, *m, *n, *alpha, {a, *lda}, {b, *ldb}); \
+  }                                                                                                \
+  void x##getrf_(const int* m, const int* n, void* a, const int* lda, int* pivots, int* info) {    \
+    *info = blas::getrf<T>(#x "getrf", *m, *n, {a, *lda}, pivots);                                 \
+  }                                                                                                \
+  void x##getrs_(const char* trans, const int* n, const int* sides, void* a, const int* lda,       \
+                 const int* pivots, void* b, const int* ldb, int* info) {                          \
+    *info = blas::getrs<T>(#x "getrs", *trans, *n, *sides, {a, *lda}, pivots, {b, *ldb});          \
+  }                                                                                                \
+  void x##gesv_(const int* n, const int* sides, void* a, const int* lda, int* pivots, void* b,     \
+                const int* ldb, int* info) {                                                       \
+    *info = blas::gesv<T>(#x "gesv", *n, *sides, {a, *lda}, pivots, {b, *ldb});                    \
+  }
+
 // NOLINTBEGIN(readability-identifier-naming): the names are the BLAS's
 extern "C" {
 
@@ -55,6 +74,11 @@ LOCKSTEP_FORTRAN_GEMM(sgemm, float)
 LOCKSTEP_FORTRAN_GEMM(dgemm, double)
 LOCKSTEP_FORTRAN_GEMM(cgemm, Complex<float>)
 LOCKSTEP_FORTRAN_GEMM(zgemm, Complex<double>)
+
+LOCKSTEP_FORTRAN_SOLVERS(s, float)
+LOCKSTEP_FORTRAN_SOLVERS(d, double)
+LOCKSTEP_FORTRAN_SOLVERS(c, Complex<float>)
+LOCKSTEP_FORTRAN_SOLVERS(z, Complex<double>)
 
 LOCKSTEP_CBLAS_GEMM(cblas_sgemm, float, float, int)
 LOCKSTEP_CBLAS_GEMM(cblas_dgemm, double, double, int)

@@ -1,49 +1,55 @@
 #include "blas/gemm.hpp"
 
-#include <chrono>
-#include <exception>
-#include <sstream>
+#include <new>
 #include <string>
 #include <utility>
+#include <vector>
 
-#include "blas/devices.hpp"
+#include <lockstep/dense/detail/gemm_driver.hpp>
+
 #include "blas/messages.hpp"
 #include "blas/process.hpp"
+#include "blas/products.hpp"
+#include "core/stopwatch.hpp"
 
 namespace lockstep::detail::blas {
 namespace {
 
-Warning without_gpu;
-Warning without_engine;
-
-/// The caller cannot be told of a failure, so each way falls back on the next.
+/// The BLAS forbids an operand to overlap C, but cannot refuse it, and some programs do it.
 template <class T>
-Means compute(const Call<T>& call, const Settings& settings) {
-  try {
-    if (settings.wants_gpu && call.reads_operands()) return on_gpu(call, settings.options);
-  } catch (const std::exception& error) {
-    without_gpu.once(std::string("using the CPU in place of the GPU: ") + error.what());
+void copy_if_overlapping(Matrix<const T>& operand, const Matrix<T>& c, std::vector<T>& copy) {
+  if (!overlap(operand.footprint(), c.footprint())) return;
+  copy.reserve(operand.rows * operand.cols);
+  for (Index j = 0; j < operand.cols; ++j) {
+    const T* const column = operand.data + j * operand.strides.col;
+    copy.insert(copy.end(), column, column + operand.rows);
   }
-  try {
-    return on_cpu(call, settings.options);
-  } catch (const std::exception& error) {
-    without_engine.once(std::string("using slow loops in place of the engine: ") + error.what());
-  }
-  return by_loops(call);
+  operand = {copy.data(), operand.rows, operand.cols, {1, operand.rows}};
 }
 
-void log(const Arguments& arguments, const Means& means, std::chrono::nanoseconds time) {
+template <class T>
+Means compute(Call<T> call) {
+  std::vector<T> copies[2];
+  try {
+    if (call.reads_operands()) {
+      copy_if_overlapping(call.a, call.c, copies[0]);
+      copy_if_overlapping(call.b, call.c, copies[1]);
+    }
+  } catch (const std::bad_alloc& failure) {
+    return finish(oriented_product(call, call.checked), failure);
+  }
+  return multiply(oriented_product(call, call.checked), allowed_options());
+}
+
+std::string describe(const Arguments& arguments, const GemmInfo& info) {
+  using std::to_string;
   const auto letter = [](std::optional<Op> op) {
     return "NTCR"[static_cast<int>(op.value_or(Op::none))];
   };
-  std::ostringstream line;
-  line.imbue(std::locale::classic());
-  line << arguments.routine << ' ' << letter(arguments.op_a) << letter(arguments.op_b)
-       << " m=" << arguments.shape.m << " n=" << arguments.shape.n << " k=" << arguments.shape.k
-       << " engine=" << means.info.engine << " strassen_depth=" << means.info.strassen_depth
-       << " threads=" << means.threads
-       << " seconds=" << std::chrono::duration<double>(time).count();
-  say(line.str());
+  const auto [m, n, k] = arguments.shape;
+  return std::string(arguments.routine) + ' ' + letter(arguments.op_a) + letter(arguments.op_b) +
+         " m=" + to_string(m) + " n=" + to_string(n) + " k=" + to_string(k) +
+         " engine=" + info.engine + " strassen_depth=" + to_string(info.strassen_depth);
 }
 
 }  // namespace
@@ -69,11 +75,11 @@ void gemm(const Arguments& arguments, const void* alpha, const void* a, const vo
                       .c = stored(static_cast<T*>(c), Op::none, m, n, arguments.ldc)},
                      *checked};
 
-  const Settings& chosen = settings();
-  if (!chosen.logs) return static_cast<void>(compute(call, chosen));
-  const auto start = std::chrono::steady_clock::now();
-  const Means means = compute(call, chosen);
-  log(arguments, means, std::chrono::steady_clock::now() - start);
+  if (!settings().logs) return static_cast<void>(compute(call));
+  const Stopwatch watch;
+  const Means means = compute(call);
+  const double seconds = watch.seconds();
+  log(describe(arguments, means.info), means.threads, seconds);
 }
 
 #define LOCKSTEP_INSTANTIATE(T)                                                               \

@@ -4,12 +4,20 @@
 
 #include <atomic>
 #include <cstdio>
+#include <sstream>
 #include <string>
 
 namespace lockstep::detail::blas {
 
 /// One line, which other threads' lines do not break up.
 inline void say(const std::string& text) { std::fprintf(stderr, "lockstep: %s\n", text.c_str()); }
+
+inline void log(const std::string& call, int threads, double seconds) {
+  std::ostringstream line;
+  line.imbue(std::locale::classic());
+  line << call << " threads=" << threads << " seconds=" << seconds;
+  say(line.str());
+}
 
 /// For a trouble that every later call may meet again.
 class Warning {

@@ -9,8 +9,10 @@
 #include <memory>
 #include <mutex>
 
-#include <lockstep/dense/detail/tuned_engines.hpp>
+#include <lockstep/dense/detail/lu/routines.hpp>
 
+#include "blas/products.hpp"
+#include "core/heap.hpp"
 #include "cpu/processor.hpp"
 
 namespace lockstep::detail::blas {
@@ -49,7 +51,7 @@ void start() {
                      [](void* owned) { delete static_cast<ThreadMemory::Workspaces*>(owned); });
   try {
     usual_threads();
-#define LOCKSTEP_PREPARE(T) tuned_engines<T>({.kind = Queue::Kind::host});
+#define LOCKSTEP_PREPARE(T) lu::tuned_tools<T>({.kind = Queue::Kind::host}, heap, {});
     LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_PREPARE)
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the call meets it again
   }
@@ -64,6 +66,15 @@ const Settings& settings() {
 }
 
 bool is_forked() { return forked; }
+
+GemmOptions allowed_options() {
+  GemmOptions options = settings().options;
+  if (!forked) return options;
+  if (options.offload.when == Offload::always)
+    give_up_gpu(Error("this process is the child of a fork"), false);
+  options.offload.when = Offload::never;
+  return options;
+}
 
 int allowed_threads() {
   const bool has_openmp = programs_level != nullptr && programs_max_level != nullptr;
@@ -80,8 +91,7 @@ ThreadMemory::ThreadMemory()
 
 ThreadMemory::~ThreadMemory() {
   constexpr std::size_t most_kept = std::size_t{256} << 20;
-  for (Workspace* each :
-       {&workspaces_->host, &workspaces_->device, &workspaces_->device_operands}) {
+  for (Workspace* each : {&workspaces_->products, &workspaces_->solvers}) {
     if (each->bytes() > most_kept) *each = {};
   }
 }

@@ -15,6 +15,9 @@ const Settings& settings();
 /// runtime may still count on them, and a GPU that the parent has used is out of reach.
 bool is_forked();
 
+/// Those of the settings, but without a GPU in the child of a fork.
+GemmOptions allowed_options();
+
 /// How many threads a call from this thread may use.
 int allowed_threads();
 
@@ -22,9 +25,8 @@ int allowed_threads();
 class ThreadMemory {
  public:
   struct Workspaces {
-    Workspace host;
-    Workspace device;
-    Workspace device_operands;
+    Workspace products;
+    Workspace solvers;
   };
 
   ThreadMemory();

@@ -6,7 +6,6 @@ namespace lockstep::detail::blas {
 
 struct Settings {
   GemmOptions options;
-  bool wants_gpu;
   bool logs;
 };
 

@@ -57,6 +57,10 @@ void Checks::memory(std::initializer_list<Named> read, std::initializer_list<Nam
   }
 }
 
+void Checks::square(const Footprint& a) const {
+  if (a.rows != a.cols) refuse("A is " + dimensions(a.rows, a.cols) + "; it must be square");
+}
+
 void Checks::options(const GemmOptions& options) const {
   const int depth = options.strassen_depth;
   if (depth < 0 || depth > max_strassen_depth) {

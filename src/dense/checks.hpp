@@ -31,6 +31,7 @@ class Checks {
   /// That all have memory, and that no entry which is written has a second name.
   void memory(std::initializer_list<Named> read, std::initializer_list<Named> written) const;
 
+  void square(const Footprint& a) const;
   void options(const GemmOptions& options) const;
 
  private:

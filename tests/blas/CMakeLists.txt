@@ -20,6 +20,11 @@ set(LOCKSTEP_NETLIB_TESTERS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/blas CACHE PA
 add_test(NAME blas.netlib
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/netlib.sh ${library} ${LOCKSTEP_NETLIB_TESTERS})
 
+add_test(NAME blas.lapack
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/lapack.sh ${library} ${LOCKSTEP_NETLIB_TESTERS})
+add_test(NAME blas.hpcc
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/hpcc.sh ${library} ${LOCKSTEP_NETLIB_TESTERS})
+
 function(lockstep_has_numpy result python)
   execute_process(COMMAND ${python} -c "import numpy" RESULT_VARIABLE status ERROR_QUIET)
   if(NOT status EQUAL 0)
@@ -32,4 +37,4 @@ if(LOCKSTEP_NUMPY_PYTHON)
            COMMAND ${CMAKE_COMMAND} -E env LD_PRELOAD=${library} LOCKSTEP_BLAS_LOG=1
                    ${LOCKSTEP_NUMPY_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/numpy_matmul.py)
 endif()
-set_tests_properties(blas.netlib PROPERTIES SKIP_RETURN_CODE 77)
+set_tests_properties(blas.hpcc blas.lapack blas.netlib PROPERTIES SKIP_RETURN_CODE 77)

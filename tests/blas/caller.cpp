@@ -5,6 +5,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <fstream>
 #include <string_view>
@@ -42,12 +44,36 @@ class Square {
 
 void multiply() { Square(400).multiply(); }
 
+/// A = J + n I, with all of J ones, so that A x = 2 n for an x of ones.
+class System {
+ public:
+  explicit System(int n)
+      : n_(n), a_(static_cast<std::size_t>(n) * n, 1), b_(n, 2.0 * n), pivots_(n) {
+    for (std::size_t e = 0; e < a_.size(); e += n + 1) a_[e] += n;
+  }
+
+  void solve() {
+    const int one = 1;
+    int info = -1;
+    dgesv_(&n_, &one, a_.data(), &n_, pivots_.data(), b_.data(), &n_, &info);
+    const auto is_one = [](double x) { return std::abs(x - 1) < 1e-12; };
+    if (info != 0 || !std::ranges::all_of(b_, is_one)) std::_Exit(1);
+  }
+
+ private:
+  int n_;
+  std::vector<double> a_;
+  std::vector<double> b_;
+  std::vector<int> pivots_;
+};
+
 void multiply_in_child() {
   const pid_t child = fork();
   if (child == 0) {
     alarm(patience_seconds);
     multiply();
     Square(150).multiply();
+    System(500).solve();
     std::_Exit(0);
   }
   int status = 1;
@@ -55,13 +81,11 @@ void multiply_in_child() {
   if (status != 0) std::_Exit(1);
 }
 
-void multiply_without_memory() {
-  Square square(700);
+void use_up_memory() {
   rlim_t pages = 0;
   std::ifstream("/proc/self/statm") >> pages;
   const rlimit limit{pages * getpagesize() + 200'000, RLIM_INFINITY};
   setrlimit(RLIMIT_AS, &limit);
-  square.multiply();
 }
 
 }  // namespace
@@ -83,7 +107,13 @@ int main(int argc, char** argv) {
     std::atexit(multiply);
     multiply();
   } else if (situation == "without-memory") {
-    multiply_without_memory();
+    Square square(700);
+    use_up_memory();
+    square.multiply();
+  } else if (situation == "solving-without-memory") {
+    System system(900);
+    use_up_memory();
+    system.solve();
   } else if (situation == "wrongly") {
     cblas_dgemm(row_major, no_trans, no_trans, 2, 2, 3, 1, nullptr, 2, nullptr, 2, 0, nullptr, 2);
   } else {

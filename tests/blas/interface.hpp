@@ -15,9 +15,17 @@ template <class Scalar, class Int = int>
 using CblasGemm = void(int, int, int, Int, Int, Int, Scalar, const void*, Int, const void*, Int,
                        Scalar, void*, Int);
 
+using Getrf = void(const int*, const int*, void*, const int*, int*, int*);
+using Getrs = void(const char*, const int*, const int*, const void*, const int*, const int*, void*,
+                   const int*, int*);
+using Gesv = void(const int*, const int*, void*, const int*, int*, void*, const int*, int*);
+
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" {
 FortranGemm sgemm_, dgemm_, cgemm_, zgemm_;
+Getrf dgetrf_;
+Getrs dgetrs_;
+Gesv dgesv_;
 CblasGemm<float> cblas_sgemm;
 CblasGemm<double> cblas_dgemm;
 CblasGemm<const void*> cblas_cgemm, cblas_zgemm;

@@ -7,19 +7,26 @@ library=$1 testers=$2
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-# The testers exit with 0 whatever they find, and would pass without the library too.
-check() {
-  local tester=$1 input=$2 routine=$3 passes=$4
+run() {
+  local tester=$1 input=$2
   mkdir "$work/$tester" && cd "$work/$tester"
   LD_PRELOAD=$library LD_LIBRARY_PATH=$testers:${LD_LIBRARY_PATH:-} LOCKSTEP_BLAS_LOG=1 \
     "$testers/$tester" <"$testers/$input" >stdout.out 2>log
-  grep -hi "$routine" ./*.out
   if grep -Ei 'fail|fatal|suspect' ./*.out; then return 1; fi
+}
+
+# The testers exit with 0 whatever they find, and would pass without the library too.
+check() {
+  local routine=$1 passes=$2 least_calls=$3
+  grep -hi "$routine" ./*.out
   (($(cat ./*.out | grep -ci "$routine *PASSED") == passes))
-  (($(grep -c "^lockstep: $routine " log) > 10000))
+  (($(grep -c "^lockstep: $routine " log) > least_calls))
 }
 
 for type in s d c z; do
-  check "xblat3$type" "${type}blat3.in" "${type}gemm" 2
-  check "x${type}cblat3" "${type}in3" "cblas_${type}gemm" 3
+  run "xblat3$type" "${type}blat3.in"
+  check "${type}gemm" 2 10000
+  check "${type}trsm" 2 2000
+  run "x${type}cblat3" "${type}in3"
+  check "cblas_${type}gemm" 3 10000
 done

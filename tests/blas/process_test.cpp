@@ -61,14 +61,18 @@ TEST_SUITE("blas_process") {
           "lockstep: LOCKSTEP_BLAS_ACCURACY is \"fast\", but must be entrywise or normwise; "
           "taking entrywise\n");
     CHECK(blas_caller("", "LOCKSTEP_BLAS_RESIDUES=off") == Has{"must be 1 or 0; taking 1"});
+    CHECK(blas_caller("", "LOCKSTEP_BLAS_DEVICE=both") == Has{"must be cpu, gpu or auto"});
+    CHECK(blas_caller("", "LOCKSTEP_BLAS_GPU_MIB=4G") == Has{"must be a whole number of MiB"});
     const std::string hidden = "CUDA_VISIBLE_DEVICES= HIP_VISIBLE_DEVICES=-1 ";
     const std::string warning = blas_caller("at-exit", hidden + "LOCKSTEP_BLAS_DEVICE=gpu");
     CHECK(occurrences(warning, "using the CPU in place of the GPU") == 1);
+    CHECK(blas_caller("", hidden + "LOCKSTEP_BLAS_DEVICE=auto") == "");
   }
 
 #if !defined(LOCKSTEP_SANITIZED)  // ASan needs memory of its own
   TEST_CASE("without memory for a workspace, it still computes the product") {
     CHECK(blas_caller("without-memory", "OMP_NUM_THREADS=1") == Has{"using slow loops"});
+    CHECK(blas_caller("solving-without-memory", "OMP_NUM_THREADS=1") == Has{"using slow loops"});
   }
 #endif
 

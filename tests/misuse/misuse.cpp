@@ -43,6 +43,9 @@ void misuse(const Kokkos::View<double**>& matrix, const Kokkos::View<float**>& f
   gemm("N", "N", 1, matrix, vector, 0, matrix);
   gemm("N", "N", 1, matrix, matrix, 0, Kokkos::View<const double**>(matrix));
   gemm_batched("N", "N", 1, matrix, matrix, 0, matrix);
+  getrf(matrix, vector);
+  trsm("L", "L", "N", "N", 1, floats, matrix);
+  getrf_batched(matrix, matrix, vector);
   gemm_in_thread<'X'>(1, matrix, matrix, 0, matrix);
   const Kokkos::View<double[3][2]> tall("tall");
   gemm_in_thread(1, tall, tall, 0, matrix);

@@ -2,7 +2,6 @@
 
 #include <doctest/doctest.h>
 
-#include <cstring>
 #include <optional>
 #include <vector>
 
@@ -28,12 +27,7 @@ inline bool has_residues() { return native_engine<double>().residue_engine != nu
 template <class T, class Work>
 std::vector<T> on_device_copy(const Problem<T>& problem, const Work& work) {
   std::vector<T> buffer = problem.buffer;
-  perf::HostMatrix host({.single = true}, buffer.size() * sizeof(T) / sizeof(float), 1);
-  std::memcpy(host.bytes().data(), buffer.data(), host.bytes().size());
-  const auto copy = device().copy_of(host);
-  work(problem.call_at(copy.get()));
-  device().download(host, copy.get());
-  std::memcpy(static_cast<void*>(buffer.data()), host.bytes().data(), host.bytes().size());
+  in_device_memory(buffer, [&](void* copy) { work(problem.call_at(copy)); });
   return buffer;
 }
 

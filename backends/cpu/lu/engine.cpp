@@ -87,7 +87,7 @@ class LuEngine final : public detail::lu::Engine<T> {
         for (Index turn = 0; turn < turns; ++turn) {
           const Index row = swaps.row(turn);
           for (Index task = part.begin; task < part.end; ++task) {
-            swaps.exchange(row, swaps.column(task));
+            swaps.swap(row, swaps.column(task));
           }
         }
       });

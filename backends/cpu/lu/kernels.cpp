@@ -57,11 +57,7 @@ void factor(const Matrix<T>& a, int* pivots, Index first_row) {
     }
     const Index row = update_and_search(a, j);
     pivots[j] = static_cast<int>(first_row + row + 1);
-    for (Index l = 0; l < a.cols; ++l) {
-      const T own = a(j, l);
-      a(j, l) = a(row, l);
-      a(row, l) = own;
-    }
+    for (Index l = 0; l < a.cols; ++l) detail::lu::exchange(a(j, l), a(row, l));
     const auto divide = detail::lu::by_pivot(column[j]);
     const Index rows = a.rows;
     for (Index i = j + 1; i < rows; ++i) column[i] = divide(column[i]);

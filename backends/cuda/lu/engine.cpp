@@ -1,5 +1,3 @@
-#include <limits>
-
 #include "cuda/lu/kernels.hpp"
 #include "gpu/check.hpp"
 #include "gpu/engines.hpp"
@@ -25,8 +23,7 @@ class CudaLuEngine final : public LuEngine<T> {
   }
 
   [[nodiscard]] Index most_order(Index cols) const override {
-    return cols <= cuda::most_vectors_solved ? std::numeric_limits<int>::max()
-                                             : cuda::tile_order<T>;
+    return cols <= cuda::most_vectors_solved ? cuda::longest_vector : cuda::tile_order<T>;
   }
 
   [[nodiscard]] std::size_t scratch_bytes(Index rows) const override {
@@ -50,16 +47,16 @@ class CudaLuEngine final : public LuEngine<T> {
   void solve(const Queue& queue, const lu::Substitution<T>& substitution,
              std::byte* scratch) const override {
     if (substitution.b.rows <= cuda::tile_order<T>) {
-      return cuda::solve_tile(queue, substitution, multiprocessors_);
+      return cuda::solve_tile(queue, substitution);
     }
-    cuda::solve_vectors(queue, substitution, scratch + counters_at);
+    cuda::solve_vectors(queue, substitution, scratch + vectors_at);
   }
 
  private:
   // In the scratch, after the mailboxes.
   static constexpr std::size_t moves_at = cuda::mailbox_bytes;
-  static constexpr std::size_t counters_at = moves_at + cuda::move_bytes;
-  static constexpr std::size_t plain_at = counters_at + cuda::counter_bytes;
+  static constexpr std::size_t vectors_at = moves_at + cuda::move_bytes;
+  static constexpr std::size_t plain_at = vectors_at + cuda::vector_bytes<T>;
 
   int multiprocessors_;
   Index tallest_leaf_ = cuda::leaf_threads;

@@ -31,14 +31,17 @@ template <class T>
 inline constexpr int tile_order = sizeof(T) == 16 ? 32 : 64;
 
 template <class T>
-void solve_tile(const Queue& queue, const lu::Substitution<T>& substitution, int multiprocessors);
+void solve_tile(const Queue& queue, const lu::Substitution<T>& substitution);
 
 inline constexpr int most_vectors_solved = 4;
-inline constexpr std::size_t counter_bytes = 2 * most_vectors_solved * sizeof(int);
-
-/// For a triangle of any order, which it reads once for each right-hand side.
+inline constexpr int longest_vector = 1 << 15;
+inline constexpr std::size_t counter_bytes = most_vectors_solved * sizeof(int);
 template <class T>
-void solve_vectors(const Queue& queue, const lu::Substitution<T>& substitution,
-                   std::byte* counters);
+inline constexpr std::size_t vector_bytes =
+    counter_bytes + 2 * sizeof(T) * most_vectors_solved * longest_vector;
+
+/// Reads the triangle once for each right-hand side.
+template <class T>
+void solve_vectors(const Queue& queue, const lu::Substitution<T>& substitution, std::byte* scratch);
 
 }  // namespace lockstep::detail::gpu::cuda

@@ -1,10 +1,30 @@
+#include <algorithm>
+#include <cstring>
+#include <mutex>
+#include <vector>
+
 #include "gpu/check.hpp"
 #include "gpu/engines.hpp"
+#include "gpu/kernels.hpp"
 #include "gpu/runtime.hpp"
 #include "kernels.hpp"
 
 namespace lockstep::detail::gpu {
 namespace {
+
+/// Pinned memory for a few numbers. Each caller at work has its own, which is kept for the next.
+class Letterboxes {
+ public:
+  std::shared_ptr<void> borrow(int device) {
+    const std::scoped_lock lock(mutex_);
+    const auto idle = std::ranges::find(all_, 1, &std::shared_ptr<void>::use_count);
+    return idle != all_.end() ? *idle : all_.emplace_back(allocate_pinned(device, 256));
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<std::shared_ptr<void>> all_;
+};
 
 template <class T>
 class ResidueEngine final : public residues::Engine<T> {
@@ -51,9 +71,15 @@ class ResidueEngine final : public residues::Engine<T> {
   Surveys survey(const Queue& queue, const residues::Lines<T>& a, const residues::Lines<T>& b,
                  std::byte* scratch) const override {
     cuda::survey(queue, a, b, scratch);
-    Surveys found;
-    copy(queue, &found, scratch, {sizeof(found)});
+    // A kernel delivers them, as a copy would queue behind other streams' large ones.
+    const auto letterbox = letterboxes_.borrow(queue.device);
+    constexpr Index numbers = sizeof(Surveys) / sizeof(double);
+    update<double>(queue,
+                   {numbers, 1, Targets<double>::of(static_cast<double*>(letterbox.get()), {1, 0}),
+                    Sum<double>::of(reinterpret_cast<const double*>(scratch), {1, 0})});
     wait(queue);
+    Surveys found;
+    std::memcpy(static_cast<void*>(&found), letterbox.get(), sizeof(found));
     return found;
   }
 
@@ -72,6 +98,7 @@ class ResidueEngine final : public residues::Engine<T> {
  private:
   Index clusters_;
   std::size_t memory_bytes_;
+  mutable Letterboxes letterboxes_;
 };
 
 }  // namespace

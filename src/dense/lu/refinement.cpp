@@ -103,7 +103,9 @@ Refinement refine(const MixedTools<T>& tools, WorkspaceLease& memory, const Matr
   const ColumnScales of_matrix{norm, 0};
   const ColumnScales of_residuals{sizes, 1};
 
-  const double allowance = norms.of_matrix(a, norm, folds, sizes) * 0x1p-53 * std::sqrt(n);
+  // LAPACK's test, but for a floor: a residual's own rounding errors are a few units.
+  const double units = std::max(std::sqrt(n), 4.0);
+  const double allowance = norms.of_matrix(a, norm, folds, sizes) * 0x1p-53 * units;
   if (!std::isfinite(allowance)) return {0, true};
   engine.run(queue, Narrowing<T>{{a}, factors, of_matrix});
   if (single.factor(factors, pivots).first() > 0) return {0, true};

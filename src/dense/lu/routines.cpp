@@ -21,12 +21,8 @@ void check_order(const Checks& checks, const Footprint& a) {
   checks.refuse("A has " + to_string(a.rows) + " rows; it may have at most " + to_string(most));
 }
 
-void check_square(const Checks& checks, const Footprint& a) {
-  if (a.rows != a.cols) checks.refuse("A is " + dimensions(a.rows, a.cols) + "; it must be square");
-}
-
 void check_system(const Checks& checks, const Footprint& a, const Footprint& b) {
-  check_square(checks, a);
+  checks.square(a);
   if (b.rows == a.rows) return;
   checks.refuse("B is " + dimensions(b.rows, b.cols) + "; it must have " + to_string(a.rows) +
                 " rows, like A");
@@ -71,7 +67,7 @@ void trsm(const Tools<T>& tools, const TrsmLetters& letters, T alpha, const Matr
   const bool is_lower = checks.choice("uplo", letters.uplo, "LU") == 0;
   const Op op = checks.op("trans", letters.trans);
   const bool is_unit = checks.choice("diag", letters.diag, "UN") == 0;
-  check_square(checks, a.footprint());
+  checks.square(a.footprint());
   if ((from_left ? b.rows : b.cols) != a.rows) {
     checks.refuse("B is " + dimensions(b.rows, b.cols) + "; it must have " + to_string(a.rows) +
                   (from_left ? " rows" : " columns") + ", like A");

@@ -1,5 +1,6 @@
 #include "dense/lu/solver.hpp"
 
+#include <algorithm>
 #include <vector>
 
 #include <lockstep/dense/detail/gemm_driver.hpp>
@@ -18,6 +19,22 @@ Index first_half(Index extent, Index unit) { return ceil_div(extent, 2 * unit) *
 bool is_worth_sharing(const Lane& lane, Shape shape) {
   const auto entries = static_cast<double>(shape.m * shape.n);
   return lane.queue.threads > 1 && entries * static_cast<double>(shape.k) >= least_shared_products;
+}
+
+/// Factors are dense and evenly scaled far more often than operands at large, so a survey is worth
+/// its risk on smaller products than Algorithm::automatic tries.
+template <class T>
+bool gains_by_residues(const RatedEngine<T>& rated, const Queue& queue, const Product<T>& product,
+                       GemmOptions options) {
+  const Index least_extent = 512;
+  const double least_gain = 85 * 0.01;
+  const auto [m, n, k] = product.shape;
+  if (std::min({m, n, k}) < least_extent || queue.kind != Queue::Kind::gpu) return false;
+  if (options.algorithm != Algorithm::automatic || !options.allow_residues) return false;
+  options.algorithm = Algorithm::residues;
+  const double native = Planner<T>(rated, queue).standard(product).seconds;
+  const auto outcome = residues::foresee(rated.residue_engine, product, {options, native});
+  return outcome.is_accepted() && outcome.plan.seconds < least_gain * native;
 }
 
 }  // namespace
@@ -82,7 +99,8 @@ class Solver<T>::Factorisation {
     if (rest.count() == 0) return factor(lane_, next, next);
     const Matrix<T> c = below(done, rest);
     const Patches patches(c.rows, c.cols, lane_.queue.threads);
-    solver_.engine_.run_together(lane_, 1 + patches.count(), [&](const Lane& lane, Index task) {
+    solver_.engine_.run_together(lane_, 1 + patches.count(), [&](Lane lane, Index task) {
+      lane.is_shared = true;
       if (task == 0) return factor(lane, next, next);
       const auto [row, col, rows, cols] = patches[task - 1];
       solver_.subtract(lane, c.block(row, col, rows, cols),
@@ -137,6 +155,7 @@ template <class T>
 Solver<T>::Solver(const Tools<T>& tools, Index rows)
     : products_(*tools.products),
       engine_(*tools.engine),
+      rescue_(tools.rescue),
       options_(tools.options),
       lane_{tools.queue, tools.allocator, tools.options.workspace},
       engines_bytes_(round_up(static_cast<Index>(engine_.scratch_bytes(rows)), sizeof(T))),
@@ -220,22 +239,33 @@ void Solver<T>::subtract(const Lane& lane, const Matrix<T>& c, const Matrix<cons
                          const Matrix<const T>& b, bool conjugates_a) const {
   GemmOptions options = options_;
   options.workspace = lane.workspace;
-  if (&lane != &lane_) options.offload.when = Offload::never;
   const GemmCall<T> call{"N", "N", T(-1), a, b, T(1), c};
   const Op op_a = conjugates_a ? Op::conjugate : Op::none;
-  run_product(products_, lane.queue, lane.allocator,
-              oriented_product(call, {op_a, Op::none, {c.rows, c.cols, a.cols}}), options);
+  const Product<T> product = oriented_product(call, {op_a, Op::none, {c.rows, c.cols, a.cols}});
+  if (lane.is_shared) {
+    // These would wait, and hold up what is meant to run beside them.
+    options.offload.when = Offload::never;
+    options.allow_residues = false;
+  } else if (gains_by_residues(products_, lane.queue, product, options)) {
+    options.algorithm = Algorithm::residues;
+  }
+  try {
+    run_product(products_, lane.queue, lane.allocator, product, options);
+  } catch (const std::exception& failure) {
+    if (rescue_ == nullptr) throw;
+    rescue_(product, failure);
+  }
 }
 
 template <class T>
 void Solver<T>::solve(const Lane& lane, const Triangle<T>& triangle, const Matrix<T>& b) const {
   const Index order = b.rows;
   const Index strip = round_up(ceil_div(b.cols, lane.queue.threads), 16);
-  if (order <= 2 * widths_.panel && strip < b.cols &&
-      is_worth_sharing(lane, {order, b.cols, order})) {
-    return engine_.run_together(lane, ceil_div(b.cols, strip), [&](const Lane& own, Index task) {
-      const Lane alone{{own.queue.kind, 1}, own.allocator, own.workspace};
-      solve(alone, triangle, b.columns(task * strip, lesser(strip, b.cols - task * strip)));
+  if (order <= 512 && strip < b.cols && is_worth_sharing(lane, {order, b.cols, order})) {
+    return engine_.run_together(lane, ceil_div(b.cols, strip), [&](Lane own, Index task) {
+      own.queue.threads = 1;
+      own.is_shared = true;
+      solve(own, triangle, b.columns(task * strip, lesser(strip, b.cols - task * strip)));
     });
   }
   const Index most = engine_.most_order(b.cols);

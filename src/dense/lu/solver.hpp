@@ -64,6 +64,7 @@ class Solver {
 
   const RatedEngine<T>& products_;
   const Engine<T>& engine_;
+  decltype(Tools<T>::rescue) rescue_;
   GemmOptions options_;
   Lane lane_;
   Widths widths_;

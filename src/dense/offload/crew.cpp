@@ -6,8 +6,8 @@
 #include <mutex>
 #include <optional>
 
+#include "core/stopwatch.hpp"
 #include "cpu/team.hpp"
-#include "dense/offload/stopwatch.hpp"
 
 namespace lockstep::detail::offload {
 namespace {

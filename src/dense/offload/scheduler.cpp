@@ -8,15 +8,23 @@ namespace lockstep::detail::offload {
 namespace {
 
 constexpr double item_seconds = 2.5e-5;        // to start a copy or a product, and learn of its end
-constexpr double staged_byte_seconds = 2e-10;  // of one thread
+constexpr double staged_byte_seconds = 4e-10;  // of one thread
 constexpr double unstaged_slowness = 6;        // of the driver's own copy of pageable memory
 constexpr double shortest_lesson = 5e-3;       // shorter calls say more of noise than of rates
 constexpr double cpu_margin = 0.9;  // a late CPU holds everything up, and an early one costs little
+constexpr double least_share = 0.01;  // which gains more than it may lose
 constexpr Index patch_side = 384;
 constexpr Index share_granule = 16;
 
 double products_of(Shape shape) {
   return static_cast<double>(shape.m * shape.n) * static_cast<double>(shape.k);
+}
+
+double bytes_moved(const Timetable& timetable) {
+  Index bytes = 0;
+  for (const Transfer& load : timetable.loads) bytes += load.host.image_bytes();
+  for (const Transfer& store : timetable.stores) bytes += store.host.image_bytes();
+  return static_cast<double>(bytes);
 }
 
 template <class T>
@@ -72,11 +80,13 @@ class Scheduler {
     const double fraction = cpu_margin * on_device / (on_device + on_cpu);
     const auto extent = static_cast<Index>(fraction * static_cast<double>(std::max(m, n)));
     const Index taken = extent / share_granule * share_granule;
-    if (taken == 0) return alone;
+    if (taken == 0 || fraction < least_share) return alone;
 
     const Patch share = n >= m ? Patch{0, n - taken, m, taken} : Patch{m - taken, 0, taken, n};
     const Patch rest = n >= m ? Patch{0, 0, m, n - taken} : Patch{0, 0, m - taken, n};
     Schedule shared = plan_for_device(part_of(product_, rest));
+    if (shared.device_seconds >= alone.device_seconds) return alone;
+    shared.roles = alone.roles;
     shared.share_seconds = seconds_on_cpu(share, helpers);
     const Patch size = patch_for(share, helpers);
     for (Index j = 0; j < share.cols; j += size.cols) {
@@ -138,6 +148,12 @@ class Scheduler {
       throw Error(std::to_string(cap_) + " bytes of the GPU's memory are too few for this product");
     }
     schedule.device_seconds = seconds_for(schedule.timetable, pace);
+
+    // A slow device needs few threads to feed it.
+    const double busy =
+        bytes_moved(schedule.timetable) * staged_byte_seconds / schedule.device_seconds;
+    schedule.roles.movers =
+        static_cast<int>(std::clamp<double>(std::ceil(2 * busy), 2, schedule.roles.movers));
     return schedule;
   }
 
@@ -164,7 +180,7 @@ class Scheduler {
       std::size_t bytes = workspace_for(*rated.engine, queue_, shape, plan).total_bytes;
 
       GemmOptions capped = options_;
-      const auto room = static_cast<std::size_t>(cap_ / 8);
+      const auto room = static_cast<std::size_t>(cap_ / 8) - WorkspaceLease::alignment;
       capped.residue_workspace =
           options_.residue_workspace == 0 ? room : std::min(room, options_.residue_workspace);
       const auto outcome = residues::foresee(rated.residue_engine, product, {capped, plan.seconds});
@@ -254,8 +270,8 @@ GemmInfo run(const Processors<T>& processors, const Product<T>& product, const G
   Slowness& slowness = station.slowness(type_letter<T>);
   if (std::exchange(slowness.is_warm, true)) {
     learn(slowness.device[schedule.stages ? 1 : 0], finish.device, schedule.device_seconds);
-    learn(slowness.cpu, finish.cpu, schedule.share_seconds);
   }
+  learn(slowness.cpu, finish.cpu, schedule.share_seconds);
   printf(
       "   tile %ld %ld %ld loads %zu bytes %.2f+%.2f GB pred %.1f dev %.1f cpu %.1f (%.1f) "
       "patches %zu w %ld link %.1f\n",

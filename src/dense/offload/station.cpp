@@ -8,7 +8,7 @@
 
 #include <lockstep/core/error.hpp>
 
-#include "dense/offload/stopwatch.hpp"
+#include "core/stopwatch.hpp"
 
 namespace lockstep::detail::offload {
 
@@ -55,7 +55,7 @@ std::byte* Station::buffers(int movers) {
 
 double Station::seconds_per_byte() {
   if (seconds_per_byte_ > 0) return seconds_per_byte_;
-  constexpr int movers = 2;
+  constexpr int movers = 8;
   const Index bytes = movers * buffer_bytes;
   std::byte* const host = buffers(movers);
   std::fill_n(host, bytes, std::byte{0});

@@ -14,7 +14,7 @@ inline constexpr int most_movers = 16;
 
 /// How this machine's times have compared with the predictions.
 struct Slowness {
-  double cpu = 1;
+  double cpu = 3;             ///< until it is measured: a late CPU would hold up the first call
   double device[2] = {1, 1};  ///< without and with staging
   bool is_warm = false;       ///< a first call also loads the kernels, and so tells nothing
 };
@@ -41,6 +41,7 @@ class Station {
 
   /// Of a copy from pinned memory. The first call measures it.
   double seconds_per_byte();
+  void assume_seconds_per_byte(double seconds) { seconds_per_byte_ = seconds; }
 
   void free_memory();
 

@@ -174,7 +174,7 @@ Shape tile_for(const Job& job, Index memory) {
   constexpr Index least_bytes = Index{4} << 20;  // on which a transfer's start-up is lost
   const Index most_bytes = 128 << 20;            // at which products reach full speed
   const Index all_bytes = slot_bytes(job, job.shape).dot({1, 1, 1});
-  const Index limit = lesser(std::clamp(all_bytes / 48, least_bytes, most_bytes), memory / 32);
+  const Index limit = lesser(std::clamp(all_bytes / 40, least_bytes, most_bytes), memory / 32);
 
   Shape tile = job.shape;
   Shape parts{1, 1, 1};

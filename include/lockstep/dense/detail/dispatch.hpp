@@ -18,16 +18,23 @@ bool is_trusted(const Space& space, const Queue& queue, const RatedEngine<T>& ra
   return passes_trial<T>({*rated.engine, queue}, {PortableEngine<Space, T>(space), queue});
 }
 
-/// On the first of the tuned engines if it may be used, and otherwise on the portable one.
+/// The first of the tuned engines, ready for work, or null if it may not be used.
+template <class Space, class T>
+const RatedEngine<T>* usable(std::span<const RatedEngine<T>> tuned, const Space& space,
+                             const Queue& queue, const GemmOptions& options) {
+  if (options.algorithm == Algorithm::portable || tuned.empty()) return nullptr;
+  if (!is_trusted(space, queue, tuned.front())) return nullptr;
+  // The CPU engine runs on the calling thread, outside the instance's own order.
+  if constexpr (runs_on_host<Space>) wait_for(space);
+  return &tuned.front();
+}
+
 template <class Space, class T>
 GemmResult run_on_best(std::span<const RatedEngine<T>> tuned, const Space& space,
                        const Queue& queue, const GemmCall<T>& call, const GemmOptions& options) {
   if constexpr (has_tuned_engines<T>) {
-    if (options.algorithm != Algorithm::portable && !tuned.empty() &&
-        is_trusted(space, queue, tuned.front())) {
-      // The CPU engine runs on the calling thread, outside the instance's own order.
-      if constexpr (runs_on_host<Space>) wait_for(space);
-      return run_gemm(tuned.front(), queue, allocator_of(space), call, options);
+    if (const RatedEngine<T>* const rated = usable(tuned, space, queue, options)) {
+      return run_gemm(*rated, queue, allocator_of(space), call, options);
     }
   }
   const PortableEngine<Space, T> portable(space);

@@ -26,12 +26,19 @@ auto scalar_for(const typename View::non_const_value_type& value) {
   }
 }
 
+/// A View of rank 1 is a column.
 template <class T, class View>
 Matrix<T> matrix_of(const View& view) {
-  return {reinterpret_cast<T*>(view.data()),
-          static_cast<Index>(view.extent(0)),
-          static_cast<Index>(view.extent(1)),
-          {static_cast<Index>(view.stride(0)), static_cast<Index>(view.stride(1))}};
+  const auto rows = static_cast<Index>(view.extent(0));
+  const auto down = static_cast<Index>(view.stride(0));
+  if constexpr (rank_of<View> == 1) {
+    return {reinterpret_cast<T*>(view.data()), rows, 1, {down, rows * down}};
+  } else {
+    return {reinterpret_cast<T*>(view.data()),
+            rows,
+            static_cast<Index>(view.extent(1)),
+            {down, static_cast<Index>(view.stride(1))}};
+  }
 }
 
 template <class Space, class A, class B, class C>

@@ -35,6 +35,14 @@ LOCKSTEP_INLINE bool is_finite(T x) {
   }
 }
 
+/// std::swap, but callable on a GPU.
+template <class T>
+LOCKSTEP_INLINE void exchange(T& x, T& y) {
+  const T former = x;
+  x = y;
+  y = former;
+}
+
 /// x - a * b, arranged so that every operation can fuse.
 template <class T>
 LOCKSTEP_INLINE T less_product(T x, T a, T b) {

@@ -26,14 +26,9 @@ struct Swaps {
   [[nodiscard]] LOCKSTEP_INLINE Index row(Index turn) const {
     return backwards ? end - 1 - turn : begin + turn;
   }
-  LOCKSTEP_INLINE void exchange(Index i, Index j) const {
-    T& other = a(pivots[i] - 1, j);
-    const T own = a(i, j);
-    a(i, j) = other;
-    other = own;
-  }
+  LOCKSTEP_INLINE void swap(Index i, Index j) const { exchange(a(i, j), a(pivots[i] - 1, j)); }
   LOCKSTEP_INLINE void operator()(Index task) const {
-    for (Index turn = 0; turn < end - begin; ++turn) exchange(row(turn), column(task));
+    for (Index turn = 0; turn < end - begin; ++turn) swap(row(turn), column(task));
   }
 };
 
@@ -61,7 +56,7 @@ struct Substitution {
   Matrix<T> b;
 
   /// An upper triangle is a lower one, when it is read from its last entry.
-  static Substitution with(Triangle<T> triangle, Matrix<T> b) {
+  LOCKSTEP_INLINE static Substitution with(Triangle<T> triangle, Matrix<T> b) {
     if (triangle.is_lower) return {triangle, b};
     const Index last = b.rows - 1;
     const Matrix<const T>& a = triangle.a;

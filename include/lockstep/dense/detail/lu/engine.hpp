@@ -32,6 +32,7 @@ struct Lane {
   Queue queue;
   Allocator allocator;
   Workspace* workspace = nullptr;
+  bool is_shared = false;  ///< other lanes are at work on the same processor
 };
 
 using Tasks = std::function<void(const Lane& lane, Index task)>;

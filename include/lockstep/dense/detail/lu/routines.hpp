@@ -2,6 +2,7 @@
 
 // The solvers on pointers and strides. The library holds them for the four scalar types.
 
+#include <exception>
 #include <memory>
 
 #include <lockstep/dense/detail/lu/engine.hpp>
@@ -20,6 +21,9 @@ struct Tools {
   GemmOptions options;
   Workspace* scratch = nullptr;          ///< null borrows one from the library
   std::shared_ptr<const void> own = {};  ///< the engines, unless they live for ever
+
+  /// For a caller that cannot fail: finishes a product that has thrown.
+  void (*rescue)(const Product<T>& product, const std::exception& failure) = nullptr;
 };
 
 /// For a caller that has no portable engine. Throws Error if the queue has no tuned one.

@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-namespace lockstep::detail::offload {
+namespace lockstep::detail {
 
 class Stopwatch {
  public:
@@ -16,4 +16,4 @@ class Stopwatch {
   Clock::time_point start_ = Clock::now();
 };
 
-}  // namespace lockstep::detail::offload
+}  // namespace lockstep::detail

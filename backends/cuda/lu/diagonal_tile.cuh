@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cfloat>
+
+#include "cuda/lu/kernels.hpp"
+
+namespace lockstep::detail::gpu::cuda {
+
+inline constexpr int solve_threads = 256;
+
+/// A diagonal block of a lower triangle, in shared memory. A few lanes hold a right-hand side, and
+/// pass each unknown round as soon as it is known.
+template <class T>
+class DiagonalTile {
+ public:
+  static constexpr int side = tile_order<T>;
+
+  /// For the whole block, which it makes meet. Past `order` the tile is that of the identity.
+  /// Returns whether the diagonal's inverses are all normal numbers.
+  __device__ bool load(const lu::Triangle<T>& lower, Index first, int order) {
+    const int i = threadIdx.x % side;
+#pragma unroll
+    for (int turn = 0; turn < side * side / solve_threads; ++turn) {
+      const int j = turn * (solve_threads / side) + threadIdx.x / side;
+      columns_[j][i] = i < order && j < i ? lower(first + i, first + j) : T(0);
+    }
+    bool has_inverse = true;
+    if (threadIdx.x < side) {
+      constexpr RealOf<T> least = sizeof(RealOf<T>) == 4 ? FLT_MIN : DBL_MIN;
+      diagonal_[i] = i < order && !lower.has_unit_diagonal ? lower(first + i, first + i) : T(1);
+      inverses_[i] = lu::Divisor<T>(diagonal_[i])(T(1));
+      has_inverse = lu::is_finite(inverses_[i]) && lu::size_of(inverses_[i]) >= least;
+    }
+    return __syncthreads_and(has_inverse) != 0;
+  }
+
+  /// For whole warps. Lane l of each group of `Lanes` holds rows l, l + Lanes and so on.
+  template <int Lanes>
+  __device__ __forceinline__ void solve(T (&x)[side / Lanes], int order, bool has_inverses) const {
+    if (has_inverses) {  // a division would be most of each step's wait
+      sweep<Lanes, 8>(x, order, [&](int i) {
+        return [inverse = inverses_[i]](T value) { return scaled(inverse, value); };
+      });
+    } else {
+      sweep<Lanes, 1>(x, order, [&](int i) { return lu::Divisor<T>(diagonal_[i]); });
+    }
+  }
+
+ private:
+  template <int Lanes, int Unrolled, class DivisorOf>
+  __device__ __forceinline__ void sweep(T (&x)[side / Lanes], int order,
+                                        const DivisorOf& divisor_of) const {
+    const int lane = threadIdx.x % Lanes;
+#pragma unroll
+    for (int at = 0; at < side / Lanes; ++at) {
+      if (at * Lanes >= order) break;
+      const auto divide = divisor_of(at * Lanes + lane);
+#pragma unroll Unrolled
+      for (int owner = 0; owner < Lanes; ++owner) {
+        const T* const column = columns_[at * Lanes + owner] + lane;
+        const T known = from_lane<Lanes>(divide(x[at]), owner);
+        if (lane > owner) x[at] = lu::less_product(x[at], column[at * Lanes], known);
+#pragma unroll
+        for (int below = at + 1; below < side / Lanes; ++below) {
+          x[below] = lu::less_product(x[below], column[below * Lanes], known);
+        }
+      }
+      x[at] = divide(x[at]);
+    }
+  }
+
+  template <int Lanes, class U>
+  __device__ __forceinline__ static U from_lane(U value, int lane) {
+    if constexpr (is_complex<U>) {
+      return U(from_lane<Lanes>(value.re, lane), from_lane<Lanes>(value.im, lane));
+    } else {
+      return __shfl_sync(~0U, value, lane, Lanes);
+    }
+  }
+
+  T columns_[side][side];
+  T diagonal_[side];
+  T inverses_[side];
+};
+
+}  // namespace lockstep::detail::gpu::cuda

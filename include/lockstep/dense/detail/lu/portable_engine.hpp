@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <utility>
+
+#include <lockstep/core/detail/kokkos.hpp>
+#include <lockstep/dense/detail/lu/engine.hpp>
+
+namespace lockstep::detail::lu {
+
+/// Runs each pass as a Kokkos kernel, on its own instance of any space.
+template <class Space, class T>
+class PortableEngine final : public Engine<T> {
+ public:
+  explicit PortableEngine(Space space) : space_(std::move(space)) {}
+
+  void run(const Queue& /*queue*/, const Pass<T>& pass) const override { std::visit(*this, pass); }
+
+  void fetch(const Queue& /*queue*/, void* to, const void* from, std::size_t bytes) const override {
+    using Kokkos::MemoryUnmanaged;
+    using Source = Kokkos::View<const char*, typename Space::memory_space, MemoryUnmanaged>;
+    using Copy = Kokkos::View<char*, Kokkos::HostSpace, MemoryUnmanaged>;
+    Kokkos::deep_copy(space_, Copy(static_cast<char*>(to), bytes),
+                      Source(static_cast<const char*>(from), bytes));
+    wait_for(space_);
+  }
+
+  template <class OnePass>
+  void operator()(const OnePass& pass) const {
+    static const std::string label = "Lockstep::lu::pass";
+    Kokkos::parallel_for(label, range(space_, pass.count()), pass);
+  }
+
+ private:
+  Space space_;
+};
+
+}  // namespace lockstep::detail::lu

@@ -1,0 +1,116 @@
+#include <algorithm>
+#include <cmath>
+#include <iomanip>
+#include <iostream>
+
+#include "commands/commands.hpp"
+#include "commands/stations.hpp"
+#include "files/matrix_file.hpp"
+#include "solvers/linear_system.hpp"
+#include "solvers/residual.hpp"
+#include "support/input_error.hpp"
+#include "support/text.hpp"
+#include "support/timing.hpp"
+#include "workloads/gemm.hpp"
+
+namespace lockstep::perf {
+namespace {
+
+constexpr Index most_columns_checked = 64;
+
+HostMatrix read_finite(MatrixReader& reader, ScalarType type, const std::string& path) {
+  HostMatrix matrix(type, reader.header().rows, reader.header().cols);
+  reader.read(matrix);
+  for (Index j = 0; j < matrix.cols(); ++j) {
+    for (Index i = 0; i < matrix.rows(); ++i) {
+      const std::complex<double> entry = matrix.get(i, j);
+      if (std::isfinite(entry.real()) && std::isfinite(entry.imag())) continue;
+      throw InputError(path + ": the entry in row " + std::to_string(i + 1) + " and column " +
+                       std::to_string(j + 1) + " is not a finite number");
+    }
+  }
+  return matrix;
+}
+
+/// The first so many columns of a matrix, and after them random ones.
+HostMatrix with_columns(const HostMatrix& matrix, Index cols) {
+  HostMatrix result = random_matrix(matrix.type(), matrix.rows(), cols, 1);
+  std::copy_n(matrix.bytes().begin(), std::min(matrix.bytes().size(), result.bytes().size()),
+              result.bytes().begin());
+  return result;
+}
+
+/// Of evenly spaced columns, the first and the last among them.
+Residual worst_residual(const HostMatrix& a, const HostMatrix& x, const HostMatrix& b, Index cols) {
+  const Index checked = std::min(cols, most_columns_checked);
+  Residual worst;
+  for (Index turn = 0; turn < checked; ++turn) {
+    const Residual own = residual_of(a, x, b, turn * (cols - 1) / std::max<Index>(checked - 1, 1));
+    if (own.scaled > worst.scaled || std::isnan(own.scaled)) worst = own;
+  }
+  return worst;
+}
+
+}  // namespace
+
+int run_solve(const SolveRequest& request) {
+  check_matrix_output(request.output);
+  const auto a_file = open_matrix(request.a);
+  const auto b_file = open_matrix(request.b);
+  const MatrixHeader left = a_file->header();
+  const MatrixHeader right = b_file->header();
+  const std::string what = "the system of " + dimensions(left.rows, left.cols) + " (" +
+                           left.origin + ") and " + dimensions(right.rows, right.cols) + " (" +
+                           right.origin + ")";
+  if (left.rows != left.cols) throw InputError(what + " cannot be solved: A must be square");
+  if (right.rows != left.rows) {
+    throw InputError(what + " cannot be solved: B must have " + std::to_string(left.rows) +
+                     " rows");
+  }
+  const ScalarType type{.single = left.type.single && right.type.single && !request.mixed,
+                        .complex = left.type.complex || right.type.complex};
+  const auto n = static_cast<double>(left.rows);
+  const double sides = static_cast<double>(right.cols) + 1;
+  const Machine machine(request.device != "cpu");
+  const Device& device = solving_device(machine, request.device, what,
+                                        static_cast<double>(type.bytes()) * n * (n + 3 * sides),
+                                        LinearSystem::bytes(type, n, sides, request.mixed));
+
+  // Rounding hides most singular matrices, but the solution for one more, random column shows them.
+  HostMatrix a = read_finite(*a_file, type, request.a);
+  const HostMatrix b = with_columns(read_finite(*b_file, type, request.b), right.cols + 1);
+  LinearSystem system(device, a, b);
+  Refinement refinement;
+  double seconds = 0;
+  try {
+    seconds = seconds_of([&] { refinement = system.solve(request.mixed); });
+  } catch (const SingularMatrix& singular) {
+    const std::string_view cause = singular.what();
+    throw InputError(request.a + std::string(cause.substr(cause.find(": "))));
+  }
+  const HostMatrix x = system.solution();
+  const Residual residual = worst_residual(a, x, b, right.cols);
+  const double condition = residual_of(a, x, b, right.cols).growth;
+  const bool passes = residual.scaled < Residual::threshold;
+  write_matrix(request.output, with_columns(x, right.cols), right.is_vector ? 1 : 2);
+
+  std::cout << one_line(request.output) << ": " << dimensions(right.rows, right.cols) << ' '
+            << type.name() << ", by LU"
+            << (request.mixed ? " in mixed precision (" + account_of(refinement) + ")" : "")
+            << " on the " << device.info().kind() << " in " << with_prefix(seconds, "s") << '\n'
+            << std::setprecision(3) << "residual: ||Ax-b|| = " << residual.norm << ", which is "
+            << residual.relative << " of ||A|| ||x|| + ||b||";
+  if (right.cols > 1)
+    std::cout << ", in the worst of " << std::min(right.cols, most_columns_checked) << " columns";
+  std::cout << '\n';
+  if (!(condition * type.unit_roundoff() < 0.01)) {
+    std::cerr << std::setprecision(2)
+              << "lockstep: warning: A is singular, or nearly so, or badly scaled (its condition "
+                 "number is at least "
+              << condition << "); X may have no correct digit\n";
+  }
+  if (!passes) std::cerr << "lockstep: the residual is too large for X to be trusted\n";
+  return passes ? 0 : 1;
+}
+
+}  // namespace lockstep::perf

@@ -1,0 +1,75 @@
+#include "files/hpl_dat.hpp"
+
+#include <cmath>
+
+#include "files/text_lines.hpp"
+
+namespace lockstep::perf {
+namespace {
+
+constexpr Index title_lines = 2;
+
+/// Each line begins with its values, and goes on with any text.
+class HplLines {
+ public:
+  explicit HplLines(const std::string& path) : lines_(path, open_input(path, "an HPL.dat")) {}
+
+  const std::vector<std::string_view>& next(const std::string& what) {
+    do {
+      if (!lines_.next()) lines_.fail("the file ends before " + what + "; is it an HPL.dat?");
+    } while (lines_.number() <= title_lines);
+    return lines_.words();
+  }
+
+  Index count(const char* what, Index least) { return at_least(next(what)[0], what, least); }
+
+  std::vector<Index> list(const char* what, Index length, Index least) {
+    const std::vector<std::string_view>& words = next(what);
+    std::vector<Index> values;
+    for (const std::string_view word : words) {
+      if (std::ssize(values) == length || word.find_first_of("+-0123456789") != 0) break;
+      values.push_back(at_least(word, what, least));
+    }
+    if (std::ssize(values) < length) {
+      lines_.fail("the file promises " + std::to_string(length) + " values of " + what +
+                  ", but this line has " + std::to_string(values.size()));
+    }
+    return values;
+  }
+
+  double threshold() {
+    const double value = lines_.real(next("the threshold")[0]);
+    if (!std::isfinite(value)) lines_.fail("the threshold must be a finite number");
+    return value;
+  }
+
+ private:
+  [[nodiscard]] Index at_least(std::string_view word, const char* what, Index least) const {
+    if (word.ends_with(',')) word.remove_suffix(1);  // as HPL's atoi lets pass
+    const Index value = lines_.count(word, what);
+    if (value < least)
+      lines_.fail(std::string(what) + " must be at least " + std::to_string(least));
+    return value;
+  }
+
+  TextLines lines_;
+};
+
+}  // namespace
+
+HplInput read_hpl_dat(const std::string& path) {
+  HplLines lines(path);
+  lines.next("the output file's name");
+  lines.count("the output device", 0);
+  HplInput input{lines.list("N", lines.count("the number of sizes", 1), 0)};
+  input.blocks = lines.list("NB", lines.count("the number of NBs", 1), 1);
+  lines.count("PMAP", 0);
+  const Index grids = lines.count("the number of grids", 1);
+  const std::vector<Index> heights = lines.list("P", grids, 1);
+  const std::vector<Index> widths = lines.list("Q", grids, 1);
+  for (Index g = 0; g < grids; ++g) input.grids.emplace_back(heights[g], widths[g]);
+  input.threshold = lines.threshold();
+  return input;
+}
+
+}  // namespace lockstep::perf

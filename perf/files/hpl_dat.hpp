@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "support/host_matrix.hpp"
+
+namespace lockstep::perf {
+
+/// The first 13 lines of HPL's input file. The rest tunes HPL's own algorithm.
+struct HplInput {
+  std::vector<Index> sizes;
+  std::vector<Index> blocks = {};
+  std::vector<std::pair<Index, Index>> grids = {};  ///< P and Q
+  double threshold = 16;
+};
+
+/// Throws InputError, which names the line.
+HplInput read_hpl_dat(const std::string& path);
+
+}  // namespace lockstep::perf

@@ -1,0 +1,69 @@
+#include "peers/cusolver.hpp"
+
+#include <cuda_runtime_api.h>
+
+#include <cctype>
+#include <memory>
+#include <stdexcept>
+#include <string>
+
+#include "gpu/runtime.hpp"
+#include "support/shared_library.hpp"
+
+namespace lockstep::perf {
+namespace {
+
+void check_cusolver(int status) {
+  if (status != 0)
+    throw std::runtime_error("cuSOLVER failed with status " + std::to_string(status));
+}
+
+/// Its handle and workspace are made when they are first needed, and kept for the timed calls.
+class Cusolver {
+ public:
+  explicit Cusolver(SharedLibrary library) : library_(std::move(library)) {}
+
+  void factor(ScalarType type, int n, void* a, int* pivots) {
+    if (!handle_) {
+      void* created = nullptr;
+      check_cusolver(library_.find<int(void**)>("cusolverDnCreate")(&created));
+      handle_.reset(created, library_.find<int(void*)>("cusolverDnDestroy"));
+    }
+    const std::string name =
+        std::string("cusolverDn") + static_cast<char>(std::toupper(type.letter())) + "getrf";
+    int entries = 0;
+    check_cusolver(library_.find<int(void*, int, int, void*, int, int*)>(
+        (name + "_bufferSize").c_str())(handle_.get(), n, n, a, n, &entries));
+
+    const detail::Queue queue = detail::gpu::default_queue();
+    const detail::WorkspaceLease lease(&workspace_, queue, detail::gpu::allocator_of(queue),
+                                       (entries + Index{1}) * type.bytes());
+    auto* const info = reinterpret_cast<int*>(lease.data() + entries * type.bytes());
+    check_cusolver(library_.find<int(void*, int, int, void*, int, void*, int*, int*)>(name.c_str())(
+        handle_.get(), n, n, a, n, lease.data(), pivots, info));
+    detail::gpu::wait(queue);
+  }
+
+ private:
+  SharedLibrary library_;
+  std::shared_ptr<void> handle_;
+  Workspace workspace_;
+};
+
+}  // namespace
+
+void add_cusolver(Peer& peer) {
+  // Its version is one behind the toolkit's.
+  const SharedLibrary library("libcusolver.so." + std::to_string(CUDART_VERSION / 1000 - 1));
+  auto* const property = library.find<int(int, int*)>("cusolverGetProperty");
+  if (property == nullptr) return;
+  int version[2] = {};
+  for (const int part : {0, 1}) check_cusolver(property(part, &version[part]));
+  peer.solver_name = "cuSOLVER " + std::to_string(version[0]) + "." + std::to_string(version[1]);
+  peer.factor = [solver = std::make_shared<Cusolver>(library)](ScalarType type, Index n, void* a,
+                                                               int* pivots) {
+    solver->factor(type, static_cast<int>(n), a, pivots);
+  };
+}
+
+}  // namespace lockstep::perf

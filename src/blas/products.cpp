@@ -1,0 +1,106 @@
+#include "blas/products.hpp"
+
+#include <cstdlib>
+#include <future>
+#include <string>
+#include <thread>
+
+#include <lockstep/dense/detail/gemm_driver.hpp>
+#include <lockstep/dense/detail/tuned_engines.hpp>
+
+#include "blas/messages.hpp"
+#include "blas/process.hpp"
+#include "core/heap.hpp"
+#include "dense/offload/scheduler.hpp"
+
+namespace lockstep::detail::blas {
+namespace {
+
+Warning without_gpu;
+Warning without_engine;
+
+bool repays_new_threads(Shape shape) {
+  constexpr double least_products = 5e7;
+  return static_cast<double>(shape.m * shape.n) * static_cast<double>(shape.k) >= least_products;
+}
+
+template <class T>
+Means on_engines(const Product<T>& product, GemmOptions options) {
+  const ThreadMemory memory;
+  options.workspace = &memory->products;
+  const auto run = [&](int threads) {
+    const Queue queue{.kind = Queue::Kind::host, .threads = threads};
+    return Means{run_product(best_engine<T>(queue), queue, heap, product, options).info, threads};
+  };
+
+  const int threads = allowed_threads();
+  if (!is_forked() || threads == 1) return run(threads);
+  // OpenMP would wait for ever for the team that this thread had in the parent. A new thread gets a
+  // new team. If none can be started, the deferred call must do without.
+  if (!repays_new_threads(product.shape)) return run(1);
+  const auto caller = std::this_thread::get_id();
+  return std::async([&] { return run(std::this_thread::get_id() == caller ? 1 : threads); }).get();
+}
+
+template <class T>
+Means by_loops(const Product<T>& product) {
+  Target<T> c = product.c.blocks[0];
+  const Index depth = c.alpha == T(0) ? 0 : product.shape.k;
+  if (depth == 0) c.alpha = T(0);
+  for (Index j = 0; j < product.shape.n; ++j) {
+    for (Index i = 0; i < product.shape.m; ++i) {
+      T sum(0);
+      for (Index l = 0; l < depth; ++l) sum = multiply_add(product.a(i, l), product.b(l, j), sum);
+      c.write(product.c.strides.offset(i, j), sum);
+    }
+  }
+  return {{"loops"}};
+}
+
+}  // namespace
+
+template <class T>
+Means multiply(const Product<T>& product, GemmOptions options) {
+  try {
+    return on_engines(product, options);
+  } catch (const offload::Interruption& failure) {
+    return finish(product, failure);
+  } catch (const std::exception& failure) {
+    if (options.offload.when != Offload::always) return finish(product, failure);
+    give_up_gpu(failure, false);
+    options.offload.when = Offload::never;
+    return multiply(product, options);
+  }
+}
+
+template <class T>
+Means finish(const Product<T>& product, const std::exception& failure) {
+  const auto* const interruption = dynamic_cast<const offload::Interruption*>(&failure);
+  if (interruption == nullptr) {
+    without_engine.once(std::string("using slow loops in place of the engine: ") + failure.what());
+    return by_loops(product);
+  }
+  give_up_gpu(failure, product.c.blocks[0].is_read());
+  Means means;
+  for (const auto* patches : {&interruption->undone, &interruption->spoilt}) {
+    for (const Patch& patch : *patches) means = multiply(offload::part_of(product, patch), {});
+  }
+  return means;
+}
+
+void give_up_gpu(const std::exception& failure, bool needs_old_entries) {
+  const auto* const interruption = dynamic_cast<const offload::Interruption*>(&failure);
+  if (needs_old_entries && interruption != nullptr && !interruption->spoilt.empty()) {
+    say(std::string("the result is half written, and cannot be computed again: ") + failure.what());
+    std::abort();
+  }
+  without_gpu.once(std::string("using the CPU in place of the GPU: ") + failure.what());
+}
+
+#define LOCKSTEP_INSTANTIATE(T)                            \
+  template Means multiply(const Product<T>&, GemmOptions); \
+  template Means finish(const Product<T>&, const std::exception&);
+LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
+#undef LOCKSTEP_INSTANTIATE
+
+}  // namespace lockstep::detail::blas

@@ -1,0 +1,154 @@
+#include "blas/solvers.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <string>
+#include <string_view>
+
+#include "blas/call.hpp"
+#include "blas/messages.hpp"
+#include "blas/process.hpp"
+#include "blas/products.hpp"
+#include "core/heap.hpp"
+#include "core/stopwatch.hpp"
+#include "dense/lu/on_card.hpp"
+
+namespace lockstep::detail::blas {
+namespace {
+
+bool is_one_of(char letter, std::string_view letters) {
+  return letters.find(letter) != std::string_view::npos;
+}
+
+template <class T>
+Matrix<T> matrix_of(Array array, Index rows, Index cols) {
+  return {static_cast<T*>(array.data), rows, cols, {1, array.leading}};
+}
+
+/// Calls work(tools), and logs it.
+template <class T, class Work>
+void solve(const Routine& routine, Index m, Index n, const Work& work) {
+  const Stopwatch watch;
+  const bool logs = settings().logs;
+  // The child of a fork has lost its OpenMP threads.
+  const Queue queue{.kind = Queue::Kind::host, .threads = is_forked() ? 1 : allowed_threads()};
+  try {
+    const ThreadMemory memory;
+    lu::Tools<T> tools = lu::tuned_tools<T>(queue, heap, allowed_options());
+    tools.options.workspace = &memory->products;
+    tools.scratch = &memory->solvers;
+    tools.rescue = [](const Product<T>& product, const std::exception& failure) {
+      finish(product, failure);
+    };
+    work(tools);
+  } catch (const std::exception& failure) {
+    say(std::string(routine.name) +
+        " cannot go on, and has no way to return that: " + failure.what());
+    std::abort();
+  }
+  if (!logs) return;
+  log(routine.name + (" m=" + std::to_string(m)) + " n=" + std::to_string(n), queue.threads,
+      watch.seconds());
+}
+
+/// As in LAPACK, only a zero pivot is reported. NumPy would give a matrix of NaN a determinant of
+/// 0.
+template <class T>
+int factor(lu::Tools<T>& tools, const Matrix<T>& a, int* pivots) {
+  try {
+    if (const auto faults = lu::factor_on_card(tools, a, pivots))
+      return static_cast<int>(faults->zero);
+  } catch (const Error& failure) {
+    give_up_gpu(failure, true);
+    tools.options.offload.when = Offload::never;
+  }
+  return static_cast<int>(lu::Solver<T>(tools, a.rows).factor(a, pivots).zero);
+}
+
+}  // namespace
+
+template <class T>
+void trsm(const char* name, TrsmLetters letters, Index m, Index n, T alpha, Array a, Array b) {
+  const Routine routine{name, type_letter<T>, "TRSM"};
+  const std::optional<Op> op = op_of_letter(letters.trans);
+  if (!is_one_of(letters.side, "LlRr")) return routine.refuse(1, "side must be L or R");
+  if (!is_one_of(letters.uplo, "LlUu")) return routine.refuse(2, "uplo must be L or U");
+  if (!op) return routine.refuse(3, "transa must be N, T or C");
+  if (!is_one_of(letters.diag, "UuNn")) return routine.refuse(4, "diag must be U or N");
+  const bool from_left = is_one_of(letters.side, "Ll");
+  const Index order = from_left ? m : n;
+  const int wrong = routine.check({{5, "m", m, 0},
+                                   {6, "n", n, 0},
+                                   {9, "lda", a.leading, at_least_one(order)},
+                                   {11, "ldb", b.leading, at_least_one(m)}});
+  if (wrong != 0) return;
+
+  const lu::Triangle<T> stored{matrix_of<const T>(a, order, order), is_one_of(letters.uplo, "Ll"),
+                               is_one_of(letters.diag, "Uu")};
+  const lu::Triangle<T> triangle = lu::under(*op, stored);
+  solve<T>(routine, m, n, [&](const lu::Tools<T>& tools) {
+    lu::Solver<T>(tools, 0).solve(from_left, triangle, alpha, matrix_of<T>(b, m, n));
+  });
+}
+
+template <class T>
+int getrf(const char* name, Index m, Index n, Array a, int* pivots) {
+  const Routine routine{name, type_letter<T>, "GETRF"};
+  int info =
+      -routine.check({{1, "m", m, 0}, {2, "n", n, 0}, {4, "lda", a.leading, at_least_one(m)}});
+  if (info != 0 || m == 0 || n == 0) return info;
+  solve<T>(routine, m, n,
+           [&](lu::Tools<T>& tools) { info = factor(tools, matrix_of<T>(a, m, n), pivots); });
+  return info;
+}
+
+template <class T>
+int getrs(const char* name, char trans, Index n, Index sides, Array a, const int* pivots, Array b) {
+  const Routine routine{name, type_letter<T>, "GETRS"};
+  if (!op_of_letter(trans)) {
+    routine.refuse(1, "trans must be N, T or C");
+    return -1;
+  }
+  const int info = -routine.check({{2, "n", n, 0},
+                                   {3, "nrhs", sides, 0},
+                                   {5, "lda", a.leading, at_least_one(n)},
+                                   {8, "ldb", b.leading, at_least_one(n)}});
+  if (info != 0 || sides == 0) return info;
+  if (std::any_of(pivots, pivots + n, [&](int row) { return row < 1 || row > n; })) {
+    routine.refuse(6, "each entry of ipiv must be from 1 to n");
+    return -6;
+  }
+  solve<T>(routine, n, sides, [&](const lu::Tools<T>& tools) {
+    lu::Solver<T>(tools, 0).solve_factored(op_of_letter(trans).value_or(Op::none),
+                                           matrix_of<const T>(a, n, n), pivots,
+                                           matrix_of<T>(b, n, sides));
+  });
+  return 0;
+}
+
+template <class T>
+int gesv(const char* name, Index n, Index sides, Array a, int* pivots, Array b) {
+  const Routine routine{name, type_letter<T>, "GESV"};
+  int info = -routine.check({{1, "n", n, 0},
+                             {2, "nrhs", sides, 0},
+                             {4, "lda", a.leading, at_least_one(n)},
+                             {7, "ldb", b.leading, at_least_one(n)}});
+  if (info != 0) return info;
+  solve<T>(routine, n, sides, [&](lu::Tools<T>& tools) {
+    info = factor(tools, matrix_of<T>(a, n, n), pivots);
+    if (info != 0) return;
+    lu::Solver<T>(tools, 0).solve_factored(Op::none, matrix_of<const T>(a, n, n), pivots,
+                                           matrix_of<T>(b, n, sides));
+  });
+  return info;
+}
+
+#define LOCKSTEP_INSTANTIATE(T)                                                     \
+  template void trsm<T>(const char*, TrsmLetters, Index, Index, T, Array, Array);   \
+  template int getrf<T>(const char*, Index, Index, Array, int*);                    \
+  template int getrs<T>(const char*, char, Index, Index, Array, const int*, Array); \
+  template int gesv<T>(const char*, Index, Index, Array, int*, Array);
+LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
+#undef LOCKSTEP_INSTANTIATE
+
+}  // namespace lockstep::detail::blas

@@ -1,0 +1,119 @@
+#pragma once
+
+// Engines that pass their work on to real ones, and may fail on the way.
+
+#include <atomic>
+#include <optional>
+
+#include <lockstep/core/error.hpp>
+#include <lockstep/dense/detail/lu/routines.hpp>
+
+#include "support/environment.hpp"
+
+namespace lockstep::test {
+
+namespace lu = detail::lu;
+using detail::Index;
+using detail::Queue;
+
+/// Fails one of the operations that it is told of.
+class Saboteur {
+ public:
+  /// Counted from 0; a negative one is none.
+  void aim_at(int operation) { left_ = operation; }
+  [[nodiscard]] bool has_struck() const { return left_ < 0; }
+
+  void operator()(const char* operation) {
+    if (left_-- == 0) throw Error(std::string("sabotaged ") + operation);
+  }
+
+ private:
+  std::atomic<int> left_ = -1;
+};
+
+template <class T>
+class ProductProxy final : public detail::Engine<T> {
+ public:
+  ProductProxy(const detail::Engine<T>& real, Saboteur& saboteur)
+      : real_(real), saboteur_(saboteur) {}
+
+  [[nodiscard]] detail::EngineTraits traits() const override { return real_.traits(); }
+  void list_routes(const Queue& queue, const detail::Product<T>& product,
+                   const detail::Offer& offer) const override {
+    real_.list_routes(queue, product, offer);
+  }
+  [[nodiscard]] detail::Route route_of(const Queue& queue,
+                                       const detail::Update<T>& update) const override {
+    return real_.route_of(queue, update);
+  }
+  [[nodiscard]] std::size_t scratch_bytes(const Queue& queue, detail::Shape shape) const override {
+    return real_.scratch_bytes(queue, shape);
+  }
+  void multiply(const Queue& queue, const detail::Product<T>& product, const detail::Route& route,
+                std::byte* scratch) const override {
+    saboteur_("launch");
+    real_.multiply(queue, product, route, scratch);
+  }
+  void update(const Queue& queue, const detail::Update<T>& update) const override {
+    saboteur_("launch");
+    real_.update(queue, update);
+  }
+
+ private:
+  const detail::Engine<T>& real_;
+  Saboteur& saboteur_;
+};
+
+/// The device's LU engine with narrow panels, so that small matrices meet every level of the
+/// algorithm. A plain one leaves out all that is tuned.
+template <class T>
+class LuProxy final : public lu::Engine<T> {
+  using Plain = lu::Engine<T>;
+
+ public:
+  explicit LuProxy(bool is_plain = false) : is_plain_(is_plain) {}
+
+  mutable Saboteur saboteur;
+
+  void run(const Queue& queue, const lu::Pass<T>& pass) const override {
+    saboteur("launch");
+    real_.run(queue, pass);
+  }
+  void fetch(const Queue& queue, void* to, const void* from, std::size_t bytes) const override {
+    saboteur("copy");
+    real_.fetch(queue, to, from, bytes);
+  }
+  [[nodiscard]] lu::Widths widths(const Queue& /*queue*/) const override { return {4, 12, 48}; }
+  [[nodiscard]] Index most_order(Index /*cols*/) const override { return 5; }
+  [[nodiscard]] std::size_t scratch_bytes(Index rows) const override {
+    return is_plain_ ? Plain::scratch_bytes(rows) : real_.scratch_bytes(rows);
+  }
+  void factor(const Queue& queue, const lu::Leaf<T>& leaf, std::byte* scratch) const override {
+    saboteur("launch");
+    is_plain_ ? Plain::factor(queue, leaf, scratch) : real_.factor(queue, leaf, scratch);
+  }
+  void swap(const Queue& queue, const lu::Swaps<T>& swaps, std::byte* scratch) const override {
+    is_plain_ ? Plain::swap(queue, swaps, scratch) : real_.swap(queue, swaps, scratch);
+  }
+  void solve(const Queue& queue, const lu::Substitution<T>& job,
+             std::byte* scratch) const override {
+    is_plain_ ? Plain::solve(queue, job, scratch) : real_.solve(queue, job, scratch);
+  }
+  void run_together(const lu::Lane& lane, Index count, const lu::Tasks& tasks) const override {
+    real_.run_together(lane, count, tasks);
+  }
+
+ private:
+  const lu::Engine<T>& real_ = lu::tuned_engine<T>(device().queue());
+  bool is_plain_;
+};
+
+/// The device's tuned tools, or those with another engine for LU.
+template <class T>
+lu::Tools<T> tools_with(const lu::Engine<T>* engine = nullptr, const GemmOptions& options = {}) {
+  lu::Tools<T> tools = lu::tuned_tools<T>(device().queue(), device().allocator(), options);
+  if (engine != nullptr) tools.engine = engine;
+  return tools;
+}
+
+}  // namespace lockstep::test
