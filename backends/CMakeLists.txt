@@ -47,8 +47,8 @@ set(shared_kernels gpu/lu_passes.cu gpu/passes.cu gpu/vector_gemm.cu)
 set(shared_host_code gpu/costs.cpp gpu/engines.cpp gpu/runtime.cpp gpu/tiled_engine.cpp)
 if(LOCKSTEP_HAS_CUDA)
   lockstep_add_objects(lockstep_gpu_kernels ${shared_kernels}
-    cuda/batched/by_warps.cu cuda/batched/multiply.cu cuda/fma_gemm.cu cuda/lu/leaf.cu
-    cuda/lu/substitution.cu cuda/lu/swaps.cu cuda/tensor_gemm.cu)
+    cuda/batched/by_warps.cu cuda/batched/factor.cu cuda/batched/multiply.cu cuda/fma_gemm.cu
+    cuda/lu/leaf.cu cuda/lu/substitution.cu cuda/lu/swaps.cu cuda/tensor_gemm.cu)
   lockstep_add_objects(lockstep_gpu ${shared_host_code}
     cuda/batched/cut.cpp cuda/batched/plan.cpp cuda/designs.cpp cuda/launch.cpp
     cuda/lu/engine.cpp cuda/residues/engine.cpp)

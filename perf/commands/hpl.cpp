@@ -70,7 +70,8 @@ bool report(const Device& device, Index n, bool is_mixed, double threshold) {
                 static_cast<long long>(n), static_cast<long long>(widths.panel), 1, 1, seconds,
                 LinearSystem::flops({}, static_cast<double>(n)) / seconds * 1e-9);
   std::cout << line;
-  if (is_mixed) std::cout << "MIXED PRECISION, not an HPL result: " << account_of(refinement) << '\n';
+  if (is_mixed)
+    std::cout << "MIXED PRECISION, not an HPL result: " << account_of(refinement) << '\n';
   rule('-');
   std::snprintf(line, sizeof line,
                 "||Ax-b||_oo/(eps*(||A||_oo*||x||_oo+||b||_oo)*N)= %16.8e ...... %s\n",

@@ -76,7 +76,8 @@ Contest run_solutions(const std::string& name, ScalarType type, const Trial& tri
   std::string means;
   const auto run = [&](const std::string& variant) -> Means {
     const Refinement refinement = system.solve(variant == "mixed");
-    means = std::string(system.engine()) + (variant == "mixed" ? ", " + account_of(refinement) : "");
+    means =
+        std::string(system.engine()) + (variant == "mixed" ? ", " + account_of(refinement) : "");
     return {means};
   };
   return contest_of(

@@ -35,7 +35,7 @@ GemmInfo multiply_offloaded(const DeviceProduct& product, const Offload& offload
 
 Index fastest_block(const Peer& peer, const DeviceProduct& product) {
   std::map<double, Index> by_time;
-  for (const Index block : {8192, 4096, 2048, 1024}) {
+  for (const Index block : {16384, 8192, 4096, 2048, 1024}) {
     if (block > std::max<Index>(product.n, 1024)) continue;
     const auto run = [&] { peer.multiply_on_host(product, block); };
     if (by_time.empty()) run();

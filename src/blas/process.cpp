@@ -84,12 +84,15 @@ int allowed_threads() {
 
 ThreadMemory::ThreadMemory()
     : workspaces_(static_cast<Workspaces*>(pthread_getspecific(workspaces_key))) {
-  if (workspaces_ != nullptr) return;
-  workspaces_ = new Workspaces;
-  pthread_setspecific(workspaces_key, workspaces_);
+  if (workspaces_ == nullptr) {
+    workspaces_ = new Workspaces;
+    pthread_setspecific(workspaces_key, workspaces_);
+  }
+  ++workspaces_->users;
 }
 
 ThreadMemory::~ThreadMemory() {
+  if (--workspaces_->users > 0) return;
   constexpr std::size_t most_kept = std::size_t{256} << 20;
   for (Workspace* each : {&workspaces_->products, &workspaces_->solvers}) {
     if (each->bytes() > most_kept) *each = {};

@@ -27,6 +27,7 @@ class ThreadMemory {
   struct Workspaces {
     Workspace products;
     Workspace solvers;
+    int users = 0;  ///< a solver that rescues a product makes a second
   };
 
   ThreadMemory();

@@ -52,14 +52,14 @@ std::size_t mebibytes_of(const char* variable) {
 
 Settings read_settings() {
   constexpr Offload::When whens[] = {Offload::never, Offload::always, Offload::if_faster};
+  const Offload::When when = whens[choice_of("LOCKSTEP_BLAS_DEVICE", {"cpu", "gpu", "auto"})];
   const bool normwise = choice_of("LOCKSTEP_BLAS_ACCURACY", {"entrywise", "normwise"}) == 1;
-  return {
-      .options = {.accuracy = normwise ? Accuracy::normwise : Accuracy::entrywise,
-                  .allow_residues = choice_of("LOCKSTEP_BLAS_RESIDUES", {"1", "0"}) == 0,
-                  .offload = {.when =
-                                  whens[choice_of("LOCKSTEP_BLAS_DEVICE", {"cpu", "gpu", "auto"})],
-                              .memory = mebibytes_of("LOCKSTEP_BLAS_GPU_MIB")}},
-      .logs = choice_of("LOCKSTEP_BLAS_LOG", {"0", "1"}) == 1};
+  return {.options = {.accuracy = normwise ? Accuracy::normwise : Accuracy::entrywise,
+                      .allow_residues = choice_of("LOCKSTEP_BLAS_RESIDUES", {"1", "0"}) == 0,
+                      .offload = {.when = when,
+                                  .memory = mebibytes_of("LOCKSTEP_BLAS_GPU_MIB"),
+                                  .cpu_share = when == Offload::if_faster}},
+          .logs = choice_of("LOCKSTEP_BLAS_LOG", {"0", "1"}) == 1};
 }
 
 }  // namespace lockstep::detail::blas

@@ -62,7 +62,7 @@ int factor(lu::Tools<T>& tools, const Matrix<T>& a, int* pivots) {
     give_up_gpu(failure, true);
     tools.options.offload.when = Offload::never;
   }
-  return static_cast<int>(lu::Solver<T>(tools, a.rows).factor(a, pivots).zero);
+  return static_cast<int>(lu::Solver<T>(tools, a.footprint()).factor(a, pivots).zero);
 }
 
 }  // namespace
@@ -87,7 +87,7 @@ void trsm(const char* name, TrsmLetters letters, Index m, Index n, T alpha, Arra
                                is_one_of(letters.diag, "Uu")};
   const lu::Triangle<T> triangle = lu::under(*op, stored);
   solve<T>(routine, m, n, [&](const lu::Tools<T>& tools) {
-    lu::Solver<T>(tools, 0).solve(from_left, triangle, alpha, matrix_of<T>(b, m, n));
+    lu::Solver<T>(tools).solve(from_left, triangle, alpha, matrix_of<T>(b, m, n));
   });
 }
 
@@ -119,9 +119,9 @@ int getrs(const char* name, char trans, Index n, Index sides, Array a, const int
     return -6;
   }
   solve<T>(routine, n, sides, [&](const lu::Tools<T>& tools) {
-    lu::Solver<T>(tools, 0).solve_factored(op_of_letter(trans).value_or(Op::none),
-                                           matrix_of<const T>(a, n, n), pivots,
-                                           matrix_of<T>(b, n, sides));
+    lu::Solver<T>(tools).solve_factored(op_of_letter(trans).value_or(Op::none),
+                                        matrix_of<const T>(a, n, n), pivots,
+                                        matrix_of<T>(b, n, sides));
   });
   return 0;
 }
@@ -137,8 +137,8 @@ int gesv(const char* name, Index n, Index sides, Array a, int* pivots, Array b) 
   solve<T>(routine, n, sides, [&](lu::Tools<T>& tools) {
     info = factor(tools, matrix_of<T>(a, n, n), pivots);
     if (info != 0) return;
-    lu::Solver<T>(tools, 0).solve_factored(Op::none, matrix_of<const T>(a, n, n), pivots,
-                                           matrix_of<T>(b, n, sides));
+    lu::Solver<T>(tools).solve_factored(Op::none, matrix_of<const T>(a, n, n), pivots,
+                                        matrix_of<T>(b, n, sides));
   });
   return info;
 }

@@ -1,10 +1,12 @@
 #include <vector>
 
+#include <lockstep/dense/detail/batched/systems.hpp>
 #include <lockstep/dense/detail/batched/tuned_kernels.hpp>
 
 #include "cpu/batched/multiply.hpp"
 #include "cpu/processor.hpp"
 #if defined(LOCKSTEP_HAS_CUDA)
+#include "cuda/batched/factor.hpp"
 #include "cuda/batched/multiply.hpp"
 #include "gpu/engines.hpp"
 #endif
@@ -46,7 +48,20 @@ std::span<const TunedKernel<T>> tuned_kernels(const Queue& queue) {
   return {};
 }
 
-#define LOCKSTEP_INSTANTIATE(T) \
+template <class T>
+bool try_tuned([[maybe_unused]] const Queue& queue, [[maybe_unused]] const Factorings<T>& job) {
+#if defined(LOCKSTEP_HAS_CUDA)
+  const bool suits = job.a.count > 0 && job.a.rows <= gpu::cuda::batched::most_order_in_warp;
+  if (suits && queue.kind == Queue::Kind::gpu && !gpu::engines<T>(queue.device).empty()) {
+    gpu::cuda::batched::factor_in_warps(queue, job);
+    return true;
+  }
+#endif
+  return false;
+}
+
+#define LOCKSTEP_INSTANTIATE(T)                                \
+  template bool try_tuned(const Queue&, const Factorings<T>&); \
   template std::span<const TunedKernel<T>> tuned_kernels(const Queue&);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 #undef LOCKSTEP_INSTANTIATE

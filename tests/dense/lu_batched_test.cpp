@@ -82,7 +82,7 @@ void check_batch_refusals() {
 TEST_SUITE("lu_batched") {
   TEST_CASE_TEMPLATE("each system gets its own pivots and solution", T, LOCKSTEP_TEST_SCALARS) {
     Random random(1);
-    for (const Index n : {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 20}) {
+    for (const Index n : {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 16, 17, 32, 33}) {
       INFO(n);
       std::vector<System<T>> before;
       before.reserve(37);
@@ -102,7 +102,7 @@ TEST_SUITE("lu_batched") {
 
   TEST_CASE("NaN, a singular matrix and a tiny one affect only themselves") {
     Random random(2);
-    for (const Index n : {2, 8, 10}) {
+    for (const Index n : {2, 8, 10, 34}) {
       std::vector systems(5, System<double>(random, n, n, 1));
       const Placement a = systems[0].a;
       systems[0].set(a, [](Index, Index) { return not_a_number<double>(); });

@@ -106,7 +106,9 @@ TEST_SUITE("lu_failures") {
 
   TEST_CASE("a failed allocation gives an error and leaks nothing, and the next call works") {
     Random random(3);
-    const System<double> before(random, 300, 300, 1);
+    System<double> before(random, 30, 30, 1);  // which falls back, and so allocates again
+    for (Index j = 0; j < 30; ++j) before(before.a, 1, j) = before(before.a, 0, j);
+    before(before.a, 1, 0) += 1e-12;
     const WatchedAllocator watched;
     int failures = 0;
     for (bool has_failed = true; has_failed; failures += has_failed ? 1 : 0) {

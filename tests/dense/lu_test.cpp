@@ -202,6 +202,27 @@ TEST_SUITE("lu") {
     }
   }
 
+  TEST_CASE("a complex pivot near overflow divides") {
+    using T = std::complex<double>;
+    Random random(11);
+    for (const auto& tools : all_lu_tools<T>()) {
+      System<T> system(random, 2, 1, 0);
+      system.set(system.a, [](Index i, Index) { return i == 0 ? T(1e308, 1e308) : T(0, 1e308); });
+      CHECK(factor_in(system, tools) == 0);
+      CHECK(system(system.a, 1, 0) == T(0.5, 0.5));
+    }
+  }
+
+  TEST_CASE("a tall, column-major matrix needs no scratch of its height") {
+    Random random(12);
+    Workspace scratch;
+    auto tools = tools_with<float>();
+    tools.scratch = &scratch;
+    System<float> system(random, 1'000'000, 1, 0);
+    CHECK(factor_in(system, tools) == 0);
+    CHECK(scratch.bytes() < 2'000'000);
+  }
+
   TEST_CASE_TEMPLATE("a singular system is reported with its column", T, LOCKSTEP_TEST_SCALARS) {
     Random random(8);
     for (const auto& tools : all_lu_tools<T>()) {

@@ -86,6 +86,13 @@ TEST_SUITE("offload") {
     }
   }
 
+  TEST_CASE("measuring the link keeps to the cap too") {
+    LinkLog log;
+    offload::Station station(std::make_unique<WatchedLink>(log));
+    CHECK(station.seconds_per_byte(100 * kibibyte) > 0);
+    CHECK(log.largest_on_device == 100 * kibibyte);
+  }
+
   TEST_CASE("tiles of several buffers, and lines longer than one, arrive whole") {
     Random random(2);
     Rig<float> rig;
@@ -206,7 +213,8 @@ TEST_SUITE("offload") {
           detail::run_product(rig.cpu, {.kind = Queue::Kind::host}, detail::heap,
                               offload::part_of(product, patch), {});
         }
-        if (interruption.spoilt.empty()) CHECK(reference.fault(buffer) == "");
+        CHECK(interruption.spoilt.empty());
+        CHECK(reference.fault(buffer) == "");
       } catch (const Error& error) {
         CHECK(error.what() == Has{"sabotaged allocation"});
         CHECK(same_bits(buffer, problem.buffer));

@@ -85,8 +85,8 @@ class LuProxy final : public lu::Engine<T> {
   }
   [[nodiscard]] lu::Widths widths(const Queue& /*queue*/) const override { return {4, 12, 48}; }
   [[nodiscard]] Index most_order(Index /*cols*/) const override { return 5; }
-  [[nodiscard]] std::size_t scratch_bytes(Index rows) const override {
-    return is_plain_ ? Plain::scratch_bytes(rows) : real_.scratch_bytes(rows);
+  [[nodiscard]] std::size_t scratch_bytes(const detail::Footprint& a) const override {
+    return is_plain_ ? Plain::scratch_bytes(a) : real_.scratch_bytes(a);
   }
   void factor(const Queue& queue, const lu::Leaf<T>& leaf, std::byte* scratch) const override {
     saboteur("launch");

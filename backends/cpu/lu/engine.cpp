@@ -51,16 +51,16 @@ class LuEngine final : public detail::lu::Engine<T> {
     std::memcpy(to, from, bytes);
   }
 
-  /// One thread has nothing to do beside a panel.
+  /// Few threads lose little to a panel, and gain more from large products.
   [[nodiscard]] detail::lu::Widths widths(const Queue& queue) const override {
-    const Index panel = 128;
-    return {leaf_width, panel, queue.threads == 1 ? panel : 4096};
+    constexpr Index panel = 96;
+    return {leaf_width, panel, queue.threads < 4 ? panel : Index{256} * queue.threads};
   }
 
   [[nodiscard]] Index most_order(Index /*cols*/) const override { return lu::most_order; }
 
-  [[nodiscard]] std::size_t scratch_bytes(Index rows) const override {
-    return rows * leaf_width * sizeof(T);
+  [[nodiscard]] std::size_t scratch_bytes(const detail::Footprint& a) const override {
+    return a.row_stride == 1 ? 0 : a.rows * lesser(a.cols, leaf_width) * sizeof(T);
   }
 
   void factor(const Queue& queue, const detail::lu::Leaf<T>& leaf,
@@ -82,11 +82,15 @@ class LuEngine final : public detail::lu::Engine<T> {
     const Index turns = swaps.end - swaps.begin;
     // A few columns keep several misses of the cache in flight. Adjacent ones go all at once.
     const Index together = swaps.a.strides.col == 1 ? swaps.count() : 4;
+    const bool prefetches = swaps.a.strides.col != 1;
     share_out(queue, swaps.count(), swaps.count() * turns, [=](Range tasks) {
       for_each_part(tasks, together, [&](Range part) {
         for (Index turn = 0; turn < turns; ++turn) {
           const Index row = swaps.row(turn);
           for (Index task = part.begin; task < part.end; ++task) {
+            const Index ahead = lesser(task + together, tasks.end - 1);
+            if (prefetches)
+              __builtin_prefetch(&swaps.a(swaps.pivots[row] - 1, swaps.column(ahead)), 1, 2);
             swaps.swap(row, swaps.column(task));
           }
         }

@@ -3,6 +3,7 @@
 #include <cfloat>
 
 #include "cuda/lu/kernels.hpp"
+#include "cuda/shuffle.cuh"
 
 namespace lockstep::detail::gpu::cuda {
 
@@ -66,15 +67,6 @@ class DiagonalTile {
         }
       }
       x[at] = divide(x[at]);
-    }
-  }
-
-  template <int Lanes, class U>
-  __device__ __forceinline__ static U from_lane(U value, int lane) {
-    if constexpr (is_complex<U>) {
-      return U(from_lane<Lanes>(value.re, lane), from_lane<Lanes>(value.im, lane));
-    } else {
-      return __shfl_sync(~0U, value, lane, Lanes);
     }
   }
 

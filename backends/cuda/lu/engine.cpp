@@ -19,15 +19,17 @@ class CudaLuEngine final : public LuEngine<T> {
   }
 
   [[nodiscard]] lu::Widths widths(const Queue& /*queue*/) const override {
-    return {cuda::leaf_row_bytes / sizeof(T), 256, 4096};
+    // Residues pay from smaller products in single precision, so its spans are shorter.
+    constexpr Index panel = sizeof(T) == 4 ? 128 : 256;
+    return {cuda::leaf_row_bytes / sizeof(T), panel, 16 * panel};
   }
 
   [[nodiscard]] Index most_order(Index cols) const override {
     return cols <= cuda::most_vectors_solved ? cuda::longest_vector : cuda::tile_order<T>;
   }
 
-  [[nodiscard]] std::size_t scratch_bytes(Index rows) const override {
-    return plain_at + Plain::scratch_bytes(rows);
+  [[nodiscard]] std::size_t scratch_bytes(const Footprint& a) const override {
+    return plain_at + Plain::scratch_bytes(a);
   }
 
   void factor(const Queue& queue, const lu::Leaf<T>& leaf, std::byte* scratch) const override {

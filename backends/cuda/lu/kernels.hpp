@@ -19,8 +19,10 @@ inline constexpr std::size_t mailbox_bytes = 2 * most_leaf_blocks * (16 + 2 * le
 template <class T>
 void factor_leaf(const Queue& queue, const lu::Leaf<T>& leaf, std::byte* mailboxes);
 
-inline constexpr int swaps_at_once = 4096;
-inline constexpr std::size_t move_bytes = 2 * swaps_at_once * 2 * sizeof(int);
+/// As many as a block's registers hold.
+template <class T>
+inline constexpr int swaps_at_once = sizeof(T) == 4 ? 8192 : 4096;
+inline constexpr std::size_t move_bytes = 2 * swaps_at_once<float> * 2 * sizeof(int);
 
 template <class T>
 void swap_rows(const Queue& queue, const lu::Swaps<T>& swaps, int multiprocessors,

@@ -108,7 +108,7 @@ class LeafThread {
     return best.row;
   }
 
-  __device__ const __forceinline__ Pivot<T>& agree(const Mailboxes& mailboxes, int step,
+  const __device__ __forceinline__ Pivot<T>& agree(const Mailboxes& mailboxes, int step,
                                                    unsigned offered_row) const {
     Pivot<T>& pivot = board_.pivots[step % 2];
     const int lane = threadIdx.x % 32;

@@ -9,10 +9,9 @@
 #include <lockstep/dense/detail/lu/arithmetic.hpp>
 
 #include "cuda/lu/kernels.hpp"
+#include "cuda/shuffle.cuh"
 
 namespace lockstep::detail::gpu::cuda {
-
-inline constexpr unsigned whole_warp = ~0U;
 
 __device__ __forceinline__ unsigned warp_max(unsigned value) {
 #if __CUDA_ARCH__ >= 800

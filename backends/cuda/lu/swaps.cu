@@ -23,7 +23,7 @@ struct alignas(8) Move {
 template <class T>
 struct SwapJob {
   lu::Swaps<T> swaps;
-  int slots;  ///< a power of two, with room for two moves for each swap
+  int slots;  ///< a power of two: half for moves to the swaps' own rows, and half to their partners
   Move* moves;
 };
 
@@ -37,9 +37,10 @@ __device__ Move trace(const SwapJob<T>& job, int slot) {
     partners[turn] = swaps.pivots[swaps.row(turn)] - 1;
   }
   __syncthreads();
-  if (slot >= 2 * turns) return {};
-  const int to = slot < turns ? static_cast<int>(swaps.begin) + slot : partners[slot - turns];
-  if (slot >= turns && to >= swaps.begin && to < swaps.end) return {};
+  const int own = slot % (job.slots / 2);
+  if (own >= turns) return {};
+  const int to = slot == own ? static_cast<int>(swaps.begin) + own : partners[own];
+  if (slot != own && to >= swaps.begin && to < swaps.end) return {};
 
   int from = to;
   auto row = static_cast<int>(swaps.row(turns - 1));
@@ -80,32 +81,38 @@ __global__ void __launch_bounds__(few_threads)
 template <class T>
 __global__ void trace_kernel(LOCKSTEP_KERNEL_ARGUMENT SwapJob<T> job) {
   const int slot = blockIdx.x * blockDim.x + threadIdx.x;
-  job.moves[slot] = trace<swaps_at_once>(job, slot);
+  job.moves[slot] = trace<swaps_at_once<T>>(job, slot);
 }
 
 /// With thousands of moves in a column, most of each sector that is fetched gets used.
-template <class T>
+template <class T, bool IsDense>
 __global__ void __launch_bounds__(many_threads)
     many_swaps_kernel(LOCKSTEP_KERNEL_ARGUMENT SwapJob<T> job) {
-  constexpr int each = 2 * swaps_at_once / many_threads;
+  constexpr int each = swaps_at_once<T> / many_threads;
   const lu::Swaps<T>& swaps = job.swaps;
-  Move moves[each];
+  const auto turns = static_cast<int>(swaps.end - swaps.begin);
+  const auto turn_at = [](int v) { return v * many_threads + static_cast<int>(threadIdx.x); };
+  int sources[each];  // of the swaps' own rows
+  Move outward[each];
 #pragma unroll
   for (int v = 0; v < each; ++v) {
-    const int slot = v * many_threads + threadIdx.x;
-    moves[v] = slot < job.slots ? job.moves[slot] : Move{};
+    sources[v] = turn_at(v) < turns ? job.moves[turn_at(v)].from : 0;
+    outward[v] = turn_at(v) < turns ? job.moves[job.slots / 2 + turn_at(v)] : Move{};
   }
   for (Index task = blockIdx.x; task < swaps.count(); task += gridDim.x) {
-    const Matrix<T> column = swaps.a.columns(swaps.column(task), 1);
-    T values[each];
+    T* const column = &swaps.a(0, swaps.column(task));
+    const Index step = IsDense ? 1 : swaps.a.strides.row;
+    T values[2][each];
 #pragma unroll
     for (int v = 0; v < each; ++v) {
-      if (moves[v].to != moves[v].from) values[v] = column(moves[v].from, 0);
+      if (turn_at(v) < turns) values[0][v] = column[sources[v] * step];
+      if (outward[v].to != outward[v].from) values[1][v] = column[outward[v].from * step];
     }
     __syncthreads();
 #pragma unroll
     for (int v = 0; v < each; ++v) {
-      if (moves[v].to != moves[v].from) column(moves[v].to, 0) = values[v];
+      if (turn_at(v) < turns) column[(swaps.begin + turn_at(v)) * step] = values[0][v];
+      if (outward[v].to != outward[v].from) column[outward[v].to * step] = values[1][v];
     }
   }
 }
@@ -122,8 +129,9 @@ void swap_at_once(const Queue& queue, const lu::Swaps<T>& swaps, int multiproces
   } else {
     constexpr int trace_threads = 128;
     launch(queue, trace_kernel<T>, {job.slots / trace_threads, trace_threads}, job);
-    launch(queue, many_swaps_kernel<T>, {lesser(swaps.count(), 2 * multiprocessors), many_threads},
-           job);
+    launch(queue,
+           swaps.a.strides.row == 1 ? many_swaps_kernel<T, true> : many_swaps_kernel<T, false>,
+           {lesser(swaps.count(), 2 * multiprocessors), many_threads}, job);
   }
 }
 
@@ -133,8 +141,8 @@ template <class T>
 void swap_rows(const Queue& queue, const lu::Swaps<T>& swaps, int multiprocessors,
                std::byte* moves) {
   const Index turns = swaps.end - swaps.begin;
-  for (Index turn = 0; turn < turns; turn += swaps_at_once) {
-    const Index count = lesser(swaps_at_once, turns - turn);
+  for (Index turn = 0; turn < turns; turn += swaps_at_once<T>) {
+    const Index count = lesser(swaps_at_once<T>, turns - turn);
     lu::Swaps<T> part = swaps;
     part.begin = std::min(swaps.row(turn), swaps.row(turn + count - 1));
     part.end = part.begin + count;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Many small systems, each solved by one thread. Views may have any layouts, with the batch index
+// Many small systems, of order 256 at most. Views may have any layouts, with the batch index
 // first. A wrong argument throws Error before anything is written. The work is queued on `space`,
 // like a Kokkos::parallel_for.
 

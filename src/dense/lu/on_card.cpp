@@ -39,25 +39,33 @@ std::optional<Faults> visit(offload::Station& station, const Tools<T>& host, con
   const Index cap = strategies.memory > 0
                         ? usual
                         : std::max(usual, static_cast<Index>(link.memory().free / 5 * 4));
-  // For the solver's scratch and the engine's partial sums.
-  const Index reserve = (Index{128} << 20) + a.rows * Index{sizeof(T)};
+  // For the solver's scratch, the engine's partial sums, and Strassen's.
+  const bool may_fuse =
+      host.options.algorithm == Algorithm::strassen || host.options.accuracy == Accuracy::normwise;
+  const Index reserve =
+      (Index{128} << 20) + order * Index{sizeof(T)} + (may_fuse ? matrix_bytes / 3 : 0);
+  if (needed + reserve >= cap) return std::nullopt;
   const double seconds = product_seconds(*device.products, queue, a) +
-                         2 * static_cast<double>(matrix_bytes) * station.seconds_per_byte() +
+                         2 * static_cast<double>(matrix_bytes) * station.seconds_per_byte(cap) +
                          static_cast<double>(order) * column_seconds;
-  if (needed + reserve >= cap || seconds >= seconds_to_beat) return std::nullopt;
+  if (seconds >= seconds_to_beat) return std::nullopt;
 
-  std::byte* const memory = station.device_memory(needed, cap - reserve);
+  const Index most_held = std::max(needed, strategies.memory > 0 ? 0 : usual);
+  std::byte* const memory = station.device_memory(needed, most_held);
+  const std::shared_ptr<void> give_back(nullptr, [&](void* /*none*/) {
+    if (needed > usual) station.free_memory();
+  });
   Workspace for_products;
   Workspace for_solver;
   device.options.workspace = &for_products;
-  device.options.residue_workspace = lesser(cap - needed - reserve, matrix_bytes);
+  device.options.residue_workspace = std::clamp<Index>(cap - most_held - reserve, 1, matrix_bytes);
   device.scratch = &for_solver;
 
   Faults faults;
   int* const pivots_on_card = reinterpret_cast<int*>(memory + matrix_bytes);
   const auto factor = [&](const offload::Step& /*step*/) {
     const Matrix<T> image{reinterpret_cast<T*>(memory), a.rows, a.cols, box.image_strides()};
-    faults = Solver<T>(device, a.rows).factor(image, pivots_on_card);
+    faults = Solver<T>(device, image.footprint()).factor(image, pivots_on_card);
     device.engine->fetch(queue, pivots, pivots_on_card, order * sizeof(int));
   };
   const Patch all{0, 0, a.rows, a.cols};
@@ -67,7 +75,6 @@ std::optional<Faults> visit(offload::Station& station, const Tools<T>& host, con
   const int threads = host.options.threads > 0 ? host.options.threads : host.queue.threads;
   offload::run(station, {timetable, memory, factor}, strategies,
                offload::Roles::of(threads, offload::is_staged(link, box, strategies)));
-  if (needed > usual) station.free_memory();
   return faults;
 }
 
@@ -90,7 +97,8 @@ std::optional<Faults> factor_on_card(const Tools<T>& host, const Matrix<T>& a, i
     offload::Station& station = offload::Station::current(host.allocator);
     const auto turn = station.enter();
     return visit(station, host, a, pivots, to_beat);
-  } catch (const offload::Interruption&) {
+  } catch (const offload::Interruption& interruption) {
+    if (when == Offload::if_faster && !interruption.has_written) return std::nullopt;
     throw;
   } catch (const Error& error) {
     if (when == Offload::if_faster) return std::nullopt;

@@ -95,8 +95,8 @@ Refinement refine(const MixedTools<T>& tools, WorkspaceLease& memory, const Matr
   double* const sizes = norm + 1;
   double* const folds = for_folds.take(free).data;
 
-  const Solver<T> full(tools.full, n);
-  const Solver<Single> single(tools.single, n);
+  const Solver<T> full(tools.full);
+  const Solver<Single> single(tools.single, factors.footprint());
   const Queue& queue = full.queue();
   const Engine<T>& engine = *tools.full.engine;
   const Norms<T> norms(tools, queue);

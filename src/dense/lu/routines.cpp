@@ -53,7 +53,7 @@ void report(const Checks& checks, const Faults& faults) {
 template <class T>
 Faults factor_anywhere(const Tools<T>& tools, const Matrix<T>& a, int* pivots) {
   if (const auto faults = factor_on_card(tools, a, pivots)) return *faults;
-  return Solver<T>(tools, a.rows).factor(a, pivots);
+  return Solver<T>(tools, a.footprint()).factor(a, pivots);
 }
 
 }  // namespace
@@ -73,7 +73,7 @@ void trsm(const Tools<T>& tools, const TrsmLetters& letters, T alpha, const Matr
                   (from_left ? " rows" : " columns") + ", like A");
   }
   checks.memory({{"A", a.footprint()}}, {{"B", b.footprint()}});
-  Solver<T>(tools, 0).solve(from_left, under<T>(op, {a, is_lower, is_unit}), alpha, b);
+  Solver<T>(tools).solve(from_left, under<T>(op, {a, is_lower, is_unit}), alpha, b);
 }
 
 template <class T>
@@ -96,7 +96,7 @@ void getrs(const Tools<T>& tools, const char* trans, const Matrix<const T>& a,
   checks.memory({{"A", a.footprint()}, {"pivots", pivots.footprint()}}, {{"B", b.footprint()}});
   if (a.rows == 0) return;
 
-  const Solver<T> solver(tools, a.rows);
+  const Solver<T> solver(tools, a.footprint());
   std::vector<int> rows(a.rows);
   tools.engine->fetch(tools.queue, rows.data(), pivots.data, rows.size() * sizeof(int));
   for (Index i = 0; i < a.rows; ++i) {
@@ -117,7 +117,7 @@ void gesv(const Tools<T>& tools, const Matrix<T>& a, const Pivots<int>& pivots,
   check_pivots(checks, a.footprint(), pivots.footprint());
   checks.memory({}, {{"A", a.footprint()}, {"pivots", pivots.footprint()}, {"B", b.footprint()}});
   report(checks, factor_anywhere(tools, a, pivots.data));
-  Solver<T>(tools, 0).solve_factored(Op::none, a.read_only(), pivots.data, b);
+  Solver<T>(tools).solve_factored(Op::none, a.read_only(), pivots.data, b);
 }
 
 template <class T>
@@ -147,7 +147,7 @@ Refinement gesv_mixed(const MixedTools<T>& callers, const Matrix<const T>& a,
   std::byte* free = memory.data();
   const Matrix<T> factors = for_factors.take(free);
   int* const pivots = for_pivots.take(free).data;
-  const Solver<T> solver(tools.full, 0);
+  const Solver<T> solver(tools.full);
   solver.copy(factors, a);
   report(checks, factor_anywhere(tools.full, factors, pivots));
   solver.copy(x, b);

@@ -11,6 +11,7 @@ namespace lockstep::detail::lu {
 namespace {
 
 constexpr double least_shared_products = 1e6;  // fewer do not repay waking the threads
+constexpr Index most_order_in_strips = 512;    // a larger triangle is better shared in its products
 constexpr Index offloaded_span = 2048;         // narrower updates are not worth a transfer
 
 /// About half, in whole units, so that every part starts where the kernels like it to.
@@ -26,8 +27,8 @@ bool is_worth_sharing(const Lane& lane, Shape shape) {
 template <class T>
 bool gains_by_residues(const RatedEngine<T>& rated, const Queue& queue, const Product<T>& product,
                        GemmOptions options) {
-  const Index least_extent = 512;
-  const double least_gain = 85 * 0.01;
+  constexpr Index least_extent = 512;
+  constexpr double least_gain = 0.85;
   const auto [m, n, k] = product.shape;
   if (std::min({m, n, k}) < least_extent || queue.kind != Queue::Kind::gpu) return false;
   if (options.algorithm != Algorithm::automatic || !options.allow_residues) return false;
@@ -152,14 +153,15 @@ class Solver<T>::Factorisation {
 };
 
 template <class T>
-Solver<T>::Solver(const Tools<T>& tools, Index rows)
+Solver<T>::Solver(const Tools<T>& tools, const Footprint& a)
     : products_(*tools.products),
       engine_(*tools.engine),
       rescue_(tools.rescue),
       options_(tools.options),
       lane_{tools.queue, tools.allocator, tools.options.workspace},
-      engines_bytes_(round_up(static_cast<Index>(engine_.scratch_bytes(rows)), sizeof(T))),
-      scratch_(tools.scratch, tools.queue, tools.allocator, engines_bytes_ + rows * sizeof(T)) {
+      engines_bytes_(round_up(static_cast<Index>(engine_.scratch_bytes(a)), sizeof(T))),
+      scratch_(tools.scratch, tools.queue, tools.allocator,
+               engines_bytes_ + lesser(a.rows, a.cols) * sizeof(T)) {
   if (options_.threads > 0 && lane_.queue.kind == Queue::Kind::host) {
     lane_.queue.threads = options_.threads;
   }
@@ -261,7 +263,8 @@ template <class T>
 void Solver<T>::solve(const Lane& lane, const Triangle<T>& triangle, const Matrix<T>& b) const {
   const Index order = b.rows;
   const Index strip = round_up(ceil_div(b.cols, lane.queue.threads), 16);
-  if (order <= 512 && strip < b.cols && is_worth_sharing(lane, {order, b.cols, order})) {
+  if (order <= most_order_in_strips && strip < b.cols &&
+      is_worth_sharing(lane, {order, b.cols, order})) {
     return engine_.run_together(lane, ceil_div(b.cols, strip), [&](Lane own, Index task) {
       own.queue.threads = 1;
       own.is_shared = true;

@@ -29,8 +29,8 @@ Triangle<T> under(Op op, Triangle<T> triangle) {
 template <class T>
 class Solver {
  public:
-  /// It can factor and inspect matrices of so many rows, and solve with any.
-  Solver(const Tools<T>& tools, Index rows);
+  /// It can factor and inspect a matrix like `a`, and solve with any.
+  explicit Solver(const Tools<T>& tools, const Footprint& a = {});
 
   /// B = alpha inverse(triangle) B, or alpha B inverse(triangle).
   void solve(bool from_left, const Triangle<T>& triangle, T alpha, const Matrix<T>& b) const;

@@ -49,6 +49,8 @@ class Conveyor {
     while (done < std::ssize(list_) && is_complete(done)) ++done;
   }
 
+  void complete(Index transfer) { states_[transfer].missing = 0; }
+
   [[nodiscard]] bool is_begun(Index transfer) const {
     return transfer < next_ || (transfer == next_ && claimed_ > 0);
   }
@@ -84,7 +86,7 @@ class Crew {
   Finish run() {
     cpu::run_team(roles_.threads, [&](const cpu::Team& team) { work(team); });
     if (!failure_) return finish_;
-    drain();
+    wind_down();
     throw interruption();
   }
 
@@ -181,13 +183,30 @@ class Crew {
   }
 
   /// A thread that failed may have left work behind, on memory that the caller is about to free.
-  void drain() const {
-    for (const Stream stream : {Stream::compute, Stream::up, Stream::down}) {
+  /// And a tile that is half stored is lost, unless the rest of it can still be had.
+  void wind_down() {
+    const auto attempt = [](const auto& action) {
       try {
-        link_.wait(stream);
+        action();
       } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the first failure is the cause
       }
+    };
+    const auto wait_for_all = [&] {
+      for (const Stream stream : {Stream::compute, Stream::up, Stream::down})
+        attempt([&] { link_.wait(stream); });
+    };
+    wait_for_all();
+    for (Index s = 0; s < std::ssize(table_.stores); ++s) {
+      if (!stores_.is_begun(s) || stores_.is_complete(s)) continue;
+      attempt([&] {
+        const Index bytes = table_.stores[s].host.image_bytes();
+        for (Index begin = 0; begin < bytes; begin += buffer_bytes) {
+          store({s, begin, lesser(bytes - begin, buffer_bytes), true}, buffers_);
+        }
+        stores_.complete(s);
+      });
     }
+    wait_for_all();
   }
 
   [[nodiscard]] Interruption interruption() const {
@@ -201,9 +220,13 @@ class Crew {
     for (std::size_t p = 0; p < is_patch_done_.size(); ++p) {
       if (!is_patch_done_[p]) undone.push_back(assignment_.cpu_share[p]);
     }
-    const bool is_untouched = undone.size() == table_.stores.size() + is_patch_done_.size();
-    return {failure_.value_or("") + (is_untouched ? "" : "; part of the result has been written"),
-            undone, spoilt};
+    const bool has_written = undone.size() < table_.stores.size() + is_patch_done_.size();
+    Interruption result(failure_.value_or("") +
+                        (has_written ? "; part of the result has been written" : ""));
+    result.has_written = has_written;
+    result.undone = std::move(undone);
+    result.spoilt = std::move(spoilt);
+    return result;
   }
 
   const Link& link_;
@@ -230,7 +253,7 @@ class Crew {
 
 Roles Roles::of(int threads, bool stages) {
   const int team = std::max(threads, 3);
-  return {team, stages ? std::min<int>(team - 1, most_movers) : 2};
+  return {team, stages ? std::min(team - 1, most_movers) : 2};
 }
 
 bool is_staged(const Link& link, const Box& matrix, const Offload& strategies) {

@@ -18,10 +18,9 @@ namespace lockstep::detail::offload {
 /// A failure after the work has begun.
 class Interruption : public Error {
  public:
-  Interruption(const std::string& cause, std::vector<Patch> undone_patches,
-               std::vector<Patch> spoilt_patches)
-      : Error(cause), undone(std::move(undone_patches)), spoilt(std::move(spoilt_patches)) {}
+  using Error::Error;
 
+  bool has_written = false;
   std::vector<Patch> undone;  ///< of the result, which are as they were
   std::vector<Patch> spoilt;  ///< which may be half written
 };

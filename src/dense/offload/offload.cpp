@@ -33,7 +33,8 @@ std::optional<GemmInfo> multiply(const RatedEngine<T>& cpu, const Queue& queue,
     const Schedule schedule = plan(processors, product, options);
     if (!must && cpu_seconds <= schedule.device_seconds) return std::nullopt;
     return run(processors, product, options, schedule);
-  } catch (const Interruption&) {
+  } catch (const Interruption& interruption) {
+    if (!must && !interruption.has_written) return std::nullopt;
     throw;
   } catch (const Error& error) {
     if (must) throw Error(std::string("cannot offload the product: ") + error.what());

@@ -125,7 +125,7 @@ class Scheduler {
                       is_staged(link, job.c, strategies_);
     schedule.roles = Roles::of(processors_.host_queue.threads, schedule.stages);
 
-    Pace pace{station_.seconds_per_byte(), 0, item_seconds};
+    Pace pace{station_.seconds_per_byte(cap_), 0, item_seconds};
     if (schedule.stages) {
       pace.per_byte = std::max(pace.per_byte, staged_byte_seconds / schedule.roles.movers);
     } else if (!link.is_pinned(job.a.first())) {
@@ -144,9 +144,6 @@ class Scheduler {
     }
 
     schedule.timetable = best_timetable(job, tile, cap_ - schedule.engine_bytes, strategies_, pace);
-    if (schedule.timetable.steps.empty()) {
-      throw Error(std::to_string(cap_) + " bytes of the GPU's memory are too few for this product");
-    }
     schedule.device_seconds = seconds_for(schedule.timetable, pace);
 
     // A slow device needs few threads to feed it.
@@ -272,14 +269,6 @@ GemmInfo run(const Processors<T>& processors, const Product<T>& product, const G
     learn(slowness.device[schedule.stages ? 1 : 0], finish.device, schedule.device_seconds);
   }
   learn(slowness.cpu, finish.cpu, schedule.share_seconds);
-  printf(
-      "   tile %ld %ld %ld loads %zu bytes %.2f+%.2f GB pred %.1f dev %.1f cpu %.1f (%.1f) "
-      "patches %zu w %ld link %.1f\n",
-      schedule.tile.m, schedule.tile.n, schedule.tile.k, schedule.timetable.loads.size(),
-      slots * 1e-9, schedule.engine_bytes * 1e-9, schedule.device_seconds * 1e3,
-      finish.device * 1e3, finish.cpu * 1e3, schedule.share_seconds * 1e3,
-      schedule.cpu_share.size(), schedule.cpu_share.empty() ? 0 : schedule.cpu_share[0].cols,
-      1e-9 / station.seconds_per_byte());
   return info.value_or(GemmInfo{});
 }
 

@@ -12,6 +12,8 @@
 
 namespace lockstep::detail::offload {
 
+constexpr int probe_buffers = 8;  // a shorter copy would mostly measure its start
+
 Station& Station::current(const Allocator& host) {
   // Never destroyed, as a program may still multiply while it exits.
   static const auto& obstacle = *new std::string(gpu::obstacle());
@@ -53,21 +55,26 @@ std::byte* Station::buffers(int movers) {
   return static_cast<std::byte*>(pinned_.memory.get());
 }
 
-double Station::seconds_per_byte() {
-  if (seconds_per_byte_ > 0) return seconds_per_byte_;
-  constexpr int movers = 8;
-  const Index bytes = movers * buffer_bytes;
-  std::byte* const host = buffers(movers);
+double Station::seconds_per_byte(Index cap) {
+  const Index bytes = lesser(probe_buffers * buffer_bytes, cap);
+  if (bytes <= measured_bytes_) return seconds_per_byte_;
+  std::byte* const host = buffers(probe_buffers);
   std::fill_n(host, bytes, std::byte{0});
-  const std::shared_ptr<void> device = link_->allocate(bytes);
+  std::byte* const device = device_memory(bytes, cap);
   double least = std::numeric_limits<double>::infinity();
   for (int turn = 0; turn < 4; ++turn) {
     const Stopwatch watch;
-    link_->copy(Stream::up, device.get(), host, {static_cast<std::size_t>(bytes)});
+    link_->copy(Stream::up, device, host, {static_cast<std::size_t>(bytes)});
     link_->wait(Stream::up);
     least = std::min(least, watch.seconds());
   }
+  measured_bytes_ = bytes;
   return seconds_per_byte_ = least / static_cast<double>(bytes);
+}
+
+void Station::assume_seconds_per_byte(double seconds) {
+  measured_bytes_ = probe_buffers * buffer_bytes;
+  seconds_per_byte_ = seconds;
 }
 
 void Station::free_memory() {

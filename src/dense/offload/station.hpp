@@ -3,13 +3,17 @@
 #include <cstddef>
 #include <memory>
 #include <mutex>
+#include <string_view>
+#include <utility>
+
+#include <lockstep/core/detail/index.hpp>
 
 #include "dense/offload/link.hpp"
 
 namespace lockstep::detail::offload {
 
 /// Of the pinned buffer through which one thread moves pageable memory.
-#define buffer_bytes (Index{2048} << 10)
+inline constexpr Index buffer_bytes = Index{2} << 20;
 inline constexpr int most_movers = 16;
 
 /// How this machine's times have compared with the predictions.
@@ -39,9 +43,9 @@ class Station {
   std::byte* device_memory(Index bytes, Index cap);
   std::byte* buffers(int movers);
 
-  /// Of a copy from pinned memory. The first call measures it.
-  double seconds_per_byte();
-  void assume_seconds_per_byte(double seconds) { seconds_per_byte_ = seconds; }
+  /// Of a copy from pinned memory. It measures one, of as many bytes as `cap` allows.
+  double seconds_per_byte(Index cap);
+  void assume_seconds_per_byte(double seconds);
 
   void free_memory();
 
@@ -57,6 +61,7 @@ class Station {
   std::mutex mutex_;
   Held device_;
   Held pinned_;
+  Index measured_bytes_ = 0;
   double seconds_per_byte_ = 0;
   Slowness slowness_[4];
 };

@@ -8,6 +8,7 @@ namespace lockstep::detail::offload {
 namespace {
 
 constexpr Index most_steps = Index{1} << 20;
+constexpr Index most_steps_weighed = 4096;
 
 Index slot_bytes(const Box& matrix, Index rows, Index cols) {
   return round_up(matrix.resized(rows, cols).image_bytes(), WorkspaceLease::alignment);
@@ -171,10 +172,13 @@ Each slots_for(Index down, Index across, Shape counts, const Each& bytes, Index 
 }  // namespace
 
 Shape tile_for(const Job& job, Index memory) {
-  constexpr Index least_bytes = Index{4} << 20;  // on which a transfer's start-up is lost
-  const Index most_bytes = 128 << 20;            // at which products reach full speed
+  constexpr Index least_bytes = Index{4} << 20;   // on which a transfer's start-up is lost
+  constexpr Index most_bytes = Index{128} << 20;  // at which products reach full speed
+  constexpr Index tiles_in_all = 40;     // so that the first load and the last store are short
+  constexpr Index tiles_in_memory = 32;  // for a block of 4 x 4
   const Index all_bytes = slot_bytes(job, job.shape).dot({1, 1, 1});
-  const Index limit = lesser(std::clamp(all_bytes / 40, least_bytes, most_bytes), memory / 32);
+  const Index limit = lesser(std::clamp(all_bytes / tiles_in_all, least_bytes, most_bytes),
+                             memory / tiles_in_memory);
 
   Shape tile = job.shape;
   Shape parts{1, 1, 1};
@@ -184,9 +188,8 @@ Shape tile_for(const Job& job, Index memory) {
                                   [&](auto x, auto y) { return tile.*x < tile.*y; });
     parts.*longest += 1 + parts.*longest / 8;
     const Index extent = ceil_div(job.shape.*longest, parts.*longest);
-    tile.*longest = lesser(tile.*longest, round_up(extent, extent > 1024 ? 128
-                                                           : extent > 64 ? 8
-                                                                         : 1));
+    const Index granule = extent > 1024 ? 128 : extent > 64 ? 8 : 1;
+    tile.*longest = lesser(tile.*longest, round_up(extent, granule));
   }
   return tile;
 }
@@ -194,23 +197,32 @@ Shape tile_for(const Job& job, Index memory) {
 Timetable best_timetable(const Job& job, Shape tile, Index memory, const Offload& strategies,
                          const Pace& pace) {
   const Shape counts = counts_of(job.shape, tile);
-  if (counts.m * counts.n > most_steps / counts.k) return {};
-  Timetable best;
-  double least_seconds = std::numeric_limits<double>::infinity();
+  if (counts.m * counts.n > most_steps / counts.k) {
+    throw Error("so little of the GPU's memory would cut it into more than 2^20 steps");
+  }
+  std::vector<Arrangement> fitting;
   const auto consider = [&](Index down, Index across) {
     const Each slots = slots_for(down, across, counts, slot_bytes(job, tile), memory);
-    if (slots.c == 0) return;
-    Timetable table = Writer(job, tile, slots, strategies).write(down, across);
-    const double seconds = seconds_for(table, pace);
-    if (seconds > 1.002 * least_seconds) return;  // in a tie, the larger block loads less
-    least_seconds = std::min(seconds, least_seconds);
-    best = std::move(table);
+    if (slots.c > 0) fitting.push_back({down, across, slots});
   };
   consider(1, 1);
   const Index longest = strategies.reuse ? std::max(counts.m, counts.n) : 1;
   for (Index side = 2; side <= longest; side += 1 + side / 4) {
     consider(lesser(side - 1, counts.m), lesser(side, counts.n));
     consider(lesser(side, counts.m), lesser(side, counts.n));
+  }
+  if (fitting.empty())
+    throw Error("its tiles and the engine's workspace do not fit in the GPU's memory");
+  // Over many steps the ends count for nothing, and the largest block wins by loading least.
+  if (counts.m * counts.n * counts.k > most_steps_weighed) fitting = {fitting.back()};
+
+  Timetable best;
+  double least_seconds = std::numeric_limits<double>::infinity();
+  for (const auto& [down, across, slots] : fitting) {
+    Timetable table = Writer(job, tile, slots, strategies).write(down, across);
+    const double seconds = seconds_for(table, pace);
+    if (seconds <= 1.002 * least_seconds) best = std::move(table);  // and it wins ties
+    least_seconds = std::min(seconds, least_seconds);
   }
   return best;
 }

@@ -69,7 +69,7 @@ struct Pace {
 /// The largest tiles that keep the pipeline busy and leave room for reuse in `memory` bytes.
 Shape tile_for(const Job& job, Index memory);
 
-/// The fastest that fits in `memory` bytes. It has no steps if there is none.
+/// The fastest that fits in `memory` bytes. Throws Error if there is none.
 Timetable best_timetable(const Job& job, Shape tile, Index memory, const Offload& strategies,
                          const Pace& pace);
 

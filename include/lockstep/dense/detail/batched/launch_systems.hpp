@@ -16,7 +16,7 @@ void launch_factorings(const Space& space, const Factorings<T>& job) {
   const auto all = range(space, job.a.count);
   if (job.a.rows <= 4) return Kokkos::parallel_for(label, all, FactorKernel<T, 4>{job});
   if (job.a.rows <= most) return Kokkos::parallel_for(label, all, FactorKernel<T, most>{job});
-  Kokkos::parallel_for(label, all, FactorKernel<T, 0>{job});
+  if (!try_tuned(queue_of(space), job)) Kokkos::parallel_for(label, all, FactorKernel<T, 0>{job});
 }
 
 template <class Space, class T>

@@ -3,6 +3,7 @@
 // Small linear systems, each for one thread. No branch depends on the entries while a matrix is
 // factored, so the threads of a warp stay together whichever rows their pivots are in.
 
+#include <lockstep/core/detail/queue.hpp>
 #include <lockstep/dense/detail/batched/call.hpp>
 #include <lockstep/dense/detail/lu/elimination.hpp>
 
@@ -110,6 +111,10 @@ struct Factorings {
   Stored<int> pivots;
   Stored<int> faults;
 };
+
+/// Queues the batch on a back end's kernel, in which lanes share a matrix, if there is one for it.
+template <class T>
+bool try_tuned(const Queue& queue, const Factorings<T>& job);
 
 /// `Most` is 0 for any order.
 template <class T, int Most>

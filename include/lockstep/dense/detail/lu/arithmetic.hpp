@@ -62,10 +62,10 @@ struct Divisor {
   LOCKSTEP_INLINE T operator()(T x) const { return x / value; }
 };
 
-/// Smith's method, which squares nothing. The divisor is `scale` times `direction`.
+/// Smith's method, which squares nothing. The inverse is `direction` / `scale`.
 template <class Real>
 struct Divisor<Complex<Real>> {
-  Complex<Real> direction;  ///< conjugated; its larger part is 1
+  Complex<Real> direction;
   Real scale;
 
   LOCKSTEP_INLINE explicit Divisor(Complex<Real> divisor) {
@@ -73,8 +73,9 @@ struct Divisor<Complex<Real>> {
     const Real larger = is_flat ? divisor.re : divisor.im;
     const Real smaller = is_flat ? divisor.im : divisor.re;
     const Real ratio = smaller / larger;
-    direction = Complex<Real>(is_flat ? 1 : ratio, is_flat ? -ratio : -1);
-    scale = larger + smaller * ratio;
+    const Real unit = size_of(larger) > 1 ? Real(0.5) : Real(1);  // keeps sums from overflowing
+    direction = Complex<Real>(unit * (is_flat ? 1 : ratio), unit * (is_flat ? -ratio : -1));
+    scale = unit * larger + unit * smaller * ratio;
   }
   LOCKSTEP_INLINE Complex<Real> operator()(Complex<Real> x) const {
     const Complex<Real> turned = x * direction;

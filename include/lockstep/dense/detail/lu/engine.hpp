@@ -20,7 +20,7 @@ template <class T>
 using Pass = std::conditional_t<std::is_same_v<RealOf<T>, double>,
                                 PassOr<T, Fold<T>, Narrowing<T>, Correction<T>>, PassOr<T>>;
 
-/// In columns. Each is a multiple of the one before.
+/// In columns.
 struct Widths {
   Index leaf;   ///< the most that factor() takes
   Index panel;  ///< that are factored while earlier ones are still being applied
@@ -54,8 +54,8 @@ class Engine {
   /// The largest triangle that solve() takes with so many right-hand sides.
   [[nodiscard]] virtual Index most_order(Index /*cols*/) const { return 16; }
 
-  /// For a matrix of so many rows.
-  [[nodiscard]] virtual std::size_t scratch_bytes(Index /*rows*/) const {
+  /// For factoring a matrix of this shape and these strides, and for solving with any.
+  [[nodiscard]] virtual std::size_t scratch_bytes(const Footprint& /*a*/) const {
     return PivotSearch<T>::most_searchers * sizeof(typename PivotSearch<T>::Find);
   }
 
