@@ -34,10 +34,10 @@ int run_gemm(const GemmRequest& request) {
   // Matrices that do not fit on the card go through it in tiles.
   const bool offloads = machine.gpu() != nullptr && request.algorithm != "portable" &&
                         bytes > machine.gpu()->available_memory();
-  const Device& device = offloads
-                             ? machine.cpu()
-                             : chosen_device(machine, request.device, what, bytes,
-                                             lacks_kernels ? "this Kokkos has no GPU space" : "");
+  const Device& device =
+      offloads ? machine.cpu()
+               : chosen_device(machine, request.device, what, bytes,
+                               lacks_kernels ? "this Kokkos has no GPU space" : nullptr);
   HostMatrix a = files.read_a();
   HostMatrix b = files.read_b();
   HostMatrix c(type, m, n);

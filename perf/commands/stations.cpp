@@ -15,7 +15,7 @@ const Device& required_gpu(const Machine& machine) {
 }
 
 const Device& chosen_device(const Machine& machine, const std::string& choice,
-                            const std::string& what, double bytes, std::string obstacle) {
+                            const std::string& what, double bytes, const char* obstacle) {
   if (choice == "cpu") return machine.cpu();
   if (choice == "gpu") {
     const Device& gpu = required_gpu(machine);
@@ -23,11 +23,11 @@ const Device& chosen_device(const Machine& machine, const std::string& choice,
     return gpu;
   }
   if (machine.gpu() == nullptr) {
-    obstacle = machine.why_no_gpu();
+    obstacle = machine.why_no_gpu().c_str();
   } else if (bytes > machine.gpu()->available_memory()) {
     obstacle = "the matrices do not fit in its memory";
   }
-  if (obstacle.empty()) return *machine.gpu();
+  if (obstacle == nullptr) return *machine.gpu();
   std::cout << "gpu: not used (" << obstacle << "); using the CPU\n";
   return machine.cpu();
 }

@@ -22,7 +22,7 @@ const Device& required_gpu(const Machine& machine);
 /// For "cpu", "gpu", or "auto": a GPU if it has the `bytes` that `what` needs and there is no other
 /// `obstacle`. It says so if it falls back on the CPU.
 const Device& chosen_device(const Machine& machine, const std::string& choice,
-                            const std::string& what, double bytes, std::string obstacle = "");
+                            const std::string& what, double bytes, const char* obstacle = nullptr);
 
 /// Likewise, for a solver whose copies take `bytes` beside the `host_bytes` of its input.
 const Device& solving_device(const Machine& machine, const std::string& choice,

@@ -3,8 +3,7 @@
 # Usage: hpcc.sh LIBRARY FOLDER_OF_THE_REFERENCE_BLAS
 set -euo pipefail
 library=$1 blas=$2 example=/usr/share/doc/hpcc/examples/_hpccinf.txt
-command -v hpcc >/dev/null && [[ -r $example ]] ||
-  { echo "Skipped: Debian's hpcc is not installed"; exit 77; }
+[[ -r $example && -n $(command -v hpcc) ]] || { echo "Skipped: Debian's hpcc is not installed"; exit 77; }
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"

@@ -5,6 +5,7 @@
 #include <future>
 
 #include "core/heap.hpp"
+#include "dense/lu/patches.hpp"
 #include "support/errors.hpp"
 #include "support/proxies.hpp"
 #include "support/systems.hpp"
@@ -136,7 +137,7 @@ TEST_SUITE("lu") {
     const Index large = on_gpu() ? 4400 : 450;  // past a span on a GPU, and a panel on a CPU
     for (const char op : {'N', 'C'}) {
       check_solution(System<T>(random, large, large, 1, op == 'N' ? Layouts::dense : Layouts::any),
-                     all_lu_tools<T>()[0], op);
+                     tools_with<detail::EngineScalarOf<T>>(nullptr, {.threads = 4}), op);
     }
   }
 
@@ -150,6 +151,22 @@ TEST_SUITE("lu") {
                       letters, tools);
       }
       check_trsm<T>(random, 70, 250, "LUNN", tools);  // which threads share
+    }
+  }
+
+  TEST_CASE("the patches of an update cover each entry once") {
+    Random random(13);
+    for (int turn = 0; turn < 50; ++turn) {
+      const Index rows = between(random, 1, 700);
+      const Index cols = between(random, 1, 700);
+      const lu::Patches patches(rows, cols, static_cast<int>(between(random, 1, 20)));
+      std::vector<char> visits(rows * cols);
+      for (Index task = 0; task < patches.count(); ++task) {
+        const auto [row, col, height, width] = patches[task];
+        for (Index e = 0; e < height * width; ++e)
+          ++visits.at(row + e % height + (col + e / height) * rows);
+      }
+      CHECK(std::ranges::count(visits, 1) == rows * cols);
     }
   }
 

@@ -88,9 +88,8 @@ class LuEngine final : public detail::lu::Engine<T> {
         for (Index turn = 0; turn < turns; ++turn) {
           const Index row = swaps.row(turn);
           for (Index task = part.begin; task < part.end; ++task) {
-            const Index ahead = lesser(task + together, tasks.end - 1);
-            if (prefetches)
-              __builtin_prefetch(&swaps.a(swaps.pivots[row] - 1, swaps.column(ahead)), 1, 2);
+            const Index ahead = swaps.column(lesser(task + together, tasks.end - 1));
+            if (prefetches) __builtin_prefetch(&swaps.a(swaps.pivots[row] - 1, ahead), 1, 2);
             swaps.swap(row, swaps.column(task));
           }
         }

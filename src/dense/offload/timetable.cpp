@@ -214,7 +214,9 @@ Timetable best_timetable(const Job& job, Shape tile, Index memory, const Offload
   if (fitting.empty())
     throw Error("its tiles and the engine's workspace do not fit in the GPU's memory");
   // Over many steps the ends count for nothing, and the largest block wins by loading least.
-  if (counts.m * counts.n * counts.k > most_steps_weighed) fitting = {fitting.back()};
+  if (counts.m * counts.n * counts.k > most_steps_weighed) {
+    fitting.erase(fitting.begin(), fitting.end() - 1);
+  }
 
   Timetable best;
   double least_seconds = std::numeric_limits<double>::infinity();

@@ -19,7 +19,7 @@ from spack_repo.builtin.build_systems.rocm import ROCmPackage
 
 class Lockstep(CMakePackage, CudaPackage, ROCmPackage):
     """Branchy kernels and dense linear algebra for Kokkos simulation codes, with tuned CPU, CUDA
-    and HIP engines and a drop-in BLAS gemm."""
+    and HIP engines and a drop-in BLAS with gemm, trsm and LU."""
 
     # The checkout that holds this file. Spack builds its latest commit.
     git = Path(__file__).resolve().parents[5].as_uri()
