@@ -45,7 +45,7 @@ void check_solvers(const GemmOptions& options) {
                              before.exact(before.b), 40);
   };
   const auto by_gesv = [&](auto space, auto a, auto b, auto /*x*/, auto pivots) {
-    gesv(space, a, pivots, b, options);
+    gesv(space, a, b, pivots, options);
   };
   CHECK(fault_in(through_views<Entry>(before, by_gesv), before.b, 'N') == "");
 
@@ -72,7 +72,7 @@ void check_small_example(const Space& space) {
   const Matrix a(entries.data(), 2, 2);
   const Kokkos::View<int*, Space> pivots("pivots", 2);
 
-  for (const ToolEvent& event : events_during([&] { gesv(a, pivots, b); })) {
+  for (const ToolEvent& event : events_during([&] { gesv(a, b, pivots); })) {
     if (event.kind != ToolEvent::Kind::fence && event.kind != ToolEvent::Kind::region_end) {
       CHECK(event.label.starts_with("Lockstep::"));
     }

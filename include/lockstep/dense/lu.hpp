@@ -40,10 +40,11 @@ void getrs(const Space& space, const char* trans, const A& a, const Pivots& pivo
             lu::pivots_of<const int, Space>(pivots), matrix_of<T>(b));
 }
 
-/// getrf, and then getrs. If A is singular, B stays as it was.
-template <detail::ExecutionSpace Space, detail::AnyView A, detail::AnyView Pivots,
-          detail::AnyView B>
-void gesv(const Space& space, const A& a, const Pivots& pivots, const B& b,
+/// getrf and then getrs, with the arguments of KokkosLapack::gesv. If A is singular, B stays as it
+/// was.
+template <detail::ExecutionSpace Space, detail::AnyView A, detail::AnyView B,
+          detail::AnyView Pivots>
+void gesv(const Space& space, const A& a, const B& b, const Pivots& pivots,
           const GemmOptions& options = {}) {
   using namespace detail;
   using T = typename lu::Checked<Space, A, B>::type;
@@ -84,9 +85,9 @@ void getrs(const char* trans, const A& a, const Pivots& pivots, const B& b,
   lockstep::getrs(typename A::execution_space(), trans, a, pivots, b, options);
 }
 
-template <detail::AnyView A, detail::AnyView Pivots, detail::AnyView B>
-void gesv(const A& a, const Pivots& pivots, const B& b, const GemmOptions& options = {}) {
-  lockstep::gesv(typename A::execution_space(), a, pivots, b, options);
+template <detail::AnyView A, detail::AnyView B, detail::AnyView Pivots>
+void gesv(const A& a, const B& b, const Pivots& pivots, const GemmOptions& options = {}) {
+  lockstep::gesv(typename A::execution_space(), a, b, pivots, options);
 }
 
 template <detail::AnyView A, detail::AnyView B, detail::AnyView X>

@@ -35,7 +35,7 @@ void getrf_batched(const Space& space, const A& a, const Pivots& pivots, const I
 }
 
 /// getrs on each system. B has rank 3, or rank 2 for one right-hand side each. A singular system's
-/// solution holds Inf or NaN.
+/// solution is of no use.
 template <detail::ExecutionSpace Space, detail::AnyView A, detail::AnyView Pivots,
           detail::AnyView B>
 void getrs_batched(const Space& space, const char* trans, const A& a, const Pivots& pivots,
