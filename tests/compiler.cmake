@@ -26,6 +26,7 @@ endif()
 
 add_library(lockstep_misuse OBJECT EXCLUDE_FROM_ALL misuse/misuse.cpp)
 set_target_properties(lockstep_misuse PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+target_compile_options(lockstep_misuse PRIVATE $<$<CXX_COMPILER_ID:Clang>:-ferror-limit=0>)
 target_link_libraries(lockstep_misuse PRIVATE Lockstep::lockstep)
 add_test(NAME compiler.misuse
          COMMAND ${CMAKE_COMMAND} -DBUILD_DIR=${CMAKE_BINARY_DIR}
