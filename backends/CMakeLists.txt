@@ -30,6 +30,9 @@ macro(lockstep_add_cpu_kernels isa)
   if(NOT LOCKSTEP_SANITIZE)
     # Also in a parent project that builds with -O2, or that sets no build type.
     target_compile_options(lockstep_cpu_${isa} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
+  elseif(NOT "${ARGN}" STREQUAL "")
+    # These take most of the compiler's time, and the baseline's copy of the same source has them.
+    target_compile_options(lockstep_cpu_${isa} PRIVATE -fno-sanitize=pointer-overflow,null,object-size,alignment)
   endif()
 endmacro()
 
@@ -78,5 +81,6 @@ else()
   lockstep_add_objects(lockstep_gpu gpu/absent.cpp)
 endif()
 lockstep_joins_files(lockstep_gpu)
+lockstep_only_drives(lockstep_gpu)
 
 set(LOCKSTEP_OBJECTS ${objects} PARENT_SCOPE)

@@ -23,6 +23,13 @@ if(LOCKSTEP_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+# For targets whose speed the tests do not depend on. Optimising instrumented code triples its build.
+function(lockstep_only_drives)
+  foreach(target IN LISTS ARGN)
+    target_compile_options(${target} PRIVATE $<$<BOOL:${LOCKSTEP_SANITIZE}>:-O0>)
+  endforeach()
+endfunction()
+
 # For targets that instantiate flow kernels, whose SIMD width follows the compiler's flags.
 function(lockstep_compiles_flow_kernels target)
   if(LOCKSTEP_MARCH AND NOT (CMAKE_CROSSCOMPILING AND LOCKSTEP_MARCH STREQUAL "native"))

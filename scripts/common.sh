@@ -47,11 +47,18 @@ install_dependencies() {
   install_packages "${libraries[@]}"
 }
 
-# The vendor library is optional, so this never asks for a password and never fails.
+# These two are optional, so they never ask for a password and never fail.
 install_vendor_blas() {
   PATH=$PATH:/sbin ldconfig -p 2>/dev/null | grep -E 'lib(openblas|mkl_rt|blis)\.so' >/dev/null && return
   if ((EUID == 0)) && can_install; then
     install_packages libopenblas0 || say "going on without a vendor BLAS"
+  fi
+}
+
+install_mpi() {
+  command -v mpicxx >/dev/null && mpicxx -E -x c++ -include mpi.h /dev/null &>/dev/null && return
+  if ((EUID == 0)) && can_install; then
+    install_packages libopenmpi-dev openmpi-bin libscalapack-openmpi2.2 || say "going on without MPI"
   fi
 }
 

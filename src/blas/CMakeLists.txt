@@ -5,6 +5,7 @@ add_library(lockstep_blas SHARED
   call.cpp exports.cpp gemm.cpp process.cpp products.cpp refusal.cpp settings.cpp solvers.cpp)
 add_library(Lockstep::blas ALIAS lockstep_blas)
 lockstep_joins_files(lockstep_blas)
+lockstep_only_drives(lockstep_blas)
 
 add_library(lockstep_without_kokkos STATIC ${LOCKSTEP_OBJECTS})
 find_package(Threads REQUIRED)
