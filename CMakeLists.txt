@@ -7,8 +7,9 @@ project(Lockstep VERSION ${CMAKE_MATCH_1}.${CMAKE_MATCH_2}.${CMAKE_MATCH_3} LANG
 
 set(LOCKSTEP_CUDA AUTO CACHE STRING "Build the CUDA back end: ON, OFF, or AUTO if nvcc is found")
 set(LOCKSTEP_HIP AUTO CACHE STRING "Build the HIP back end: ON, OFF, or AUTO if Kokkos has HIP")
+set(LOCKSTEP_MPI AUTO CACHE STRING
+    "Build Lockstep::mpi: ON, OFF, or AUTO if this is the top-level project and MPI is found")
 option(LOCKSTEP_OPENMP "Give the CPU engine threads" ON)
-option(LOCKSTEP_MPI "Offer the target Lockstep::mpi" OFF)
 option(LOCKSTEP_INSTALL "Install Lockstep and its CMake package" ${PROJECT_IS_TOP_LEVEL})
 option(LOCKSTEP_TOOL "Build the lockstep tool" ${PROJECT_IS_TOP_LEVEL})
 option(LOCKSTEP_TESTS "Build the tests and examples; they need the tool" ${PROJECT_IS_TOP_LEVEL})
@@ -35,6 +36,7 @@ endif()
 include(cmake/Kokkos.cmake)
 include(cmake/Hip.cmake)
 include(cmake/Cuda.cmake)
+include(cmake/Mpi.cmake)
 include(cmake/Flags.cmake)
 if(LOCKSTEP_OPENMP)
   find_package(OpenMP REQUIRED COMPONENTS CXX)

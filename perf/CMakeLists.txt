@@ -8,9 +8,11 @@ add_library(lockstep_perf_plain OBJECT
   batched/workloads.cpp
   commands/compare.cpp
   commands/explain.cpp
+  commands/explain_scaling.cpp
   commands/file_product.cpp
   commands/gemm.cpp
   commands/hpl.cpp
+  commands/hpl_report.cpp
   commands/info.cpp
   commands/solve.cpp
   commands/stations.cpp
@@ -34,6 +36,9 @@ add_library(lockstep_perf_plain OBJECT
   report/result.cpp
   report/summary.cpp
   report/table.cpp
+  scaling/cards.cpp
+  scaling/forecast.cpp
+  scaling/plot.cpp
   solvers/linear_system.cpp
   solvers/residual.cpp
   solvers/workloads.cpp
@@ -45,6 +50,7 @@ add_library(lockstep_perf_plain OBJECT
   tuning/candidates.cpp
   tuning/fit.cpp
   tuning/residues.cpp
+  workloads/distributed.cpp
   workloads/exact_product.cpp
   workloads/flow.cpp
   workloads/gemm.cpp
@@ -65,6 +71,13 @@ if(LOCKSTEP_HAS_CUDA)
 else()
   target_sources(lockstep_perf_plain PRIVATE peers/no_cublas.cpp)
 endif()
+if(LOCKSTEP_HAS_MPI)
+  target_sources(lockstep_perf_plain PRIVATE peers/scalapack.cpp
+    ranks/contests.cpp ranks/hpl.cpp ranks/rates.cpp ranks/spread_matrix.cpp ranks/world.cpp)
+  target_link_libraries(lockstep_perf_plain PUBLIC MPI::MPI_CXX)
+else()
+  target_sources(lockstep_perf_plain PRIVATE ranks/no_mpi.cpp)
+endif()
 lockstep_joins_files(lockstep_perf_plain)
 
 add_library(lockstep_perf STATIC
@@ -75,7 +88,7 @@ add_library(lockstep_perf STATIC
   flow/neutrons_runners.cpp
   flow/solids_runners.cpp
   flow/synthetic_runners.cpp)
-target_link_libraries(lockstep_perf PUBLIC lockstep_perf_plain Lockstep::lockstep)
+target_link_libraries(lockstep_perf PUBLIC lockstep_perf_plain $<TARGET_NAME_IF_EXISTS:lockstep_mpi> Lockstep::lockstep)
 lockstep_compiles_flow_kernels(lockstep_perf)
 if(LOCKSTEP_SANITIZE) # otherwise timed kernels are compiled as a user's would be
   lockstep_joins_files(lockstep_perf)
@@ -91,9 +104,7 @@ endif()
 
 add_library(lockstep_main OBJECT main.cpp)
 target_link_libraries(lockstep_main PRIVATE lockstep_perf_plain CLI11::CLI11)
-if(LOCKSTEP_SANITIZE)
-  target_compile_options(lockstep_main PRIVATE -O0) # a third of the time
-endif()
+target_compile_options(lockstep_main PRIVATE -O0) # a third of the time, and it only parses
 
 add_executable(lockstep_tool $<TARGET_OBJECTS:lockstep_main>)
 set_target_properties(lockstep_tool PROPERTIES OUTPUT_NAME lockstep)

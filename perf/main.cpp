@@ -1,5 +1,6 @@
 #include <CLI/CLI.hpp>
 
+#include <cmath>
 #include <csignal>
 #include <exception>
 #include <iostream>
@@ -54,6 +55,12 @@ void declare(CLI::App& command, CompareRequest& request) {
           "The CPU's vendor library, a CBLAS shared library; of several, the fastest counts")
       ->allow_extra_args(false)
       ->type_name("FILE");
+  command
+      .add_option("--gpus", request.gpus,
+                  "Which GPUs share a product of host matrices, such as 0,1")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::Range(0, 1023));
 }
 
 void declare(CLI::App& command, GemmRequest& request) {
@@ -97,6 +104,48 @@ void declare(CLI::App& command, TuneRequest& request) {
   command.add_option("--seconds", request.seconds, "How long to measure each device (default: 30)");
 }
 
+void declare_cluster(CLI::App& command, ExplainRequest& request) {
+  ClusterRequest& cluster = request.cluster;
+  CLI::Option* const card =
+      command
+          .add_option("--card", cluster.card,
+                      "Predict for a machine of these: k20x, k40, k80 or h100")
+          ->excludes("--files", "--ops", "--algorithm", "--accuracy", "--device");
+  const auto figure = [&](const char* flag, std::optional<double>& value, const char* about) {
+    const auto keep = [&value, flag](const double& given) {
+      if (std::isnan(given) || given < 1e-3 || given > 1e6) {
+        throw CLI::ValidationError(flag, "must be from 0.001 to 1000000");
+      }
+      value = given;
+    };
+    command.add_option_function<double>(flag, keep, about)->needs(card);
+  };
+  figure("--tflops", cluster.tflops, "A GPU's rate in large products of this type");
+  figure("--memory-gb", cluster.memory_gb, "Its memory");
+  figure("--memory-gbs", cluster.memory_gbs, "That memory's bandwidth, in GB/s");
+  figure("--link-gbs", cluster.link_gbs, "From the host to a GPU");
+  figure("--host-gbs", cluster.host_gbs, "From the host to all its GPUs together");
+  figure("--network-gbs", cluster.network_gbs, "From one node to the others");
+  figure("--latency-us", cluster.latency_us, "Of a message, in microseconds");
+  const auto counted = [&](const char* flag, int& value, const char* about) {
+    command.add_option(flag, value, about)->check(CLI::Range(1, 64))->needs(card);
+  };
+  counted("--per-link", cluster.per_link, "How many GPUs share a link");
+  counted("--per-node", cluster.per_node, "How many GPUs a node has (default: 8)");
+  command.add_flag("--gpu-aware", cluster.is_gpu_aware, "Messages are not staged")->needs(card);
+  command.add_option("--gpus", request.gpus, "How many GPUs, such as 1,8,512 (default: 1 to 4096)")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::Range(1, 1 << 20))
+      ->needs(card);
+  command
+      .add_option_function<std::string>(
+          "--plot", [&](const std::string& path) { request.plot = path; },
+          "Also plot the crossover to this SVG file")
+      ->type_name("FILE")
+      ->needs(card);
+}
+
 void declare(CLI::App& command, ExplainRequest& request) {
   CLI::Option* const product =
       command.add_option("product", request.workload, "sgemm, dgemm, cgemm or zgemm");
@@ -112,6 +161,7 @@ void declare(CLI::App& command, ExplainRequest& request) {
   command.add_option("--accuracy", request.accuracy, "What auto must keep (default: entrywise)")
       ->check(CLI::IsMember({"entrywise", "normwise"}));
   declare_devices(command, request.device);
+  declare_cluster(command, request);
 }
 
 int run(int argc, char** argv) {

@@ -6,6 +6,7 @@ add_library(lockstep_plain OBJECT
   dense/batched_kernels.cpp
   dense/checks.cpp
   dense/gemm_checks.cpp
+  dense/gemm_driver.cpp
   dense/machine_profile.cpp
   dense/profile_format.cpp
   dense/residues/basis.cpp
@@ -35,22 +36,28 @@ list(APPEND LOCKSTEP_OBJECTS $<TARGET_OBJECTS:lockstep_plain>)
 # The algorithms that run threads of their own, and those above them.
 add_library(lockstep_drivers OBJECT
   dense/lu/batched_checks.cpp
+  dense/lu/checks.cpp
   dense/lu/on_card.cpp
   dense/lu/refinement.cpp
   dense/lu/routines.cpp
   dense/lu/solver.cpp
   dense/lu/tuned_tools.cpp
   dense/offload/crew.cpp
+  dense/offload/division.cpp
+  dense/offload/fleet.cpp
   dense/offload/gpu_link.cpp
   dense/offload/offload.cpp
   dense/offload/scheduler.cpp
   dense/offload/station.cpp
-  dense/offload/timetable.cpp)
+  dense/offload/timetable.cpp
+  dense/scaling/model.cpp)
 target_link_libraries(lockstep_drivers PRIVATE lockstep_internals ${LOCKSTEP_OPENMP_RUNTIME})
 if(NOT LOCKSTEP_SANITIZE)
   target_compile_options(lockstep_drivers PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O2>) # no loop is hot
 endif()
 lockstep_joins_files(lockstep_drivers)
+lockstep_only_drives(lockstep_drivers)
+set_target_properties(lockstep_drivers PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 list(APPEND LOCKSTEP_OBJECTS $<TARGET_OBJECTS:lockstep_drivers>)
 
 add_library(lockstep_instantiations OBJECT dense/batched_instantiations.cpp dense/instantiations.cpp)
@@ -73,12 +80,7 @@ endif()
 # Headers call into the library's detail, so a program is rebuilt for each version.
 set_target_properties(lockstep PROPERTIES VERSION ${PROJECT_VERSION} LINKER_LANGUAGE CXX)
 
-if(LOCKSTEP_MPI)
-  find_package(MPI REQUIRED COMPONENTS CXX)
-  add_library(lockstep_mpi INTERFACE)
-  add_library(Lockstep::mpi ALIAS lockstep_mpi)
-  target_link_libraries(lockstep_mpi INTERFACE lockstep MPI::MPI_CXX)
-  set_target_properties(lockstep_mpi PROPERTIES EXPORT_NAME mpi)
+if(LOCKSTEP_HAS_MPI)
+  add_subdirectory(mpi)
 endif()
-
 add_subdirectory(blas)

@@ -11,6 +11,7 @@ add_library(lockstep_tests_plain OBJECT
   core/workspace_test.cpp
   dense/edge_cases_test.cpp
   dense/engines_test.cpp
+  dense/fleet_test.cpp
   dense/lu_failures_test.cpp
   dense/lu_test.cpp
   dense/machine_profile_test.cpp
@@ -21,6 +22,7 @@ add_library(lockstep_tests_plain OBJECT
   dense/residue_guard_test.cpp
   dense/residues_test.cpp
   dense/routes_test.cpp
+  dense/scaling_test.cpp
   dense/strassen_test.cpp
   flow/tuner_test.cpp
   examples/examples_test.cpp
@@ -45,7 +47,7 @@ target_compile_definitions(lockstep_tests_plain PUBLIC DOCTEST_CONFIG_SUPER_FAST
 target_link_libraries(lockstep_tests_plain
   PUBLIC doctest::doctest lockstep_perf_plain PRIVATE nlohmann_json::nlohmann_json)
 
-# Apart from the flow tests, because the sanitized build does not optimise those.
+# Apart from the flow tests, which are compiled as a user's kernels would be.
 add_library(lockstep_tests_dense OBJECT
   dense/batched_huge_test.cpp
   dense/batched_test.cpp
@@ -57,6 +59,10 @@ add_library(lockstep_tests_dense OBJECT
   dense/trial_test.cpp
   support/engines.cpp)
 target_link_libraries(lockstep_tests_dense PRIVATE lockstep_tests_plain lockstep_perf)
+lockstep_only_drives(lockstep_tests_dense)
+if(LOCKSTEP_SANITIZE) # but this one holds the portable engine
+  set_source_files_properties(support/engines.cpp PROPERTIES COMPILE_OPTIONS -O1)
+endif()
 
 add_executable(lockstep_tests
   core/tools_test.cpp
@@ -108,7 +114,7 @@ set(without_kokkos_kernels
   blas blas_process command_line lu lu_failures offload refinement residue_guard residues
   solver_commands tuning)
 lockstep_add_suites(cpu "" ${on_every_device} ${without_kokkos_kernels}
-  checks files fit guard_pages machine_profile mfma overlap planner profile residue_arithmetic tuner
+  checks files fit guard_pages machine_profile mfma overlap planner profile residue_arithmetic scaling tuner
   workspace)
 lockstep_add_suites(gpu --gpu-kernels ${on_every_device})
 lockstep_add_suites(gpu --gpu ${without_kokkos_kernels})
@@ -120,6 +126,9 @@ else()
 endif()
 
 add_subdirectory(blas)
+if(LOCKSTEP_HAS_MPI)
+  add_subdirectory(mpi)
+endif()
 include(compiler.cmake)
 if(NOT LOCKSTEP_SANITIZE)
   add_subdirectory(package)

@@ -35,13 +35,16 @@ add_test(NAME compiler.misuse
 # Each public header, as the only line of a file.
 file(GLOB_RECURSE headers RELATIVE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/include/*.hpp)
 list(FILTER headers EXCLUDE REGEX /detail/)
+if(NOT LOCKSTEP_HAS_MPI)
+  list(FILTER headers EXCLUDE REGEX /mpi/)
+endif()
 add_library(lockstep_headers OBJECT EXCLUDE_FROM_ALL)
 foreach(header IN LISTS headers)
   file(CONFIGURE OUTPUT headers/${header}.cpp CONTENT "#include <${header}>\n")
   target_sources(lockstep_headers PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/headers/${header}.cpp)
 endforeach()
 set_target_properties(lockstep_headers PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-target_link_libraries(lockstep_headers PRIVATE Lockstep::lockstep)
+target_link_libraries(lockstep_headers PRIVATE Lockstep::lockstep $<TARGET_NAME_IF_EXISTS:lockstep_mpi>)
 add_test(NAME compiler.headers
          COMMAND ${CMAKE_COMMAND} --build ${CMAKE_BINARY_DIR} --target lockstep_headers --parallel 2)
 

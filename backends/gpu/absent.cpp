@@ -14,6 +14,8 @@ namespace {
 
 std::string obstacle() { return "this build has no CUDA or HIP back end"; }
 
+int device_count() { refuse(); }
+void use_device(int /*device*/) { refuse(); }
 Queue default_queue() { refuse(); }
 std::string processor_name(int /*device*/) { refuse(); }
 Queue new_stream(int /*device*/, Priority /*priority*/) { refuse(); }

@@ -32,6 +32,14 @@ std::string obstacle() {
   return none + " device (" + api::describe(status) + ")";
 }
 
+int device_count() {
+  int count = 0;
+  check(api::count_devices(&count), "count the devices");
+  return count;
+}
+
+void use_device(int device) { check(api::set_device(device), "select a device"); }
+
 Queue default_queue() {
   Queue queue{.kind = Queue::Kind::gpu};
   check(api::get_device(&queue.device), "find the current device");

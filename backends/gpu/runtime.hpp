@@ -15,6 +15,11 @@ namespace lockstep::detail::gpu {
 /// Why no GPU can be used, or nothing if one can. Only then may the other functions be called.
 std::string obstacle();
 
+int device_count();
+
+/// Makes it the calling thread's current device.
+void use_device(int device);
+
 /// The default stream of the current device.
 Queue default_queue();
 

@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "support/host_matrix.hpp"
+#include "devices/device.hpp"
+#include "scaling/cards.hpp"
 
 namespace lockstep::perf {
 
@@ -18,6 +19,7 @@ struct CompareRequest {
   Index size = 0;  ///< 0 for each workload's default
   std::optional<std::string> json;
   std::vector<std::string> blas;
+  std::vector<int> gpus;
 };
 
 struct GemmRequest {
@@ -57,6 +59,10 @@ struct ExplainRequest {
   std::string algorithm = "auto";
   std::string accuracy = "entrywise";
   std::string device = "all";
+
+  ClusterRequest cluster;  ///< if it names a card, that is explained in place of this machine
+  std::vector<int> gpus;   ///< how many; empty for a range
+  std::optional<std::string> plot;
 };
 
 int run_compare(const CompareRequest& request);
@@ -66,5 +72,7 @@ int run_hpl(const HplRequest& request);
 int run_tune(const TuneRequest& request);
 int run_explain(const ExplainRequest& request);
 int run_info();
+
+void explain_scaling(const ExplainRequest& request, const DeviceProduct& product);
 
 }  // namespace lockstep::perf

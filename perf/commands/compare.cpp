@@ -6,6 +6,7 @@
 #include "commands/commands.hpp"
 #include "commands/stations.hpp"
 #include "files/output_file.hpp"
+#include "ranks/launch.hpp"
 #include "report/json.hpp"
 #include "report/summary.hpp"
 #include "report/table.hpp"
@@ -41,6 +42,7 @@ std::vector<Workload> chosen_workloads(const CompareRequest& request) {
   std::ranges::move(residue_workloads(), std::back_inserter(workloads));
   std::ranges::move(host_gemm_workloads(), std::back_inserter(workloads));
   std::ranges::move(solver_workloads(), std::back_inserter(workloads));
+  std::ranges::move(distributed_workloads(), std::back_inserter(workloads));
   std::ranges::move(flow_workloads(), std::back_inserter(workloads));
   std::ranges::move(batched_workloads(), std::back_inserter(workloads));
 
@@ -78,7 +80,7 @@ struct Fixture {
 
 /// Lists the contests, and refuses any that is too large before the first one starts.
 std::vector<Fixture> schedule(const CompareRequest& request, const std::vector<Workload>& workloads,
-                              const std::vector<Station>& stations) {
+                              const std::vector<Station>& stations, const Seat& seat) {
   std::vector<Fixture> fixtures;
   for (const Workload& workload : workloads) {
     for (const Station& station : stations) {
@@ -86,14 +88,15 @@ std::vector<Fixture> schedule(const CompareRequest& request, const std::vector<W
       std::erase_if(variants, [&](const std::string& variant) {
         return !is_chosen(request.variants, variant) || !can_run(station, workload, variant);
       });
+      const bool on_gpu = station.device->info().is_gpu;
+      if (workload.spans_ranks && on_gpu) std::erase(variants, "vendor");
       if (variants.empty()) continue;
 
-      const bool on_gpu = station.device->info().is_gpu;
       const Index usual_size = on_gpu ? workload.gpu_size : workload.cpu_size;
       const Index size = request.size > 0 ? request.size : usual_size;
       const std::string what = workload.name + " of size " + std::to_string(size);
-      const double bytes = workload.bytes(static_cast<double>(size));
-      require_memory(what, bytes, available_host_memory(), "host");
+      const double bytes = workload.bytes(static_cast<double>(size)) / seat.ranks;
+      require_memory(what, bytes * seat.on_node, available_host_memory(), "host");
       if (on_gpu) require_memory(what, bytes, station.device->available_memory(), "GPU");
       for (const std::string& input :
            workload.inputs_at ? workload.inputs_at(size) : workload.inputs) {
@@ -122,14 +125,11 @@ void keep_inputs(std::vector<Fixture>& fixtures, const Names& beginnings) {
   });
 }
 
-}  // namespace
-
-int run_compare(const CompareRequest& request) {
-  const std::vector<Workload> workloads = chosen_workloads(request);
-  if (request.json) check_output(*request.json);
-  const Machine machine(request.device != "cpu");
+int compare(const CompareRequest& request, const std::vector<Workload>& workloads,
+            const Seat& seat) {
+  const Machine machine(request.device != "cpu", seat.gpu);
   const std::vector<Station> stations = stations_of(machine, request.device, request.blas);
-  std::vector<Fixture> fixtures = schedule(request, workloads, stations);
+  std::vector<Fixture> fixtures = schedule(request, workloads, stations, seat);
   keep_inputs(fixtures, request.inputs);
   const MachineFacts facts = facts_of(machine, stations);
   print_machine(std::cout, facts);
@@ -140,8 +140,8 @@ int run_compare(const CompareRequest& request) {
   int wrong = 0;
   for (const auto& [workload, station, input, size, variants] : fixtures) {
     progress.begin(workload->name + " on " + station->device->info().kind() + ", " + input);
-    contests.push_back(
-        workload->run({*station->device, station->peer, input, size, variants, progress}));
+    contests.push_back(workload->run(
+        {*station->device, station->peer, input, size, variants, progress, request.gpus}));
     progress.end();
     print_contest(std::cout, contests.back());
     if (workload->inputs_at) of_suites.push_back(contests.back());
@@ -149,11 +149,26 @@ int run_compare(const CompareRequest& request) {
   }
   print_summary(std::cout, of_suites);
 
-  if (request.json) {
+  if (request.json && seat.rank == 0) {
     write_output(*request.json, [&](std::ostream& out) { write_json(out, facts, contests); });
   }
   if (wrong > 0) std::cerr << "lockstep: results that failed their check: " << wrong << '\n';
   return wrong > 0 ? 1 : 0;
+}
+
+}  // namespace
+
+int run_compare(const CompareRequest& request) {
+  const std::vector<Workload> workloads = chosen_workloads(request);
+  const auto on_each = [&](const Seat& seat) {
+    if (request.json && seat.rank == 0) check_output(*request.json);
+    return compare(request, workloads, seat);
+  };
+  if (std::ranges::none_of(workloads, &Workload::spans_ranks)) return on_each({});
+  if (!std::ranges::all_of(workloads, &Workload::spans_ranks)) {
+    throw InputError("pdgemm and pdgetrf run over MPI; compare the other workloads separately");
+  }
+  return on_all_ranks(request.device != "cpu", on_each);
 }
 
 }  // namespace lockstep::perf

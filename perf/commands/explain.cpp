@@ -170,7 +170,11 @@ int run_explain(const ExplainRequest& request) {
   const GemmOptions options{
       .algorithm = algorithms().at(request.algorithm),
       .accuracy = request.accuracy == "normwise" ? Accuracy::normwise : Accuracy::entrywise};
-  (request.files.empty() ? explain_shape : explain_files)(request, options);
+  if (!request.cluster.card.empty()) {
+    explain_scaling(request, imagined_product(request));
+  } else {
+    (request.files.empty() ? explain_shape : explain_files)(request, options);
+  }
   return 0;
 }
 

@@ -100,8 +100,9 @@ int run_solve(const SolveRequest& request) {
             << " on the " << device.info().kind() << " in " << with_prefix(seconds, "s") << '\n'
             << std::setprecision(3) << "residual: ||Ax-b|| = " << residual.norm << ", which is "
             << residual.relative << " of ||A|| ||x|| + ||b||";
-  if (right.cols > 1)
+  if (right.cols > 1) {
     std::cout << ", in the worst of " << std::min(right.cols, most_columns_checked) << " columns";
+  }
   std::cout << '\n';
   if (!(condition * type.unit_roundoff() < 0.01)) {
     std::cerr << std::setprecision(2)

@@ -36,8 +36,9 @@ const Device& solving_device(const Machine& machine, const std::string& choice,
                              const std::string& what, double host_bytes, double bytes) {
   require_memory(what, host_bytes, available_host_memory(), "host");
   const Device& device = chosen_device(machine, choice, what, bytes);
-  if (!device.info().is_gpu)
+  if (!device.info().is_gpu) {
     require_memory(what, host_bytes + bytes, available_host_memory(), "host");
+  }
   return device;
 }
 

@@ -16,11 +16,13 @@ std::string gpu_obstacle() {
 }
 
 #if KOKKOS_VERSION >= 30700
-Kokkos::InitializationSettings settings() {
-  return Kokkos::InitializationSettings().set_disable_warnings(true);
+Kokkos::InitializationSettings settings(int gpu = -1) {
+  Kokkos::InitializationSettings result;
+  if (gpu >= 0) result.set_device_id(gpu);
+  return result.set_disable_warnings(true);
 }
 #else
-Kokkos::InitArguments settings() { return {}; }
+Kokkos::InitArguments settings(int gpu = -1) { return {-1, -1, gpu}; }
 #endif
 
 #if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
@@ -48,10 +50,11 @@ void stop_host_spaces() { Kokkos::finalize(); }
 
 }  // namespace
 
-Machine::Machine(bool wants_gpu)
-    : why_no_gpu_(wants_gpu ? gpu_obstacle() : "only the CPU was asked for") {
+Machine::Machine(bool wants_gpu, int gpu) {
+  if (gpu >= 0) detail::gpu::use_device(gpu);
+  why_no_gpu_ = wants_gpu ? gpu_obstacle() : "only the CPU was asked for";
   if (why_no_gpu_.empty()) {
-    Kokkos::initialize(settings());
+    Kokkos::initialize(settings(gpu));
     if constexpr (kokkos_has_gpu) {
       gpu_ = std::make_unique<KokkosDevice<Kokkos::DefaultExecutionSpace>>();
     } else {

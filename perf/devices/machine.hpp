@@ -10,8 +10,8 @@ namespace lockstep::perf {
 /// Starts Kokkos for as long as it lives, and offers the devices. A process can have only one.
 class Machine {
  public:
-  /// Without `wants_gpu`, it leaves any GPU alone.
-  explicit Machine(bool wants_gpu);
+  /// Without `wants_gpu`, it leaves any GPU alone. A negative `gpu` is the default one.
+  explicit Machine(bool wants_gpu, int gpu = -1);
   Machine(const Machine&) = delete;
   Machine& operator=(const Machine&) = delete;
   ~Machine();

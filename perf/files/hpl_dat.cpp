@@ -47,8 +47,9 @@ class HplLines {
   [[nodiscard]] Index at_least(std::string_view word, const char* what, Index least) const {
     if (word.ends_with(',')) word.remove_suffix(1);  // as HPL's atoi lets pass
     const Index value = lines_.count(word, what);
-    if (value < least)
+    if (value < least) {
       lines_.fail(std::string(what) + " must be at least " + std::to_string(least));
+    }
     return value;
   }
 
@@ -63,11 +64,11 @@ HplInput read_hpl_dat(const std::string& path) {
   lines.count("the output device", 0);
   HplInput input{lines.list("N", lines.count("the number of sizes", 1), 0)};
   input.blocks = lines.list("NB", lines.count("the number of NBs", 1), 1);
-  lines.count("PMAP", 0);
+  input.is_column_major = lines.count("PMAP", 0) == 1;
   const Index grids = lines.count("the number of grids", 1);
   const std::vector<Index> heights = lines.list("P", grids, 1);
   const std::vector<Index> widths = lines.list("Q", grids, 1);
-  for (Index g = 0; g < grids; ++g) input.grids.emplace_back(heights[g], widths[g]);
+  for (Index g = 0; g < grids; ++g) input.grids.push_back({heights[g], widths[g]});
   input.threshold = lines.threshold();
   return input;
 }

@@ -1,18 +1,23 @@
 #pragma once
 
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "support/host_matrix.hpp"
 
 namespace lockstep::perf {
 
+struct HplGrid {
+  Index rows;  ///< P
+  Index cols;  ///< Q
+};
+
 /// The first 13 lines of HPL's input file. The rest tunes HPL's own algorithm.
 struct HplInput {
   std::vector<Index> sizes;
   std::vector<Index> blocks = {};
-  std::vector<std::pair<Index, Index>> grids = {};  ///< P and Q
+  std::vector<HplGrid> grids = {};
+  bool is_column_major = false;  ///< PMAP
   double threshold = 16;
 };
 

@@ -49,8 +49,9 @@ std::string significant_digits(std::string_view number) {
 
 std::ifstream open_input(const std::string& path, const char* kind) {
   std::error_code unknown;
-  if (std::filesystem::is_directory(path, unknown))
+  if (std::filesystem::is_directory(path, unknown)) {
     throw InputError(path + ": this is a folder, not " + kind);
+  }
   std::ifstream in(path, std::ios::binary);
   if (!in) throw InputError(path + ": cannot open: " + std::strerror(errno));
   return in;

@@ -78,7 +78,7 @@ std::optional<Peer> peer_of(const SharedLibrary& library, const std::string& fil
   const Cblas cblas(library);
   if (!cblas.complete()) return std::nullopt;
   use_all_cores(library);
-  Peer peer{describe(library, file), cblas};
+  Peer peer{.name = describe(library, file), .multiply = cblas, .file = file};
   using Getrf = void(const int*, const int*, void*, const int*, int*, int*);
   if (library.find<Getrf>("dgetrf_") == nullptr) return peer;
   peer.factor = [library](ScalarType type, Index order, void* a, int* pivots) {

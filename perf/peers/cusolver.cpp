@@ -14,8 +14,9 @@ namespace lockstep::perf {
 namespace {
 
 void check_cusolver(int status) {
-  if (status != 0)
+  if (status != 0) {
     throw std::runtime_error("cuSOLVER failed with status " + std::to_string(status));
+  }
 }
 
 /// Its handle and workspace are made when they are first needed, and kept for the timed calls.

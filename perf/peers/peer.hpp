@@ -27,6 +27,7 @@ struct Peer {
   /// getrf of a dense matrix of order n. It is empty if there is no such routine.
   std::function<void(ScalarType type, Index n, void* a, int* pivots)> factor = {};
   std::string solver_name = name;
+  std::string file = {};  ///< of a CPU's library
 
   std::vector<Peer> rivals = {};  ///< more libraries; for each product the fastest counts
 };

@@ -38,6 +38,7 @@ Json describe(const Contest& contest, const Result& result) {
             {"engine", result.engine},
             {"strassen_depth", result.strassen_depth}};
   if (result.moduli > 0) json["moduli"] = result.moduli;
+  if (result.predicted_seconds > 0) json["predicted_seconds"] = result.predicted_seconds;
   return json;
 }
 

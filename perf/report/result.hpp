@@ -30,6 +30,7 @@ struct Result {
   Seconds seconds = {};
   Verdict verdict = {};
   int moduli = 0;
+  double predicted_seconds = 0;  ///< by a model, where there is one
 };
 
 /// The variants of one workload, on one input and one device.

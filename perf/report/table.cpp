@@ -73,6 +73,9 @@ void print_contest(std::ostream& out, const Contest& contest) {
     std::string engine = result.engine;
     if (result.strassen_depth > 0) engine += ", depth " + std::to_string(result.strassen_depth);
     if (result.moduli > 0) engine += ", " + std::to_string(result.moduli) + " moduli";
+    if (result.predicted_seconds > 0) {
+      engine += ", predicted " + with_prefix(result.predicted_seconds, "s");
+    }
     if (!result.verdict.ok) engine += "  WRONG";
     print_row(out, {result.variant, with_prefix(result.seconds.median, "s"),
                     with_prefix(contest.work / result.seconds.median, contest.unit + "/s"),

@@ -51,6 +51,17 @@ void raise_to(long double& most, long double value) {
 
 }  // namespace
 
+Residual Residual::of(long double of_residual, long double of_a, long double of_x, long double of_b,
+                      Index order, ScalarType type) {
+  const auto ratio = [](long double above, long double below) {
+    return static_cast<double>(above == 0 ? 0 : above / below);
+  };
+  const double relative = ratio(of_residual, of_a * of_x + of_b);
+  return {static_cast<double>(of_residual), relative,
+          ratio(relative, type.unit_roundoff() * static_cast<double>(order)),
+          ratio(of_a * of_x, of_b)};
+}
+
 Residual residual_of(const HostMatrix& a, const HostMatrix& x, const HostMatrix& b, Index column) {
   std::vector<RowSums> sums(a.rows());
   a.type().visit([&]<class T>(T) { add_up_rows<T>(a, x, column, sums); });
@@ -66,13 +77,7 @@ Residual residual_of(const HostMatrix& a, const HostMatrix& x, const HostMatrix&
     raise_to(of_x, std::abs(x.get(i, column)));
     raise_to(of_b, std::abs(wanted));
   }
-  const auto ratio = [](long double above, long double below) {
-    return static_cast<double>(above == 0 ? 0 : above / below);
-  };
-  const double relative = ratio(of_residual, of_a * of_x + of_b);
-  return {static_cast<double>(of_residual), relative,
-          ratio(relative, a.type().unit_roundoff() * static_cast<double>(a.rows())),
-          ratio(of_a * of_x, of_b)};
+  return Residual::of(of_residual, of_a, of_x, of_b, a.rows(), a.type());
 }
 
 }  // namespace lockstep::perf

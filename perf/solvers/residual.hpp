@@ -12,6 +12,10 @@ struct Residual {
   double relative = 0;  ///< over ||A|| ||x|| + ||b||: the backward error
   double scaled = 0;    ///< that over n units of roundoff, as HPL has it
   double growth = 0;    ///< ||A|| ||x|| / ||b||, which the condition number is at least
+
+  /// From the norms.
+  static Residual of(long double of_residual, long double of_a, long double of_x, long double of_b,
+                     Index order, ScalarType type);
 };
 
 /// By plain loops in long double, which share nothing with the solvers.

@@ -21,6 +21,7 @@ namespace {
 
 namespace fs = std::filesystem;
 constexpr double unlimited = std::numeric_limits<double>::infinity();
+int most_threads = std::numeric_limits<int>::max();
 
 /// The rest of the first line that starts with `key`.
 std::optional<std::string> field(const fs::path& file, std::string_view key) {
@@ -62,7 +63,9 @@ double ulimit_headroom(decltype(RLIMIT_AS) resource, std::string_view usage) {
 
 std::string processor_name() { return cpu::processor_name(); }
 
-int host_threads() { return cpu::available_threads(); }
+int host_threads() { return std::min(cpu::available_threads(), most_threads); }
+
+void limit_host_threads(int most) { most_threads = std::max(most, 1); }
 
 double available_host_memory() {
   const auto installed = static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));

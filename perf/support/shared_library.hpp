@@ -9,8 +9,8 @@ namespace lockstep::perf {
 /// A library that the tool can do without. It stays loaded, as its threads may outlive any scope.
 class SharedLibrary {
  public:
-  explicit SharedLibrary(const std::string& name)
-      : handle_(dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL)),
+  explicit SharedLibrary(const std::string& name, int scope = RTLD_LOCAL)
+      : handle_(dlopen(name.c_str(), RTLD_NOW | scope)),
         error_(handle_ != nullptr ? "" : dlerror()) {}
 
   [[nodiscard]] bool loaded() const { return handle_ != nullptr; }

@@ -29,10 +29,11 @@ double seconds_of(const std::function<void()>& run) {
 }
 
 void Sampler::take_turn(const std::function<void()>& run, double pace,
-                        const std::function<void()>& prepare) {
+                        const std::function<void()>& prepare, double (*agree)(double)) {
   const auto sample = [&] {
     if (prepare) prepare();
-    return seconds_of(run);
+    const double seconds = seconds_of(run);
+    return agree != nullptr ? agree(seconds) : seconds;
   };
   if (samples_.empty() || samples_.back() < long_run_seconds) {
     double spent = 0;

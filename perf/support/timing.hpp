@@ -23,9 +23,11 @@ class Sampler {
   static constexpr int turns = 5;
 
   /// Warms up, then takes samples. `run` must wait for its work. `pace` scales both times.
-  /// `prepare` comes before each run, and is not timed.
+  /// `prepare` comes before each run, and is not timed. Ranks that sample together `agree` on each
+  /// time, so that they take as many.
   void take_turn(const std::function<void()>& run, double pace,
-                 const std::function<void()>& prepare = {});
+                 const std::function<void()>& prepare = {},
+                 double (*agree)(double seconds) = nullptr);
 
   /// A variant that takes many seconds makes do with three samples.
   [[nodiscard]] bool has_enough() const;

@@ -23,12 +23,12 @@ const std::map<std::string, bool Offload::*> switched_off{{"no-reuse", &Offload:
                                                           {"no-staging", &Offload::staging},
                                                           {"no-cpu-share", &Offload::cpu_share}};
 
-GemmInfo multiply_offloaded(const DeviceProduct& product, const Offload& offload) {
+GemmInfo multiply_offloaded(const DeviceProduct& product, const GemmOptions& options) {
   const detail::Queue queue{.kind = detail::Queue::Kind::host, .threads = host_threads()};
   return product.type.visit([&]<class Number>(Number) {
     using T = detail::EngineScalarOf<Number>;
     return detail::run_gemm(detail::best_engine<T>(queue), queue, detail::heap, product.call<T>(),
-                            {.offload = offload})
+                            options)
         .info;
   });
 }
@@ -62,9 +62,10 @@ Contest run_on_host(const std::string& name, ScalarType type, Trial trial) {
     if (std::ranges::count(held, nullptr) > 0) throw std::runtime_error("cannot pin the matrices");
   }
   DeviceProduct on_card = on_host;
-  if (races("vendor"))
+  if (races("vendor")) {
     std::ranges::move(trial.device.place(on_card, a, b, c), std::back_inserter(held));
-  const Index block = races("vendor-host") ? fastest_block(*trial.peer, on_host) : 0;
+  }
+  const Index block = trial.peer && races("vendor-host") ? fastest_block(*trial.peer, on_host) : 0;
   const std::string blocked = "cuBLASXt, blocks of " + std::to_string(block);
   const std::size_t cap =
       trial.input.ends_with("capped") ? std::max(c.bytes().size() / 2, std::size_t{1} << 20) : 0;
@@ -84,13 +85,19 @@ Contest run_on_host(const std::string& name, ScalarType type, Trial trial) {
       trial.peer->multiply_on_host(on_host, block);
       return {blocked};
     }
-    Offload offload{.when = Offload::always, .memory = cap};
-    if (switched_off.contains(variant)) offload.*switched_off.at(variant) = false;
-    return {multiply_offloaded(on_host, offload).engine};
+    GemmOptions options{
+        .offload = {.when = Offload::always, .memory = cap, .devices = GpuList(trial.gpus)}};
+    if (switched_off.contains(variant)) {
+      options.offload.*switched_off.at(variant) = false;
+    } else {
+      options.algorithm = algorithms().at(variant);
+    }
+    const GemmInfo info = multiply_offloaded(on_host, options);
+    return {info.engine, info.strassen_depth};
   };
-  const auto judge = [&](const Means& /*means*/) {
+  const auto judge = [&](const Means& means) {
     if (is_on_card) trial.device.download(c, on_card.c);
-    return check(c, 0);
+    return check(c, means.strassen_depth);
   };
   return {name,
           trial.input,
@@ -112,8 +119,8 @@ std::vector<Workload> host_gemm_workloads() {
     workloads.push_back(
         {.name = name,
          .inputs = {"pinned-whole", "pinned-capped", "pageable-whole", "pageable-capped"},
-         .variants = {"auto", "no-reuse", "no-prefetch", "no-streams", "no-staging", "no-cpu-share",
-                      "vendor-host", "vendor"},
+         .variants = {"auto", "tiled", "strassen", "no-reuse", "no-prefetch", "no-streams",
+                      "no-staging", "no-cpu-share", "vendor-host", "vendor"},
          .kokkos_variants = {},
          .cpu_size = 0,
          .gpu_size = 8192,

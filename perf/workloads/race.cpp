@@ -17,7 +17,8 @@ std::vector<Result> race(const Trial& trial, const Rules& rules) {
                           std::to_string(Sampler::turns));
       Means means;
       if (rules.before_turn) rules.before_turn(variant);
-      samplers[v].take_turn([&] { means = rules.run(variant); }, rules.pace, rules.before_run);
+      samplers[v].take_turn([&] { means = rules.run(variant); }, rules.pace, rules.before_run,
+                            rules.agree);
 
       Verdict verdict = rules.check(means);
       verdict.add(results[v].verdict.error, results[v].verdict.ok);

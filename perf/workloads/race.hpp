@@ -29,6 +29,7 @@ struct Rules {
   std::function<Means(const std::string& variant)> run;
   std::function<Verdict(const Means&)> check;  ///< of a turn's last run
   double pace = 1;                             ///< scales the length of a turn
+  double (*agree)(double seconds) = nullptr;   ///< between ranks
 };
 
 /// Times a trial's variants in turns, and checks what each turn's timed runs have written.

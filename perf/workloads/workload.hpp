@@ -20,6 +20,7 @@ struct Trial {
   Index size;
   std::vector<std::string> variants;
   const Progress& progress;
+  std::vector<int> gpus = {};  ///< for host matrices; none is the current one
 };
 
 struct Workload {
@@ -32,6 +33,7 @@ struct Workload {
   std::function<double(double size)> bytes;  ///< of memory, on the host and again on a GPU
   std::function<Contest(const Trial&)> run;
   bool by_default = true;
+  bool spans_ranks = false;  ///< then `bytes` are those of all together
 
   /// For a suite, whose inputs follow the size. Its contests are summed up at the end.
   std::function<std::vector<std::string>(Index size)> inputs_at = {};
@@ -41,6 +43,7 @@ std::vector<Workload> gemm_workloads();
 std::vector<Workload> residue_workloads();
 std::vector<Workload> host_gemm_workloads();
 std::vector<Workload> solver_workloads();
+std::vector<Workload> distributed_workloads();
 std::vector<Workload> flow_workloads();
 std::vector<Workload> batched_workloads();
 

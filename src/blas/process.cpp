@@ -70,8 +70,9 @@ bool is_forked() { return forked; }
 GemmOptions allowed_options() {
   GemmOptions options = settings().options;
   if (!forked) return options;
-  if (options.offload.when == Offload::always)
+  if (options.offload.when == Offload::always) {
     give_up_gpu(Error("this process is the child of a fork"), false);
+  }
   options.offload.when = Offload::never;
   return options;
 }

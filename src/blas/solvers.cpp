@@ -56,8 +56,9 @@ void solve(const Routine& routine, Index m, Index n, const Work& work) {
 template <class T>
 int factor(lu::Tools<T>& tools, const Matrix<T>& a, int* pivots) {
   try {
-    if (const auto faults = lu::factor_on_card(tools, a, pivots))
+    if (const auto faults = lu::factor_on_card(tools, a, pivots)) {
       return static_cast<int>(faults->zero);
+    }
   } catch (const Error& failure) {
     give_up_gpu(failure, true);
     tools.options.offload.when = Offload::never;

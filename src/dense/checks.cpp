@@ -33,8 +33,9 @@ int Checks::choice(const char* argument, const char* text, std::string_view lett
 void Checks::memory(std::initializer_list<Named> read, std::initializer_list<Named> written) const {
   for (const auto& list : {read, written}) {
     for (const auto& [name, array] : list) {
-      if (array.data != nullptr || array.rows == 0 || array.cols == 0 || array.layers == 0)
+      if (array.data != nullptr || array.rows == 0 || array.cols == 0 || array.layers == 0) {
         continue;
+      }
       refuse(std::string(name) + " is " + dimensions(array.rows, array.cols) +
              " but has no memory");
     }
@@ -55,6 +56,23 @@ void Checks::memory(std::initializer_list<Named> read, std::initializer_list<Nam
     for (const Named& other : read) keep_apart(other);
     for (const Named* other = written.begin(); other != &each; ++other) keep_apart(*other);
   }
+}
+
+Shape Checks::product(Op op_a, Op op_b, const Footprint& a, const Footprint& b,
+                      const Footprint& c) const {
+  const Index m = op_a == Op::none ? a.rows : a.cols;
+  const Index k = op_a == Op::none ? a.cols : a.rows;
+  const Index b_rows = op_b == Op::none ? b.rows : b.cols;
+  const Index n = op_b == Op::none ? b.cols : b.rows;
+  if (b_rows != k) {
+    refuse("op(A) is " + dimensions(m, k) + " and op(B) is " + dimensions(b_rows, n) +
+           "; op(B) must have " + to_string(k) + " rows");
+  }
+  if (c.rows != m || c.cols != n) {
+    refuse("C is " + dimensions(c.rows, c.cols) + "; it must be " + dimensions(m, n) +
+           ", like op(A) * op(B)");
+  }
+  return {m, n, k};
 }
 
 void Checks::square(const Footprint& a) const {
@@ -78,6 +96,15 @@ void Checks::options(const GemmOptions& options) const {
   if (offload.memory > 0 && offload.memory < least_offload_memory) {
     refuse("offload.memory is " + to_string(offload.memory) + " bytes; it must be at least " +
            to_string(least_offload_memory) + ", or 0 to let the library choose");
+  }
+  if (offload.devices.size() > GpuList::most) {
+    refuse("offload.devices has " + to_string(offload.devices.size()) +
+           " entries; it may have at most " + to_string(GpuList::most));
+  }
+  for (const int device : offload.devices.numbers()) {
+    if (device < 0) {
+      refuse("offload.devices names GPU " + to_string(device) + "; they count from 0");
+    }
   }
   if (offload.when != Offload::never && options.algorithm == Algorithm::portable) {
     refuse("the portable algorithm runs on the execution space, and cannot be offloaded");

@@ -31,6 +31,10 @@ class Checks {
   /// That all have memory, and that no entry which is written has a second name.
   void memory(std::initializer_list<Named> read, std::initializer_list<Named> written) const;
 
+  /// That the extents fit each other.
+  Shape product(Op op_a, Op op_b, const Footprint& a, const Footprint& b,  // NOLINT(*-nodiscard)
+                const Footprint& c) const;
+
   void square(const Footprint& a) const;
   void options(const GemmOptions& options) const;
 

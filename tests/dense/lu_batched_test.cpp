@@ -21,15 +21,16 @@ std::vector<int> solve_as_batch(std::vector<System<T>>& systems, char op, bool i
   const Index to_next = is_interleaved ? 1 : size;
   const Index spread = is_interleaved ? count : 1;
   std::vector<T> all(count * size);
-  for (Index e = 0; e < count * size; ++e)
+  for (Index e = 0; e < count * size; ++e) {
     all[e / size * to_next + e % size * spread] = systems[e / size].buffer[e % size];
+  }
 
   std::vector<int> infos;
   on_test_space([&]<class Space>(const Space& usual) {
     const Space space = new_instance(usual);
     const auto* const reals = reinterpret_cast<const Real*>(all.data());
-    const auto copy =
-        to_view(space, std::vector<Real>(reals, reals + all.size() * sizeof(T) / sizeof(Real)));
+    constexpr std::size_t parts = std::is_floating_point_v<T> ? 1 : 2;
+    const auto copy = to_view(space, std::vector<Real>(reals, reals + all.size() * parts));
     const auto view = [&](const Placement& at) {
       return view_in<T, Space>(copy.data(),
                                {at.offset * spread,
@@ -47,8 +48,9 @@ std::vector<int> solve_as_batch(std::vector<System<T>>& systems, char op, bool i
 
     infos = to_vector(space, info);
     std::ranges::copy(to_vector(space, copy), reinterpret_cast<Real*>(all.data()));
-    for (Index e = 0; e < count * size; ++e)
+    for (Index e = 0; e < count * size; ++e) {
       systems[e / size].buffer[e % size] = all[e / size * to_next + e % size * spread];
+    }
     const std::vector<int> rows = to_vector(space, flat);
     for (Index s = 0; s < count; ++s) {
       std::copy_n(reinterpret_cast<const char*>(rows.data() + s * n), n * sizeof(int),

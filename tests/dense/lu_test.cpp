@@ -84,7 +84,7 @@ void check_trsm(Random& random, Index order, Index sides, const std::string& let
   System<T> after = before;
   in_device_memory(after.buffer, [&](void* base) {
     const auto b = after.at(base, after.b);
-    lu::trsm(tools, {&letters[0], &letters[1], &letters[2], &letters[3]},
+    lu::trsm(tools, {letters.data(), &letters[1], &letters[2], &letters[3]},
              *reinterpret_cast<const detail::EngineScalarOf<T>*>(&alpha),
              after.at(base, after.a).read_only(), from_left ? b : b.transposed());
   });
@@ -163,8 +163,9 @@ TEST_SUITE("lu") {
       std::vector<char> visits(rows * cols);
       for (Index task = 0; task < patches.count(); ++task) {
         const auto [row, col, height, width] = patches[task];
-        for (Index e = 0; e < height * width; ++e)
+        for (Index e = 0; e < height * width; ++e) {
           ++visits.at(row + e % height + (col + e / height) * rows);
+        }
       }
       CHECK(std::ranges::count(visits, 1) == rows * cols);
     }
@@ -245,8 +246,9 @@ TEST_SUITE("lu") {
     for (const auto& tools : all_lu_tools<T>()) {
       for (const Index column : {1, 37, 70}) {
         System<T> system(random, 70, 70, 2);
-        for (Index i = 0; i < 70; ++i)
+        for (Index i = 0; i < 70; ++i) {
           system(system.a, i, column - 1) = system(system.a, i, 69) = 0;
+        }
         check_factors(system, tools, column);
 
         const System<T> before = system;

@@ -44,20 +44,22 @@ void check_solvers(const GemmOptions& options) {
     return fault_of_solution(before.exact(before.a).under(op), after.exact(x),
                              before.exact(before.b), 40);
   };
-  const auto by_gesv = [&](auto space, auto a, auto b, auto /*x*/, auto pivots) {
-    gesv(space, a, b, pivots, options);
-  };
+  const auto by_gesv = [&](const auto& space, const auto& a, const auto& b, const auto& /*x*/,
+                           const auto& pivots) { gesv(space, a, b, pivots, options); };
   CHECK(fault_in(through_views<Entry>(before, by_gesv), before.b, 'N') == "");
 
-  const auto by_parts = [&](auto space, auto a, auto b, auto /*x*/, auto pivots) {
+  const auto by_parts = [&](const auto& space, const auto& a, const auto& b, const auto& /*x*/,
+                            const auto& pivots) {
     getrf(space, a, pivots, options);
-    for (int j = 0; j < 3; ++j)
+    for (int j = 0; j < 3; ++j) {
       getrs(space, "C", a, pivots, Kokkos::subview(b, Kokkos::ALL, j), options);
+    }
   };
   CHECK(fault_in(through_views<Entry>(before, by_parts), before.b, 'C') == "");
 
   if constexpr (sizeof(RealOf<T>) == 8) {
-    const auto mixed = [&](auto space, auto a, auto b, auto x, auto /*pivots*/) {
+    const auto mixed = [&](const auto& space, const auto& a, const auto& b, const auto& x,
+                           const auto& /*pivots*/) {
       CHECK(!gesv_mixed(space, a, b, x, options).fell_back);
     };
     CHECK(fault_in(through_views<Entry>(before, mixed), before.x, 'N') == "");

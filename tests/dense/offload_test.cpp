@@ -2,50 +2,11 @@
 
 #include <doctest/doctest.h>
 
-#include "core/heap.hpp"
-#include "dense/offload/scheduler.hpp"
 #include "support/errors.hpp"
-#include "support/links.hpp"
-#include "support/problems.hpp"
+#include "support/rig.hpp"
 
 namespace lockstep::test {
 namespace {
-
-constexpr std::size_t kibibyte = 1024;
-
-template <class T>
-struct Rig {
-  using Scalar = detail::EngineScalarOf<T>;
-
-  LinkLog log;
-  offload::Station station{std::make_unique<WatchedLink>(log)};
-  const detail::RatedEngine<Scalar>& cpu = detail::best_engine<Scalar>({.kind = Queue::Kind::host});
-  ProductProxy<Scalar> proxy{*detail::best_engine<Scalar>(device().queue()).engine, log.saboteur};
-  detail::RatedEngine<Scalar> engine{&proxy};
-  int threads = 5;
-  offload::Schedule schedule;
-
-  /// A link of a known speed, so that plans do not follow the clock.
-  Rig() { station.assume_seconds_per_byte(2e-11); }
-
-  void multiply(const Problem<T>& problem, std::vector<T>& buffer, const GemmOptions& options) {
-    const offload::Processors<Scalar> processors{
-        cpu, {.kind = Queue::Kind::host, .threads = threads}, detail::heap, engine, station};
-    const auto product = detail::product_of(problem.call_at(buffer.data()), options);
-    schedule = offload::plan(processors, product, options);
-    offload::run(processors, product, options, schedule);
-  }
-
-  std::vector<T> solve(const Problem<T>& problem, const GemmOptions& options) {
-    std::vector<T> buffer = problem.buffer;
-    multiply(problem, buffer, options);
-    return buffer;
-  }
-};
-
-GemmOptions capped(std::size_t bytes, Algorithm algorithm = Algorithm::tiled) {
-  return {.algorithm = algorithm, .offload = {Offload::always, bytes}};
-}
 
 /// The bits of `switches` are the strategies.
 GemmOptions switched(GemmOptions options, Index switches) {
@@ -130,7 +91,7 @@ TEST_SUITE("offload") {
     };
     GemmOptions options = capped(matrix_bytes / 2);
     CHECK(matrices_loaded(options) <= 8);
-    CHECK(rig.schedule.tile == detail::Shape{32, 32, 32});
+    CHECK(rig.schedule().tile == detail::Shape{32, 32, 32});
     const int allocations = rig.log.allocations;
     options.offload.reuse = false;
     CHECK(matrices_loaded(options) == 16);
@@ -147,7 +108,7 @@ TEST_SUITE("offload") {
       options.offload.*strategy = false;
       rig.log.copied[0] = 0;
       rig.solve(problem, options);
-      const offload::Timetable& table = rig.schedule.timetable;
+      const offload::Timetable& table = rig.schedule().timetable;
       Index early = 0;
       for (Index s = 1; s < std::ssize(table.steps); ++s) {
         for (Index l = table.steps[s - 1].needs.loads; l < table.steps[s].needs.loads; ++l) {
@@ -175,9 +136,10 @@ TEST_SUITE("offload") {
         CHECK(reference.fault(rig.solve(
                   problem, switched(capped(512 * kibibyte, Algorithm::automatic), 0b10111))) == "");
         Index entries = 0;
-        for (const detail::Patch& patch : rig.schedule.cpu_share)
+        for (const detail::Patch& patch : rig.schedule().cpu_share) {
           entries += patch.rows * patch.cols;
-        CHECK(rig.schedule.share_seconds * cpu_slowness <= 1.5 * rig.schedule.device_seconds);
+        }
+        CHECK(rig.schedule().share_seconds * cpu_slowness <= 1.5 * rig.schedule().device_seconds);
         return static_cast<double>(entries) / 70'000;
       };
       CHECK(share_at(1e6) == 0);
@@ -238,6 +200,11 @@ TEST_SUITE("offload") {
     CHECK(error_with(capped(1000)) ==
           Has{"offload.memory is 1000 bytes; it must be at least 65536"});
     CHECK(error_with(capped(0, Algorithm::portable)) == Has{"cannot be offloaded"});
+    const auto on = [](const GpuList& devices) {
+      return GemmOptions{.offload = {.when = Offload::if_faster, .devices = devices}};
+    };
+    CHECK(error_with(on({0, -1})) == Has{"names GPU -1"});
+    CHECK(error_with(on(GpuList(std::vector(33, 0)))) == Has{"at most 32"});
     const std::string obstacle = detail::gpu::obstacle();
     CHECK(error_with(capped(0)) == Has{obstacle.empty() ? "(no error)" : obstacle});
     CHECK(engine.starts_with("cpu-") == !obstacle.empty());
@@ -255,13 +222,19 @@ TEST_SUITE("offload") {
     };
     CHECK(is_same(through_the_driver(problem, {.offload = {Offload::if_faster}}, engine)));
     CHECK(!engine.starts_with("cpu-"));
+    const auto on = [&](const GpuList& devices) {
+      return through_the_driver(
+          problem, {.offload = {.when = Offload::if_faster, .devices = devices}}, engine);
+    };
+    CHECK(is_same(on({0, 0, 0})));
+    CHECK(error_of([&] { on({0, 99}); }) == Has{"names GPU 99, but the last one is"});
 
     std::vector<float> buffer = problem.buffer;
     const auto pinned = detail::gpu::pin(std::as_writable_bytes(std::span(buffer)));
     Rig<float> rig;
     rig.engine = detail::best_engine<float>(device().queue());
     rig.multiply(problem, buffer, capped(200 << 20, Algorithm::residues));
-    CHECK(!rig.schedule.stages);
+    CHECK(!rig.schedule().stages);
     CHECK(is_same(buffer));
   }
 }

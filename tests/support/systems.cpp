@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 namespace lockstep::test {
 namespace {
@@ -34,8 +35,9 @@ std::string fault_of_product(const Exact& c, const Exact& a, const Exact& b) {
         if (size != 0) rest -= rows(l, i) * b(l, j);
         sizes += size;
       }
-      if (!(modulus(rest) <= (depth + 3) * a.unit * sizes))
+      if (!(modulus(rest) <= static_cast<double>(depth + 3) * a.unit * sizes)) {
         return "entry " + place_of(i, j) + " is off";
+      }
     }
   }
   return "";
@@ -55,8 +57,9 @@ Exact Exact::under(char op) const {
   if (op == 'N') return *this;
   Exact turned{cols, rows, unit};
   for (Index j = 0; j < cols; ++j) {
-    for (Index i = 0; i < rows; ++i)
+    for (Index i = 0; i < rows; ++i) {
       turned(j, i) = op == 'C' ? std::conj((*this)(i, j)) : (*this)(i, j);
+    }
   }
   return turned;
 }
@@ -75,13 +78,15 @@ Exact Exact::triangle(bool is_lower, bool has_unit_diagonal) const {
 std::string fault_of_factors(Exact a, const Exact& factors, const std::vector<int>& pivots) {
   const Index order = std::min(a.rows, a.cols);
   for (Index i = 0; i < order; ++i) {
-    if (pivots[i] <= i || pivots[i] > a.rows)
+    if (pivots[i] <= i || pivots[i] > a.rows) {
       return "pivot " + std::to_string(i) + " is out of range";
+    }
     for (Index j = 0; j < a.cols; ++j) std::swap(a(i, j), a(pivots[i] - 1, j));
   }
   const Exact l = corner(factors, a.rows, order).triangle(true, true);
   for (const Exact::Number multiplier : l.entries) {
-    const long double most = multiplier.imag() == 0 ? 1 : std::sqrt(2.0L);  // by |re| + |im|
+    const long double most =
+        multiplier.imag() == 0 ? 1 : std::numbers::sqrt2_v<long double>;  // by |re| + |im|
     if (!(modulus(multiplier) <= most * (1 + 4 * a.unit))) return "a pivot was not the largest";
   }
   return fault_of_product(a, l, corner(factors, order, a.cols).triangle(false, false));
@@ -107,8 +112,9 @@ std::string fault_of_solution(const Exact& a, const Exact& x, const Exact& b, do
     }
     const long double bound = units * a.unit * std::ranges::max(row_sums) * largest;
     for (Index i = 0; i < a.rows; ++i) {
-      if (!(modulus(rest[i]) <= bound) || std::isinf(bound))
+      if (!(modulus(rest[i]) <= bound) || std::isinf(bound)) {
         return "residual " + place_of(i, j) + " is too large";
+      }
     }
   }
   return "";

@@ -62,8 +62,9 @@ struct System {
     b = place(random, layouts, rows, sides, size);
     a = place(random, layouts, rows, cols, size);
     buffer.assign(size, not_a_number<T>());
-    for (const Placement& matrix : {a, b})
+    for (const Placement& matrix : {a, b}) {
       set(matrix, [&](Index, Index) { return random_scalar<T>(random); });
+    }
   }
 
   T& operator()(const Placement& matrix, Index i, Index j) { return buffer[matrix.at(i, j)]; }

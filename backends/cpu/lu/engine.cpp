@@ -35,16 +35,28 @@ void share_out(const Queue& queue, Index tasks, Index entries, const Work& work)
            [&](const Team& team) { work(team.share(tasks)); });
 }
 
+template <class Pass>
+void run_pass(const Queue& queue, const Pass& pass) {
+  share_out(queue, pass.count(), pass.count(), [pass](Range tasks) {
+    for (Index task = tasks.begin; task < tasks.end; ++task) pass(task);
+  });
+}
+
+/// By columns, which saves a division for each entry.
+template <class T>
+void run_pass(const Queue& queue, const detail::lu::PickedCopy<T>& pass) {
+  share_out(queue, pass.cols, pass.count(), [pass](Range cols) {
+    for (Index j = cols.begin; j < cols.end; ++j) {
+      for (Index i = 0; i < pass.rows; ++i) pass.copy(i, j);
+    }
+  });
+}
+
 template <class T>
 class LuEngine final : public detail::lu::Engine<T> {
  public:
   void run(const Queue& queue, const detail::lu::Pass<T>& any) const override {
-    const auto run_pass = [&](const auto& pass) {
-      share_out(queue, pass.count(), pass.count(), [pass](Range tasks) {
-        for (Index task = tasks.begin; task < tasks.end; ++task) pass(task);
-      });
-    };
-    std::visit(run_pass, any);
+    std::visit([&](const auto& pass) { run_pass(queue, pass); }, any);
   }
 
   void fetch(const Queue& /*queue*/, void* to, const void* from, std::size_t bytes) const override {

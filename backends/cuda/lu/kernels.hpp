@@ -13,7 +13,8 @@ namespace lockstep::detail::gpu::cuda {
 inline constexpr int leaf_row_bytes = 256;
 inline constexpr int leaf_threads = 512;
 inline constexpr int most_leaf_blocks = 160;
-inline constexpr std::size_t mailbox_bytes = 2 * most_leaf_blocks * (16 + 2 * leaf_row_bytes);
+inline constexpr std::size_t mailbox_bytes =
+    std::size_t{2} * most_leaf_blocks * (16 + 2 * leaf_row_bytes);
 
 /// Swaps rows within the leaf only. `mailboxes` start as zeros, and serve one factorisation.
 template <class T>
@@ -22,7 +23,7 @@ void factor_leaf(const Queue& queue, const lu::Leaf<T>& leaf, std::byte* mailbox
 /// As many as a block's registers hold.
 template <class T>
 inline constexpr int swaps_at_once = sizeof(T) == 4 ? 8192 : 4096;
-inline constexpr std::size_t move_bytes = 2 * swaps_at_once<float> * 2 * sizeof(int);
+inline constexpr std::size_t move_bytes = 2 * sizeof(int) * 2 * swaps_at_once<float>;
 
 template <class T>
 void swap_rows(const Queue& queue, const lu::Swaps<T>& swaps, int multiprocessors,

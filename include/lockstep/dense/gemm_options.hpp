@@ -1,6 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <initializer_list>
+#include <span>
 
 #include <lockstep/core/workspace.hpp>
 
@@ -19,17 +22,42 @@ enum class Accuracy {
   normwise,   ///< each entry's error is small against max|A| max|B|
 };
 
-/// Lets a call on host Views use a GPU. The strategies can be switched off, to see what each gains.
+/// GPUs by their numbers. It holds its own copy of them, and allocates nothing.
+class GpuList {
+ public:
+  static constexpr std::size_t most = 32;
+
+  constexpr GpuList() = default;
+  constexpr GpuList(std::initializer_list<int> numbers) : GpuList(std::span(numbers)) {}
+  constexpr explicit GpuList(std::span<const int> numbers) : size_(numbers.size()) {
+    for (std::size_t i = 0; i < size_ && i < most; ++i) numbers_[i] = numbers[i];
+  }
+
+  /// As it was given. A call refuses a list that is longer than `most`.
+  [[nodiscard]] constexpr std::size_t size() const { return size_; }
+  [[nodiscard]] constexpr std::span<const int> numbers() const {
+    return {numbers_.data(), size_ < most ? size_ : most};
+  }
+
+ private:
+  std::array<int, most> numbers_ = {};
+  std::size_t size_ = 0;
+};
+
+/// Lets a call on host Views use GPUs. The strategies can be switched off, to see what each gains.
 struct Offload {
   enum When { never, if_faster, always };
 
   When when = never;
-  std::size_t memory = 0;  ///< the most bytes on the card; 0 lets the library choose
+  std::size_t memory = 0;  ///< the most bytes for each device; 0 lets the library choose
   bool reuse = true;       ///< keeps tiles on the card for later steps
   bool prefetch = true;    ///< loads the next tiles during a step
   bool streams = true;     ///< lets copies and steps overlap at all
   bool staging = true;     ///< moves pageable memory through pinned buffers, on several threads
   bool cpu_share = true;   ///< gives part of C to the threads that move nothing
+
+  /// The GPUs that share the work; one may recur. An empty list means the current one.
+  GpuList devices = {};
 };
 
 struct GemmOptions {

@@ -73,8 +73,9 @@ std::optional<Faults> visit(offload::Station& station, const Tools<T>& host, con
                                      .steps = {{{}, {}, {}, {}, true, {.loads = 1}}},
                                      .stores = {{box, 0, {.steps = 1}, all}}};
   const int threads = host.options.threads > 0 ? host.options.threads : host.queue.threads;
-  offload::run(station, {timetable, memory, factor}, strategies,
-               offload::Roles::of(threads, offload::is_staged(link, box, strategies)));
+  const auto roles = offload::Roles::of(threads, offload::is_staged(link, box, strategies));
+  const offload::Assignment assignment{station, roles, timetable, memory, factor};
+  offload::run({&assignment, 1}, strategies);
   return faults;
 }
 
@@ -84,8 +85,9 @@ template <class T>
 std::optional<Faults> factor_on_card(const Tools<T>& host, const Matrix<T>& a, int* pivots) {
   const Offload::When when = host.options.offload.when;
   const Index order = lesser(a.rows, a.cols);
-  if (when == Offload::never || host.queue.kind != Queue::Kind::host || order == 0)
+  if (when == Offload::never || host.queue.kind != Queue::Kind::host || order == 0) {
     return std::nullopt;
+  }
 
   Queue on_cpu = host.queue;
   if (host.options.threads > 0) on_cpu.threads = host.options.threads;
@@ -94,11 +96,14 @@ std::optional<Faults> factor_on_card(const Tools<T>& host, const Matrix<T>& a, i
       when == Offload::always ? HUGE_VAL : lu_slowness * product_seconds(*host.products, on_cpu, a);
   if (to_beat <= static_cast<double>(order + 64) * column_seconds) return std::nullopt;
   try {
-    offload::Station& station = offload::Station::current(host.allocator);
+    offload::Station& station =
+        *offload::Station::of(host.options.offload.devices.numbers(), host.allocator).front();
     const auto turn = station.enter();
     return visit(station, host, a, pivots, to_beat);
   } catch (const offload::Interruption& interruption) {
     if (when == Offload::if_faster && !interruption.has_written) return std::nullopt;
+    throw;
+  } catch (const offload::UnknownDevice&) {
     throw;
   } catch (const Error& error) {
     if (when == Offload::if_faster) return std::nullopt;

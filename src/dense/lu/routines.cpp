@@ -2,11 +2,10 @@
 
 #include <lockstep/dense/detail/lu/routines.hpp>
 
-#include <limits>
 #include <string>
 #include <vector>
 
-#include "dense/checks.hpp"
+#include "dense/lu/checks.hpp"
 #include "dense/lu/on_card.hpp"
 #include "dense/lu/refinement.hpp"
 
@@ -14,41 +13,6 @@ namespace lockstep::detail::lu {
 namespace {
 
 using std::to_string;
-
-void check_order(const Checks& checks, const Footprint& a) {
-  constexpr Index most = std::numeric_limits<int>::max() - 1024;
-  if (a.rows <= most) return;
-  checks.refuse("A has " + to_string(a.rows) + " rows; it may have at most " + to_string(most));
-}
-
-void check_system(const Checks& checks, const Footprint& a, const Footprint& b) {
-  checks.square(a);
-  if (b.rows == a.rows) return;
-  checks.refuse("B is " + dimensions(b.rows, b.cols) + "; it must have " + to_string(a.rows) +
-                " rows, like A");
-}
-
-void check_pivots(const Checks& checks, const Footprint& a, const Footprint& pivots) {
-  check_order(checks, a);
-  const Index needed = lesser(a.rows, a.cols);
-  if (pivots.rows < needed) {
-    checks.refuse("pivots has " + to_string(pivots.rows) + " entries; it must have at least " +
-                  to_string(needed));
-  }
-  if (needed > 1 && pivots.row_stride != 1) {
-    checks.refuse("pivots has a stride of " + to_string(pivots.row_stride) +
-                  "; it must be contiguous");
-  }
-}
-
-void report(const Checks& checks, const Faults& faults) {
-  const Index column = faults.first();
-  if (column == 0) return;
-  const char* const cause = column == faults.zero
-                                ? "A is singular: the pivot is zero"
-                                : "A holds Inf or NaN, or overflows: the pivot is not finite";
-  throw SingularMatrix(checks.message(cause + (" in column " + to_string(column))), column);
-}
 
 template <class T>
 Faults factor_anywhere(const Tools<T>& tools, const Matrix<T>& a, int* pivots) {
@@ -99,11 +63,7 @@ void getrs(const Tools<T>& tools, const char* trans, const Matrix<const T>& a,
   const Solver<T> solver(tools, a.footprint());
   std::vector<int> rows(a.rows);
   tools.engine->fetch(tools.queue, rows.data(), pivots.data, rows.size() * sizeof(int));
-  for (Index i = 0; i < a.rows; ++i) {
-    if (rows[i] >= 1 && rows[i] <= a.rows) continue;
-    checks.refuse("pivots(" + to_string(i) + ") is " + to_string(rows[i]) +
-                  "; it must be from 1 to " + to_string(a.rows) + ", as getrf leaves it");
-  }
+  check_swaps(checks, rows);
   report(checks, solver.inspect(a));
   solver.solve_factored(op, a, pivots.data, b);
 }

@@ -183,7 +183,7 @@ void Solver<T>::solve(bool from_left, const Triangle<T>& triangle, T alpha,
 }
 
 template <class T>
-Faults Solver<T>::factor(const Matrix<T>& a, int* pivots) const {
+Faults Solver<T>::factor(const Matrix<T>& a, int* pivots) const {  // NOLINT(*-non-const-parameter)
   if (a.rows == 0 || a.cols == 0) return {};
   Factorisation(*this, a, pivots).run();
   return inspect(a.read_only());

@@ -45,9 +45,12 @@ class Solver {
   [[nodiscard]] Faults inspect(const Matrix<const T>& factors) const;
 
   /// C -= A B
-  void subtract(const Matrix<T>& c, const Matrix<const T>& a, const Matrix<const T>& b) const {
-    subtract(lane_, c, a, b);
+  void subtract(const Matrix<T>& c, const Matrix<const T>& a, const Matrix<const T>& b,
+                bool conjugates_a = false) const {
+    subtract(lane_, c, a, b, conjugates_a);
   }
+
+  void swap(const Swaps<T>& swaps) const { swap(lane_, swaps); }
 
   [[nodiscard]] const Queue& queue() const { return lane_.queue; }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <condition_variable>
+#include <deque>
 #include <exception>
 #include <mutex>
 #include <optional>
@@ -70,28 +71,20 @@ class Conveyor {
 };
 
 class Crew {
+  using Lock = std::unique_lock<std::mutex>;
+
  public:
-  Crew(Station& station, const Assignment& assignment, const Offload& strategies, Roles roles)
-      : link_(station.link()),
+  Crew(const Assignment& assignment, const Offload& strategies)
+      : link_(assignment.station.link()),
         assignment_(assignment),
         table_(assignment.timetable),
-        roles_(roles),
+        roles_(assignment.roles),
         up_(strategies.streams ? Stream::up : Stream::compute),
         down_(strategies.streams ? Stream::down : Stream::compute),
-        buffers_(station.buffers(roles.movers)),
+        buffers_(assignment.station.buffers(roles_.movers)),
         loads_(table_.loads, link_, strategies),
         stores_(table_.stores, link_, strategies),
         is_patch_done_(assignment.cpu_share.size()) {}
-
-  Finish run() {
-    cpu::run_team(roles_.threads, [&](const cpu::Team& team) { work(team); });
-    if (!failure_) return finish_;
-    wind_down();
-    throw interruption();
-  }
-
- private:
-  using Lock = std::unique_lock<std::mutex>;
 
   /// A team may be smaller than was asked for, down to one thread that does everything in turn.
   void work(const cpu::Team& team) {
@@ -101,6 +94,7 @@ class Crew {
     std::byte* const buffer =
         moves && !drives ? buffers_ + (team.rank - 1) * buffer_bytes : buffers_;
     Lock lock(mutex_);
+    if (drives) watch_ = {};  // it may have served another crew first
     try {
       while (!helps && !failure_ && progress_.stores < std::ssize(table_.stores)) {
         const bool has_worked = (drives && step(lock)) || (moves && move(lock, buffer));
@@ -115,6 +109,28 @@ class Crew {
     }
   }
 
+  [[nodiscard]] Finish finish() const { return finish_; }
+  [[nodiscard]] const std::optional<std::string>& failure() const { return failure_; }
+
+  /// Adds what has become of this crew's part of the result.
+  void account(Remains& remains) {
+    if (failure_) wind_down();
+    const auto note = [&](bool is_done, bool is_begun, Patch patch) {
+      patch.row += assignment_.place.row;
+      patch.col += assignment_.place.col;
+      remains.has_written |= is_begun;
+      if (!is_done) (is_begun ? remains.spoilt : remains.undone).push_back(patch);
+    };
+    for (Index s = 0; s < std::ssize(table_.stores); ++s) {
+      note(stores_.is_complete(s), stores_.is_begun(s), table_.stores[s].patch);
+    }
+    // The CPU's engine can only fail before it writes.
+    for (std::size_t p = 0; p < is_patch_done_.size(); ++p) {
+      note(is_patch_done_[p], is_patch_done_[p], assignment_.cpu_share[p]);
+    }
+  }
+
+ private:
   bool step(Lock& lock) {
     if (progress_.steps == std::ssize(table_.steps)) return false;
     const Step& next = table_.steps[progress_.steps];
@@ -192,8 +208,9 @@ class Crew {
       }
     };
     const auto wait_for_all = [&] {
-      for (const Stream stream : {Stream::compute, Stream::up, Stream::down})
+      for (const Stream stream : {Stream::compute, Stream::up, Stream::down}) {
         attempt([&] { link_.wait(stream); });
+      }
     };
     wait_for_all();
     for (Index s = 0; s < std::ssize(table_.stores); ++s) {
@@ -209,26 +226,6 @@ class Crew {
     wait_for_all();
   }
 
-  [[nodiscard]] Interruption interruption() const {
-    std::vector<Patch> undone;
-    std::vector<Patch> spoilt;
-    for (Index s = 0; s < std::ssize(table_.stores); ++s) {
-      if (stores_.is_complete(s)) continue;
-      (stores_.is_begun(s) ? spoilt : undone).push_back(table_.stores[s].patch);
-    }
-    // The CPU's engine can only fail before it writes.
-    for (std::size_t p = 0; p < is_patch_done_.size(); ++p) {
-      if (!is_patch_done_[p]) undone.push_back(assignment_.cpu_share[p]);
-    }
-    const bool has_written = undone.size() < table_.stores.size() + is_patch_done_.size();
-    Interruption result(failure_.value_or("") +
-                        (has_written ? "; part of the result has been written" : ""));
-    result.has_written = has_written;
-    result.undone = std::move(undone);
-    result.spoilt = std::move(spoilt);
-    return result;
-  }
-
   const Link& link_;
   const Assignment& assignment_;
   const Timetable& table_;
@@ -236,9 +233,9 @@ class Crew {
   Stream up_;
   Stream down_;
   std::byte* buffers_;
-  Stopwatch watch_;
 
   std::mutex mutex_;  ///< for all below
+  Stopwatch watch_;
   std::condition_variable changed_;
   Progress progress_;
   Conveyor loads_;
@@ -262,12 +259,37 @@ bool is_staged(const Link& link, const Box& matrix, const Offload& strategies) {
   if (!strategies.staging) return false;
   const bool is_one_run = matrix.lines() == 1 || matrix.pitch() == matrix.line_bytes();
   const bool is_slow = matrix.line_bytes() < shortest_fast_line &&
-                       !(is_one_run && matrix.line_bytes() == matrix.image_pitch());
+                       (!is_one_run || matrix.line_bytes() != matrix.image_pitch());
   return is_slow || !link.is_pinned(matrix.first()) || !link.is_pinned(matrix.last());
 }
 
-Finish run(Station& station, const Assignment& assignment, const Offload& strategies, Roles roles) {
-  return Crew(station, assignment, strategies, roles).run();
+std::vector<Finish> run(std::span<const Assignment> assignments, const Offload& strategies) {
+  std::deque<Crew> crews;
+  std::vector<int> ranks{0};  // at which each crew begins
+  for (const Assignment& assignment : assignments) {
+    crews.emplace_back(assignment, strategies);
+    ranks.push_back(ranks.back() + assignment.roles.threads);
+  }
+  cpu::run_team(ranks.back(), [&](const cpu::Team& team) {
+    for (std::size_t c = 0; c < crews.size(); ++c) {
+      // In a team that is too small, one thread serves several crews in turn.
+      const Index begin = ranks[c] * team.size / ranks.back();
+      const Index end = std::max(ranks[c + 1] * team.size / ranks.back(), begin + 1);
+      if (team.rank >= begin && team.rank < end) crews[c].work({team.rank - begin, end - begin});
+    }
+  });
+
+  std::vector<Finish> finishes;
+  for (const Crew& crew : crews) {
+    if (const std::optional<std::string>& failure = crew.failure()) {
+      const std::string cause = *failure;
+      Remains remains;
+      for (Crew& each : crews) each.account(remains);
+      throw Interruption(cause, std::move(remains));
+    }
+    finishes.push_back(crew.finish());
+  }
+  return finishes;
 }
 
 }  // namespace lockstep::detail::offload

@@ -1,11 +1,13 @@
 #pragma once
 
-// Runs a timetable on a team of threads. One drives the device, some move tiles, and the rest
+// Runs each timetable on a crew of threads. One drives the device, some move tiles, and the rest
 // compute the CPU's share. Each waits for its own work, so the overlap needs no events, and a
 // product may wait for its stream without holding up the transfers.
 
 #include <functional>
+#include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <lockstep/core/error.hpp>
@@ -15,14 +17,19 @@
 
 namespace lockstep::detail::offload {
 
-/// A failure after the work has begun.
-class Interruption : public Error {
- public:
-  using Error::Error;
-
+/// What a failure leaves of the result.
+struct Remains {
   bool has_written = false;
-  std::vector<Patch> undone;  ///< of the result, which are as they were
+  std::vector<Patch> undone;  ///< which are as they were
   std::vector<Patch> spoilt;  ///< which may be half written
+};
+
+/// A failure after the work has begun.
+class Interruption : public Error, public Remains {
+ public:
+  Interruption(const std::string& cause, Remains remains)
+      : Error(cause + (remains.has_written ? "; part of the result has been written" : "")),
+        Remains(std::move(remains)) {}
 };
 
 struct Roles {
@@ -39,12 +46,15 @@ struct Roles {
 bool is_staged(const Link& link, const Box& matrix, const Offload& strategies);
 
 struct Assignment {
+  Station& station;
+  Roles roles;
   const Timetable& timetable;
   std::byte* device_memory;
   std::function<void(const Step&)> compute;  ///< queues it on the compute stream
 
   std::vector<Patch> cpu_share = {};
   std::function<void(const Patch&)> compute_on_cpu = {};  ///< on the calling thread alone
+  Patch place = {};  ///< in the whole result, of the part that the other patches refer to
 };
 
 /// From the start until each side had finished.
@@ -53,7 +63,7 @@ struct Finish {
   double cpu = 0;
 };
 
-/// Throws Interruption once nothing is running any more.
-Finish run(Station& station, const Assignment& assignment, const Offload& strategies, Roles roles);
+/// All at once. Throws Interruption when nothing is running any more.
+std::vector<Finish> run(std::span<const Assignment> assignments, const Offload& strategies);
 
 }  // namespace lockstep::detail::offload

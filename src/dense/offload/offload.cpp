@@ -1,8 +1,10 @@
-// Whether a product of host matrices goes to the GPU.
+// Whether a product of host matrices goes to the GPUs.
 
 #include <lockstep/dense/detail/offload.hpp>
 
-#include "dense/offload/scheduler.hpp"
+#include <set>
+
+#include "dense/offload/fleet.hpp"
 
 namespace lockstep::detail::offload {
 namespace {
@@ -16,6 +18,16 @@ double least_seconds(Shape shape) {
   return round_trip + static_cast<double>(m * k + k * n + m * n) * sizeof(T) * byte_seconds;
 }
 
+/// In one order, so that calls with different lists cannot wait for each other.
+std::vector<std::unique_lock<std::mutex>> enter_all(const std::vector<Station*>& stations) {
+  std::vector<std::unique_lock<std::mutex>> turns;
+  turns.reserve(stations.size());
+  for (Station* const station : std::set(stations.begin(), stations.end())) {
+    turns.push_back(station->enter());
+  }
+  return turns;
+}
+
 }  // namespace
 
 template <class T>
@@ -26,13 +38,18 @@ std::optional<GemmInfo> multiply(const RatedEngine<T>& cpu, const Queue& queue,
   const double cpu_seconds = Planner<T>(cpu, queue).standard(product).seconds;
   if (!must && cpu_seconds <= least_seconds<T>(product.shape)) return std::nullopt;
   try {
-    Station& station = Station::current(allocator);
-    const auto turn = station.enter();
-    const Processors<T> processors{cpu, queue, allocator,
-                                   best_engine<T>(station.link().queue(Stream::compute)), station};
-    const Schedule schedule = plan(processors, product, options);
-    if (!must && cpu_seconds <= schedule.device_seconds) return std::nullopt;
-    return run(processors, product, options, schedule);
+    const std::vector<Station*> stations =
+        Station::of(options.offload.devices.numbers(), allocator);
+    const auto turns = enter_all(stations);
+    Fleet<T> fleet{cpu, queue, allocator};
+    for (Station* const station : stations) {
+      fleet.members.push_back({best_engine<T>(station->link().queue(Stream::compute)), *station});
+    }
+    const std::vector<Share<T>> shares = plan(fleet, product, options);
+    if (!must && cpu_seconds <= seconds_for(shares)) return std::nullopt;
+    return run(shares, options);
+  } catch (const UnknownDevice&) {
+    throw;
   } catch (const Interruption& interruption) {
     if (!must && !interruption.has_written) return std::nullopt;
     throw;

@@ -7,10 +7,8 @@
 namespace lockstep::detail::offload {
 namespace {
 
-constexpr double item_seconds = 2.5e-5;        // to start a copy or a product, and learn of its end
 constexpr double staged_byte_seconds = 4e-10;  // of one thread
 constexpr double unstaged_slowness = 6;        // of the driver's own copy of pageable memory
-constexpr double shortest_lesson = 5e-3;       // shorter calls say more of noise than of rates
 constexpr double cpu_margin = 0.9;  // a late CPU holds everything up, and an early one costs little
 constexpr double least_share = 0.01;  // which gains more than it may lose
 constexpr Index patch_side = 384;
@@ -37,24 +35,6 @@ Job job_of(const Product<T>& product) {
 }
 
 template <class T>
-Product<T> product_at(std::byte* memory, const Step& step, const Product<T>& whole) {
-  const auto at = [&](const Slot& slot) {
-    return memory == nullptr ? nullptr : reinterpret_cast<T*>(memory + slot.offset);
-  };
-  const Target<T>& c = whole.c.blocks[0];
-  return {step.shape, Sum<T>::of(at(step.a), step.a.strides, whole.a.conjugated),
-          Sum<T>::of(at(step.b), step.b.strides, whole.b.conjugated),
-          Targets<T>::of(at(step.c), step.c.strides, c.alpha, step.is_first ? c.beta : T(1))};
-}
-
-GemmOptions without_offload(GemmOptions options) {
-  options.threads = 0;
-  options.workspace = nullptr;
-  options.offload = {};
-  return options;
-}
-
-template <class T>
 class Scheduler {
  public:
   Scheduler(const Processors<T>& processors, const Product<T>& product, const GemmOptions& options)
@@ -67,7 +47,7 @@ class Scheduler {
         cap_(cap_for(station_, strategies_)) {}
 
   [[nodiscard]] Schedule plan() const {
-    const Schedule alone = plan_for_device(product_);
+    Schedule alone = plan_for_device(product_);
     // A share that follows the clock would change the bits of a named method from run to run.
     if (!strategies_.cpu_share || options_.algorithm != Algorithm::automatic) return alone;
     const int helpers = alone.roles.helpers();
@@ -200,12 +180,6 @@ class Scheduler {
   Index cap_;
 };
 
-/// Halfway to what was measured, so that one disturbed call does not mislead the next.
-void learn(double& slowness, double measured, double predicted) {
-  if (measured >= shortest_lesson && predicted > 0)
-    slowness = std::sqrt(slowness * measured / predicted);
-}
-
 }  // namespace
 
 Index cap_for(const Station& station, const Offload& offload) {
@@ -214,13 +188,11 @@ Index cap_for(const Station& station, const Offload& offload) {
   return static_cast<Index>(std::min(offload.memory, unlimited));
 }
 
-Allocator allocator_within(const std::span<std::byte>& room) {
-  const auto allocate = [](const void* instance, std::size_t bytes) -> std::shared_ptr<void> {
-    const auto& own = *static_cast<const std::span<std::byte>*>(instance);
-    if (bytes > own.size()) throw Error("that is more than the cap allows");
-    return {own.data(), [](void* /*borrowed*/) {}};
-  };
-  return {"GPU", &room, allocate};
+GemmOptions without_offload(GemmOptions options) {
+  options.threads = 0;
+  options.workspace = nullptr;
+  options.offload = {};
+  return options;
 }
 
 template <class T>
@@ -229,53 +201,8 @@ Schedule plan(const Processors<T>& processors, const Product<T>& product,
   return Scheduler<T>(processors, product, options).plan();
 }
 
-template <class T>
-GemmInfo run(const Processors<T>& processors, const Product<T>& product, const GemmOptions& options,
-             const Schedule& schedule) {
-  Station& station = processors.station;
-  const Index slots = schedule.timetable.bytes;
-  std::byte* const memory = station.device_memory(slots + schedule.engine_bytes, schedule.cap);
-  const std::span room(memory + slots, schedule.engine_bytes);
-  const Queue queue = station.link().queue(Stream::compute);
-
-  const GemmOptions on_cpu = without_offload(options);
-  Workspace workspace;
-  GemmOptions on_device = on_cpu;
-  on_device.workspace = &workspace;
-  on_device.residue_workspace = room.size();
-  // All at once, as residues would survey a tile twice to grow it.
-  WorkspaceLease(&workspace, queue, allocator_within(room),
-                 room.size() - WorkspaceLease::alignment);
-
-  std::optional<GemmInfo> info;
-  const auto compute = [&](const Step& step) {
-    const GemmInfo own = run_product(processors.device, queue, allocator_within(room),
-                                     product_at(memory, step, product), on_device)
-                             .info;
-    if (!info || own.strassen_depth > info->strassen_depth) info = own;
-  };
-  const auto help = [&](const Patch& patch) {
-    GemmOptions entrywise = on_cpu;
-    entrywise.accuracy = Accuracy::entrywise;
-    run_product(processors.cpu, {.kind = Queue::Kind::host}, processors.host_allocator,
-                part_of(product, patch), entrywise);
-  };
-  const Finish finish =
-      run(station, {schedule.timetable, memory, compute, schedule.cpu_share, help}, options.offload,
-          schedule.roles);
-
-  Slowness& slowness = station.slowness(type_letter<T>);
-  if (std::exchange(slowness.is_warm, true)) {
-    learn(slowness.device[schedule.stages ? 1 : 0], finish.device, schedule.device_seconds);
-  }
-  learn(slowness.cpu, finish.cpu, schedule.share_seconds);
-  return info.value_or(GemmInfo{});
-}
-
-#define LOCKSTEP_INSTANTIATE(T)                                                        \
-  template Schedule plan(const Processors<T>&, const Product<T>&, const GemmOptions&); \
-  template GemmInfo run(const Processors<T>&, const Product<T>&, const GemmOptions&,   \
-                        const Schedule&);
+#define LOCKSTEP_INSTANTIATE(T) \
+  template Schedule plan(const Processors<T>&, const Product<T>&, const GemmOptions&);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 #undef LOCKSTEP_INSTANTIATE
 

@@ -1,8 +1,7 @@
 #pragma once
 
-// A product of host matrices on one device and the CPU: the plan, and its run.
+// The plan for a product of host matrices on one device, and on the threads that serve it.
 
-#include <optional>
 #include <vector>
 
 #include "dense/offload/crew.hpp"
@@ -37,10 +36,20 @@ template <class T>
 Schedule plan(const Processors<T>& processors, const Product<T>& product,
               const GemmOptions& options);
 
-/// Throws Interruption, or Error if nothing has begun. It also corrects the station's slowness.
+/// A step of `whole`, on tiles in the device's memory.
 template <class T>
-GemmInfo run(const Processors<T>& processors, const Product<T>& product, const GemmOptions& options,
-             const Schedule& schedule);
+Product<T> product_at(std::byte* memory, const Step& step, const Product<T>& whole) {
+  const auto at = [&](const Slot& slot) {
+    return memory == nullptr ? nullptr : reinterpret_cast<T*>(memory + slot.offset);
+  };
+  const Target<T>& c = whole.c.blocks[0];
+  return {step.shape, Sum<T>::of(at(step.a), step.a.strides, whole.a.conjugated),
+          Sum<T>::of(at(step.b), step.b.strides, whole.b.conjugated),
+          Targets<T>::of(at(step.c), step.c.strides, c.alpha, step.is_first ? c.beta : T(1))};
+}
+
+/// For the product of one tile.
+GemmOptions without_offload(GemmOptions options);
 
 /// The part of a product that gives a patch of C.
 template <class T>
@@ -53,8 +62,5 @@ Product<T> part_of(const Product<T>& product, const Patch& patch) {
 
 /// The caller's cap, or else the station's.
 Index cap_for(const Station& station, const Offload& offload);
-
-/// Gives a device's engine the memory at `room`, and nothing else. The result refers to `room`.
-Allocator allocator_within(const std::span<std::byte>& room);
 
 }  // namespace lockstep::detail::offload

@@ -6,31 +6,39 @@
 #include <string>
 #include <utility>
 
-#include <lockstep/core/error.hpp>
-
 #include "core/stopwatch.hpp"
 
 namespace lockstep::detail::offload {
 
 constexpr int probe_buffers = 8;  // a shorter copy would mostly measure its start
 
-Station& Station::current(const Allocator& host) {
+std::vector<Station*> Station::of(std::span<const int> devices, const Allocator& host) {
   // Never destroyed, as a program may still multiply while it exits.
   static const auto& obstacle = *new std::string(gpu::obstacle());
-  static auto& stations = *new std::map<int, Station>;
+  static auto& stations = *new std::map<std::pair<int, Index>, Station>;  // by device and mention
   static std::mutex mutex;
   static bool has_hook = false;
 
   if (!obstacle.empty()) throw Error(obstacle);
-  const int device = gpu::default_queue().device;
+  const int current = gpu::default_queue().device;
+  if (devices.empty()) devices = {&current, 1};
+  if (const int highest = std::ranges::max(devices); highest >= gpu::device_count()) {
+    throw UnknownDevice("offload.devices names GPU " + std::to_string(highest) +
+                        ", but the last one is " + std::to_string(gpu::device_count() - 1));
+  }
   const std::scoped_lock lock(mutex);
   if (host.at_finalize != nullptr && !std::exchange(has_hook, true)) {
     host.at_finalize([] {
-      for (auto& [number, station] : stations) station.free_memory();
+      for (auto& [key, station] : stations) station.free_memory();
     });
   }
-  if (!stations.contains(device)) stations.try_emplace(device, make_gpu_link(device));
-  return stations.at(device);
+  std::vector<Station*> found;
+  for (const int device : devices) {
+    const std::pair key(device, std::ranges::count(devices.first(found.size()), device));
+    if (!stations.contains(key)) stations.try_emplace(key, make_gpu_link(device));
+    found.push_back(&stations.at(key));
+  }
+  return found;
 }
 
 Index Station::usual_memory() const {

@@ -3,10 +3,13 @@
 #include <cstddef>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include <lockstep/core/detail/index.hpp>
+#include <lockstep/core/error.hpp>
 
 #include "dense/offload/link.hpp"
 
@@ -23,13 +26,19 @@ struct Slowness {
   bool is_warm = false;       ///< a first call also loads the kernels, and so tells nothing
 };
 
+/// A mistake in the list of devices, which a fallback to the CPU would hide.
+class UnknownDevice : public Error {
+ public:
+  using Error::Error;
+};
+
 /// A device, and what calls keep there for the next. They take turns, as one fills the link.
 class Station {
  public:
   explicit Station(std::unique_ptr<Link> link) : link_(std::move(link)) {}
 
-  /// The one of the calling thread's GPU. Throws Error if there is none.
-  static Station& current(const Allocator& host);
+  /// One for each entry of Offload::devices. Throws Error if there is no GPU, and UnknownDevice.
+  static std::vector<Station*> of(std::span<const int> devices, const Allocator& host);
 
   /// All else needs this to be held.
   [[nodiscard]] std::unique_lock<std::mutex> enter() { return std::unique_lock(mutex_); }

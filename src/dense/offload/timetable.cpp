@@ -211,8 +211,9 @@ Timetable best_timetable(const Job& job, Shape tile, Index memory, const Offload
     consider(lesser(side - 1, counts.m), lesser(side, counts.n));
     consider(lesser(side, counts.m), lesser(side, counts.n));
   }
-  if (fitting.empty())
+  if (fitting.empty()) {
     throw Error("its tiles and the engine's workspace do not fit in the GPU's memory");
+  }
   // Over many steps the ends count for nothing, and the largest block wins by loading least.
   if (counts.m * counts.n * counts.k > most_steps_weighed) {
     fitting.erase(fitting.begin(), fitting.end() - 1);

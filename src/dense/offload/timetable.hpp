@@ -59,6 +59,9 @@ struct Job {
   bool reads_c;
 };
 
+/// To start a copy or a product, and learn of its end.
+inline constexpr double item_seconds = 2.5e-5;
+
 /// In seconds.
 struct Pace {
   double per_byte;

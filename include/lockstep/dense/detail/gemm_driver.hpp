@@ -124,6 +124,12 @@ GemmResult run_product(const RatedEngine<T>& rated, Queue queue, const Allocator
   return {{name, plan.depth}, plan.route.finishes};
 }
 
+// The library holds these, and with them the planner and Strassen's recursion.
+#define LOCKSTEP_RUN_PRODUCT(T, ...)                                                             \
+  __VA_ARGS__ template GemmResult run_product<T>(const RatedEngine<T>&, Queue, const Allocator&, \
+                                                 const Product<T>&, const GemmOptions&);
+LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_RUN_PRODUCT, extern)
+
 template <class T>
 GemmResult run_gemm(const RatedEngine<T>& rated, const Queue& queue, const Allocator& allocator,
                     const GemmCall<T>& call, const GemmOptions& options) {

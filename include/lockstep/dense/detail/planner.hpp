@@ -32,6 +32,11 @@ struct Plan {
   double seconds = std::numeric_limits<double>::infinity();
 };
 
+inline bool allows_strassen(const GemmOptions& options) {
+  return options.algorithm == Algorithm::strassen ||
+         (options.algorithm == Algorithm::automatic && options.accuracy == Accuracy::normwise);
+}
+
 /// The processor's hardware threads.
 int usual_threads();
 
@@ -42,10 +47,8 @@ class Planner {
 
   [[nodiscard]] Plan plan(const Product<T>& product, const GemmOptions& options) const {
     const bool named = options.algorithm == Algorithm::strassen;
-    const bool allowed =
-        options.algorithm == Algorithm::automatic && options.accuracy == Accuracy::normwise;
     const int deepest = deepest_for(product.shape);
-    if ((!named && !allowed) || deepest == 0) return standard(product);
+    if (!allows_strassen(options) || deepest == 0) return standard(product);
 
     const Planner usual = on_usual_threads();
     const double standard_seconds = usual.standard(product).seconds;

@@ -94,8 +94,9 @@ LOCKSTEP_INLINE int factor_in_registers(const Matrix<T>& a, const Matrix<int>& p
       if (i >= n) break;
       own[i][j] = divide(own[i][j]);
       LOCKSTEP_UNROLL
-      for (int l = j + 1; l < Most; ++l)
+      for (int l = j + 1; l < Most; ++l) {
         own[i][l] = lu::less_product(own[i][l], own[i][j], own[j][l]);
+      }
     }
   }
   LOCKSTEP_UNROLL

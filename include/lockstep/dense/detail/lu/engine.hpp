@@ -9,12 +9,14 @@
 
 #include <lockstep/core/detail/workspace_lease.hpp>
 #include <lockstep/dense/detail/lu/elimination.hpp>
+#include <lockstep/dense/detail/lu/picked_copy.hpp>
 #include <lockstep/dense/detail/lu/precision.hpp>
 
 namespace lockstep::detail::lu {
 
 template <class T, class... More>
-using PassOr = std::variant<Swaps<T>, Substitution<T>, PivotSearch<T>, Elimination<T>, More...>;
+using PassOr =
+    std::variant<Swaps<T>, Substitution<T>, PivotSearch<T>, Elimination<T>, PickedCopy<T>, More...>;
 
 template <class T>
 using Pass = std::conditional_t<std::is_same_v<RealOf<T>, double>,

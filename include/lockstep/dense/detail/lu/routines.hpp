@@ -67,7 +67,7 @@ struct MixedTools {
 };
 
 template <class T>
-Refinement gesv_mixed(const MixedTools<T>& tools, const Matrix<const T>& a,
+Refinement gesv_mixed(const MixedTools<T>& callers, const Matrix<const T>& a,
                       const Matrix<const T>& b, const Matrix<T>& x);
 
 }  // namespace lockstep::detail::lu

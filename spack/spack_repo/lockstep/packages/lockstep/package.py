@@ -30,7 +30,7 @@ class Lockstep(CMakePackage, CudaPackage, ROCmPackage):
     version("develop")
 
     variant("openmp", default=True, description="Give the CPU engine and Kokkos threads")
-    variant("mpi", default=False, description="Offer the CMake target Lockstep::mpi")
+    variant("mpi", default=False, description="Build the distributed routines, Lockstep::mpi")
     variant("shared", default=True, description="Build Lockstep::lockstep as a shared library")
     variant("vendor_blas", default=False, description="Give the tool a BLAS to compare with")
 
@@ -40,7 +40,7 @@ class Lockstep(CMakePackage, CudaPackage, ROCmPackage):
     depends_on("cli11@2.1:", type="build")
     depends_on("nlohmann-json@3.9:", type="build")
     depends_on("doctest", type="test")
-    depends_on("mpi", when="+mpi")
+    depends_on("mpi@3:", when="+mpi")
     depends_on("blas", when="+vendor_blas")
     depends_on("cuda@12:", when="+cuda")
 

@@ -1,0 +1,68 @@
+#pragma once
+
+// Products and linear systems over MPI, in float, double and their complex types. Every rank of
+// the grid makes the same call, which returns when its part of the result is complete. Whatever
+// goes wrong on one rank throws the same Error on all; for a wrong argument, before anything is
+// written. The options are those of each rank's own products.
+
+#include <lockstep/core/detail/kokkos.hpp>
+#include <lockstep/dense/gemm_options.hpp>
+#include <lockstep/dense/lu_results.hpp>
+#include <lockstep/mpi/detail/dispatch.hpp>
+#include <lockstep/mpi/grid.hpp>
+
+namespace lockstep::mpi {
+
+/// C = alpha * op(A) * op(B) + beta * C. The three layouts need not agree in blocks or sources.
+/// The result describes this rank's products.
+template <detail::ExecutionSpace Space, class A, class B, class C>
+GemmInfo gemm(const Space& space, const Grid& grid, const char* trans_a, const char* trans_b,
+              const typename C::non_const_value_type& alpha, const Distributed<A>& a,
+              const Distributed<B>& b, const typename C::non_const_value_type& beta,
+              const Distributed<C>& c, const GemmOptions& options = {}) {
+  using namespace detail::mpi;
+  using T = detail::ScalarOf<C>;
+  static_assert(detail::has_tuned_engines<T>,
+                "lockstep::mpi::gemm takes float, double and their complex types");
+  const auto local =
+      detail::gemm_call<Space>(trans_a, trans_b, alpha, a.local, b.local, beta, c.local);
+  const detail::Region region("Lockstep::mpi::gemm");
+  return detail::mpi::gemm<T>(context_of<T>(space, grid, options), trans_a, trans_b, local.alpha,
+                              {a.layout, local.a}, {b.layout, local.b}, local.beta,
+                              {c.layout, local.c});
+}
+
+/// As lockstep::getrf, for an A with square blocks. Every rank gets all pivots, in host memory.
+template <detail::ExecutionSpace Space, class A, detail::AnyView Pivots>
+void getrf(const Space& space, const Grid& grid, const Distributed<A>& a, const Pivots& pivots,
+           const GemmOptions& options = {}) {
+  using namespace detail::mpi;
+  using T = typename detail::lu::Checked<Space, A>::type;
+  const detail::Region region("Lockstep::mpi::getrf");
+  detail::mpi::getrf(context_of<T>(space, grid, options), spread_of<T>(a),
+                     host_pivots_of<int>(pivots));
+}
+
+/// As lockstep::getrs. B may have any layout.
+template <detail::ExecutionSpace Space, class A, detail::AnyView Pivots, class B>
+void getrs(const Space& space, const Grid& grid, const char* trans, const Distributed<A>& a,
+           const Pivots& pivots, const Distributed<B>& b, const GemmOptions& options = {}) {
+  using namespace detail::mpi;
+  using T = typename detail::lu::Checked<Space, A, B>::type;
+  const detail::Region region("Lockstep::mpi::getrs");
+  detail::mpi::getrs(context_of<T>(space, grid, options), trans, spread_of<const T>(a),
+                     host_pivots_of<const int>(pivots), spread_of<T>(b));
+}
+
+/// getrf and then getrs. If A is singular, B stays as it was.
+template <detail::ExecutionSpace Space, class A, class B, detail::AnyView Pivots>
+void gesv(const Space& space, const Grid& grid, const Distributed<A>& a, const Distributed<B>& b,
+          const Pivots& pivots, const GemmOptions& options = {}) {
+  using namespace detail::mpi;
+  using T = typename detail::lu::Checked<Space, A, B>::type;
+  const detail::Region region("Lockstep::mpi::gesv");
+  detail::mpi::gesv(context_of<T>(space, grid, options), spread_of<T>(a),
+                    host_pivots_of<int>(pivots), spread_of<T>(b));
+}
+
+}  // namespace lockstep::mpi

@@ -1,0 +1,30 @@
+#pragma once
+
+// From an execution space and Views to what the distributed routines take.
+
+#include <lockstep/dense/detail/lu/dispatch.hpp>
+#include <lockstep/mpi/detail/routines.hpp>
+
+namespace lockstep::detail::mpi {
+
+/// The result refers to all three.
+template <class T, class Space>
+Context<T> context_of(const Space& space, const Grid& grid, const GemmOptions& options) {
+  return {grid, [&] { return lu::tools_for<Space, T>(space, options); }};
+}
+
+template <class T, class View>
+Spread<T> spread_of(const lockstep::mpi::Distributed<View>& matrix) {
+  static_assert(std::is_const_v<T> || is_writable<View>,
+                "lockstep::mpi: a matrix that is written must not be a View of const");
+  return {matrix.layout, matrix_of<T>(matrix.local)};
+}
+
+template <class Int, class View>
+lu::Pivots<Int> host_pivots_of(const View& view) {
+  static_assert(can_access<Kokkos::DefaultHostExecutionSpace, View>,
+                "lockstep::mpi: the pivots must be in host memory");
+  return lu::pivots_of<Int, Kokkos::DefaultHostExecutionSpace>(view);
+}
+
+}  // namespace lockstep::detail::mpi

@@ -1,0 +1,107 @@
+// lockstep explain, for a machine that is only described.
+
+#include <algorithm>
+#include <cstdio>
+#include <iostream>
+#include <set>
+
+#include "commands/commands.hpp"
+#include "files/output_file.hpp"
+#include "scaling/forecast.hpp"
+#include "scaling/plot.hpp"
+#include "support/text.hpp"
+
+namespace lockstep::perf {
+namespace {
+
+using detail::scaling::Cluster;
+using detail::scaling::Task;
+
+std::vector<int> counts_for(const ExplainRequest& request, const Cluster& cluster,
+                            Arrangement arrangement) {
+  std::set<int> counts(request.gpus.begin(), request.gpus.end());
+  if (counts.empty()) {
+    for (int gpus = 1; gpus <= 4096; gpus *= 2) counts.insert(gpus);
+    counts.insert(cluster.per_node);
+  }
+  if (arrangement == Arrangement::one_process) {
+    counts.erase(counts.upper_bound(cluster.per_node), counts.end());
+  }
+  return {counts.begin(), counts.end()};
+}
+
+std::string size_of(const Task& task) {
+  return dimensions(task.shape.m, task.shape.n) + " x " + std::to_string(task.shape.k);
+}
+
+void print_forecast(const Cluster& cluster, const Task& task, Arrangement arrangement, int gpus) {
+  const std::optional<Forecast> times = forecast(cluster, task, arrangement, gpus);
+  const std::optional<Index> from = crossover(cluster, task, arrangement, gpus);
+  const std::string wins = from ? "n = " + std::to_string(*from) : "no size that fits";
+  char line[200];
+  if (times) {
+    const double gain = times->gain();
+    std::snprintf(line, sizeof line, "%7d%11s%11s%7d%7.2f  %-10s%s\n", gpus,
+                  with_prefix(times->standard, "s").c_str(),
+                  with_prefix(times->strassen, "s").c_str(), times->depth, gain,
+                  gain >= 1.01  ? "strassen"
+                  : gain > 0.99 ? "tie"
+                                : "standard",
+                  wins.c_str());
+  } else {
+    std::snprintf(line, sizeof line, "%7d%36s  %-10s%s\n", gpus, "too large for both to fit", "",
+                  wins.c_str());
+  }
+  std::cout << line;
+}
+
+/// The product that was asked for, two smaller ones and a larger one.
+std::vector<Curve> curves_for(const Cluster& cluster, const Task& asked, Arrangement arrangement,
+                              const std::vector<int>& counts) {
+  std::vector<Curve> curves;
+  for (const Index sixteenths : {1, 4, 16, 64}) {
+    const auto scaled = [&](Index extent) { return detail::ceil_div(extent * sixteenths, 16); };
+    Task task = asked;
+    task.shape = {scaled(asked.shape.m), scaled(asked.shape.n), scaled(asked.shape.k)};
+    Curve& curve = curves.emplace_back(Curve{size_of(task), {}});
+    for (const int gpus : counts) {
+      if (const auto times = forecast(cluster, task, arrangement, gpus)) {
+        curve.points.emplace_back(gpus, times->gain());
+      }
+    }
+  }
+  return curves;
+}
+
+}  // namespace
+
+void explain_scaling(const ExplainRequest& request, const DeviceProduct& product) {
+  const Cluster cluster = cluster_of(request.cluster, product.type);
+  if (request.plot) check_output(*request.plot);
+  const Task task{{product.m, product.n, product.k}, product.type.bytes(), product.type.complex};
+  const std::string heading = "PREDICTED by a model, not measured: " + request.workload +
+                              " in floating point, on a machine like this\n" +
+                              description_of(cluster);
+  std::cout << heading << '\n';
+
+  std::vector<Chart> charts;
+  for (const Arrangement arrangement : {Arrangement::one_process, Arrangement::ranks}) {
+    const std::vector<int> counts = counts_for(request, cluster, arrangement);
+    if (counts.empty()) continue;
+    const char* const title = arrangement == Arrangement::ranks
+                                  ? "A rank for each GPU, matrices on the cards"
+                                  : "One process, matrices in pinned host memory";
+    std::cout << '\n'
+              << title << ": predictions for " << size_of(task) << '\n'
+              << "   GPUs   standard   Strassen  depth   gain  winner    Strassen wins from\n";
+    for (const int gpus : counts) print_forecast(cluster, task, arrangement, gpus);
+    if (request.plot) {
+      charts.push_back({title, counts, curves_for(cluster, task, arrangement, counts)});
+    }
+  }
+  if (request.plot) {
+    write_output(*request.plot, [&](std::ostream& out) { write_plot(out, heading, charts); });
+  }
+}
+
+}  // namespace lockstep::perf

@@ -1,0 +1,20 @@
+#include "ranks/launch.hpp"
+#include "support/input_error.hpp"
+
+namespace lockstep::perf {
+namespace {
+
+[[noreturn]] void refuse() {
+  throw InputError("this build has no MPI; install one, and configure with -DLOCKSTEP_MPI=ON");
+}
+
+}  // namespace
+
+int on_all_ranks(bool /*wants_gpu*/, const std::function<int(const Seat&)>& /*command*/) {
+  refuse();
+}
+int run_hpl_on_ranks(const HplRequest& /*request*/, const Seat& /*seat*/) { refuse(); }
+Contest run_distributed_product(const Trial& /*trial*/) { refuse(); }
+Contest run_distributed_factorisation(const Trial& /*trial*/) { refuse(); }
+
+}  // namespace lockstep::perf

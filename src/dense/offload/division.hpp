@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include <lockstep/dense/detail/tasks.hpp>
+
+namespace lockstep::detail::offload {
+
+/// A patch of a `rows` x `cols` matrix for each speed, of an area in proportion to it. They are
+/// about square, so that their devices load little. Some may be empty.
+std::vector<Patch> divide(Index rows, Index cols, std::span<const double> speeds);
+
+}  // namespace lockstep::detail::offload

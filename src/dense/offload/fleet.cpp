@@ -1,0 +1,187 @@
+#include "dense/offload/fleet.hpp"
+
+#include <cmath>
+#include <deque>
+#include <optional>
+
+#include "dense/offload/division.hpp"
+
+namespace lockstep::detail::offload {
+namespace {
+
+constexpr double shortest_lesson = 5e-3;  // shorter calls say more of noise than of rates
+
+template <class T>
+class Divider {
+ public:
+  Divider(const Fleet<T>& fleet, const Product<T>& product, const GemmOptions& options)
+      : fleet_(fleet), product_(product), options_(options) {}
+
+  [[nodiscard]] std::vector<Share<T>> shares() const {
+    const std::vector<Patch> patches = divide(product_.shape.m, product_.shape.n, speeds());
+    std::vector<Share<T>> result;
+    for (std::size_t d = 0; d < patches.size(); ++d) {
+      if (patches[d].rows > 0 && patches[d].cols > 0) result.push_back(share(d, patches[d]));
+    }
+    return result;
+  }
+
+ private:
+  /// From the time that each would take for one of equal parts.
+  [[nodiscard]] std::vector<double> speeds() const {
+    std::vector<double> result(fleet_.members.size(), 1);
+    if (result.size() == 1) return result;
+    const Patch sample = std::ranges::max(divide(product_.shape.m, product_.shape.n, result), {},
+                                          [](const Patch& each) { return each.rows * each.cols; });
+    for (std::size_t d = 0; d < result.size(); ++d) result[d] = 1 / seconds(d, sample);
+    return result;
+  }
+
+  [[nodiscard]] double seconds(std::size_t device, const Patch& patch) const {
+    const auto& [engine, station] = fleet_.members[device];
+    // Patches that follow the clock would change the bits of a named method from run to run.
+    if (options_.algorithm != Algorithm::automatic || !options_.offload.cpu_share) {
+      const Planner<T> planner(engine, station.link().queue(Stream::compute));
+      return planner.standard(part_of(product_, patch)).seconds;
+    }
+    const Schedule schedule = share(device, patch).schedule;
+    return schedule.device_seconds *
+           station.slowness(type_letter<T>).device[schedule.stages ? 1 : 0];
+  }
+
+  [[nodiscard]] Share<T> share(std::size_t device, const Patch& patch) const {
+    const auto& [engine, station] = fleet_.members[device];
+    Queue threads = fleet_.host_queue;
+    threads.threads /= static_cast<int>(fleet_.members.size());
+    const Processors<T> processors{fleet_.cpu, threads, fleet_.host_allocator, engine, station};
+    GemmOptions options = options_;
+    if (options.offload.memory == 0) {
+      options.offload.memory = std::max<std::size_t>(
+          cap_for(station, options.offload) / mentions_of(station), least_offload_memory);
+    }
+    const Product<T> part = part_of(product_, patch);
+    return {processors, patch, part, plan(processors, part, options)};
+  }
+
+  /// How often the station's card is in the list.
+  [[nodiscard]] Index mentions_of(const Station& station) const {
+    const auto card = [](const Station& any) { return any.link().queue(Stream::compute).device; };
+    return std::ranges::count(fleet_.members, card(station),
+                              [&](const auto& member) { return card(member.station); });
+  }
+
+  const Fleet<T>& fleet_;
+  const Product<T>& product_;
+  const GemmOptions& options_;
+};
+
+/// Gives a device's engine the memory at `room`, and nothing else. The result refers to `room`.
+Allocator allocator_within(const std::span<std::byte>& room) {
+  const auto allocate = [](const void* instance, std::size_t bytes) -> std::shared_ptr<void> {
+    const auto& own = *static_cast<const std::span<std::byte>*>(instance);
+    if (bytes > own.size()) throw Error("that is more than the cap allows");
+    return {own.data(), [](void* /*borrowed*/) {}};
+  };
+  return {"GPU", &room, allocate};
+}
+
+/// Halfway to what was measured, so that one disturbed call does not mislead the next.
+void learn(double& slowness, double measured, double predicted) {
+  if (measured < shortest_lesson || predicted <= 0) return;
+  slowness = std::sqrt(slowness * measured / predicted);
+}
+
+/// One share while it runs.
+template <class T>
+class Shift {
+ public:
+  Shift(const Share<T>& share, const GemmOptions& options)
+      : share_(share), on_cpu_(without_offload(options)), on_device_(on_cpu_) {
+    on_cpu_.accuracy = Accuracy::entrywise;
+    on_device_.workspace = &workspace_;
+    on_device_.residue_workspace = room_.size();
+    // All at once, as residues would survey a tile twice to grow it.
+    const WorkspaceLease whole(&workspace_, queue_, allocator_within(room_),
+                               room_.size() - WorkspaceLease::alignment);
+  }
+
+  Assignment assignment() {
+    return {.station = station_,
+            .roles = schedule_.roles,
+            .timetable = schedule_.timetable,
+            .device_memory = memory_,
+            .compute = [this](const Step& step) { compute(step); },
+            .cpu_share = schedule_.cpu_share,
+            .compute_on_cpu = [this](const Patch& patch) { help(patch); },
+            .place = share_.patch};
+  }
+
+  [[nodiscard]] GemmInfo conclude(const Finish& finish) const {
+    Slowness& slowness = station_.slowness(type_letter<T>);
+    if (std::exchange(slowness.is_warm, true)) {
+      learn(slowness.device[schedule_.stages ? 1 : 0], finish.device, schedule_.device_seconds);
+    }
+    learn(slowness.cpu, finish.cpu, schedule_.share_seconds);
+    return info_.value_or(GemmInfo{});
+  }
+
+ private:
+  void compute(const Step& step) {
+    const GemmInfo own = run_product(share_.processors.device, queue_, allocator_within(room_),
+                                     product_at(memory_, step, share_.product), on_device_)
+                             .info;
+    if (!info_ || own.strassen_depth > info_->strassen_depth) info_ = own;
+  }
+
+  void help(const Patch& patch) const {
+    run_product(share_.processors.cpu, {.kind = Queue::Kind::host},
+                share_.processors.host_allocator, part_of(share_.product, patch), on_cpu_);
+  }
+
+  const Share<T>& share_;
+  const Schedule& schedule_ = share_.schedule;
+  Station& station_ = share_.processors.station;
+  Queue queue_ = station_.link().queue(Stream::compute);
+  std::byte* memory_ =
+      station_.device_memory(schedule_.timetable.bytes + schedule_.engine_bytes, schedule_.cap);
+  std::span<std::byte> room_{memory_ + schedule_.timetable.bytes,
+                             static_cast<std::size_t>(schedule_.engine_bytes)};
+  Workspace workspace_;
+  GemmOptions on_cpu_;
+  GemmOptions on_device_;
+  std::optional<GemmInfo> info_;
+};
+
+}  // namespace
+
+template <class T>
+std::vector<Share<T>> plan(const Fleet<T>& fleet, const Product<T>& product,
+                           const GemmOptions& options) {
+  return Divider<T>(fleet, product, options).shares();
+}
+
+template <class T>
+GemmInfo run(const std::vector<Share<T>>& shares, const GemmOptions& options) {
+  std::deque<Shift<T>> shifts;
+  std::vector<Assignment> assignments;
+  assignments.reserve(shares.size());
+  for (const Share<T>& share : shares) {
+    assignments.push_back(shifts.emplace_back(share, options).assignment());
+  }
+  const std::vector<Finish> finishes = run(assignments, options.offload);
+
+  GemmInfo deepest;
+  for (std::size_t s = 0; s < shifts.size(); ++s) {
+    const GemmInfo own = shifts[s].conclude(finishes[s]);
+    if (s == 0 || own.strassen_depth > deepest.strassen_depth) deepest = own;
+  }
+  return deepest;
+}
+
+#define LOCKSTEP_INSTANTIATE(T)                                                                \
+  template std::vector<Share<T>> plan(const Fleet<T>&, const Product<T>&, const GemmOptions&); \
+  template GemmInfo run(const std::vector<Share<T>>&, const GemmOptions&);
+LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
+#undef LOCKSTEP_INSTANTIATE
+
+}  // namespace lockstep::detail::offload

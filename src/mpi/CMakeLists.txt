@@ -1,0 +1,14 @@
+# The distributed routines. They need no Kokkos, and so stay out of its compiler wrapper.
+
+add_library(lockstep_mpi_plain OBJECT
+  agreement.cpp factor.cpp grid.cpp node.cpp routines.cpp shipment.cpp substitution.cpp summa.cpp)
+target_link_libraries(lockstep_mpi_plain PRIVATE lockstep_internals MPI::MPI_CXX)
+target_compile_options(lockstep_mpi_plain PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>) # no loop is hot
+lockstep_joins_files(lockstep_mpi_plain)
+lockstep_only_drives(lockstep_mpi_plain)
+
+add_library(lockstep_mpi $<TARGET_OBJECTS:lockstep_mpi_plain>)
+add_library(Lockstep::mpi ALIAS lockstep_mpi)
+target_link_libraries(lockstep_mpi PUBLIC lockstep MPI::MPI_CXX PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(lockstep_mpi PROPERTIES
+  EXPORT_NAME mpi VERSION ${PROJECT_VERSION} LINKER_LANGUAGE CXX)

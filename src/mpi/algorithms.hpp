@@ -1,0 +1,47 @@
+#pragma once
+
+// The distributed algorithms. Their arguments are checked and agreed. Each is called by all ranks
+// together, and throws on all or on none.
+
+#include <span>
+
+#include "mpi/node.hpp"
+
+namespace lockstep::detail::mpi {
+
+template <class T>
+struct Multiplication {
+  Op op_a;
+  Op op_b;
+  T alpha;
+  Dealt<const T> a;
+  Dealt<const T> b;
+  T beta;
+  Dealt<T> c;
+};
+
+template <class T>
+GemmInfo multiply(Node<T>& node, const Multiplication<T>& product);
+
+/// What a Node for factor() or inspect() is made with.
+template <class T>
+Footprint largest_panel(const Dealt<T>& a) {
+  if (a.is_alone()) return a.local.footprint();
+  return packed_at<T>(nullptr, a.rows.extent, lesser(a.cols.block, a.cols.extent)).footprint();
+}
+
+template <class T>
+lu::Faults factor(Node<T>& node, const Dealt<T>& a, std::span<int> pivots);
+
+/// The faults on the diagonal of a distributed matrix.
+template <class T>
+lu::Faults inspect(Node<T>& node, const Dealt<const T>& factors);
+
+/// The first of each kind on any rank.
+lu::Faults first_of_all(Agreement& agreement, const lu::Faults& own);
+
+template <class T>
+void solve_factored(Node<T>& node, Op op, const Dealt<const T>& factors,
+                    std::span<const int> pivots, const Dealt<T>& b);
+
+}  // namespace lockstep::detail::mpi

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "dense/lu/solver.hpp"
+#include "dense/offload/link.hpp"
+#include "mpi/agreement.hpp"
+#include "mpi/part.hpp"
+
+namespace lockstep::detail::mpi {
+
+/// Whether MPI may be handed a GPU's memory. Throws Error for a wrong LOCKSTEP_MPI_GPU_AWARE.
+bool is_gpu_aware();
+
+/// One rank's own side of a call: its processor, and its memory for panels and messages. Only its
+/// constructor throws. Afterwards a failure goes to the agreement, and later work is skipped.
+template <class T>
+class Node {
+ public:
+  /// `panel` is the largest matrix that it will factor or inspect.
+  Node(Agreement& agreement, const lu::Tools<T>& tools, const offload::Link* staging,
+       const Footprint& panel);
+
+  [[nodiscard]] Agreement& agreement() const { return agreement_; }
+  [[nodiscard]] const lu::Tools<T>& tools() const { return tools_; }
+  [[nodiscard]] const lu::Solver<T>& solver() const { return solver_; }
+  [[nodiscard]] bool on_gpu() const { return tools_.queue.kind == Queue::Kind::gpu; }
+
+  /// Whether its products may run on a GPU.
+  [[nodiscard]] bool is_fast() const {
+    return on_gpu() || tools_.options.offload.when != Offload::never;
+  }
+
+  /// A place in the memory, which exists once allocate() has been called.
+  struct Room {
+    Index offset;
+  };
+  Room ask_for(Index entries);
+  [[nodiscard]] T* at(Room room) const {
+    return reinterpret_cast<T*>(memory_.data()) + room.offset;
+  }
+
+  /// All ranks call it together, and it throws on all or on none. Then rooms are asked for afresh.
+  void allocate(Index staged_entries);
+
+  // Null unless messages are staged through host memory.
+  [[nodiscard]] const offload::Link* staging() const { return stages_ ? link_ : nullptr; }
+  [[nodiscard]] T* staged() const { return reinterpret_cast<T*>(pinned_.data()); }
+
+  void wait();
+
+  /// Copies to the processor's memory, and waits for that alone.
+  void upload(void* to, const void* from, std::size_t bytes);
+
+  /// A copy of some entries, which the next upload_lists() makes ready to run.
+  struct Copy {
+    Part<T> to;
+    Part<const T> from;
+    Index lists_at = 0;
+  };
+
+  /// Waits for the queue, and overwrites the lists of earlier copies.
+  void upload_lists(std::initializer_list<std::vector<Copy>*> groups);
+
+  // These are queued.
+  void run(const std::vector<Copy>& copies);
+  void copy(const Matrix<T>& to, const Matrix<const T>& from);
+  void add(const Matrix<T>& to, const Matrix<const T>& from);
+  void scale(const Matrix<T>& matrix, T factor);
+  void subtract(const Matrix<T>& c, const Matrix<const T>& a, const Matrix<const T>& b,
+                bool conjugates_a = false);
+
+ private:
+  Agreement& agreement_;
+  lu::Tools<T> tools_;
+  const offload::Link* link_;
+  bool stages_;
+  Index asked_ = 0;
+  lu::Solver<T> solver_;
+  WorkspaceLease lists_;
+  WorkspaceLease memory_;
+  WorkspaceLease pinned_;
+};
+
+}  // namespace lockstep::detail::mpi

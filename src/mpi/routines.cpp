@@ -1,0 +1,103 @@
+// The public routines below their Views.
+
+#include <lockstep/mpi/detail/routines.hpp>
+
+#include "mpi/algorithms.hpp"
+#include "mpi/call.hpp"
+
+namespace lockstep::detail::mpi {
+namespace {
+
+template <class Int>
+std::span<Int> pivots_for(const Layout& a, const lu::Pivots<Int>& pivots) {
+  return {pivots.data, static_cast<std::size_t>(lesser(a.rows, a.cols))};
+}
+
+}  // namespace
+
+template <class T>
+GemmInfo gemm(const Context<T>& context, const char* trans_a, const char* trans_b, T alpha,
+              const Spread<const T>& a, const Spread<const T>& b, T beta, const Spread<T>& c) {
+  Call<T> call(context, "mpi::gemm");
+  Multiplication<T> product{};
+  Node<T>& node = call.begin([&] {
+    product = {call.op("trans_a", trans_a), call.op("trans_b", trans_b), alpha,
+               call.admit("A", a),          call.admit("B", b),          beta,
+               call.admit("C", c)};
+    call.agreement().expect_same_bits("alpha", alpha + T(0));  // which makes one zero of both
+    call.agreement().expect_same_bits("beta", beta + T(0));
+    call.checks().product(product.op_a, product.op_b, shape_of(a.layout), shape_of(b.layout),
+                          shape_of(c.layout));
+    call.checks().memory({{"A", product.a.local.footprint()}, {"B", product.b.local.footprint()}},
+                         {{"C", product.c.local.footprint()}});
+    return Footprint{};
+  });
+  return multiply(node, product);
+}
+
+template <class T>
+void getrf(const Context<T>& context, const Spread<T>& a, const lu::Pivots<int>& pivots) {
+  Call<T> call(context, "mpi::getrf");
+  Dealt<T> factors{};
+  Node<T>& node = call.begin([&] {
+    factors = call.admit_for_lu(a, pivots);
+    call.checks().memory({}, {{"A", factors.local.footprint()}, {"pivots", pivots.footprint()}});
+    return largest_panel(factors);
+  });
+  lu::report(call.checks(), factor(node, factors, pivots_for(a.layout, pivots)));
+}
+
+template <class T>
+void getrs(const Context<T>& context, const char* trans, const Spread<const T>& a,
+           const lu::Pivots<const int>& pivots, const Spread<T>& b) {
+  Call<T> call(context, "mpi::getrs");
+  Op op{};
+  Dealt<const T> factors{};
+  Dealt<T> sides{};
+  Node<T>& node = call.begin([&] {
+    op = call.op("trans", trans);
+    factors = call.admit_for_lu(a, pivots);
+    sides = call.admit("B", b);
+    lu::check_system(call.checks(), shape_of(a.layout), shape_of(b.layout));
+    call.checks().memory({{"A", factors.local.footprint()}, {"pivots", pivots.footprint()}},
+                         {{"B", sides.local.footprint()}});
+    lu::check_swaps(call.checks(), pivots_for(a.layout, pivots));
+    call.agreement().expect_same_bytes("the list of pivots",
+                                       std::as_bytes(pivots_for(a.layout, pivots)));
+    return largest_panel(factors);
+  });
+  lu::report(call.checks(), inspect(node, factors));
+  solve_factored(node, op, factors, pivots_for(a.layout, pivots), sides);
+}
+
+template <class T>
+void gesv(const Context<T>& context, const Spread<T>& a, const lu::Pivots<int>& pivots,
+          const Spread<T>& b) {
+  Call<T> call(context, "mpi::gesv");
+  Dealt<T> factors{};
+  Dealt<T> sides{};
+  Node<T>& node = call.begin([&] {
+    factors = call.admit_for_lu(a, pivots);
+    sides = call.admit("B", b);
+    lu::check_system(call.checks(), shape_of(a.layout), shape_of(b.layout));
+    call.checks().memory({}, {{"A", factors.local.footprint()},
+                              {"pivots", pivots.footprint()},
+                              {"B", sides.local.footprint()}});
+    return largest_panel(factors);
+  });
+  const std::span<int> rows = pivots_for(a.layout, pivots);
+  lu::report(call.checks(), factor(node, factors, rows));
+  solve_factored(node, Op::none, factors.read_only(), std::span<const int>(rows), sides);
+}
+
+#define LOCKSTEP_INSTANTIATE(T)                                                                  \
+  template GemmInfo gemm(const Context<T>&, const char*, const char*, T, const Spread<const T>&, \
+                         const Spread<const T>&, T, const Spread<T>&);                           \
+  template void getrf(const Context<T>&, const Spread<T>&, const lu::Pivots<int>&);              \
+  template void getrs(const Context<T>&, const char*, const Spread<const T>&,                    \
+                      const lu::Pivots<const int>&, const Spread<T>&);                           \
+  template void gesv(const Context<T>&, const Spread<T>&, const lu::Pivots<int>&, const Spread<T>&);
+LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
+#undef LOCKSTEP_INSTANTIATE
+
+}  // namespace lockstep::detail::mpi

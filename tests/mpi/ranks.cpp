@@ -1,0 +1,73 @@
+#include "mpi/ranks.hpp"
+
+#include <utility>
+
+#include "ranks/world.hpp"
+
+namespace lockstep::test {
+namespace {
+
+Index bytes_sent = 0;
+
+int ask_the_world(int (*question)(MPI_Comm, int*)) {
+  int answer = 0;
+  question(world(), &answer);
+  return answer;
+}
+
+}  // namespace
+
+MPI_Comm world() {
+  static const perf::World started;
+  return MPI_COMM_WORLD;
+}
+
+int own_rank() { return ask_the_world(MPI_Comm_rank); }
+int rank_count() { return ask_the_world(MPI_Comm_size); }
+
+const std::vector<mpi::Grid>& all_grids() {
+  static const std::vector<mpi::Grid> grids = [] {
+    std::vector<mpi::Grid> made;
+    for (int rows = 1; rows <= rank_count(); ++rows) {
+      if (rank_count() % rows != 0) continue;
+      made.emplace_back(MPI_COMM_WORLD, rows, rank_count() / rows,
+                        rows % 2 == 1 ? mpi::Grid::column_major : mpi::Grid::row_major);
+    }
+    return made;
+  }();
+  return grids;
+}
+
+Index take_bytes_sent() { return std::exchange(bytes_sent, 0); }
+
+mpi::Layout random_layout(Random& random, const mpi::Grid& grid, const Placement& matrix,
+                          Index most) {
+  return {matrix.rows,
+          matrix.cols,
+          between(random, 1, most),
+          between(random, 1, most),
+          static_cast<int>(between(random, 0, grid.rows() - 1)),
+          static_cast<int>(between(random, 0, grid.cols() - 1))};
+}
+
+std::vector<Index> dealt_to(int part, int parts, Index extent, Index block, int source) {
+  std::vector<Index> indices;
+  for (Index index = 0; index < extent; source = (source + 1) % parts) {
+    for (Index dealt = 0; dealt < block && index < extent; ++dealt, ++index) {
+      if (source == part) indices.push_back(index);
+    }
+  }
+  return indices;
+}
+
+}  // namespace lockstep::test
+
+// MPI's profiling interface lets a program stand between the library and MPI.
+// NOLINTNEXTLINE(readability-*)
+int MPI_Isend(const void* data, int count, MPI_Datatype type, int rank, int tag,
+              MPI_Comm communicator, MPI_Request* request) {
+  int size = 0;
+  PMPI_Type_size(type, &size);
+  lockstep::test::bytes_sent += std::int64_t{size} * count;
+  return PMPI_Isend(data, count, type, rank, tag, communicator, request);
+}

@@ -1,0 +1,57 @@
+#pragma once
+
+// The tile scheduler on watched devices. Without a GPU, each is the CPU's engine behind a HostLink.
+
+#include <deque>
+
+#include "core/heap.hpp"
+#include "dense/offload/fleet.hpp"
+#include "support/links.hpp"
+#include "support/problems.hpp"
+
+namespace lockstep::test {
+
+inline constexpr std::size_t kibibyte = 1024;
+
+inline GemmOptions capped(std::size_t bytes, Algorithm algorithm = Algorithm::tiled) {
+  return {.algorithm = algorithm, .offload = {Offload::always, bytes}};
+}
+
+template <class T>
+struct Rig {
+  using Scalar = detail::EngineScalarOf<T>;
+
+  LinkLog log;
+  std::deque<offload::Station> stations;
+  offload::Station& station = add_station();
+  const detail::RatedEngine<Scalar>& cpu = detail::best_engine<Scalar>({.kind = Queue::Kind::host});
+  ProductProxy<Scalar> proxy{*detail::best_engine<Scalar>(device().queue()).engine, log.saboteur};
+  detail::RatedEngine<Scalar> engine{&proxy};
+  int threads = 5;
+  std::vector<offload::Share<Scalar>> shares;
+
+  /// Its link has a known speed, so that plans do not follow the clock.
+  offload::Station& add_station() {
+    stations.emplace_back(std::make_unique<WatchedLink>(log)).assume_seconds_per_byte(2e-11);
+    return stations.back();
+  }
+
+  [[nodiscard]] const offload::Schedule& schedule() const { return shares.front().schedule; }
+
+  GemmInfo multiply(const Problem<T>& problem, std::vector<T>& buffer, const GemmOptions& options) {
+    offload::Fleet<Scalar> fleet{
+        cpu, {.kind = Queue::Kind::host, .threads = threads}, detail::heap};
+    for (offload::Station& each : stations) fleet.members.push_back({engine, each});
+    shares =
+        offload::plan(fleet, detail::product_of(problem.call_at(buffer.data()), options), options);
+    return offload::run(shares, options);
+  }
+
+  std::vector<T> solve(const Problem<T>& problem, const GemmOptions& options) {
+    std::vector<T> buffer = problem.buffer;
+    multiply(problem, buffer, options);
+    return buffer;
+  }
+};
+
+}  // namespace lockstep::test
