@@ -48,8 +48,14 @@ void Rates::measure() {
   const int count = grid_.rows() * grid_.cols();
   const int rank = grid_.row() * grid_.cols() + grid_.col();
   sample(message_, [&] {
-    shipment.send({probe}, {(rank + 1) % count});
-    shipment.receive({spare}, (rank + count - 1) % count);
+    // As many messages as in a step, because the staging of one overlaps the transfer of another.
+    const int messages = std::max(grid_.rows() + grid_.cols() - 2, 1);
+    for (int each = 0; each < messages; ++each) {
+      const Index first = probe.cols * each / messages;
+      const Index cols = probe.cols * (each + 1) / messages - first;
+      shipment.send({probe.columns(first, cols)}, {(rank + each + 1) % count});
+      shipment.receive({spare.columns(first, cols)}, (rank + count - each - 1) % count);
+    }
     shipment.deliver();
   });
   agreement.settle();

@@ -104,7 +104,8 @@ class LuProxy final : public lu::Engine<T> {
   }
 
  private:
-  const lu::Engine<T>& real_ = lu::tuned_engine<T>(device().queue());
+  Queue queue_ = device().queue();
+  const lu::Engine<T>& real_ = lu::tuned_engine<T>(queue_);
   bool is_plain_;
 };
 

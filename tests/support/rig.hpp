@@ -24,7 +24,8 @@ struct Rig {
   LinkLog log;
   std::deque<offload::Station> stations;
   offload::Station& station = add_station();
-  const detail::RatedEngine<Scalar>& cpu = detail::best_engine<Scalar>({.kind = Queue::Kind::host});
+  Queue host{.kind = Queue::Kind::host};
+  const detail::RatedEngine<Scalar>& cpu = detail::best_engine<Scalar>(host);
   ProductProxy<Scalar> proxy{*detail::best_engine<Scalar>(device().queue()).engine, log.saboteur};
   detail::RatedEngine<Scalar> engine{&proxy};
   int threads = 5;
