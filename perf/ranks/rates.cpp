@@ -12,6 +12,9 @@ namespace scaling = detail::scaling;
 /// Of C, for copies and messages: about a panel.
 static Index probe_cols(detail::Shape step) { return std::min({step.n, step.k, Index{4096}}); }
 
+/// Ranks that share a GPU wait for their turn on it, which takes far longer than one copy does.
+static int copies_per_probe(const Device& device) { return device.info().is_gpu ? 32 : 1; }
+
 Rates::Rates(const Device& device, const mpi::Grid& grid, Index order, Index block)
     : device_(device),
       grid_(grid),
@@ -43,7 +46,10 @@ void Rates::measure() {
     sampler.take_turn(run, 1, [] { MPI_Barrier(MPI_COMM_WORLD); }, slowest_of_all);
   };
   sample(product_, [&] { node.subtract(c, a.read_only(), b.read_only()); });
-  sample(copy_, [&] { node.copy(spare, probe); });
+  const int copies = copies_per_probe(device_);
+  sample(copy_, [&] {
+    for (int each = 0; each < copies; ++each) node.copy(spare, probe);
+  });
 
   const int count = grid_.rows() * grid_.cols();
   const int rank = grid_.row() * grid_.cols() + grid_.col();
@@ -64,9 +70,10 @@ void Rates::measure() {
 double Rates::predict(int strassen_depth) const {
   const auto bytes = static_cast<double>(step_.m * probe_cols(step_)) * sizeof(double);
   const double flops = 2 * static_cast<double>(step_.m * step_.n) * static_cast<double>(step_.k);
+  const double copy_seconds = copy_.seconds().median / copies_per_probe(device_);
   // Each rank counts as a node, whose network includes any staging.
   const scaling::Cluster cluster{.flops = flops / product_.seconds().median,
-                                 .memory_bandwidth = 2 * bytes / copy_.seconds().median,
+                                 .memory_bandwidth = 2 * bytes / copy_seconds,
                                  .has_gpus = device_.info().is_gpu,
                                  .network_bandwidth = bytes / message_.seconds().median};
   scaling::Task task = task_;

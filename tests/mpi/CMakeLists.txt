@@ -1,5 +1,5 @@
 target_sources(lockstep_tests_plain PRIVATE
-  agreement_test.cpp command_test.cpp lu_test.cpp product_test.cpp ranks.cpp)
+  agreement_test.cpp command_test.cpp interposer.cpp lu_test.cpp product_test.cpp ranks.cpp)
 target_sources(lockstep_tests_dense PRIVATE views_test.cpp)
 target_compile_definitions(lockstep_tests_plain PRIVATE
   LOCKSTEP_KOKKOS_HAS_GPU=$<OR:$<BOOL:${Kokkos_ENABLE_CUDA}>,$<BOOL:${Kokkos_ENABLE_HIP}>>)
@@ -33,4 +33,8 @@ endfunction()
 
 lockstep_add_ranks(cpu "" 1 2 3 4 6 7)
 lockstep_add_ranks(gpu --gpu 2 4)
+lockstep_add_mpi_test(gpu mpi_gpu_aware
+  ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 4 ${MPIEXEC_PREFLAGS}
+  $<TARGET_FILE:lockstep_tests> --test-suite=mpi --gpu)
+set_property(TEST gpu.mpi_gpu_aware APPEND PROPERTY ENVIRONMENT LOCKSTEP_MPI_GPU_AWARE=1)
 add_dependencies(lockstep_tests lockstep_distributed)

@@ -1,6 +1,7 @@
 #include <lockstep/dense/detail/gemm_driver.hpp>
 
 #include "dense/scaling/model.hpp"
+#include "mpi/interposer.hpp"
 #include "mpi/ranks.hpp"
 
 namespace lockstep::test {
@@ -111,12 +112,13 @@ TEST_SUITE("mpi") {
                                   between(random, 1, 700)};
         const Index block = between(random, 1, 20);
         const auto problem = random_problem<double>(random, shape);
-        take_bytes_sent();
+        take_traffic();
         multiply_on(context_on<double>(grid, turn % 2 == 0 ? GemmOptions{} : strassen(1)), problem,
                     square_blocks(problem, block));
-        CHECK(take_bytes_sent() == detail::scaling::bytes_sent({shape},
-                                                               {grid.rows(), grid.cols(), block},
-                                                               grid.row(), grid.col()));
+        const Traffic sent = take_traffic();
+        CHECK(sent.bytes_from_gpu == (plays_gpu_aware_mpi() ? sent.bytes : 0));
+        CHECK(sent.bytes == detail::scaling::bytes_sent({shape}, {grid.rows(), grid.cols(), block},
+                                                        grid.row(), grid.col()));
       }
     }
   }

@@ -1,13 +1,9 @@
 #include "mpi/ranks.hpp"
 
-#include <utility>
-
 #include "ranks/world.hpp"
 
 namespace lockstep::test {
 namespace {
-
-Index bytes_sent = 0;
 
 int ask_the_world(int (*question)(MPI_Comm, int*)) {
   int answer = 0;
@@ -38,8 +34,6 @@ const std::vector<mpi::Grid>& all_grids() {
   return grids;
 }
 
-Index take_bytes_sent() { return std::exchange(bytes_sent, 0); }
-
 mpi::Layout random_layout(Random& random, const mpi::Grid& grid, const Placement& matrix,
                           Index most) {
   return {matrix.rows,
@@ -61,13 +55,3 @@ std::vector<Index> dealt_to(int part, int parts, Index extent, Index block, int 
 }
 
 }  // namespace lockstep::test
-
-// MPI's profiling interface lets a program stand between the library and MPI.
-// NOLINTNEXTLINE(readability-*)
-int MPI_Isend(const void* data, int count, MPI_Datatype type, int rank, int tag,
-              MPI_Comm communicator, MPI_Request* request) {
-  int size = 0;
-  PMPI_Type_size(type, &size);
-  lockstep::test::bytes_sent += std::int64_t{size} * count;
-  return PMPI_Isend(data, count, type, rank, tag, communicator, request);
-}

@@ -25,9 +25,6 @@ int rank_count();
 /// Of every shape that the ranks can have, in alternating orders.
 const std::vector<mpi::Grid>& all_grids();
 
-/// What this rank has handed to MPI_Isend since the last call.
-Index take_bytes_sent();
-
 /// With blocks of up to `most`, which may be larger than the matrix, and any sources.
 mpi::Layout random_layout(Random& random, const mpi::Grid& grid, const Placement& matrix,
                           Index most);
