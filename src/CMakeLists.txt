@@ -1,5 +1,6 @@
 # What needs no Kokkos stays out of its compiler wrapper, which is several times slower.
 add_library(lockstep_plain OBJECT
+  core/argument_checks.cpp
   core/overlap.cpp
   core/version.cpp
   core/workspace_lease.cpp
@@ -26,7 +27,9 @@ add_library(lockstep_plain OBJECT
   flow/tuner_registry.cpp
   fused/epilogue_checks.cpp
   kernels/material.cpp
-  kernels/piecewise_checks.cpp)
+  kernels/piecewise_checks.cpp
+  sparse/checks.cpp
+  sparse/planner.cpp)
 target_compile_definitions(lockstep_plain PRIVATE LOCKSTEP_VERSION_STRING="${PROJECT_VERSION}")
 target_link_libraries(lockstep_plain PRIVATE lockstep_internals)
 lockstep_joins_files(lockstep_plain)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <lockstep/core/error.hpp>
+#include <lockstep/core/reproducible_sum.hpp>
 #include <lockstep/core/version.hpp>
 #include <lockstep/core/workspace.hpp>
 #include <lockstep/dense/gemm.hpp>
@@ -26,3 +27,4 @@
 #include <lockstep/kernels/neutron_step.hpp>
 #include <lockstep/kernels/piecewise_polynomial.hpp>
 #include <lockstep/kernels/safeguarded_newton.hpp>
+#include <lockstep/sparse/spmv.hpp>

@@ -1,62 +1,10 @@
 #include "dense/checks.hpp"
 
-#include <lockstep/core/error.hpp>
 #include <lockstep/dense/detail/strassen_table.hpp>
 
 namespace lockstep::detail {
 
 using std::to_string;
-
-std::string dimensions(Index rows, Index cols) { return to_string(rows) + " x " + to_string(cols); }
-
-std::string Checks::message(const std::string& cause) const {
-  return std::string("lockstep::") + routine_ + ": " + cause;
-}
-
-void Checks::refuse(const std::string& cause) const { throw Error(message(cause)); }
-
-int Checks::choice(const char* argument, const char* text, std::string_view letters) const {
-  const char first = text == nullptr ? '\0' : text[0];
-  const bool is_small = first >= 'a' && first <= 'z';
-  const std::size_t found = letters.find(is_small ? static_cast<char>(first - 'a' + 'A') : first);
-  if (found != std::string_view::npos) return static_cast<int>(found);
-
-  std::string choices;
-  for (const char letter : letters) {
-    choices += letter == letters.front() ? "" : letter == letters.back() ? " or " : ", ";
-    choices += {'"', letter, '"'};
-  }
-  refuse(std::string(argument) + " is " +
-         (text == nullptr ? "null" : '"' + std::string(text) + '"') + "; it must be " + choices);
-}
-
-void Checks::memory(std::initializer_list<Named> read, std::initializer_list<Named> written) const {
-  for (const auto& list : {read, written}) {
-    for (const auto& [name, array] : list) {
-      if (array.data != nullptr || array.rows == 0 || array.cols == 0 || array.layers == 0) {
-        continue;
-      }
-      refuse(std::string(name) + " is " + dimensions(array.rows, array.cols) +
-             " but has no memory");
-    }
-  }
-  for (const Named& each : written) {
-    const Footprint& array = each.array;
-    if (overlaps_itself(array)) {
-      refuse(std::string(each.name) + "'s strides, " +
-             (array.layers > 1 ? to_string(array.layer_stride) + ", " : "") +
-             to_string(array.row_stride) + " and " + to_string(array.col_stride) +
-             ", make some of its entries coincide; they must all be distinct");
-    }
-    const auto keep_apart = [&](const Named& other) {
-      if (!overlap(array, other.array)) return;
-      refuse(std::string(each.name) + " shares elements with " + other.name +
-             "; they must be disjoint");
-    };
-    for (const Named& other : read) keep_apart(other);
-    for (const Named* other = written.begin(); other != &each; ++other) keep_apart(*other);
-  }
-}
 
 Shape Checks::product(Op op_a, Op op_b, const Footprint& a, const Footprint& b,
                       const Footprint& c) const {

@@ -1,35 +1,19 @@
 #pragma once
 
-#include <initializer_list>
-#include <string>
-#include <string_view>
-
 #include <lockstep/dense/detail/gemm_call.hpp>
+
+#include "core/argument_checks.hpp"
 
 namespace lockstep::detail {
 
-/// The checks that dense routines share. Each throws Error, in the name of one routine.
-class Checks {
+/// With the checks that dense routines add.
+class Checks : public ArgumentChecks {
  public:
-  struct Named {
-    const char* name;
-    Footprint array;
-  };
+  using ArgumentChecks::ArgumentChecks;
 
-  explicit Checks(const char* routine) : routine_(routine) {}
-
-  [[nodiscard]] std::string message(const std::string& cause) const;
-  [[noreturn]] void refuse(const std::string& cause) const;
-
-  /// Which of the capital `letters` the text begins with, in either case. As in the BLAS, that
-  /// decides, so "Transpose" is fine too.
-  [[nodiscard]] int choice(const char* argument, const char* text, std::string_view letters) const;
   [[nodiscard]] Op op(const char* argument, const char* text) const {
     return static_cast<Op>(choice(argument, text, "NTC"));
   }
-
-  /// That all have memory, and that no entry which is written has a second name.
-  void memory(std::initializer_list<Named> read, std::initializer_list<Named> written) const;
 
   /// That the extents fit each other.
   Shape product(Op op_a, Op op_b, const Footprint& a, const Footprint& b,  // NOLINT(*-nodiscard)
@@ -37,12 +21,6 @@ class Checks {
 
   void square(const Footprint& a) const;
   void options(const GemmOptions& options) const;
-
- private:
-  const char* routine_;
 };
-
-/// Such as "3 x 4".
-std::string dimensions(Index rows, Index cols);
 
 }  // namespace lockstep::detail

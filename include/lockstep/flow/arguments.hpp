@@ -6,6 +6,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <lockstep/core/detail/fold.hpp>
 #include <lockstep/core/detail/kokkos.hpp>
 
 namespace lockstep {
@@ -28,8 +29,6 @@ template <class View>
 struct Stencil {
   View view;
 };
-
-enum class Fold { sum, minimum, maximum };
 
 template <Fold How, class View>
 struct Reduction {

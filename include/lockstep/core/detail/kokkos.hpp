@@ -102,6 +102,17 @@ void wait_for(const Space& space) {
 #endif
 }
 
+/// It waits for `space`.
+template <class Space, class T>
+T read_one(const Space& space, const T* on_space) {
+  T value{};
+  using From = Kokkos::View<const T, typename Space::memory_space, Kokkos::MemoryUnmanaged>;
+  using To = Kokkos::View<T, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
+  Kokkos::deep_copy(space, To(&value), From(on_space));
+  wait_for(space);
+  return value;
+}
+
 /// Hold this around a team launch: before Kokkos 4.4, host threads share unguarded team scratch.
 [[nodiscard]] inline std::unique_lock<std::mutex> lock_team_scratch() {
 #if KOKKOS_VERSION >= 40400

@@ -4,53 +4,12 @@
 // tree of a fixed shape combines them. So no strategy, thread count or device changes the order.
 
 #include <cstddef>
-#include <limits>
-#include <string>
-#include <type_traits>
 
+#include <lockstep/core/detail/fold.hpp>
 #include <lockstep/flow/arguments.hpp>
 #include <lockstep/flow/detail/launch/job.hpp>
 
 namespace lockstep::detail {
-
-/// One level of the tree: to[i] combines from[i], from[i + groups], from[i + 2 * groups] and so on.
-template <Fold How, class T>
-struct FoldKernel {
-  static constexpr Index fan_in = 15;  // not a power of two, whose rows would share cache sets
-  using Limits = std::numeric_limits<T>;
-  static constexpr T highest = Limits::has_infinity ? Limits::infinity() : Limits::max();
-  static constexpr T lowest = Limits::has_infinity ? -Limits::infinity() : Limits::lowest();
-
-  const T* from;
-  Index size;
-  T* to;
-  Index groups;
-
-  KOKKOS_FUNCTION void operator()(Index group) const {
-    T result = How == Fold::sum ? T(0) : How == Fold::minimum ? T(highest) : T(lowest);
-    for (Index i = group; i < size; i += groups) {
-      const T x = from[i];
-      const bool is_nan = x != x;  // NOLINT(misc-redundant-expression)
-      if constexpr (How == Fold::sum) result += x;
-      if constexpr (How == Fold::minimum) result = x < result || is_nan ? x : result;
-      if constexpr (How == Fold::maximum) result = x > result || is_nan ? x : result;
-    }
-    to[group] = result;
-  }
-};
-
-/// It overwrites `values`.
-template <Fold How, class Space, class T>
-void fold(const Space& space, T* values, Index size, T* result) {
-  using Kernel = FoldKernel<How, T>;
-  static const std::string name = "Lockstep::reduce";
-  while (size > Kernel::fan_in) {
-    const Index groups = ceil_div(size, Kernel::fan_in);
-    Kokkos::parallel_for(name, range(space, groups), Kernel{values, size, values, groups});
-    size = groups;
-  }
-  Kokkos::parallel_for(name, range(space, 1), Kernel{values, size, result, 1});
-}
 
 /// Workspace that stands in for outputs, with room for any number for each element.
 class Columns {
@@ -93,7 +52,7 @@ void run_and_fold(const Space& space, AnyJob& job, const Outputs<Out...>& out, c
     run();
     for_each_output(job, out, [&]<class Argument>(auto& field, const Argument& argument) {
       if constexpr (is_reduction<Argument>) {
-        fold<Argument::fold>(space, field.data, job.grid.size, argument.view.data());
+        fold<Argument::fold>(space, field.data, 1, job.grid.size, field.data, argument.view.data());
       }
     });
   } else {

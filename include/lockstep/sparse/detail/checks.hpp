@@ -1,0 +1,30 @@
+#pragma once
+
+// Each of these throws Error.
+
+#include <lockstep/core/detail/overlap.hpp>
+#include <lockstep/sparse/detail/planner.hpp>
+
+namespace lockstep::detail::sparse {
+
+struct Footprints {
+  Footprint offsets;
+  Footprint columns;
+  Footprint values;
+};
+
+void check_extents(Index cols, const Footprints& arrays);
+void check_end_offsets(Index first, Index last, const Outline& matrix);
+[[noreturn]] void refuse_falling_offsets(Index row, Index begin, Index end);
+[[noreturn]] void refuse_column(Index entry, Index column, const Outline& matrix);
+
+void check_spmv(const Outline& matrix, const Footprints& arrays, const Footprint& x,
+                const Footprint& y, SpmvMethod method);
+
+template <class View>
+Footprint footprint_of(const View& vector) {
+  return {vector.data(), sizeof(typename View::value_type), static_cast<Index>(vector.extent(0)),
+          static_cast<Index>(vector.stride(0))};
+}
+
+}  // namespace lockstep::detail::sparse

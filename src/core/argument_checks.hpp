@@ -1,0 +1,38 @@
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+#include <lockstep/core/detail/overlap.hpp>
+
+namespace lockstep::detail {
+
+/// The checks that all routines share. Each throws Error, in the name of one routine.
+class ArgumentChecks {
+ public:
+  struct Named {
+    const char* name;
+    Footprint array;
+  };
+
+  explicit ArgumentChecks(const char* routine) : routine_(routine) {}
+
+  [[nodiscard]] std::string message(const std::string& cause) const;
+  [[noreturn]] void refuse(const std::string& cause) const;
+
+  /// Which of the capital `letters` the text begins with, in either case. As in the BLAS, that
+  /// decides, so "Transpose" is fine too.
+  [[nodiscard]] int choice(const char* argument, const char* text, std::string_view letters) const;
+
+  /// That all have memory, and that no entry which is written has a second name.
+  void memory(std::initializer_list<Named> read, std::initializer_list<Named> written) const;
+
+ private:
+  const char* routine_;
+};
+
+/// Such as "3 x 4".
+std::string dimensions(Index rows, Index cols);
+
+}  // namespace lockstep::detail
