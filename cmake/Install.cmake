@@ -29,6 +29,7 @@ if(TARGET lockstep_tool)
   endif()
   set_target_properties(lockstep_tool PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS lockstep_tool)
+  lockstep_install_component(compare lockstep_compare)
 endif()
 
 get_target_property(LOCKSTEP_LIBRARY_TYPE lockstep TYPE)

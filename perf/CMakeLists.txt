@@ -1,11 +1,51 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 
-# All that needs no Kokkos, so that it stays out of Kokkos's compiler wrapper.
+# Timing, the table and the JSON, which users' programs share with the tool.
+add_library(lockstep_compare STATIC
+  files/output_file.cpp
+  report/json.cpp
+  report/result.cpp
+  report/table.cpp
+  report/transfers.cpp
+  report/turns.cpp
+  report/user_kernels.cpp
+  support/text.cpp
+  support/timing.cpp)
+add_library(Lockstep::compare ALIAS lockstep_compare)
+set_target_properties(lockstep_compare PROPERTIES EXPORT_NAME compare)
+target_include_directories(lockstep_compare PRIVATE .)
+target_link_libraries(lockstep_compare INTERFACE Lockstep::lockstep
+  PRIVATE "$<BUILD_INTERFACE:lockstep_internals;nlohmann_json::nlohmann_json>")
+lockstep_joins_files(lockstep_compare)
+
+# Files of results, and what is made of them. None of it is timed.
+add_library(lockstep_page OBJECT
+  commands/report.cpp
+  files/results_file.cpp
+  page/chart.cpp
+  page/findings.cpp
+  page/map.cpp
+  page/page.cpp
+  page/plots.cpp
+  page/scale.cpp
+  page/verdicts.cpp
+  report/baseline.cpp)
+target_include_directories(lockstep_page PRIVATE .)
+target_link_libraries(lockstep_page PRIVATE lockstep_internals nlohmann_json::nlohmann_json)
+target_compile_options(lockstep_page PRIVATE -O0)
+lockstep_joins_files(lockstep_page)
+
+# All else that needs no Kokkos, so that it stays out of Kokkos's compiler wrapper.
 add_library(lockstep_perf_plain OBJECT
   batched/gpu_runners.cpp
   batched/problem.cpp
   batched/workloads.cpp
+  classics/classic.cpp
+  classics/fractal.cpp
+  classics/network.cpp
+  classics/picture.cpp
+  classics/sparse_matrices.cpp
   commands/compare.cpp
   commands/explain.cpp
   commands/explain_scaling.cpp
@@ -14,6 +54,7 @@ add_library(lockstep_perf_plain OBJECT
   commands/hpl.cpp
   commands/hpl_report.cpp
   commands/info.cpp
+  commands/schedule.cpp
   commands/solve.cpp
   commands/stations.cpp
   commands/tune.cpp
@@ -22,7 +63,6 @@ add_library(lockstep_perf_plain OBJECT
   files/matrix_file.cpp
   files/matrix_market.cpp
   files/npy.cpp
-  files/output_file.cpp
   files/text_lines.cpp
   flow/functions_problems.cpp
   flow/gas_problems.cpp
@@ -32,20 +72,14 @@ add_library(lockstep_perf_plain OBJECT
   flow/solids_problems.cpp
   flow/synthetic_problems.cpp
   peers/cblas.cpp
-  report/json.cpp
-  report/result.cpp
   report/summary.cpp
-  report/table.cpp
   scaling/cards.cpp
   scaling/forecast.cpp
-  scaling/plot.cpp
   solvers/linear_system.cpp
   solvers/residual.cpp
   solvers/workloads.cpp
   support/host.cpp
   support/host_matrix.cpp
-  support/text.cpp
-  support/timing.cpp
   tuning/calibration.cpp
   tuning/candidates.cpp
   tuning/fit.cpp
@@ -66,7 +100,7 @@ target_compile_definitions(lockstep_perf_plain PRIVATE LOCKSTEP_VENDOR_BLAS="${L
 target_link_libraries(lockstep_perf_plain PUBLIC lockstep_internals
   PRIVATE nlohmann_json::nlohmann_json ${LOCKSTEP_OPENMP_RUNTIME} ${CMAKE_DL_LIBS})
 if(LOCKSTEP_HAS_CUDA)
-  target_sources(lockstep_perf_plain PRIVATE peers/cublas.cpp peers/cusolver.cpp)
+  target_sources(lockstep_perf_plain PRIVATE peers/cublas.cpp peers/cusolver.cpp peers/cusparse.cpp)
   target_link_libraries(lockstep_perf_plain PRIVATE CUDA::cudart)
 else()
   target_sources(lockstep_perf_plain PRIVATE peers/no_cublas.cpp)
@@ -80,6 +114,29 @@ else()
 endif()
 lockstep_joins_files(lockstep_perf_plain)
 
+add_library(lockstep_classics OBJECT
+  classics/launches.cpp
+  classics/mandelbrot.cpp
+  classics/mlp.cpp
+  classics/nbody.cpp
+  classics/ray_marching.cpp
+  classics/reduction.cpp
+  classics/saxpy.cpp
+  classics/scan.cpp
+  classics/sha256.cpp
+  classics/sort.cpp
+  classics/spmv.cpp
+  classics/stencil.cpp
+  classics/subdivision.cpp
+  classics/trees.cpp)
+target_include_directories(lockstep_classics PRIVATE .)
+target_link_libraries(lockstep_classics PRIVATE lockstep_internals Lockstep::lockstep)
+lockstep_compiles_flow_kernels(lockstep_classics)
+if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP) # or each batch would keep one core for minutes
+  lockstep_joins_files(lockstep_classics)
+  set_target_properties(lockstep_classics PROPERTIES UNITY_BUILD_BATCH_SIZE 7)
+endif()
+
 add_library(lockstep_perf STATIC
   batched/kokkos_runner.cpp
   devices/machine.cpp
@@ -88,7 +145,8 @@ add_library(lockstep_perf STATIC
   flow/neutrons_runners.cpp
   flow/solids_runners.cpp
   flow/synthetic_runners.cpp)
-target_link_libraries(lockstep_perf PUBLIC lockstep_perf_plain $<TARGET_NAME_IF_EXISTS:lockstep_mpi> Lockstep::lockstep)
+target_link_libraries(lockstep_perf PRIVATE lockstep_classics lockstep_page
+  PUBLIC lockstep_perf_plain $<TARGET_NAME_IF_EXISTS:lockstep_mpi> Lockstep::compare)
 lockstep_compiles_flow_kernels(lockstep_perf)
 if(LOCKSTEP_SANITIZE) # otherwise timed kernels are compiled as a user's would be
   lockstep_joins_files(lockstep_perf)
@@ -100,6 +158,16 @@ if(Kokkos_ENABLE_CUDA AND LOCKSTEP_HAS_CUDA)
   target_link_libraries(lockstep_lazy_cuda_driver PRIVATE CUDA::toolkit)
   target_link_libraries(lockstep_perf INTERFACE $<TARGET_OBJECTS:lockstep_lazy_cuda_driver>)
   target_link_options(lockstep_perf INTERFACE -Wl,--as-needed)
+
+  # Kernels that launch kernels must be linked on the device, which would slow the others down.
+  find_library(LOCKSTEP_DEVICE_RUNTIME cudadevrt HINTS ${CUDAToolkit_LIBRARY_DIR} REQUIRED)
+  add_library(lockstep_dynamic STATIC classics/subdivision_dynamic.cu)
+  target_include_directories(lockstep_dynamic PRIVATE .)
+  target_link_libraries(lockstep_dynamic PRIVATE lockstep_internals ${LOCKSTEP_DEVICE_RUNTIME} CUDA::cudart)
+  set_target_properties(lockstep_dynamic PROPERTIES CUDA_STANDARD 20 CUDA_EXTENSIONS OFF
+    CUDA_SEPARABLE_COMPILATION ON CUDA_RESOLVE_DEVICE_SYMBOLS ON)
+  target_compile_definitions(lockstep_classics PRIVATE LOCKSTEP_HAS_DYNAMIC_PARALLELISM)
+  target_link_libraries(lockstep_perf PRIVATE lockstep_dynamic)
 endif()
 
 add_library(lockstep_main OBJECT main.cpp)

@@ -30,6 +30,14 @@ void declare_device(CLI::App& command, std::string& choice) {
       ->check(CLI::IsMember({"auto", "cpu", "gpu"}));
 }
 
+CLI::Option* declare_file(CLI::App& command, const char* flag, std::optional<std::string>& file,
+                          const char* about) {
+  return command
+      .add_option_function<std::string>(
+          flag, [&](const std::string& path) { file = path; }, about)
+      ->type_name("FILE");
+}
+
 void declare(CLI::App& command, CompareRequest& request) {
   command.add_option("workloads", request.workloads,
                      "Such as dgemm, dgemm-shapes, batched or hllc; a wrong name lists them all "
@@ -44,11 +52,10 @@ void declare(CLI::App& command, CompareRequest& request) {
       .add_option("--input", request.inputs, "Run only inputs that begin so, such as square,tall")
       ->delimiter(',')
       ->allow_extra_args(false);
-  command
-      .add_option_function<std::string>(
-          "--json", [&](const std::string& path) { request.json = path; },
-          "Also write the results to this file")
-      ->type_name("FILE");
+  command.add_flag("--sweep", request.sweep, "Also run a range of sizes, to find the crossovers");
+  declare_file(command, "--json", request.json, "Also write the results to this file");
+  declare_file(command, "--html", request.html,
+               "Also write a page; without --size, it implies --sweep");
   command
       .add_option(
           "--blas", request.blas,
@@ -61,6 +68,21 @@ void declare(CLI::App& command, CompareRequest& request) {
       ->delimiter(',')
       ->allow_extra_args(false)
       ->check(CLI::Range(0, 1023));
+}
+
+void declare(CLI::App& command, ReportRequest& request) {
+  command
+      .add_option("results", request.files, "What compare --json wrote, for one machine or several")
+      ->type_name("FILE")
+      ->required();
+  declare_file(command, "--html", request.html, "Also write a page");
+  CLI::Option* const baseline =
+      declare_file(command, "--baseline", request.baseline,
+                   "Earlier results: fail if any is now slower, or wrong");
+  command
+      .add_option("--tolerance", request.tolerance,
+                  "The slowdown that passes, in percent beyond the noise (default: 10)")
+      ->needs(baseline);
 }
 
 void declare(CLI::App& command, GemmRequest& request) {
@@ -90,8 +112,7 @@ void declare(CLI::App& command, SolveRequest& request) {
 }
 
 void declare(CLI::App& command, HplRequest& request) {
-  CLI::Option* const file = command.add_option_function<std::string>(
-      "file", [&](const std::string& path) { request.file = path; }, "An HPL.dat");
+  CLI::Option* const file = declare_file(command, "file", request.file, "An HPL.dat");
   command.add_option("--size", request.size, "N (default: 4096, or 16384 with a GPU)")
       ->check(CLI::Range(Index{1}, Index{1} << 30))
       ->excludes(file);
@@ -138,11 +159,7 @@ void declare_cluster(CLI::App& command, ExplainRequest& request) {
       ->allow_extra_args(false)
       ->check(CLI::Range(1, 1 << 20))
       ->needs(card);
-  command
-      .add_option_function<std::string>(
-          "--plot", [&](const std::string& path) { request.plot = path; },
-          "Also plot the crossover to this SVG file")
-      ->type_name("FILE")
+  declare_file(command, "--plot", request.plot, "Also plot the crossover to this SVG file")
       ->needs(card);
 }
 
@@ -169,12 +186,16 @@ int run(int argc, char** argv) {
   app.set_version_flag("--version", version());
   app.require_subcommand(0, 1);
   CompareRequest compare;
+  ReportRequest report;
   GemmRequest gemm;
   SolveRequest solve;
   HplRequest hpl;
   TuneRequest tune;
   ExplainRequest explain;
   declare(*app.add_subcommand("compare", "Time and check each variant on each device"), compare);
+  declare(
+      *app.add_subcommand("report", "Explain stored results, or hold them against earlier ones"),
+      report);
   declare(*app.add_subcommand("gemm", "Multiply two matrix files"), gemm);
   declare(*app.add_subcommand("solve", "Solve a linear system from two matrix files"), solve);
   declare(*app.add_subcommand("hpl", "Run the Linpack benchmark, and report as HPL does"), hpl);
@@ -191,6 +212,7 @@ int run(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     throw InputError(std::string(error.what()) + " (see --help)");
   }
+  if (app.got_subcommand("report")) return run_report(report);
   if (app.got_subcommand("gemm")) return run_gemm(gemm);
   if (app.got_subcommand("solve")) return run_solve(solve);
   if (app.got_subcommand("hpl")) return run_hpl(hpl);
@@ -200,7 +222,7 @@ int run(int argc, char** argv) {
   return run_compare(compare);
 }
 
-int report(const char* message, int status) {
+int complain(const char* message, int status) {
   std::cerr << "lockstep: " << one_line(message) << '\n';
   return status;
 }
@@ -214,10 +236,10 @@ int main(int argc, char** argv) {
   try {
     return run(argc, argv);
   } catch (const InputError& error) {
-    return report(error.what(), bad_input);
+    return complain(error.what(), bad_input);
   } catch (const std::bad_alloc&) {
-    return report("out of memory", failed_run);
+    return complain("out of memory", failed_run);
   } catch (const std::exception& error) {
-    return report(error.what(), failed_run);
+    return complain(error.what(), failed_run);
   }
 }

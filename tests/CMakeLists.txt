@@ -33,6 +33,8 @@ add_library(lockstep_tests_plain OBJECT
   perf/matrix_market_test.cpp
   perf/npy_test.cpp
   perf/output_file_test.cpp
+  perf/page_test.cpp
+  perf/report_command_test.cpp
   perf/solvers_test.cpp
   perf/tuning_test.cpp
   support/batches.cpp
@@ -49,6 +51,7 @@ target_link_libraries(lockstep_tests_plain
 
 # Apart from the flow tests, which are compiled as a user's kernels would be.
 add_library(lockstep_tests_dense OBJECT
+  core/reproducible_sum_test.cpp
   dense/batched_huge_test.cpp
   dense/batched_test.cpp
   dense/gemm_in_kernel_test.cpp
@@ -57,14 +60,17 @@ add_library(lockstep_tests_dense OBJECT
   dense/lu_views_test.cpp
   dense/memory_limits_test.cpp
   dense/trial_test.cpp
+  sparse/spmv_test.cpp
   support/engines.cpp)
 target_link_libraries(lockstep_tests_dense PRIVATE lockstep_tests_plain lockstep_perf)
+target_compile_options(lockstep_tests_dense PRIVATE -O1)
 lockstep_only_drives(lockstep_tests_dense)
-if(LOCKSTEP_SANITIZE) # but this one holds the portable engine
-  set_source_files_properties(support/engines.cpp PROPERTIES COMPILE_OPTIONS -O1)
-endif()
+# But this one holds the portable engine.
+set_source_files_properties(support/engines.cpp PROPERTIES
+  COMPILE_OPTIONS $<IF:$<BOOL:${LOCKSTEP_SANITIZE}>,-O1,-O3>)
 
 add_executable(lockstep_tests
+  compare/report_test.cpp
   core/tools_test.cpp
   flow/control_test.cpp
   flow/grid_test.cpp
@@ -95,7 +101,7 @@ lockstep_joins_files(lockstep_tests_plain)
 if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP) # or each batch would keep one core for minutes
   lockstep_joins_files(lockstep_tests lockstep_tests_dense)
 endif()
-add_dependencies(lockstep_tests lockstep_tool lockstep_euler lockstep_porting lockstep_tour)
+add_dependencies(lockstep_tests lockstep_tool lockstep_euler lockstep_own_kernel lockstep_porting lockstep_tour)
 
 # Registers doctest suites as `device`.`suite`. `flag` tells the test program what they need.
 function(lockstep_add_suites device flag)
@@ -108,14 +114,14 @@ endfunction()
 
 set(on_every_device
   batched batched_huge control edge_cases engines epilogue functions gemm gemm_in_kernel grid hllc
-  huge integers limiters loop lu_batched lu_views math memory neutrons random reduction
-  reproducible riemann routes solids strassen tools transform trial uniform_math verify)
+  huge integers limiters loop lu_batched lu_views math memory neutrons own_kernels random reduction
+  reproducible reproducible_sum riemann routes solids spmv strassen tools transform trial uniform_math verify)
 set(without_kokkos_kernels
-  blas blas_process command_line lu lu_failures offload refinement residue_guard residues
-  solver_commands tuning)
+  blas blas_process command_line lu lu_failures offload refinement report_command residue_guard
+  residues solver_commands tuning)
 lockstep_add_suites(cpu "" ${on_every_device} ${without_kokkos_kernels}
-  checks files fit guard_pages machine_profile mfma overlap planner profile residue_arithmetic scaling tuner
-  workspace)
+  checks files fit guard_pages machine_profile mfma overlap page planner profile residue_arithmetic scaling
+  tuner workspace)
 lockstep_add_suites(gpu --gpu-kernels ${on_every_device})
 lockstep_add_suites(gpu --gpu ${without_kokkos_kernels})
 set_property(TEST gpu.blas APPEND PROPERTY ENVIRONMENT LOCKSTEP_BLAS_DEVICE=gpu)

@@ -97,8 +97,13 @@ Contest run_batches(const std::string& name, BatchInput input, Trial trial) {
   };
   constexpr double pace = 0.1;  // there are many contests, and their runs are short
   const auto bytes = static_cast<double>(2 * output.bytes().size());
+  const auto entries = static_cast<double>(problem.count * problem.n * problem.n);
+  const Cost cost{2 * static_cast<double>(problem.n) * entries,
+                  static_cast<double>(sizeof(double) * problem.input_entries()),
+                  sizeof(double) * entries};
   return {name,  trial.input, info.kind(), trial.size,
-          bytes, "B",         "copy",      race(trial, output, job.output, run, judge, pace)};
+          bytes, "B",         "copy",      race(trial, output, job.output, run, judge, pace),
+          cost};
 }
 
 /// Every size in every layout. An input's name is like "left-8".

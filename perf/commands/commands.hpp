@@ -17,9 +17,20 @@ struct CompareRequest {
   std::vector<std::string> inputs;     ///< how their names begin; empty for all
   std::string device = "all";
   Index size = 0;  ///< 0 for each workload's default
+  bool sweep = false;
   std::optional<std::string> json;
+  std::optional<std::string> html;
   std::vector<std::string> blas;
   std::vector<int> gpus;
+
+  [[nodiscard]] bool sweeps() const { return sweep || (html && size == 0); }
+};
+
+struct ReportRequest {
+  std::vector<std::string> files;
+  std::optional<std::string> html;
+  std::optional<std::string> baseline;
+  double tolerance = 10;  ///< in percent
 };
 
 struct GemmRequest {
@@ -66,6 +77,7 @@ struct ExplainRequest {
 };
 
 int run_compare(const CompareRequest& request);
+int run_report(const ReportRequest& request);
 int run_gemm(const GemmRequest& request);
 int run_solve(const SolveRequest& request);
 int run_hpl(const HplRequest& request);

@@ -7,8 +7,8 @@
 
 #include "commands/commands.hpp"
 #include "files/output_file.hpp"
+#include "page/chart.hpp"
 #include "scaling/forecast.hpp"
-#include "scaling/plot.hpp"
 #include "support/text.hpp"
 
 namespace lockstep::perf {
@@ -56,21 +56,22 @@ void print_forecast(const Cluster& cluster, const Task& task, Arrangement arrang
 }
 
 /// The product that was asked for, two smaller ones and a larger one.
-std::vector<Curve> curves_for(const Cluster& cluster, const Task& asked, Arrangement arrangement,
-                              const std::vector<int>& counts) {
-  std::vector<Curve> curves;
+Chart chart_for(const char* title, const Cluster& cluster, const Task& asked,
+                Arrangement arrangement, const std::vector<int>& counts) {
+  Chart chart{title, {"GPUs"}, {"predicted speed of Strassen / standard", false}, {}, 1};
+  for (const int gpus : counts) chart.x.marks[gpus] = std::to_string(gpus);
   for (const Index sixteenths : {1, 4, 16, 64}) {
     const auto scaled = [&](Index extent) { return detail::ceil_div(extent * sixteenths, 16); };
     Task task = asked;
     task.shape = {scaled(asked.shape.m), scaled(asked.shape.n), scaled(asked.shape.k)};
-    Curve& curve = curves.emplace_back(Curve{size_of(task), {}});
+    Series& curve = chart.series.emplace_back(Series{size_of(task)});
     for (const int gpus : counts) {
       if (const auto times = forecast(cluster, task, arrangement, gpus)) {
-        curve.points.emplace_back(gpus, times->gain());
+        curve.points.push_back({static_cast<double>(gpus), times->gain()});
       }
     }
   }
-  return curves;
+  return chart;
 }
 
 }  // namespace
@@ -95,12 +96,10 @@ void explain_scaling(const ExplainRequest& request, const DeviceProduct& product
               << title << ": predictions for " << size_of(task) << '\n'
               << "   GPUs   standard   Strassen  depth   gain  winner    Strassen wins from\n";
     for (const int gpus : counts) print_forecast(cluster, task, arrangement, gpus);
-    if (request.plot) {
-      charts.push_back({title, counts, curves_for(cluster, task, arrangement, counts)});
-    }
+    if (request.plot) charts.push_back(chart_for(title, cluster, task, arrangement, counts));
   }
   if (request.plot) {
-    write_output(*request.plot, [&](std::ostream& out) { write_plot(out, heading, charts); });
+    write_output(*request.plot, [&](std::ostream& out) { write_svg(out, charts, heading); });
   }
 }
 

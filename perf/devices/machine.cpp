@@ -5,6 +5,7 @@
 #include "devices/bare_gpu.hpp"
 #include "devices/kokkos_device.hpp"
 #include "gpu/runtime.hpp"
+#include "support/text.hpp"
 
 namespace lockstep::perf {
 namespace {
@@ -76,10 +77,6 @@ Machine::~Machine() {
   }
 }
 
-std::string Machine::kokkos_version() {
-  constexpr int version = KOKKOS_VERSION;
-  return std::to_string(version / 10000) + "." + std::to_string(version / 100 % 100) + "." +
-         std::to_string(version % 100);
-}
+std::string Machine::kokkos_version() { return dotted(KOKKOS_VERSION); }
 
 }  // namespace lockstep::perf

@@ -1,5 +1,6 @@
 #include "files/output_file.hpp"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -9,6 +10,7 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <random>
 #include <stdexcept>
 
 #include "support/input_error.hpp"
@@ -38,21 +40,16 @@ fs::path destination(const std::string& path) {
   return target;
 }
 
-mode_t permissions_for(const fs::path& target) {
-  struct stat existing{};
-  if (stat(target.c_str(), &existing) == 0) return existing.st_mode & 07777;
-  const mode_t mask = umask(0);
-  umask(mask);
-  return 0666 & ~mask;
-}
-
 /// A new file beside its target. It is removed again unless it has taken the target's place.
 class Draft {
  public:
   explicit Draft(const std::string& path)
       : target_(destination(path)),
-        name_(target_.parent_path() / ".lockstep-XXXXXX"),
-        descriptor_(mkstemp(name_.data())) {
+        name_(target_.parent_path() / (".lockstep-" + std::to_string(std::random_device()()))) {
+    // The umask decides for a new file. Asking for it would change it under a user's other threads.
+    const bool is_new = stat(target_.c_str(), &existing_) != 0;
+    descriptor_ =
+        open(name_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, is_new ? 0666 : 0600);
     if (descriptor_ < 0) throw InputError(cannot_write(path));
   }
   Draft(const Draft&) = delete;
@@ -65,7 +62,8 @@ class Draft {
   [[nodiscard]] const std::string& name() const { return name_; }
 
   bool replace_target() {
-    fchmod(descriptor_, permissions_for(target_));  // some file systems have no permissions
+    // Some file systems have no permissions, so this may fail.
+    if (existing_.st_mode != 0) fchmod(descriptor_, existing_.st_mode & 07777);
     placed_ = fsync(descriptor_) == 0 && std::rename(name_.c_str(), target_.c_str()) == 0;
     return placed_;
   }
@@ -73,6 +71,7 @@ class Draft {
  private:
   fs::path target_;
   std::string name_;
+  struct stat existing_{};
   int descriptor_;
   bool placed_ = false;
 };
@@ -92,6 +91,16 @@ void check_output(const std::string& path) {
   if (fs::is_directory(path, missing)) throw InputError(path + ": cannot write: it is a folder");
   if (access(path.c_str(), W_OK) != 0 && errno != ENOENT) throw InputError(cannot_write(path));
   if (!is_stream(path)) const Draft trial(path);
+}
+
+void check_distinct(const std::string& output, const std::string& other) {
+  std::error_code unknown;
+  const auto place = [&](const std::string& path) {
+    return fs::weakly_canonical(destination(path), unknown);
+  };
+  if (!is_stream(output) && place(output) == place(other)) {
+    throw InputError(output + ": it would replace " + other + "; choose another name");
+  }
 }
 
 void write_output(const std::string& path, const std::function<void(std::ostream&)>& write) {

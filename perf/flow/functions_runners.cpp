@@ -31,7 +31,7 @@ FlowRun prepare_table(const FlowMemory& memory) {
        next += Spline::terms) {
     pieces.emplace_back(next, next + Spline::terms);
   }
-  return on_space_of(memory, [&]<class Space>(Space space) {
+  return on_space(memory.on_gpu, [&]<class Space>(Space space) {
     const std::array tables{copy_to(space, spline.knots), copy_to(space, spline.coefficients)};
     const kernels::PiecewisePolynomial<double, Space> kernel(space, spline.knots, pieces);
     const PlainTable plain{{}, tables[0].data(), tables[1].data()};

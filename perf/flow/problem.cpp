@@ -8,6 +8,7 @@
 #include "flow/neutrons.hpp"
 #include "flow/solids.hpp"
 #include "flow/synthetic.hpp"
+#include "report/result.hpp"
 
 namespace lockstep::perf {
 namespace {
@@ -27,6 +28,14 @@ HostMatrix sorted_by_path(const FlowProblem& problem, const HostMatrix& inputs) 
 #pragma omp parallel for schedule(static)
   for (Index i = 0; i < inputs.rows(); ++i) {
     set_element(sorted, i, inputs_of_element(inputs, order[i].second));
+  }
+  return sorted;
+}
+
+HostMatrix with_strays(HostMatrix sorted, const HostMatrix& shuffled, double percent) {
+  Random random(-1);
+  for (Index i = 0; i < sorted.rows(); ++i) {
+    if (random.between(0, 100) < percent) set_element(sorted, i, inputs_of_element(shuffled, i));
   }
   return sorted;
 }
@@ -60,6 +69,9 @@ HostMatrix flow_inputs(const FlowProblem& problem, const std::string& input, Ind
     }
   }
   if (input == "sorted") return sorted_by_path(problem, inputs);
+  if (const auto percent = percent_of_strays(input)) {
+    return with_strays(sorted_by_path(problem, inputs), inputs, *percent);
+  }
   return inputs;
 }
 

@@ -72,6 +72,7 @@ std::vector<FlowProblem> flow_problems();
 ///   "shuffled": independent random states, which take all of the kernel's arms in no order.
 ///   "sorted":   the same states, grouped by path.
 ///   "physical": neighbouring cells or particles, as a simulation would hold them.
+///   "strays-N%": sorted, but with that share of the elements shuffled.
 HostMatrix flow_inputs(const FlowProblem& problem, const std::string& input, Index elements);
 
 FlowInputs inputs_of_element(const HostMatrix& inputs, Index element);

@@ -10,18 +10,10 @@
 #include <lockstep/flow/transform.hpp>
 #include <lockstep/kernels/detail/table.hpp>
 
+#include "devices/spaces.hpp"
 #include "flow/problem.hpp"
 
 namespace lockstep::perf {
-
-/// Calls make(space) with the execution space that the memory belongs to.
-template <class Make>
-FlowRun on_space_of(const FlowMemory& memory, const Make& make) {
-  if constexpr (!detail::runs_on_host<Kokkos::DefaultExecutionSpace>) {
-    if (memory.on_gpu) return make(Kokkos::DefaultExecutionSpace());
-  }
-  return make(Kokkos::DefaultHostExecutionSpace());
-}
 
 template <class Space, class T>
 auto copy_to(const Space& space, const std::vector<T>& values) {
@@ -112,8 +104,8 @@ FlowRun usual_variants(const Space& space, const FlowMemory& memory, const Kerne
 /// For a kernel that is the same on every execution space.
 template <class Kernel, class Plain>
 FlowRun usual_variants(const FlowMemory& memory, const Kernel& kernel, const Plain& plain) {
-  return on_space_of(memory,
-                     [&](auto space) { return usual_variants(space, memory, kernel, plain); });
+  return on_space(memory.on_gpu,
+                  [&](auto space) { return usual_variants(space, memory, kernel, plain); });
 }
 
 }  // namespace lockstep::perf

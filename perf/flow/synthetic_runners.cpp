@@ -24,7 +24,7 @@ struct HandReducedLanes {
 }  // namespace
 
 FlowRun prepare_like_arms(const FlowMemory& memory) {
-  return on_space_of(memory, [&]<class Space>(Space space) -> FlowRun {
+  return on_space(memory.on_gpu, [&]<class Space>(Space space) -> FlowRun {
     const auto constants = copy_to(space, std::vector{0.1, 1.9, 0.2, 1.7, 0.3, 2.1, 0.4, 1.3, 0.6,
                                                       2.3, 0.7, 1.1, 0.8, 2.7, 0.9, 2.9});
     const FlowRun usual = usual_variants(space, memory, LikeArms{}, PlainLikeArms{});
@@ -47,7 +47,7 @@ FlowRun prepare_like_arms(const FlowMemory& memory) {
 }
 
 FlowRun prepare_unlike_arms(const FlowMemory& memory) {
-  return on_space_of(memory, [&]<class Space>(Space space) -> FlowRun {
+  return on_space(memory.on_gpu, [&]<class Space>(Space space) -> FlowRun {
     const FlowRun usual = usual_variants(space, memory, UnlikeArms{}, PlainUnlikeArms{});
     const FlowViews<Space, PlainUnlikeArms> views(memory);
     return [=, label = memory.label](const std::string& variant) {

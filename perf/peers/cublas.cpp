@@ -7,6 +7,7 @@
 #include "gpu/check.hpp"
 #include "gpu/runtime.hpp"
 #include "peers/cusolver.hpp"
+#include "peers/cusparse.hpp"
 #include "support/shared_library.hpp"
 
 namespace lockstep::perf {
@@ -101,6 +102,7 @@ std::optional<Peer> load_gpu_peer() {
   Peer peer{"cuBLAS " + std::to_string(version / 10000) + "." + std::to_string(version / 100 % 100),
             multiply, multiply_batch, product_on_host(library)};
   add_cusolver(peer);
+  add_cusparse(peer);
   return peer;
 }
 

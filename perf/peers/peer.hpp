@@ -14,6 +14,22 @@
 
 namespace lockstep::perf {
 
+/// y = A x, for a square matrix in compressed rows in a device's memory.
+struct SparseProduct {
+  Index order;
+  Index entries;
+  const int* offsets;
+  const int* columns;
+  const double* values;
+  const double* x;
+  double* y;
+};
+
+struct PreparedProduct {
+  std::string engine;
+  std::function<void()> run;  ///< waits for its work
+};
+
 struct Peer {
   std::string name;
   std::function<void(const DeviceProduct&)> multiply;  ///< waits for its work
@@ -28,6 +44,9 @@ struct Peer {
   std::function<void(ScalarType type, Index n, void* a, int* pivots)> factor = {};
   std::string solver_name = name;
   std::string file = {};  ///< of a CPU's library
+
+  /// One for each of its algorithms. It is empty if there is no such routine.
+  std::function<std::vector<PreparedProduct>(const SparseProduct&)> prepare_sparse = {};
 
   std::vector<Peer> rivals = {};  ///< more libraries; for each product the fastest counts
 };

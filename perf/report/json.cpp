@@ -36,20 +36,33 @@ Json describe(const Contest& contest, const Result& result) {
             {"error", result.verdict.error},
             {"ok", result.verdict.ok},
             {"engine", result.engine},
-            {"strassen_depth", result.strassen_depth}};
+            {"strassen_depth", result.strassen_depth},
+            {"noise", seconds.noise},
+            {"work", contest.work}};
+  const auto add_if_known = [&](const char* key, double value) {
+    if (value > 0) json[key] = value;
+  };
+  add_if_known("flops", contest.cost.flops);
+  add_if_known("input_bytes", contest.cost.input_bytes);
+  add_if_known("output_bytes", contest.cost.output_bytes);
+  add_if_known("transfer_seconds", contest.transfer_seconds);
+  add_if_known("predicted_seconds", result.predicted_seconds);
   if (result.moduli > 0) json["moduli"] = result.moduli;
-  if (result.predicted_seconds > 0) json["predicted_seconds"] = result.predicted_seconds;
   return json;
 }
 
 }  // namespace
 
-void write_json(std::ostream& out, const MachineFacts& machine, std::span<const Contest> contests) {
-  Json results = Json::array();
-  for (const Contest& contest : contests) {
-    for (const Result& result : contest.results) results.push_back(describe(contest, result));
+void write_json(std::ostream& out, const Record& record) {
+  Json document{{"schema", 1}, {"machine", describe(record.machine)}, {"results", Json::array()}};
+  for (const Contest& contest : record.contests) {
+    for (const Result& result : contest.results) {
+      Json& written = document["results"].emplace_back(describe(contest, result));
+      if (&result == &contest.results.front() && !contest.picture.empty()) {
+        written["picture"] = contest.picture;
+      }
+    }
   }
-  const Json document{{"schema", 1}, {"machine", describe(machine)}, {"results", results}};
   out << document.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
 }
 

@@ -1,13 +1,12 @@
 #pragma once
 
 #include <ostream>
-#include <span>
 
 #include "report/result.hpp"
 
 namespace lockstep::perf {
 
 /// Schema 1, which docs/tool.md describes. Users store it, so fields may only be added.
-void write_json(std::ostream& out, const MachineFacts& machine, std::span<const Contest> contests);
+void write_json(std::ostream& out, const Record& record);
 
 }  // namespace lockstep::perf

@@ -1,21 +1,47 @@
 #include "report/result.hpp"
 
+#include <algorithm>
+
 namespace lockstep::perf {
 
-const Result* Contest::winner() const {
-  const Result* best = nullptr;
+bool is_tie(const Seconds& a, const Seconds& b) {
+  constexpr double least_noise = 0.03;  // what differs between two runs of the same program
+  const auto [fast, slow] = std::minmax(a.median, b.median);
+  return slow <= fast * (1 + std::max(least_noise, a.noise + b.noise));
+}
+
+const Result* Contest::find(const std::string& variant) const {
+  const auto found = std::ranges::find(results, variant, &Result::variant);
+  return found != results.end() && found->verdict.ok ? &*found : nullptr;
+}
+
+std::vector<const Result*> Contest::leaders() const {
+  std::vector<const Result*> ranked;
   for (const Result& result : results) {
-    if (!result.verdict.ok) continue;
-    if (best == nullptr || result.seconds.median < best->seconds.median) best = &result;
+    if (result.competes()) ranked.push_back(&result);
   }
-  return best;
+  if (ranked.empty()) return ranked;
+  std::ranges::stable_sort(ranked, {}, [](const Result* each) { return each->seconds.median; });
+  const Seconds best = ranked.front()->seconds;
+  std::erase_if(ranked, [&](const Result* each) { return !is_tie(each->seconds, best); });
+  return ranked;
+}
+
+const Result* Contest::winner() const {
+  const std::vector<const Result*> best = leaders();
+  return best.empty() ? nullptr : best.front();
 }
 
 std::optional<double> Contest::speedup(const Result& result) const {
-  for (const Result& other : results) {
-    if (other.variant == baseline && other.verdict.ok) {
-      return other.seconds.median / result.seconds.median;
-    }
+  const Result* const other = find(baseline);
+  if (other == nullptr) return std::nullopt;
+  return other->seconds.median / result.seconds.median;
+}
+
+std::optional<int> percent_of_strays(const std::string& input) {
+  if (!input.starts_with("strays-")) return std::nullopt;
+  for (int percent = 0; percent <= 100; ++percent) {
+    if (input == "strays-" + std::to_string(percent) + "%") return percent;
   }
   return std::nullopt;
 }

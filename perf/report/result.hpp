@@ -31,6 +31,19 @@ struct Result {
   Verdict verdict = {};
   int moduli = 0;
   double predicted_seconds = 0;  ///< by a model, where there is one
+
+  /// `copy` only shows what the memory allows.
+  [[nodiscard]] bool competes() const { return verdict.ok && variant != "copy"; }
+};
+
+/// Whether two times differ by no more than their noise.
+bool is_tie(const Seconds& a, const Seconds& b);
+
+/// What one run needs, whatever the variant. 0 is for what is not counted.
+struct Cost {
+  double flops = 0;
+  double input_bytes = 0;
+  double output_bytes = 0;
 };
 
 /// The variants of one workload, on one input and one device.
@@ -40,16 +53,28 @@ struct Contest {
   std::string device;
   Index size;
   double work;           ///< of one run, in `unit`
-  std::string unit;      ///< "flop" or "el"
+  std::string unit;      ///< such as "flop" or "el"
   std::string baseline;  ///< the variant that ratios refer to
   std::vector<Result> results = {};
+  Cost cost = {};
+  double transfer_seconds = 0;  ///< of the inputs to a GPU and the outputs back, where measured
+  std::string picture = {};     ///< a BMP file in base 64, if the workload draws one
 
-  /// The fastest variant that was right. Null if none was.
+  /// Null if that variant did not run, or was wrong.
+  [[nodiscard]] const Result* find(const std::string& variant) const;
+
+  /// The fastest variant that was right, and then those that tie with it.
+  [[nodiscard]] std::vector<const Result*> leaders() const;
+
+  /// The first of those, or null.
   [[nodiscard]] const Result* winner() const;
 
   /// How many times as fast as the baseline, if that ran and was right.
   [[nodiscard]] std::optional<double> speedup(const Result& result) const;
 };
+
+/// The N of an input that is named "strays-N%".
+std::optional<int> percent_of_strays(const std::string& input);
 
 /// The machine and the build, as a report states them.
 struct MachineFacts {
@@ -63,6 +88,13 @@ struct MachineFacts {
     std::string vendor;  ///< empty if no vendor library was found
   };
   std::vector<Processor> processors;
+};
+
+/// All that was measured on one machine: the content of a JSON file.
+struct Record {
+  std::string name;
+  MachineFacts machine;
+  std::vector<Contest> contests;
 };
 
 }  // namespace lockstep::perf

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <iomanip>
-#include <sstream>
 
 #include <lockstep/dense/detail/machine_profile.hpp>
 #include <lockstep/dense/detail/tuned_engines.hpp>
@@ -11,17 +10,6 @@
 
 namespace lockstep::perf {
 namespace {
-
-std::string threads(int count) {
-  return std::to_string(count) + (count == 1 ? " thread" : " threads");
-}
-
-std::string formatted(double value, std::ios::fmtflags notation, int digits) {
-  std::ostringstream text;
-  text.setf(notation, std::ios::floatfield);
-  text << std::setprecision(digits) << value;
-  return text.str();
-}
 
 void print_row(std::ostream& out, const std::array<std::string, 6>& cells) {
   out << "  " << std::left << std::setw(20) << cells[0] << std::right << std::setw(9) << cells[1]
@@ -35,14 +23,14 @@ void print_machine(std::ostream& out, const MachineFacts& machine) {
   out << "Lockstep " << machine.lockstep << " on Kokkos " << machine.kokkos << '\n';
   for (const auto& [info, vendor] : machine.processors) {
     out << info.kind() << ": " << info.name;
-    if (!info.is_gpu) out << ", " << threads(machine.cpu_threads);
+    if (!info.is_gpu) out << ", " << counted(machine.cpu_threads, "thread");
     out << "\n  vendor library: " << (vendor.empty() ? "none found" : one_line(vendor))
         << "\n  portable and flow kernels: ";
     if (info.kokkos_space.empty()) {
       out << "none, as this Kokkos has no GPU space\n";
     } else {
       out << "Kokkos::" << info.kokkos_space
-          << (info.is_gpu ? "" : ", " + threads(info.kokkos_threads)) << '\n';
+          << (info.is_gpu ? "" : ", " + counted(info.kokkos_threads, "thread")) << '\n';
     }
   }
   if (!machine.why_no_gpu.empty()) {
@@ -63,10 +51,15 @@ void print_profile_status(std::ostream& out, const Device& device) {
 }
 
 void print_contest(std::ostream& out, const Contest& contest) {
-  const Result* winner = contest.winner();
+  const std::vector<const Result*> leaders = contest.leaders();
   out << '\n'
-      << contest.workload << " on " << contest.device << ", " << contest.input << ", size "
-      << contest.size << ": winner " << (winner != nullptr ? winner->variant : "none") << '\n';
+      << one_line(contest.workload) << " on " << contest.device << ", " << one_line(contest.input)
+      << ", size " << contest.size << ": winner "
+      << (leaders.empty() ? "none" : leaders.front()->variant);
+  for (std::size_t i = 1; i < leaders.size(); ++i) {
+    out << (i == 1 ? " in a tie with " : ", ") << leaders[i]->variant;
+  }
+  out << '\n';
   print_row(out, {"variant", "time", "rate", "vs " + contest.baseline, "error", "engine"});
   for (const Result& result : contest.results) {
     const auto speedup = contest.speedup(result);
@@ -79,8 +72,8 @@ void print_contest(std::ostream& out, const Contest& contest) {
     if (!result.verdict.ok) engine += "  WRONG";
     print_row(out, {result.variant, with_prefix(result.seconds.median, "s"),
                     with_prefix(contest.work / result.seconds.median, contest.unit + "/s"),
-                    speedup ? formatted(*speedup, std::ios::fixed, 2) : "-",
-                    formatted(result.verdict.error, std::ios::scientific, 1), engine});
+                    speedup ? with_decimals(*speedup, 2) : "-", scientific(result.verdict.error),
+                    engine});
   }
   out.flush();
 }

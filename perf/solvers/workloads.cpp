@@ -31,14 +31,11 @@ struct Contested {
 
 Contest contest_of(const std::string& name, ScalarType type, const Trial& trial,
                    const char* baseline, std::vector<Result> results) {
-  return {name,
-          trial.input,
-          trial.device.info().kind(),
-          trial.size,
-          LinearSystem::flops(type, static_cast<double>(trial.size)),
-          "flop",
-          baseline,
-          std::move(results)};
+  const auto n = static_cast<double>(trial.size);
+  const double flops = LinearSystem::flops(type, n);
+  const double bytes = n * n * static_cast<double>(type.bytes());
+  return {name,   trial.input, trial.device.info().kind(), trial.size,           flops,
+          "flop", baseline,    std::move(results),         {flops, bytes, bytes}};
 }
 
 Contest run_factorisations(const std::string& name, ScalarType type, Trial trial) {
@@ -104,7 +101,8 @@ std::vector<Workload> solver_workloads() {
            .gpu_size = 8192,
            .bytes = [=](double n) { return 1.5 * LinearSystem::bytes(type, n, 1, true); },
            .run = [=](const Trial& trial) { return run(name, type, trial); },
-           .by_default = name == "dgetrf"});
+           .by_default = name == "dgetrf",
+           .ladder = of_orders});
     };
     add(product[0] + std::string("getrf"), {"tiled", "auto", "vendor"}, run_factorisations);
     if (!type.single) add(product[0] + std::string("gesv"), {"double", "mixed"}, run_solutions);

@@ -1,10 +1,13 @@
 #include "support/text.hpp"
 
+#include <iconv.h>
+
 #include <algorithm>
 #include <array>
 #include <cctype>
 #include <cstddef>
 #include <iomanip>
+#include <memory>
 #include <sstream>
 
 namespace lockstep::perf {
@@ -30,6 +33,81 @@ std::string one_line(std::string_view text) {
 
 std::string dimensions(std::int64_t rows, std::int64_t cols) {
   return std::to_string(rows) + " x " + std::to_string(cols);
+}
+
+std::string escaped(std::string_view text) {
+  std::string markup;
+  for (const char letter : one_line(text)) {
+    const bool is_special = std::string_view("<>&'\"").find(letter) != std::string_view::npos;
+    markup += is_special ? "&#" + std::to_string(int{letter}) + ";" : std::string(1, letter);
+  }
+  return markup;
+}
+
+std::string in_utf_8(std::string_view bytes) {
+  const bool is_little = bytes.starts_with("\xFF\xFE");
+  if (!is_little && !bytes.starts_with("\xFE\xFF")) return std::string(bytes);
+  std::string in(bytes.substr(2));
+  std::string out(2 * in.size(), '\0');
+  char* from = in.data();
+  char* to = out.data();
+  std::size_t unread = in.size();
+  std::size_t room = out.size();
+  const std::unique_ptr<void, int (*)(iconv_t)> converter(
+      iconv_open("UTF-8", is_little ? "UTF-16LE" : "UTF-16BE"), iconv_close);
+  iconv(converter.get(), &from, &unread, &to, &room);
+  return unread == 0 ? out.substr(0, out.size() - room) : std::string(bytes);
+}
+
+std::string in_base_64(std::string_view bytes) {
+  constexpr std::string_view digits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string text;
+  for (std::size_t first = 0; first < bytes.size(); first += 3) {
+    const std::string_view three = bytes.substr(first, 3);
+    unsigned bits = 0;
+    for (std::size_t i = 0; i < three.size(); ++i) {
+      bits |= unsigned{static_cast<unsigned char>(three[i])} << (16 - 8 * i);
+    }
+    for (std::size_t i = 0; i < 4; ++i) {
+      text += i <= three.size() ? digits[bits >> (18 - 6 * i) & 63] : '=';
+    }
+  }
+  return text;
+}
+
+std::string with_decimals(double value, int decimals) {
+  std::ostringstream text;
+  text << std::fixed << std::setprecision(decimals) << value;
+  return text.str();
+}
+
+std::string as_ratio(double value) {
+  return with_decimals(value, value < 9.995 ? 2 : value < 99.95 ? 1 : 0);
+}
+
+std::string counted(int count, const std::string& noun) {
+  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
+std::string dotted(int version) {
+  return std::to_string(version / 10000) + "." + std::to_string(version / 100 % 100) + "." +
+         std::to_string(version % 100);
+}
+
+std::string scientific(double value) {
+  std::ostringstream text;
+  text << std::scientific << std::setprecision(1) << value;
+  return text.str();
+}
+
+std::string listed(const std::vector<std::string>& names, std::size_t most) {
+  std::string text;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (i == most) return text + " and " + std::to_string(names.size() - most) + " more";
+    text += (i == 0 ? "" : i + 1 == names.size() ? " and " : ", ") + names[i];
+  }
+  return text;
 }
 
 std::string with_prefix(double value, std::string_view unit) {

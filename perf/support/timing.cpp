@@ -18,8 +18,10 @@ constexpr int most_runs_per_turn = 100;
 Seconds summarise(std::vector<double> samples) {
   std::ranges::sort(samples);
   const std::size_t count = samples.size();
-  return {(samples[(count - 1) / 2] + samples[count / 2]) / 2, samples.front(), samples.back(),
-          static_cast<int>(count)};
+  const double median = (samples[(count - 1) / 2] + samples[count / 2]) / 2;
+  const double spread = samples[count - 1 - count / 4] - samples[count / 4];
+  return {median, samples.front(), samples.back(), static_cast<int>(count),
+          median > 0 ? spread / 2 / median : 0};
 }
 
 double seconds_of(const std::function<void()>& run) {

@@ -10,6 +10,7 @@ struct Seconds {
   double min = 0;
   double max = 0;
   int samples = 0;
+  double noise = 0;  ///< half the distance between the quartiles, as a share of the median
 };
 
 Seconds summarise(std::vector<double> samples);

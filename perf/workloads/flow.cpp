@@ -72,7 +72,9 @@ Contest run_problem(const FlowProblem& problem, const Trial& trial) {
                   static_cast<double>(trial.size),
                   "el",
                   "plain",
-                  race(trial, outputs, memory.outputs, run, check, pace)};
+                  race(trial, outputs, memory.outputs, run, check, pace),
+                  {.input_bytes = static_cast<double>(inputs.bytes().size()),
+                   .output_bytes = static_cast<double>(outputs.bytes().size())}};
   for (Result& result : contest.results) {
     if (result.variant == "auto") result.engine.append(", ").append(chosen_strategy(memory.label));
   }
@@ -93,14 +95,31 @@ Workload workload_of(const FlowProblem& problem) {
           .cpu_size = problem.cpu_size,
           .gpu_size = problem.gpu_size,
           .bytes = [=](double elements) { return element_bytes * elements; },
-          .run = [=](const Trial& trial) { return run_problem(problem, trial); }};
+          .run = [=](const Trial& trial) { return run_problem(problem, trial); },
+          .ladder = of_elements};
+}
+
+/// The way from sorted to shuffled, in steps.
+Workload divergence_workload(FlowProblem problem) {
+  problem.name += "-divergence";
+  problem.more_variants.clear();
+  problem.gpu_size /= 4;
+  Workload workload = workload_of(problem);
+  workload.inputs = {"strays-0%",  "strays-1%",  "strays-3%",
+                     "strays-10%", "strays-30%", "strays-100%"};
+  workload.by_default = false;
+  workload.ladder = {};
+  return workload;
 }
 
 }  // namespace
 
 std::vector<Workload> flow_workloads() {
   std::vector<Workload> workloads;
-  for (const FlowProblem& problem : flow_problems()) workloads.push_back(workload_of(problem));
+  for (const FlowProblem& problem : flow_problems()) {
+    workloads.push_back(workload_of(problem));
+    if (problem.name.ends_with("like-arms")) workloads.push_back(divergence_workload(problem));
+  }
   return workloads;
 }
 

@@ -58,8 +58,10 @@ Contest run_product(const std::string& name, ScalarType type, const SuiteCase& w
                                      accumulates ? std::byte{0} : not_a_number_byte);
   keep_best_vendor(results, trial.variants.size());
 
-  return {name,     trial.input, device.info().kind(), trial.size, product.flops(), "flop",
-          "vendor", results};
+  const Cost cost{product.flops(), static_cast<double>(a.bytes().size() + b.bytes().size()),
+                  static_cast<double>(c.bytes().size())};
+  return {name,    trial.input, device.info().kind(), trial.size, cost.flops, "flop", "vendor",
+          results, cost};
 }
 
 Workload square_workload(const std::string& name, ScalarType type) {
@@ -75,7 +77,8 @@ Workload square_workload(const std::string& name, ScalarType type) {
           .cpu_size = type.complex ? 512 : 1024,
           .gpu_size = 4096,
           .bytes = [=](double n) { return product_bytes(type, n, n, n, true); },
-          .run = run};
+          .run = run,
+          .ladder = of_orders};
 }
 
 Workload suite_workload(const std::string& name, ScalarType type) {

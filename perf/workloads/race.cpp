@@ -7,30 +7,8 @@
 namespace lockstep::perf {
 
 std::vector<Result> race(const Trial& trial, const Rules& rules) {
-  std::vector<Result> results(trial.variants.size());
-  std::vector<Sampler> samplers(trial.variants.size());
-  for (int turn = 1; turn <= Sampler::turns; ++turn) {
-    for (std::size_t v = 0; v < results.size(); ++v) {
-      if (samplers[v].has_enough()) continue;
-      const std::string& variant = trial.variants[v];
-      trial.progress.step(variant + ", turn " + std::to_string(turn) + " of " +
-                          std::to_string(Sampler::turns));
-      Means means;
-      if (rules.before_turn) rules.before_turn(variant);
-      samplers[v].take_turn([&] { means = rules.run(variant); }, rules.pace, rules.before_run,
-                            rules.agree);
-
-      Verdict verdict = rules.check(means);
-      verdict.add(results[v].verdict.error, results[v].verdict.ok);
-      results[v] = {variant,
-                    std::string(means.engine),
-                    means.strassen_depth,
-                    samplers[v].seconds(),
-                    verdict,
-                    means.moduli};
-    }
-  }
-  return results;
+  return take_turns(trial.variants, rules,
+                    [&](const std::string& turn) { trial.progress.step(turn); });
 }
 
 void spoil(const Device& device, HostMatrix& output, void* mirror, std::byte value) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,6 +24,15 @@ struct Trial {
   std::vector<int> gpus = {};  ///< for host matrices; none is the current one
 };
 
+/// The sizes of a sweep: first, first * factor, and so on. With no factor, there is no sweep.
+struct Ladder {
+  Index first = 0;
+  Index factor = 0;
+};
+
+inline constexpr Ladder of_elements{100, 10};
+inline constexpr Ladder of_orders{32, 2};
+
 struct Workload {
   std::string name;
   std::vector<std::string> inputs;
@@ -37,6 +47,10 @@ struct Workload {
 
   /// For a suite, whose inputs follow the size. Its contests are summed up at the end.
   std::function<std::vector<std::string>(Index size)> inputs_at = {};
+
+  Ladder ladder = {};
+  std::vector<std::string> gpu_variants = {};  ///< those that a CPU does not have
+  Index most_size = std::numeric_limits<Index>::max();
 };
 
 std::vector<Workload> gemm_workloads();
@@ -46,5 +60,6 @@ std::vector<Workload> solver_workloads();
 std::vector<Workload> distributed_workloads();
 std::vector<Workload> flow_workloads();
 std::vector<Workload> batched_workloads();
+std::vector<Workload> classic_workloads();
 
 }  // namespace lockstep::perf

@@ -122,6 +122,24 @@ void check_tables(const Space& space) {
   CHECK(labels.contains("Lockstep::materials"));
 }
 
+template <class Space>
+void check_sparse(const Space& space) {
+  const auto offsets = to_view(space, std::vector{0, 5000});
+  const auto columns = to_view(space, std::vector(5000, 0));
+  const auto values = to_view(space, std::vector(5000, 1.0));
+  const auto x = to_view(space, std::vector{1.0});
+  const auto y = to_view(space, std::vector{1.0});
+  CsrMatrix<double, typename Space::memory_space> a;
+  const auto labels = check_rules(space, [&] {
+    a = CsrMatrix(space, 1, offsets, columns, values);
+    spmv(space, 1, a, x, 0, y, SpmvMethod::team_per_row);
+    spmv(space, 1, a, x, 0, y, SpmvMethod::flattened);
+    CHECK(reproducible_sum(space, values) == 5000);
+  });
+  CHECK(labels.contains("Lockstep::spmv::carries"));
+  CHECK(labels.contains("Lockstep::reproducible_sum"));
+}
+
 TEST_SUITE("tools") {
   TEST_CASE("every label is ours, and every launch and fence is on the caller's instance") {
     on_test_space([](auto usual) {
@@ -129,6 +147,7 @@ TEST_SUITE("tools") {
       check_products(space);
       check_flow(space);
       check_tables(space);
+      check_sparse(space);
     });
   }
 

@@ -25,6 +25,14 @@ TEST_SUITE("examples") {
     CHECK(outcome.out == Has{"the port matches the original"});
   }
 
+  TEST_CASE("a user's own kernel gets a table, and results that the tool can explain") {
+    const Folder folder;
+    const Outcome outcome = run(folder, "lockstep_own_kernel");
+    CHECK(outcome.status == 0);
+    CHECK(outcome.out == Has{"drag on cpu, spray, size 1000: winner "});
+    CHECK(run(folder, "lockstep report drag.json").out == Has{"Every result passed"});
+  }
+
   TEST_CASE("the Euler solver finds Sod's shock, and the same one under every strategy") {
     const Folder folder;
     const auto shocked_density = [&](const std::string& flags) {

@@ -7,6 +7,8 @@ foreach(expected IN ITEMS
     "lockstep::epilogue: the strategy must be branching or flattened"
     "lockstep::epilogue: an argument must be per_row, per_column or a View of rank 2"
     "lockstep::gemm_batched: C must be a View of rank 3"
+    "lockstep::reproducible_sum: the View must be of rank 1"
+    "lockstep::spmv: x and y must hold the type of A's values"
     "solvers take pivots as a View of int of rank 1"
     "solvers take matrices of one scalar type"
     "lockstep::getrf_batched: A must have rank 3"

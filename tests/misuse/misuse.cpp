@@ -43,6 +43,8 @@ void misuse(const Kokkos::View<double**>& matrix, const Kokkos::View<float**>& f
   gemm("N", "N", 1, matrix, vector, 0, matrix);
   gemm("N", "N", 1, matrix, matrix, 0, Kokkos::View<const double**>(matrix));
   gemm_batched("N", "N", 1, matrix, matrix, 0, matrix);
+  static_cast<void>(reproducible_sum(matrix));
+  spmv(1, CsrMatrix<float, Kokkos::DefaultExecutionSpace::memory_space>(), vector, 0, vector);
   getrf(matrix, vector);
   trsm("L", "L", "N", "N", 1, floats, matrix);
   getrf_batched(matrix, matrix, vector);

@@ -39,6 +39,12 @@ check_consumer() {
   grep -q ' U .*dispatch_gemm' "$work/symbols" || fail "the consumer compiles gemm itself"
 }
 
+check_components() {
+  build_project "$checkout/tests/package/components" components -DCMAKE_PREFIX_PATH="$prefix" \
+    -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG=-O0
+  (cd "$work" && run_consumer components/own_kernel)
+}
+
 check_drop_in() {
   build_project "$prefix/share/doc/Lockstep/examples/blas" blas -DCMAKE_PREFIX_PATH="$prefix"
   for example in "$work"/blas/from_*; do
@@ -63,6 +69,7 @@ if [[ $route == installed ]]; then
     fail "the installation still needs those"
   fi
   check_consumer
+  check_components
   check_drop_in
   check_tool
 else

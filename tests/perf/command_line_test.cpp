@@ -95,7 +95,9 @@ TEST_SUITE("command_line") {
     for (const char* name :
          {"sgemm portable random", "hllc flattened shuffled", "hllc branching sorted",
           "eos regrouped shuffled", "neutron auto sorted", "like-arms by-hand physical",
-          "van-leer flattened physical"}) {
+          "van-leer flattened physical", "saxpy wide random", "reduction reproducible random",
+          "spmv auto power-law", "sort network shuffled", "mlp-training fused random",
+          "subdivision queue scene", "sha256 flattened first-block", "launches graph chains"}) {
       CHECK(seen.contains(name) == has_kernels);
     }
   }
@@ -126,6 +128,7 @@ TEST_SUITE("command_line") {
     check_refusal(compare("hllc --input sorted,round"), 2, R"(no input begins with "round")");
     check_refusal(compare("--size 0"), 2, "--size");
     check_refusal(compare("--size 100000000"), 2, "of host memory");
+    if (!on_gpu()) check_refusal(compare("nbody --size 2000000"), 2, "past its limit of 1048576");
     check_refusal(compare("--json missing/r.json"), 2, "cannot write");
     check_refusal(compare("--blas ./absent.so"), 2, "--blas: ./absent.so");
     check_refusal(run(folder, "lockstep frobnicate"), 2, "frobnicate");

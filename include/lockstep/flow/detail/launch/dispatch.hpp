@@ -38,6 +38,17 @@ void launch(const std::string& name, const Space& space, const AnyJob& job) {
   }
 }
 
+/// For one of the tuner's candidates.
+template <bool Exact, class Space, class AnyJob>
+void launch_candidate(Method method, const std::string& name, const Space& space,
+                      const AnyJob& job) {
+  [&]<std::size_t... I>(std::index_sequence<I...>) {
+    ((method == Tuner::candidates[I] ? launch<Tuner::candidates[I], Exact>(name, space, job)
+                                     : void()),
+     ...);
+  }(std::make_index_sequence<Tuner::candidates.size()>{});
+}
+
 /// Every call does its real work exactly once, so measuring cannot disturb the results.
 template <bool Exact, class Space, class AnyJob>
 void launch_fastest(std::string_view label, const std::string& name, const Space& space,
@@ -49,11 +60,7 @@ void launch_fastest(std::string_view label, const std::string& name, const Space
 
   if (turn.timed) wait_for(space);
   const auto start = std::chrono::steady_clock::now();
-  [&]<std::size_t... I>(std::index_sequence<I...>) {
-    ((turn.method == Tuner::candidates[I] ? launch<Tuner::candidates[I], Exact>(name, space, job)
-                                          : void()),
-     ...);
-  }(std::make_index_sequence<Tuner::candidates.size()>{});
+  launch_candidate<Exact>(turn.method, name, space, job);
   if (turn.timed) {
     wait_for(space);
     const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;

@@ -1,0 +1,68 @@
+#include "classics/classic.hpp"
+
+#include <algorithm>
+
+namespace lockstep::perf {
+
+static Workload workload_of(const Classic& classic) {
+  const auto run = [=](const Trial& trial) {
+    Contest contest = classic.run(trial);
+    contest.workload = classic.name;
+    contest.input = trial.input;
+    contest.device = trial.device.info().kind();
+    contest.size = trial.size;
+    const std::string& last = classic.variants.back();
+    contest.baseline = last == "copy" || last == "vendor" ? last : classic.variants.front();
+    return contest;
+  };
+  return {.name = classic.name,
+          .inputs = classic.inputs,
+          .variants = classic.variants,
+          .kokkos_variants = classic.variants,
+          .cpu_size = classic.cpu_size,
+          .gpu_size = classic.gpu_size,
+          .bytes = [each = classic.bytes_each](double size) { return each * size; },
+          .run = run,
+          .ladder = classic.ladder,
+          .gpu_variants = classic.gpu_variants,
+          .most_size = classic.most_size};
+}
+
+void for_each_index(Index count, const std::function<void(Index)>& body) {
+#pragma omp parallel for schedule(guided)
+  for (Index i = 0; i < count; ++i) body(i);
+}
+
+Verdict worst_error(Index count, double tolerance, const std::function<double(Index)>& error_at) {
+  Verdict verdict;
+#pragma omp parallel
+  {
+    Verdict own;
+#pragma omp for schedule(guided)
+    for (Index i = 0; i < count; ++i) {
+      const double error = error_at(i);
+      own.add(error, error <= tolerance);
+    }
+#pragma omp critical
+    verdict.add(own.error, own.ok);
+  }
+  return verdict;
+}
+
+Verdict all_right(Index count, const std::function<bool(Index)>& is_right) {
+  return worst_error(count, 0, [&](Index i) { return is_right(i) ? 0.0 : 1.0; });
+}
+
+std::vector<Workload> classic_workloads() {
+  std::vector<Workload> workloads;
+  for (const auto classic :
+       {saxpy_classic, reduction_classic, scan_classic, sort_classic, stencil_classic,
+        nbody_classic, spmv_classic, inference_classic, training_classic, trees_classic,
+        ray_marching_classic, mandelbrot_classic, subdivision_classic, sha256_classic,
+        launches_classic}) {
+    workloads.push_back(workload_of(classic()));
+  }
+  return workloads;
+}
+
+}  // namespace lockstep::perf

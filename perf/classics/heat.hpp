@@ -1,0 +1,116 @@
+#pragma once
+
+// Runs a classic workload's variants on an execution space.
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <string>
+
+#include "classics/classic.hpp"
+#include "devices/spaces.hpp"
+#include "workloads/race.hpp"
+
+namespace lockstep::perf {
+
+using detail::range;
+
+template <class View>
+Index length_of(const View& view) {
+  return static_cast<Index>(view.size());
+}
+
+struct Heat {
+  double work;
+  std::string unit;
+  Cost cost;
+  std::function<void()> before_turn = {};
+  std::function<void()> before_run = {};
+  std::function<void(const std::string& variant)> run;  ///< it need not wait
+  std::function<Verdict()> check;
+};
+
+/// So that nothing that an earlier variant wrote can pass for a result. Numbers become NaN or -1.
+template <class Space, class View>
+void spoil(const Space& space, const View& view) {
+  using Bytes = Kokkos::View<std::uint8_t*, typename View::memory_space, Kokkos::MemoryUnmanaged>;
+  const Bytes bytes(reinterpret_cast<std::uint8_t*>(view.data()),
+                    view.size() * sizeof *view.data());
+  Kokkos::deep_copy(space, bytes, static_cast<std::uint8_t>(not_a_number_byte));
+}
+
+/// The variant `copy`, which reads and writes as many bytes in all as the workload does.
+template <class Space>
+class Copy {
+ public:
+  Copy(const Space& space, const Cost& cost)
+      : words_(static_cast<Index>((cost.input_bytes + cost.output_bytes) / 16)),
+        from_(to_view(space, tabulated<std::uint64_t>(words_, word))),
+        to_(new_array<std::uint64_t>(space, words_)) {}
+
+  void reset(const Space& space) const { spoil(space, to_); }
+
+  /// Kokkos's own copy may leave a CPU's threads idle.
+  void run(const Space& space) const {
+    if constexpr (detail::runs_on_host<Space>) {
+      const Index threads = space.concurrency();
+      const auto copy_part = [n = words_, threads, from = from_.data(), to = to_.data()](Index t) {
+        std::copy(from + n * t / threads, from + n * (t + 1) / threads, to + n * t / threads);
+      };
+      Kokkos::parallel_for("copy", range(space, threads), copy_part);
+    } else {
+      Kokkos::deep_copy(space, to_, from_);
+    }
+  }
+
+  [[nodiscard]] Verdict check(const Space& space) const {
+    const std::vector<std::uint64_t> copied = to_vector(space, to_);
+    return all_right(words_, [&](Index i) { return copied[i] == word(i); });
+  }
+
+ private:
+  static std::uint64_t word(Index i) { return random_bits(0, i); }
+
+  Index words_;
+  Array<std::uint64_t, Space> from_;
+  Array<std::uint64_t, Space> to_;
+};
+
+template <class Space>
+Contest run_heat(const Space& space, const Trial& trial, const Heat& heat) {
+  const Copy<Space> copy(space,
+                         std::ranges::count(trial.variants, "copy") > 0 ? heat.cost : Cost{});
+  bool is_copy = false;
+  const auto before_turn = [&](const std::string& variant) {
+    is_copy = variant == "copy";
+    if (is_copy) copy.reset(space);
+    if (!is_copy && heat.before_turn) heat.before_turn();
+    space.fence();
+  };
+  const auto before_run = [&] {
+    if (heat.before_run) heat.before_run();
+    space.fence();
+  };
+  const auto run = [&](const std::string& variant) -> Means {
+    is_copy ? copy.run(space) : heat.run(variant);
+    detail::wait_for(space);
+    return {is_copy ? "memcpy" : Space::name()};
+  };
+  const auto check = [&](const Means&) { return is_copy ? copy.check(space) : heat.check(); };
+  Contest contest{};
+  contest.work = heat.work;
+  contest.unit = heat.unit;
+  contest.cost = heat.cost;
+  contest.results = race(trial, {before_turn, before_run, run, check, 0.5});
+  return contest;
+}
+
+/// A classic's `run`, from a function of the execution space and the trial.
+template <class Run>
+auto on_trial_space(const Run& run) {
+  return [=](const Trial& trial) {
+    return on_space(trial.device.info().is_gpu, [&](auto space) { return run(space, trial); });
+  };
+}
+
+}  // namespace lockstep::perf

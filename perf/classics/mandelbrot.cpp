@@ -1,0 +1,66 @@
+// Every pixel of the Mandelbrot set, as a flow kernel.
+
+#include "classics/fractal.hpp"
+#include "classics/picture.hpp"
+#include "classics/strategies.hpp"
+
+namespace lockstep::perf {
+namespace mandelbrot {
+
+template <class Real>
+struct Complex {
+  Real re, im;
+};
+
+struct Dwell {
+  template <class Flow, class Real>
+  KOKKOS_FUNCTION auto operator()(Flow flow, Real re, Real im) const {
+    const auto step = [&](auto, Complex<Real>& z) {
+      z = {z.re * z.re - z.im * z.im + re, 2 * z.re * z.im + im};
+      return z.re * z.re + z.im * z.im > 4;
+    };
+    return flow.loop(Fractal::most_dwell, Complex<Real>{Real(0), Real(0)}, step).iterations;
+  }
+};
+
+template <class Space>
+Contest contest(const Space& space, const Trial& trial) {
+  const Fractal fractal{side_for(trial.size)};
+  const int side = fractal.side;
+  const Index n = Index{side} * side;
+  const std::vector<Dwells> expected = expected_dwells(fractal);
+  const auto re =
+      tabulated<double>(n, [&](Index i) { return fractal.real(static_cast<int>(i % side)); });
+  const auto im =
+      tabulated<double>(n, [&](Index i) { return fractal.imaginary(static_cast<int>(i / side)); });
+  const auto places = inputs(to_view(space, re), to_view(space, im));
+  const auto dwells = new_array<int>(space, n);
+  const auto run = [&](const std::string& variant) {
+    transform_as<true>(variant, space, Dwell{}, places, outputs(dwells));
+  };
+  std::vector<int> got;
+  const auto check = [&] {
+    got = to_vector(space, dwells);
+    return all_right(n, [&](Index pixel) { return expected[pixel].allow(got[pixel]); });
+  };
+  const auto size = static_cast<double>(n);
+  Contest contest =
+      run_heat(space, trial,
+               {size, "pixel", {0, 0, 4 * size}, [&] { spoil(space, dwells); }, {}, run, check});
+  contest.picture = picture_of(fractal, got);
+  return contest;
+}
+
+}  // namespace mandelbrot
+
+Classic mandelbrot_classic() {
+  return {.name = "mandelbrot",
+          .variants = {"branching", "flattened", "regrouped"},
+          .inputs = {"scene"},
+          .cpu_size = 262'144,
+          .gpu_size = 4'194'304,
+          .bytes_each = 52,
+          .run = on_trial_space([](auto... both) { return mandelbrot::contest(both...); })};
+}
+
+}  // namespace lockstep::perf

@@ -1,0 +1,79 @@
+// y += a x, in single precision.
+
+#include <cmath>
+
+#include "classics/heat.hpp"
+
+namespace lockstep::perf {
+namespace saxpy {
+
+constexpr float a = 3;
+
+/// With few enough bits that a thousand runs are exact.
+float entry(int seed, Index i) {
+  return static_cast<float>(std::floor(random_signed(seed, i) * 4096) / 4096);
+}
+
+template <class Space, class View>
+void plain(const Space& space, const View& x, const View& y) {
+  Kokkos::parallel_for(
+      "saxpy", range(space, length_of(y)), KOKKOS_LAMBDA(Index i) { y(i) += a * x(i); });
+}
+
+struct alignas(16) Four {
+  float at[4];
+};
+
+/// A GPU's thread must have 16 bytes in flight for each array to keep the memory busy.
+template <class Space, class View>
+void wide(const Space& space, const View& x, const View& y) {
+  const Index n = length_of(y);
+  Kokkos::parallel_for(
+      "saxpy", range(space, n / 4 + 1), KOKKOS_LAMBDA(Index four) {
+        if (four == n / 4) {
+          for (Index i = 4 * four; i < n; ++i) y(i) += a * x(i);
+          return;
+        }
+        const Four from = reinterpret_cast<const Four*>(x.data())[four];
+        Four to = reinterpret_cast<const Four*>(y.data())[four];
+        for (int i = 0; i < 4; ++i) to.at[i] += a * from.at[i];
+        reinterpret_cast<Four*>(y.data())[four] = to;
+      });
+}
+
+template <class Space>
+Contest contest(const Space& space, const Trial& trial) {
+  const Index n = trial.size;
+  const auto x = to_view(space, tabulated<float>(n, [](Index i) { return entry(1, i); }));
+  const auto start = to_view(space, tabulated<float>(n, [](Index i) { return entry(2, i); }));
+  const auto y = new_array<float>(space, n);
+  float runs = 0;
+  const auto restart = [&] {
+    Kokkos::deep_copy(space, y, start);
+    runs = 0;
+  };
+  const auto run = [&](const std::string& variant) {
+    variant == "plain" ? plain(space, x, y) : wide(space, x, y);
+    ++runs;
+  };
+  const auto check = [&] {
+    const std::vector<float> got = to_vector(space, y);
+    return all_right(n, [&](Index i) { return got[i] == entry(2, i) + runs * a * entry(1, i); });
+  };
+  const auto size = static_cast<double>(n);
+  return run_heat(space, trial,
+                  {12 * size, "B", {2 * size, 8 * size, 4 * size}, restart, {}, run, check});
+}
+
+}  // namespace saxpy
+
+Classic saxpy_classic() {
+  return {.name = "saxpy",
+          .variants = {"plain", "wide", "copy"},
+          .cpu_size = 20'000'000,
+          .gpu_size = 100'000'000,
+          .bytes_each = 32,
+          .run = on_trial_space([](auto... both) { return saxpy::contest(both...); })};
+}
+
+}  // namespace lockstep::perf

@@ -1,0 +1,107 @@
+// Many short lists, each sorted by one thread. All keys of list i lie between i and i + 1, so one
+// sort of the whole array has the same result.
+
+#include <Kokkos_Sort.hpp>
+
+#include <algorithm>
+
+#include "classics/heat.hpp"
+
+namespace lockstep::perf {
+namespace sorting {
+
+constexpr int stages = 4;
+constexpr int length = 1 << stages;
+
+/// Batcher's bitonic sort: the same 80 exchanges whatever the keys, all in registers.
+struct Network {
+  KOKKOS_FUNCTION void operator()(double (&keys)[length]) const {
+    LOCKSTEP_UNROLL
+    for (int stage = 0; stage < stages; ++stage) {
+      LOCKSTEP_UNROLL
+      for (int step = stage; step >= 0; --step) {
+        LOCKSTEP_UNROLL
+        for (int i = 0; i < length; ++i) {
+          const int j = i ^ (step == stage ? (2 << step) - 1 : 1 << step);
+          if (i < j) order(keys[i], keys[j]);
+        }
+      }
+    }
+  }
+
+  KOKKOS_FUNCTION static void order(double& low, double& high) {
+    const double least = low < high ? low : high;
+    high = low > high ? low : high;
+    low = least;
+  }
+};
+
+struct Insertion {
+  KOKKOS_FUNCTION void operator()(double (&keys)[length]) const {
+    for (int i = 1; i < length; ++i) {
+      const double key = keys[i];
+      int place = i;
+      for (; place > 0 && keys[place - 1] > key; --place) keys[place] = keys[place - 1];
+      keys[place] = key;
+    }
+  }
+};
+
+template <class Sort, class Space, class View>
+void each_list(const Space& space, const View& all) {
+  Kokkos::parallel_for(
+      "sort", range(space, length_of(all) / length), KOKKOS_LAMBDA(Index list) {
+        double keys[length];
+        for (int i = 0; i < length; ++i) keys[i] = all(list * length + i);
+        Sort{}(keys);
+        for (int i = 0; i < length; ++i) all(list * length + i) = keys[i];
+      });
+}
+
+template <class Space>
+Contest contest(const Space& space, const Trial& trial) {
+  const Index lists = detail::ceil_div(trial.size, length);
+  const Index n = lists * length;
+  const auto shuffled = tabulated<double>(n, [](Index i) {
+    const Index list = i / length;
+    return static_cast<double>(list) + random_share(1, i);
+  });
+  std::vector<double> sorted = shuffled;
+  for_each_index(lists, [&](Index list) {
+    std::sort(sorted.begin() + list * length, sorted.begin() + (list + 1) * length);
+  });
+  const auto start = to_view(space, trial.input == "sorted" ? sorted : shuffled);
+  const auto keys = new_array<double>(space, n);
+  const auto run = [&](const std::string& variant) {
+    if (variant == "insertion") each_list<Insertion>(space, keys);
+    if (variant == "network") each_list<Network>(space, keys);
+    if (variant == "kokkos-sort") Kokkos::sort(keys);
+  };
+  const auto check = [&] {
+    const std::vector<double> got = to_vector(space, keys);
+    return all_right(n, [&](Index i) { return got[i] == sorted[i]; });
+  };
+  const auto size = static_cast<double>(n);
+  return run_heat(space, trial,
+                  {size,
+                   "key",
+                   {0, 8 * size, 8 * size},
+                   {},
+                   [&] { Kokkos::deep_copy(space, keys, start); },
+                   run,
+                   check});
+}
+
+}  // namespace sorting
+
+Classic sort_classic() {
+  return {.name = "sort",
+          .variants = {"insertion", "network", "kokkos-sort"},
+          .inputs = {"sorted", "shuffled"},
+          .cpu_size = 400'000,
+          .gpu_size = 16'000'000,
+          .bytes_each = 64,
+          .run = on_trial_space([](auto... both) { return sorting::contest(both...); })};
+}
+
+}  // namespace lockstep::perf

@@ -1,0 +1,132 @@
+// A blur of 5 x 5 cells on a square of floats.
+
+#include <cmath>
+
+#include "classics/heat.hpp"
+#include "classics/picture.hpp"
+
+namespace lockstep::perf {
+namespace blur {
+
+constexpr int taps = 5;
+constexpr int tile = 64;
+
+KOKKOS_INLINE_FUNCTION float weight(int dx, int dy) {
+  return 1.0F / static_cast<float>(25 + dx + taps * dy);
+}
+
+/// `corner` is the first of the cell's 25 inputs.
+KOKKOS_INLINE_FUNCTION float blurred(const float* corner, Index pitch) {
+  float sum = 0;
+  LOCKSTEP_UNROLL
+  for (int tap = 0; tap < taps * taps; ++tap) {
+    sum += weight(tap % taps, tap / taps) * corner[tap / taps * pitch + tap % taps];
+  }
+  return sum;
+}
+
+template <class Space>
+void plain(const Space& space, int side, const float* in, float* out) {
+  using ByRows = Kokkos::Rank<2, Kokkos::Iterate::Left, Kokkos::Iterate::Left>;
+  const Kokkos::MDRangePolicy<Space, ByRows, Kokkos::IndexType<int>> cells(space, {0, 0},
+                                                                           {side, side}, {tile, 4});
+  const Index pitch = side + taps - 1;
+  Kokkos::parallel_for(
+      "stencil", cells, KOKKOS_LAMBDA(int x, int y) {
+        out[Index{y} * side + x] = blurred(in + y * pitch + x, pitch);
+      });
+}
+
+/// A team fetches its tile's inputs once, into scratch memory. A lane then takes a strip of rows,
+/// and keeps their common cells in registers.
+template <int Strip>
+struct Tiled {
+  static constexpr Index wide = tile + taps - 1;
+  using Patch = float[wide * wide];
+
+  int side;
+  const float* in;
+  float* out;
+
+  template <class Team>
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    auto& patch = detail::team_scratch<Patch>(team);
+    const Index left = team.league_rank() % (side / tile) * tile;
+    const Index top = team.league_rank() / (side / tile) * tile;
+    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, int{wide}), [&](int y) {
+      const float* const row = in + (top + y) * (side + taps - 1) + left;
+      Kokkos::parallel_for(Kokkos::ThreadVectorRange(team, int{wide}),
+                           [&](int x) { patch[y * wide + x] = row[x]; });
+    });
+    team.team_barrier();
+    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, tile / Strip), [&](int strip) {
+      const int y = strip * Strip;
+      Kokkos::parallel_for(Kokkos::ThreadVectorRange(team, int{tile}), [&](int x) {
+        float sums[Strip];
+        LOCKSTEP_UNROLL
+        for (int row = 0; row < Strip; ++row)
+          sums[row] = blurred(&patch[(y + row) * wide + x], wide);
+        LOCKSTEP_UNROLL
+        for (int row = 0; row < Strip; ++row) out[(top + y + row) * side + left + x] = sums[row];
+      });
+    });
+  }
+};
+
+template <class Space>
+void tiled(const Space& space, int side, const float* in, float* out) {
+  constexpr bool on_host = detail::runs_on_host<Space>;
+  using Kernel = Tiled<on_host ? 1 : 8>;
+  Kokkos::TeamPolicy<Space> teams(space, side / tile * (side / tile), on_host ? 1 : 8,
+                                  on_host ? 1 : 32);
+  teams.set_scratch_size(0, Kokkos::PerTeam(sizeof(typename Kernel::Patch)));
+  Kokkos::parallel_for("stencil", teams, Kernel{side, in, out});
+}
+
+template <class Space>
+Contest contest(const Space& space, const Trial& trial) {
+  const int side = side_for(trial.size, tile);
+  const Index pitch = side + taps - 1;
+  const Index n = Index{side} * side;
+  const auto cells = tabulated<float>(pitch * pitch, [](Index i) { return random_share(1, i); });
+  const auto expected = tabulated<double>(n, [&](Index cell) {
+    double sum = 0;
+    for (int dy = 0; dy < taps; ++dy) {
+      const Index row = (cell / side + dy) * pitch + cell % side;
+      for (int dx = 0; dx < taps; ++dx) sum += double{weight(dx, dy)} * cells[row + dx];
+    }
+    return sum;
+  });
+  const auto in = to_view(space, cells);
+  const auto out = new_array<float>(space, n);
+  const auto run = [&](const std::string& variant) {
+    (variant == "plain" ? plain<Space> : tiled<Space>)(space, side, in.data(), out.data());
+  };
+  const auto check = [&] {
+    const std::vector<float> got = to_vector(space, out);
+    return worst_error(n, taps * taps * float_roundoff,
+                       [&](Index i) { return std::abs(got[i] / expected[i] - 1); });
+  };
+  const auto size = static_cast<double>(n);
+  return run_heat(space, trial,
+                  {size,
+                   "cell",
+                   {2 * taps * taps * size, 4 * size, 4 * size},
+                   [&] { spoil(space, out); },
+                   {},
+                   run,
+                   check});
+}
+
+}  // namespace blur
+
+Classic stencil_classic() {
+  return {.name = "stencil",
+          .variants = {"plain", "tiled", "copy"},
+          .cpu_size = 4'000'000,
+          .gpu_size = 32'000'000,
+          .bytes_each = 33,
+          .run = on_trial_space([](auto... both) { return blur::contest(both...); })};
+}
+
+}  // namespace lockstep::perf

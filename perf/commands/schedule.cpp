@@ -1,0 +1,142 @@
+#include "commands/schedule.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <set>
+#include <stdexcept>
+
+#include "support/host.hpp"
+#include "support/input_error.hpp"
+#include "support/text.hpp"
+
+namespace lockstep::perf {
+namespace {
+
+using Names = std::vector<std::string>;
+
+bool contains(const Names& names, const std::string& name) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+bool is_chosen(const Names& chosen, const std::string& name) {
+  return chosen.empty() || contains(chosen, name);
+}
+
+void check_names(const std::string& what, const Names& given, const Names& known) {
+  for (const std::string& name : given) {
+    if (contains(known, name)) continue;
+    std::string message = "unknown " + what + " " + excerpt(name) + "; choose from:";
+    for (const std::string& choice : known) message.append(" ").append(choice);
+    throw InputError(message);
+  }
+}
+
+bool can_run(const Station& station, const Workload& workload, const std::string& variant) {
+  const DeviceInfo info = station.device->info();
+  if (!info.is_gpu && (workload.cpu_size == 0 || contains(workload.gpu_variants, variant))) {
+    return false;
+  }
+  if (variant.starts_with("vendor") && (!station.peer || (workload.spans_ranks && info.is_gpu))) {
+    return false;
+  }
+  return !contains(workload.kokkos_variants, variant) || !info.kokkos_space.empty();
+}
+
+/// Without --size it goes on to twice the usual size, where Strassen has a chance.
+std::set<Index> sweep_of(const CompareRequest& request, const Workload& workload, Index size) {
+  const Names usual{"dgemm", "hllc", "saxpy", "nbody"};
+  const auto [first, factor] = workload.ladder;
+  if (!request.sweeps() || factor == 0) return {};
+  if (request.workloads.empty() && !contains(usual, workload.name)) return {};
+  const Index last = request.size > 0 ? size : 2 * size;
+  std::set<Index> sizes;
+  for (Index each = first; each <= last; each *= factor) sizes.insert(each);
+  return sizes;
+}
+
+void check_size(const Workload& workload, Index size, const Device& device, const Seat& seat) {
+  const std::string what = workload.name + " of size " + std::to_string(size);
+  const double bytes = workload.bytes(static_cast<double>(size)) / seat.ranks;
+  require_memory(what, bytes * seat.on_node, available_host_memory(), "host");
+  if (device.info().is_gpu) require_memory(what, bytes, device.available_memory(), "GPU");
+  if (size > workload.most_size) {
+    throw InputError(what + " is past its limit of " + std::to_string(workload.most_size));
+  }
+}
+
+void keep_inputs(std::vector<Fixture>& fixtures, const Names& beginnings) {
+  for (const std::string& beginning : beginnings) {
+    if (std::ranges::none_of(fixtures,
+                             [&](const Fixture& f) { return f.input.starts_with(beginning); })) {
+      throw InputError("no input begins with " + excerpt(beginning) + "; the first is " +
+                       fixtures.front().input);
+    }
+  }
+  if (beginnings.empty()) return;
+  std::erase_if(fixtures, [&](const Fixture& f) {
+    return std::ranges::none_of(beginnings,
+                                [&](const std::string& b) { return f.input.starts_with(b); });
+  });
+}
+
+}  // namespace
+
+std::vector<Workload> chosen_workloads(const CompareRequest& request) {
+  std::vector<Workload> workloads;
+  for (const auto topic :
+       {gemm_workloads, residue_workloads, host_gemm_workloads, solver_workloads,
+        distributed_workloads, flow_workloads, batched_workloads, classic_workloads}) {
+    std::ranges::move(topic(), std::back_inserter(workloads));
+  }
+
+  Names names;
+  for (const Workload& workload : workloads) names.push_back(workload.name);
+  check_names("workload", request.workloads, names);
+  std::erase_if(workloads, [&](const Workload& w) {
+    if (!request.workloads.empty()) return !contains(request.workloads, w.name);
+    return !w.by_default && !(request.sweeps() && w.name.ends_with("-divergence"));
+  });
+
+  Names variants;
+  for (const Workload& workload : workloads) {
+    for (const std::string& variant : workload.variants) {
+      if (!contains(variants, variant)) variants.push_back(variant);
+    }
+  }
+  check_names("variant", request.variants, variants);
+  return workloads;
+}
+
+std::vector<Fixture> schedule(const CompareRequest& request, const std::vector<Workload>& workloads,
+                              const std::vector<Station>& stations, const Seat& seat) {
+  std::vector<Fixture> fixtures;
+  for (const Workload& workload : workloads) {
+    for (const Station& station : stations) {
+      Names variants = workload.variants;
+      std::erase_if(variants, [&](const std::string& variant) {
+        return !is_chosen(request.variants, variant) || !can_run(station, workload, variant);
+      });
+      if (variants.empty()) continue;
+
+      const Index usual = station.device->info().is_gpu ? workload.gpu_size : workload.cpu_size;
+      const Index size = request.size > 0 ? request.size : usual;
+      std::set<Index> sizes = sweep_of(request, workload, size);
+      sizes.insert(size);
+      check_size(workload, *sizes.rbegin(), *station.device, seat);
+      const Names inputs = workload.inputs_at ? workload.inputs_at(size) : workload.inputs;
+      for (const std::string& input : inputs) {
+        const bool is_swept = input == inputs.back() || !request.inputs.empty();
+        for (const Index each : is_swept ? sizes : std::set{size}) {
+          fixtures.push_back({&workload, &station, input, each, variants});
+        }
+      }
+    }
+  }
+  if (fixtures.empty()) {
+    throw std::runtime_error("none of the chosen variants can run here; see `lockstep info`");
+  }
+  keep_inputs(fixtures, request.inputs);
+  return fixtures;
+}
+
+}  // namespace lockstep::perf

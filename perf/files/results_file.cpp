@@ -1,0 +1,176 @@
+#include "files/results_file.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <cmath>
+#include <limits>
+#include <map>
+#include <tuple>
+
+#include "files/text_lines.hpp"
+#include "support/input_error.hpp"
+#include "support/text.hpp"
+
+namespace lockstep::perf {
+namespace {
+
+using nlohmann::json;
+
+constexpr std::size_t most_bytes = std::size_t{64} << 20;
+
+/// An object of the file, whose errors say where it is.
+class Fields {
+ public:
+  Fields(const json& object, std::string place) : object_(object), place_(std::move(place)) {
+    if (!object.is_object()) throw InputError(place_ + " must be a JSON object");
+  }
+
+  [[nodiscard]] bool has(const char* key) const {
+    return object_.contains(key) && !object_.at(key).is_null();
+  }
+
+  [[nodiscard]] const json& get(const char* key, bool (json::*is)() const noexcept,
+                                const char* kind) const {
+    if (!has(key) || !(object_.at(key).*is)()) refuse(key, kind);
+    return object_.at(key);
+  }
+
+  [[nodiscard]] Fields object(const char* key) const {
+    return {get(key, &json::is_object, "an object"), place_ + ", " + key};
+  }
+
+  [[nodiscard]] std::string text(const char* key) const {
+    return get(key, &json::is_string, "text").get<std::string>();
+  }
+  [[nodiscard]] std::string any_text(const char* key) const { return has(key) ? text(key) : ""; }
+
+  /// The range keeps every ratio of two numbers finite.
+  [[nodiscard]] double number(const char* key, double least = 0, double most = 1e30) const {
+    const auto value = get(key, &json::is_number, "a number").get<double>();
+    if (value < least || value > most)
+      refuse(key, "from " + scientific(least) + " to " + scientific(most));
+    return value;
+  }
+  [[nodiscard]] double any_number(const char* key) const { return has(key) ? number(key) : 0; }
+  [[nodiscard]] int any_count(const char* key) const {
+    return has(key) ? static_cast<int>(number(key, 0, 1e9)) : 0;
+  }
+
+  [[noreturn]] void refuse(const char* key, const std::string& needed) const {
+    throw InputError(place_ + ": \"" + key + "\" " +
+                     (has(key) ? "must be " : "is missing; it must be ") + needed);
+  }
+
+ private:
+  const json& object_;
+  std::string place_;
+};
+
+json parsed(const std::string& path) {
+  std::ifstream in = open_input(path, "a file of results");
+  std::string text;
+  for (char block[4096]; in.read(block, sizeof block).gcount() > 0;) {
+    if (text.append(block, in.gcount()).size() > most_bytes) {
+      throw InputError(path + ": the file is larger than the limit of 64 MiB");
+    }
+  }
+  try {
+    return json::parse(in_utf_8(text));
+  } catch (const json::exception& error) {
+    const std::string cause = error.what();
+    throw InputError(path + ": this is not JSON:" + cause.substr(cause.find(']') + 1, 200));
+  }
+}
+
+MachineFacts machine_of(const Fields& fields) {
+  MachineFacts machine{fields.any_text("lockstep"), fields.any_text("kokkos"), 0, "", {}};
+  for (const bool is_gpu : {false, true}) {
+    if (!fields.has(is_gpu ? "gpu" : "cpu")) continue;
+    const Fields own = fields.object(is_gpu ? "gpu" : "cpu");
+    machine.processors.push_back({{is_gpu, own.any_text("name"), own.any_text("kokkos_space"),
+                                   own.any_count("kokkos_threads")},
+                                  own.any_text("vendor_library")});
+    if (!is_gpu) machine.cpu_threads = own.any_count("threads");
+  }
+  return machine;
+}
+
+Result result_of(const Fields& fields) {
+  const Fields times = fields.object("seconds");
+  Seconds seconds{times.number("median", 1e-12), times.number("min"), times.number("max"),
+                  fields.any_count("samples")};
+  seconds.noise = fields.has("noise") ? fields.number("noise")
+                                      : std::max(0.0, 1 - seconds.min / seconds.median);
+  const double error =
+      fields.has("error") ? fields.number("error", 0, std::numeric_limits<double>::max()) : NAN;
+  return {fields.text("variant"),
+          fields.any_text("engine"),
+          fields.any_count("strassen_depth"),
+          seconds,
+          {error, fields.get("ok", &json::is_boolean, "true or false").get<bool>()},
+          fields.any_count("moduli"),
+          fields.any_number("predicted_seconds")};
+}
+
+/// For a file from before results stated it. It is 0 where the size does not tell.
+double work_by_name(const Contest& contest) {
+  const auto n = static_cast<double>(contest.size);
+  for (const char type : std::string("sdcz")) {
+    const double flops = (type == 'c' || type == 'z' ? 8 : 2) * n * n * n;
+    if (contest.workload == type + std::string("gemm")) return flops;
+    if (contest.workload == type + std::string("getrf")) return flops / 3;
+  }
+  const std::string& input = contest.input;
+  return input == "sorted" || input == "shuffled" || input == "physical" ||
+                 contest.workload == "batched"
+             ? n
+             : 0;
+}
+
+Contest contest_of(const Fields& fields) {
+  Contest contest{};
+  contest.workload = fields.text("workload");
+  contest.input = fields.text("input");
+  contest.device = fields.text("device");
+  if (contest.device != "cpu" && contest.device != "gpu") fields.refuse("device", "cpu or gpu");
+  contest.size = static_cast<Index>(fields.number("size", 1, 1e18));
+  contest.work = fields.has("work") ? fields.number("work") : work_by_name(contest);
+  contest.cost = {fields.any_number("flops"), fields.any_number("input_bytes"),
+                  fields.any_number("output_bytes")};
+  contest.transfer_seconds = fields.any_number("transfer_seconds");
+  contest.picture = fields.any_text("picture");
+  return contest;
+}
+
+}  // namespace
+
+Record read_results(const std::string& path) {
+  const json document = parsed(path);
+  const Fields file(document, path);
+  if (const int schema = static_cast<int>(file.number("schema", 1, 1e9)); schema > 1) {
+    throw InputError(path + ": its schema is " + std::to_string(schema) +
+                     ", which needs a later Lockstep");
+  }
+  Record record{path, machine_of(file.object("machine")), {}};
+  std::map<std::tuple<std::string, std::string, std::string, Index>, std::size_t> places;
+  int number = 0;
+  for (const json& each : file.get("results", &json::is_array, "a list")) {
+    const Fields fields(each, path + ": result " + std::to_string(++number));
+    const Contest own = contest_of(fields);
+    const auto [place, is_new] =
+        places.try_emplace({own.workload, own.input, own.device, own.size}, record.contests.size());
+    Contest& contest = is_new ? record.contests.emplace_back(own) : record.contests[place->second];
+    const Result result = result_of(fields);
+    if (std::ranges::count(contest.results, result.variant, &Result::variant) > 0) {
+      fields.refuse("variant", "new for its workload, input, device and size, but " +
+                                   excerpt(result.variant) + " is there twice");
+    }
+    if (contest.results.size() == 100)
+      fields.refuse("variant", "one of at most 100 for its workload");
+    if (!own.picture.empty()) contest.picture = own.picture;
+    contest.results.push_back(result);
+  }
+  return record;
+}
+
+}  // namespace lockstep::perf

@@ -1,0 +1,90 @@
+#include "page/map.hpp"
+
+#include <algorithm>
+
+#include "support/text.hpp"
+
+namespace lockstep::perf {
+namespace {
+
+/// Workloads that have most of their variants in common.
+struct Family {
+  std::vector<std::string> variants;
+  std::vector<const Contest*> contests;
+
+  [[nodiscard]] bool has(const Result& result) const {
+    return std::ranges::count(variants, result.variant) > 0;
+  }
+
+  [[nodiscard]] bool suits(const Contest& contest) const {
+    const auto shared =
+        std::ranges::count_if(contest.results, [&](const Result& each) { return has(each); });
+    return 2 * shared > std::ssize(contest.results) &&
+           variants.size() + contest.results.size() - shared <= 10;
+  }
+
+  void add(const Contest& contest) {
+    contests.push_back(&contest);
+    for (const Result& result : contest.results) {
+      if (!has(result)) variants.push_back(result.variant);
+    }
+  }
+};
+
+void write_cell(std::ostream& out, const Contest& contest, const std::string& variant) {
+  const auto result = std::ranges::find(contest.results, variant, &Result::variant);
+  if (result == contest.results.end()) {
+    out << "<td></td>";
+    return;
+  }
+  const std::vector<const Result*> leaders = contest.leaders();
+  const double ratio =
+      leaders.empty() ? 1 : result->seconds.median / leaders.front()->seconds.median;
+  std::string look = ratio < 1.25 ? "near" : ratio < 2 ? "slow" : "far";
+  std::string words = as_ratio(ratio) + "×";
+  if (!result->competes()) look = "aside";
+  if (!result->verdict.ok) look = words = "wrong";
+  if (std::ranges::count(leaders, &*result) > 0) {
+    look = "best";
+    words = leaders.size() > 1 ? "tie" : "best";
+  }
+  out << "<td class='" << look << "' title='"
+      << escaped(with_prefix(result->seconds.median, "s") + " ± " +
+                 with_decimals(100 * result->seconds.noise, 1) + "%, error " +
+                 scientific(result->verdict.error) + ", " + result->engine)
+      << "'>" << words << "</td>";
+}
+
+void write_table(std::ostream& out, const Family& family) {
+  out << "<table class='map'>\n<tr><th></th><th>size</th><th>best time</th>";
+  for (const std::string& variant : family.variants) out << "<th>" << escaped(variant) << "</th>";
+  out << "</tr>\n";
+  for (const Contest* contest : family.contests) {
+    const auto best = best_time(contest);
+    out << "<tr><th>" << escaped(contest->workload) << " <i>" << escaped(contest->input)
+        << "</i></th><td>" << contest->size << "</td><td>"
+        << (best ? with_prefix(best->median, "s") : "") << "</td>";
+    for (const std::string& variant : family.variants) write_cell(out, *contest, variant);
+    out << "</tr>\n";
+  }
+  out << "</table>\n";
+}
+
+}  // namespace
+
+void write_map(std::ostream& out, const std::vector<Topic>& topics, const std::string& device) {
+  std::vector<Family> families;
+  for (const Topic& topic : topics) {
+    const Contest* const contest = topic.largest(device);
+    if (contest == nullptr) continue;
+    const auto own =
+        std::ranges::find_if(families, [&](const Family& each) { return each.suits(*contest); });
+    (own != families.end() ? *own : families.emplace_back()).add(*contest);
+  }
+  if (families.empty()) return;
+  out << "<details open><summary>On " << the(device) << "</summary>\n";
+  for (const Family& family : families) write_table(out, family);
+  out << "</details>\n";
+}
+
+}  // namespace lockstep::perf

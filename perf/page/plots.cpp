@@ -1,0 +1,201 @@
+#include "page/plots.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "support/text.hpp"
+
+namespace lockstep::perf {
+namespace {
+
+using Style = Series::Style;
+
+/// Sizes are often powers of two, which round numbers would not show.
+void mark_size(Axis& axis, Index size) {
+  const auto value = static_cast<double>(size);
+  const std::string digits = std::to_string(size);
+  const bool is_short = size < 100'000 || size % 100'000 != 0;
+  axis.marks[value] =
+      is_short ? digits : with_decimals(value / 1e6, size % 1'000'000 == 0 ? 0 : 1) + " M";
+}
+
+/// By the percentage of elements that are out of order.
+using Disorder = std::map<int, const Contest*>;
+
+Chart divergence_chart(const std::string& title, const Disorder& contests) {
+  Chart chart{title, {"elements out of order", false}, {"time for a million elements", true, "s"}};
+  for (const char* variant : {"branching", "flattened", "skipping", "regrouped", "auto"}) {
+    Series series{variant, {}, variant == std::string("auto") ? Style::dashes : Style::line};
+    double step = 0;
+    for (const auto& [percent, contest] : contests) {
+      chart.x.marks[++step] = std::to_string(percent) + "%";
+      if (const Result* const result = contest->find(variant)) {
+        series.points.push_back(
+            {step, 1e6 * result->seconds.median / static_cast<double>(contest->size)});
+      }
+    }
+    if (!series.points.empty()) chart.series.push_back(series);
+  }
+  return chart;
+}
+
+double bytes_of(const Contest& contest) {
+  return contest.cost.input_bytes + contest.cost.output_bytes;
+}
+
+/// Of the largest copy, which is the least likely to fit in a cache.
+double copy_bandwidth(const std::vector<const Contest*>& contests) {
+  const Contest* largest = nullptr;
+  for (const Contest* contest : contests) {
+    if (contest->find("copy") == nullptr) continue;
+    if (largest == nullptr || bytes_of(*contest) > bytes_of(*largest)) largest = contest;
+  }
+  return largest != nullptr ? bytes_of(*largest) / largest->find("copy")->seconds.median : 0;
+}
+
+/// Of the variants that do every operation of the standard product.
+double peak_flops(const std::vector<const Contest*>& contests, const std::string& product) {
+  double peak = 0;
+  for (const Contest* contest : contests) {
+    for (const char* variant : {"tiled", "vendor"}) {
+      const Result* const result = contest->workload == product ? contest->find(variant) : nullptr;
+      if (result != nullptr) peak = std::max(peak, contest->work / result->seconds.median);
+    }
+  }
+  return peak;
+}
+
+std::vector<const Contest*> headlines_on(const std::vector<Topic>& topics,
+                                         const std::string& device) {
+  std::vector<const Contest*> contests;
+  for (const Topic& topic : topics) {
+    if (topic.is_headline && topic.largest(device) != nullptr)
+      contests.push_back(topic.largest(device));
+  }
+  return contests;
+}
+
+}  // namespace
+
+std::vector<Chart> divergence_charts(const std::vector<Topic>& topics) {
+  std::vector<Chart> charts;
+  for (const std::string& device : device_kinds) {
+    std::map<std::string, Disorder> in_steps;
+    std::map<std::string, Disorder> at_both_ends;
+    for (const Topic& topic : topics) {
+      const Contest* const contest = topic.largest(device);
+      if (contest == nullptr || contest->find("branching") == nullptr) continue;
+      if (const auto percent = percent_of_strays(topic.input))
+        in_steps[topic.workload][*percent] = contest;
+      if (topic.input == "sorted") at_both_ends[topic.workload][0] = contest;
+      if (topic.input == "shuffled") at_both_ends[topic.workload][100] = contest;
+    }
+    if (at_both_ends.contains("like-arms")) {
+      std::erase_if(at_both_ends, [](const auto& each) { return !each.first.ends_with("-arms"); });
+    }
+    for (const auto& [workload, contests] : in_steps.empty() ? at_both_ends : in_steps) {
+      if (contests.size() > 1)
+        charts.push_back(divergence_chart(workload + " on " + the(device), contests));
+    }
+  }
+  return charts;
+}
+
+std::vector<Chart> roofline_charts(const std::vector<Topic>& topics) {
+  std::vector<Chart> charts;
+  for (const std::string& device : device_kinds) {
+    const std::vector<const Contest*> contests = headlines_on(topics, device);
+    Series dots{"each workload's best form", {}, Style::dots};
+    for (const Contest* contest : contests) {
+      const auto seconds = best_time(contest);
+      const double flops = contest->cost.flops;
+      if (!seconds || flops < 1 || bytes_of(*contest) < 1) continue;
+      dots.points.push_back(
+          {flops / bytes_of(*contest), flops / seconds->median, contest->workload});
+    }
+    const double bandwidth = copy_bandwidth(contests);
+    if (dots.points.empty() || bandwidth == 0) continue;
+
+    const auto [least, most] = std::ranges::minmax(dots.points, {}, &Series::Point::x);
+    Chart chart{
+        "Roofline of " + the(device) + ", whose copy moves " + with_prefix(bandwidth, "B/s"),
+        {"flops for each byte of input and output"},
+        {"rate", true, "flop/s"},
+        {dots}};
+    for (const auto& [product, precision] :
+         {std::pair("sgemm", "single"), std::pair("dgemm", "double")}) {
+      const double peak = peak_flops(contests, product);
+      if (peak == 0) continue;
+      const double ridge = peak / bandwidth;
+      const double first = std::min(least.x, ridge) / 2;
+      chart.series.push_back(
+          {precision + (": " + with_prefix(peak, "flop/s")),
+           {{first, first * bandwidth}, {ridge, peak}, {std::max(most.x, ridge) * 2, peak}},
+           Style::dashes});
+    }
+    if (chart.series.size() > 1) charts.push_back(chart);
+  }
+  return charts;
+}
+
+std::vector<Chart> crossover_charts(const std::vector<Topic>& topics) {
+  std::vector<Chart> charts;
+  for (const Topic& topic : topics) {
+    if (std::max(topic.cpu.size(), topic.gpu.size()) < 2) continue;
+    Chart& chart =
+        charts.emplace_back(Chart{topic.name(), {"size"}, {"time of the best form", true, "s"}});
+    const auto add = [&](const char* label, const Topic::BySize& contests, bool with_transfers) {
+      Series series{label};
+      for (const auto& [size, contest] : contests) {
+        mark_size(chart.x, size);
+        if (const auto seconds = best_time(contest, with_transfers)) {
+          series.points.push_back({static_cast<double>(size), seconds->median});
+        }
+      }
+      if (!series.points.empty()) chart.series.push_back(series);
+    };
+    add("CPU", topic.cpu, false);
+    add("GPU", topic.gpu, false);
+    add("GPU with transfers", topic.gpu, true);
+  }
+  return charts;
+}
+
+std::vector<Chart> strassen_charts(const std::vector<Topic>& topics) {
+  std::vector<Chart> charts;
+  for (const std::string& device : device_kinds) {
+    Chart chart{
+        "Strassen on " + the(device), {"n"}, {"speed of Strassen / standard", false}, {}, 1};
+    for (const Topic& topic : topics) {
+      Series series{topic.name()};
+      for (const auto& [size, gain] : strassen_gains(topic.on(device))) {
+        mark_size(chart.x, size);
+        series.points.push_back({static_cast<double>(size), gain.ratio});
+      }
+      if (!series.points.empty()) chart.series.push_back(series);
+    }
+    if (!chart.series.empty()) charts.push_back(chart);
+  }
+  return charts;
+}
+
+std::vector<Chart> error_charts(const std::vector<Topic>& topics) {
+  std::vector<Chart> charts;
+  for (const std::string& device : device_kinds) {
+    for (const Contest* contest : headlines_on(topics, device)) {
+      const std::string& name = contest->workload;
+      const bool is_real_product = name.starts_with("sgemm") || name.starts_with("dgemm");
+      if (!is_real_product || contest->work == 0) continue;
+      Series dots{"n = " + std::to_string(contest->size) + ", " + contest->input, {}, Style::dots};
+      for (const Result& result : contest->results) {
+        if (!result.competes()) continue;
+        dots.points.push_back(
+            {contest->work / result.seconds.median, result.verdict.error, result.variant});
+      }
+      charts.push_back({name + " on " + the(device), {"rate", false, "flop/s"}, {"error"}, {dots}});
+    }
+  }
+  return charts;
+}
+
+}  // namespace lockstep::perf

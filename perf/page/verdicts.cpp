@@ -1,0 +1,204 @@
+#include "page/verdicts.hpp"
+
+#include <algorithm>
+#include <array>
+#include <functional>
+
+#include "page/findings.hpp"
+#include "support/text.hpp"
+
+namespace lockstep::perf {
+namespace {
+
+using Sentences = std::vector<std::string>;
+using Topics = std::vector<Topic>;
+
+/// Named gains, sorted into wins, ties and losses, each with the clearest first.
+class Tally {
+ public:
+  void add(const std::string& name, const Gain& gain) {
+    auto& kind = gain.is_tie ? ties_ : gain.wins() ? wins_ : losses_;
+    kind.emplace(gain.is_tie ? 1 : std::max(gain.ratio, 1 / gain.ratio), name);
+  }
+
+  [[nodiscard]] std::size_t size() const { return wins_.size() + ties_.size() + losses_.size(); }
+
+  /// Such as "wins 2 of 3: a (5.0×) and b (1.2×). It ties in c."
+  [[nodiscard]] std::string told() const {
+    std::string text = "wins " + std::to_string(wins_.size()) + " of " + std::to_string(size());
+    if (!wins_.empty()) text += ": " + names_in(wins_, "×");
+    if (!ties_.empty()) text += ". It ties in " + names_in(ties_, "");
+    if (!losses_.empty()) text += ". It loses " + names_in(losses_, "× slower");
+    return text + ".";
+  }
+
+ private:
+  using Ranked = std::multimap<double, std::string, std::greater<>>;
+
+  static std::string names_in(const Ranked& ranked, const std::string& unit) {
+    std::vector<std::string> names;
+    for (const auto& [ratio, name] : ranked) {
+      names.push_back(unit.empty() ? name : name + " (" + as_ratio(ratio) + unit + ")");
+    }
+    return listed(names, 4);
+  }
+
+  Ranked wins_, ties_, losses_;
+};
+
+std::string on_checks(const Record& record) {
+  std::size_t count = 0;
+  std::vector<std::string> wrong;
+  for (const Contest& contest : record.contests) {
+    count += contest.results.size();
+    for (const Result& result : contest.results) {
+      if (!result.verdict.ok)
+        wrong.push_back(contest.workload + " " + result.variant + " on " + the(contest.device));
+    }
+  }
+  if (count == 0) return "There are no results.";
+  if (wrong.empty()) return "Every result passed its check (" + std::to_string(count) + " in all).";
+  return "These results are WRONG, and count for nothing below: " + listed(wrong) + ".";
+}
+
+void on_devices(const Record& record, const Topics& topics, Sentences& out) {
+  for (const bool with_transfers : {false, true}) {
+    Tally tally;
+    for (const Topic& topic : topics) {
+      const auto gain = gpu_gain(topic.largest("cpu"), topic.largest("gpu"), with_transfers);
+      if (gain && topic.is_headline) tally.add(topic.workload, *gain);
+    }
+    if (tally.size() == 0 && !with_transfers) {
+      return out.push_back(
+          "No workload ran on both a CPU and a GPU, so nothing here says which is faster.");
+    }
+    if (tally.size() == 0) continue;
+    out.push_back((with_transfers
+                       ? "If each run must send its inputs and fetch its outputs, the GPU "
+                       : "With the data already on the card, the GPU ") +
+                  tally.told());
+  }
+  for (const auto& [info, vendor] : record.machine.processors) {
+    if (info.is_gpu || info.kokkos_threads >= record.machine.cpu_threads) continue;
+    out.push_back("That flatters the GPU: Kokkos's kernels had only " +
+                  std::to_string(info.kokkos_threads) + " of the CPU's " +
+                  std::to_string(record.machine.cpu_threads) + " threads.");
+  }
+}
+
+std::string where_it_wins(const GainsBySize& gains) {
+  const std::optional<Index> from = crossover(gains);
+  if (!from)
+    return "does not win at size " + std::to_string(gains.rbegin()->first) +
+           ", the largest compared";
+  if (*from > gains.begin()->first) return "wins from size " + std::to_string(*from);
+  return "wins at every size from " + std::to_string(*from) + ", the smallest compared";
+}
+
+void on_sizes(const Topic& topic, Sentences& out) {
+  if (const GainsBySize gains = gpu_gains(topic, false); gains.size() > 1) {
+    const GainsBySize sent = gpu_gains(topic, true);
+    out.push_back("In " + topic.name() + ", the GPU " + where_it_wins(gains) + "." +
+                  (sent.empty() ? "" : " With transfers it " + where_it_wins(sent) + "."));
+  }
+  for (const std::string& device : device_kinds) {
+    if (const GainsBySize gains = strassen_gains(topic.on(device)); gains.size() > 1) {
+      out.push_back("In " + topic.name() + " on " + the(device) + ", Strassen " +
+                    where_it_wins(gains) + ".");
+    }
+  }
+}
+
+/// Each strategy against `branching`, on ordered data and on shuffled.
+void on_strategies(const Topics& topics, const std::string& device, Sentences& out) {
+  for (const bool is_shuffled : {false, true}) {
+    Tally tally;
+    for (const Topic& topic : topics) {
+      const Contest* const contest = topic.largest(device);
+      if (contest == nullptr || is_shuffled != (topic.input == "shuffled")) continue;
+      const Result* const branching = contest->find("branching");
+      const Result* best = nullptr;
+      for (const char* variant : {"flattened", "skipping", "regrouped"}) {
+        const Result* const own = contest->find(variant);
+        if (own != nullptr && (best == nullptr || own->seconds.median < best->seconds.median))
+          best = own;
+      }
+      if (branching == nullptr || best == nullptr || !(is_shuffled || topic.is_headline)) continue;
+      tally.add(topic.workload + " " + best->variant, Gain(best->seconds, branching->seconds));
+    }
+    if (tally.size() == 0) continue;
+    out.push_back("On " + the(device) + (is_shuffled ? " with shuffled data" : "") +
+                  ", the best alternative to branching " + tally.told());
+  }
+}
+
+void on_vendors(const Topics& topics, const std::string& device, Sentences& out) {
+  Tally tally;
+  for (const Topic& topic : topics) {
+    const Contest* const contest = topic.largest(device);
+    if (contest == nullptr) continue;
+    // With matrices on the host, `vendor` has a head start.
+    const Result* const vendor =
+        contest->find(topic.workload.ends_with("-host") ? "vendor-host" : "vendor");
+    const Result* const ours = contest->find("auto");
+    if (ours == nullptr || vendor == nullptr) continue;
+    tally.add(topic.input == "random" ? topic.workload : topic.workload + " " + topic.input,
+              Gain(ours->seconds, vendor->seconds));
+  }
+  if (tally.size() > 0) {
+    out.push_back("Against the vendor's library on " + the(device) + ", Lockstep's own choice " +
+                  tally.told());
+  }
+}
+
+std::string best_forms(const Contest* contest) {
+  if (contest == nullptr) return "not run";
+  std::vector<std::string> names;
+  for (const Result* each : contest->leaders()) names.push_back(each->variant);
+  return names.empty() ? "none" : (names.size() > 1 ? "tie: " : "") + listed(names, 3);
+}
+
+std::string best_device(const std::optional<Gain>& gain) {
+  if (!gain) return "not known";
+  if (gain->is_tie) return "tie";
+  return gain->wins() ? "GPU, " + as_ratio(gain->ratio) + "×"
+                      : "CPU, " + as_ratio(1 / gain->ratio) + "×";
+}
+
+}  // namespace
+
+std::vector<std::string> verdicts_on(const Record& record) {
+  const Topics topics = topics_of(record);
+  Sentences out{on_checks(record)};
+  on_devices(record, topics, out);
+  for (const std::string& device : device_kinds) on_strategies(topics, device, out);
+  for (const std::string& device : device_kinds) on_vendors(topics, device, out);
+  for (const Topic& topic : topics) on_sizes(topic, out);
+  return out;
+}
+
+std::vector<std::vector<std::string>> advice_on(const Record& record) {
+  const auto has = [&](const char* device) {
+    return std::ranges::count(record.contests, device, &Contest::device) > 0;
+  };
+  const std::array is_shown{true, has("cpu") && has("gpu"), has("cpu") && has("gpu"), has("cpu"),
+                            has("gpu")};
+  std::vector<std::vector<std::string>> rows;
+  const auto add = [&](const std::array<std::string, 5>& cells) {
+    std::vector<std::string>& row = rows.emplace_back();
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      if (is_shown[i]) row.push_back(cells[i]);
+    }
+  };
+  add({"Workload", "Faster device", "With transfers", "Best on the CPU", "Best on the GPU"});
+  for (const Topic& topic : topics_of(record)) {
+    if (!topic.is_headline) continue;
+    const Contest* const cpu = topic.largest("cpu");
+    const Contest* const gpu = topic.largest("gpu");
+    add({topic.workload + ", " + topic.input, best_device(gpu_gain(cpu, gpu, false)),
+         best_device(gpu_gain(cpu, gpu, true)), best_forms(cpu), best_forms(gpu)});
+  }
+  return rows;
+}
+
+}  // namespace lockstep::perf

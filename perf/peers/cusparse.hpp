@@ -1,0 +1,10 @@
+#pragma once
+
+#include "peers/peer.hpp"
+
+namespace lockstep::perf {
+
+/// Adds the sparse product, if cuSPARSE can be loaded.
+void add_cusparse(Peer& peer);
+
+}  // namespace lockstep::perf

@@ -1,0 +1,37 @@
+#include "report/turns.hpp"
+
+#include <cstddef>
+
+namespace lockstep::perf {
+
+std::vector<Result> take_turns(const std::vector<std::string>& variants, const Rules& rules,
+                               const std::function<void(const std::string&)>& announce) {
+  std::vector<Result> results(variants.size());
+  std::vector<Sampler> samplers(variants.size());
+  for (int turn = 1; turn <= Sampler::turns; ++turn) {
+    for (std::size_t v = 0; v < results.size(); ++v) {
+      if (samplers[v].has_enough()) continue;
+      const std::string& variant = variants[v];
+      if (announce) {
+        announce(variant + ", turn " + std::to_string(turn) + " of " +
+                 std::to_string(Sampler::turns));
+      }
+      Means means;
+      if (rules.before_turn) rules.before_turn(variant);
+      samplers[v].take_turn([&] { means = rules.run(variant); }, rules.pace, rules.before_run,
+                            rules.agree);
+
+      Verdict verdict = rules.check(means);
+      verdict.add(results[v].verdict.error, results[v].verdict.ok);
+      results[v] = {variant,
+                    std::string(means.engine),
+                    means.strassen_depth,
+                    samplers[v].seconds(),
+                    verdict,
+                    means.moduli};
+    }
+  }
+  return results;
+}
+
+}  // namespace lockstep::perf

@@ -1,0 +1,156 @@
+#include <lockstep/compare/detail/entries.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <exception>
+#include <sstream>
+
+#include <lockstep/core/error.hpp>
+#include <lockstep/core/version.hpp>
+#include <lockstep/flow/chosen_strategy.hpp>
+#include <lockstep/flow/detail/tuner.hpp>
+
+#include "cpu/processor.hpp"
+#include "files/output_file.hpp"
+#include "gpu/runtime.hpp"
+#include "report/json.hpp"
+#include "report/table.hpp"
+#include "report/transfers.hpp"
+#include "report/turns.hpp"
+#include "support/text.hpp"
+
+namespace lockstep::detail {
+namespace {
+
+/// Strategies round differently, and a kernel may magnify that. So half the digits must agree.
+void judge(const Entry::Output& got, const Entry::Output& expected, perf::Verdict& verdict) {
+  long double typical = 0;
+  for (const long double value : expected.values) {
+    if (std::isfinite(value)) typical += std::abs(value) / expected.values.size();
+  }
+  for (std::size_t i = 0; i < got.values.size(); ++i) {
+    const long double own = got.values[i];
+    const long double right = expected.values[i];
+    if (own == right || (std::isnan(own) && std::isnan(right))) continue;
+    const auto error =
+        static_cast<double>(std::abs(own - right) / std::max(std::abs(right), typical));
+    verdict.add(error, error <= std::sqrt(got.epsilon));
+  }
+}
+
+perf::DeviceInfo device_of(const Entry& entry) {
+  const Queue& queue = entry.queue;
+  if (queue.kind == Queue::Kind::host) {
+    return {false, cpu::processor_name(), entry.kokkos_space, queue.threads};
+  }
+  const bool is_known = queue.kind == Queue::Kind::gpu && gpu::obstacle().empty();
+  return {true, is_known ? gpu::processor_name(queue.device) : entry.kokkos_space,
+          entry.kokkos_space};
+}
+
+/// A file describes one CPU and one GPU.
+void note_device(const perf::DeviceInfo& device, perf::MachineFacts& machine) {
+  for (const auto& [known, vendor] : machine.processors) {
+    if (known.is_gpu != device.is_gpu) continue;
+    if (known.name == device.name && known.kokkos_space == device.kokkos_space &&
+        known.kokkos_threads == device.kokkos_threads) {
+      return;
+    }
+    throw Error(std::string("lockstep::Report::compare: this report has results from another ") +
+                device.kind() + " space (Kokkos::" + known.kokkos_space + " on " + known.name +
+                "); use a Report for each");
+  }
+  machine.processors.push_back({device, ""});
+  if (!device.is_gpu) machine.cpu_threads = device.kokkos_threads;
+}
+
+Method method_named(const std::string& variant) {
+  for (const Method method : Tuner::candidates) {
+    if (name_of(method) == variant) return method;
+  }
+  return Method::autotuned;
+}
+
+std::vector<perf::Result> time_strategies(const Entry& entry) {
+  static std::atomic<int> entries_so_far;
+  const std::string label = "Lockstep::Report " + std::to_string(++entries_so_far);
+  entry.run(Method::branching, label);
+  const std::vector<Entry::Output> expected = entry.fetch_outputs();
+  while (chosen_strategy(label).empty()) entry.run(Method::autotuned, label);
+
+  const auto run = [&](const std::string& variant) {
+    entry.run(method_named(variant), label);
+    return perf::Means{entry.kokkos_space};
+  };
+  const auto check = [&](const perf::Means&) {
+    const std::vector<Entry::Output> got = entry.fetch_outputs();
+    perf::Verdict verdict;
+    for (std::size_t o = 0; o < got.size(); ++o) judge(got[o], expected[o], verdict);
+    return verdict;
+  };
+  std::vector<perf::Result> results =
+      perf::take_turns({"branching", "flattened", "skipping", "regrouped", "auto"},
+                       {.before_turn = [&](const std::string&) { entry.spoil_outputs(); },
+                        .run = run,
+                        .check = check,
+                        .pace = 0.5});
+  results.back().engine.append(", ").append(chosen_strategy(label));
+  return results;
+}
+
+}  // namespace
+
+Entries::Entries(int kokkos_version) : record_(std::make_unique<perf::Record>()) {
+  record_->machine.lockstep = version();
+  record_->machine.kokkos = perf::dotted(kokkos_version);
+}
+
+Entries::~Entries() = default;
+
+void Entries::add(const Entry& entry) {
+  if (entry.elements == 0) {
+    throw Error("lockstep::Report::compare: the Views are empty, so there is nothing to time");
+  }
+  const perf::DeviceInfo device = device_of(entry);
+  for (const perf::Contest& earlier : record_->contests) {
+    if (earlier.workload == entry.workload && earlier.input == entry.input &&
+        earlier.device == device.kind() && earlier.size == entry.elements) {
+      throw Error("lockstep::Report::compare: " + perf::excerpt(entry.workload) + " on " +
+                  perf::excerpt(entry.input) +
+                  " is already there for this device and size; give the input another name");
+    }
+  }
+  note_device(device, record_->machine);
+  const perf::Cost cost{0, static_cast<double>(entry.input_bytes),
+                        static_cast<double>(entry.output_bytes)};
+  record_->contests.push_back({entry.workload, entry.input, device.kind(), entry.elements,
+                               static_cast<double>(entry.elements), "el", "branching",
+                               time_strategies(entry), cost,
+                               perf::transfer_seconds(entry.queue, cost)});
+}
+
+bool Entries::ok() const {
+  return std::ranges::all_of(record_->contests, [](const perf::Contest& contest) {
+    return std::ranges::all_of(contest.results,
+                               [](const perf::Result& each) { return each.verdict.ok; });
+  });
+}
+
+void Entries::save(const std::string& path) const {
+  try {
+    perf::check_output(path);
+    perf::write_output(path, [&](std::ostream& out) { perf::write_json(out, *record_); });
+  } catch (const std::exception& error) {
+    throw Error(std::string("lockstep::Report::save: ") + error.what());
+  }
+}
+
+void Entries::print(std::ostream& out) const {
+  std::ostringstream text;  // so that neither stream's settings reach the other
+  perf::print_machine(text, record_->machine);
+  for (const perf::Contest& contest : record_->contests) perf::print_contest(text, contest);
+  out << text.str();
+}
+
+}  // namespace lockstep::detail
