@@ -127,7 +127,8 @@ class Canvas {
     while (std::ranges::any_of(labels_, collides)) ++box.baseline;
     labels_.push_back(box);
     text(is_left ? box.right : box.left, box.baseline, point.label,
-         paint + " font-size='11'" + (is_left ? " text-anchor='end'" : ""));
+         paint + " font-size='11' stroke='white' stroke-width='2.5' paint-order='stroke'" +
+             (is_left ? " text-anchor='end'" : ""));
   }
 
   Scale x_;

@@ -56,10 +56,15 @@ void write_cell(std::ostream& out, const Contest& contest, const std::string& va
 }
 
 void write_table(std::ostream& out, const Family& family) {
-  out << "<table class='map'>\n<tr><th></th><th>size</th><th>best time</th>";
-  for (const std::string& variant : family.variants) out << "<th>" << escaped(variant) << "</th>";
-  out << "</tr>\n";
-  for (const Contest* contest : family.contests) {
+  constexpr int rows_under_a_heading = 21;
+  out << "<table class='map'>\n";
+  for (int row = 0; const Contest* contest : family.contests) {
+    if (row++ % rows_under_a_heading == 0) {
+      out << "<tr><th></th><th>size</th><th>best time</th>";
+      for (const std::string& variant : family.variants)
+        out << "<th>" << escaped(variant) << "</th>";
+      out << "</tr>\n";
+    }
     const auto best = best_time(contest);
     out << "<tr><th>" << escaped(contest->workload) << " <i>" << escaped(contest->input)
         << "</i></th><td>" << contest->size << "</td><td>"

@@ -32,7 +32,7 @@ table { border-collapse: collapse; font-size: 13px; margin-bottom: 1em }
 th, td { padding: 2px 8px; text-align: left; border-bottom: 1px solid #eee }
 .map td { text-align: right; white-space: nowrap; min-width: 4.5em }
 .map th { text-align: right; font-weight: normal; vertical-align: bottom }
-.map th:first-child { text-align: left; width: 17em; min-width: 12em }
+.map th:first-child { text-align: left; min-width: 17em; white-space: nowrap }
 i, .about, .aside { color: #666 }
 .best { background: #9bd8b8; font-weight: bold } .near { background: #e6f4ec }
 .slow { background: #fdebc8 } .far { background: #f5c0a2 } .wrong { background: #b00020; color: white }

@@ -120,8 +120,7 @@ std::vector<Chart> roofline_charts(const std::vector<Topic>& topics) {
     Chart chart{
         "Roofline of " + the(device) + ", whose copy moves " + with_prefix(bandwidth, "B/s"),
         {"flops for each byte of input and output"},
-        {"rate", true, "flop/s"},
-        {dots}};
+        {"rate", true, "flop/s"}};
     for (const auto& [product, precision] :
          {std::pair("sgemm", "single"), std::pair("dgemm", "double")}) {
       const double peak = peak_flops(contests, product);
@@ -133,6 +132,7 @@ std::vector<Chart> roofline_charts(const std::vector<Topic>& topics) {
            {{first, first * bandwidth}, {ridge, peak}, {std::max(most.x, ridge) * 2, peak}},
            Style::dashes});
     }
+    chart.series.push_back(dots);
     if (chart.series.size() > 1) charts.push_back(chart);
   }
   return charts;

@@ -23,9 +23,14 @@ class Tally {
 
   [[nodiscard]] std::size_t size() const { return wins_.size() + ties_.size() + losses_.size(); }
 
-  /// Such as "wins 2 of 3: a (5.0×) and b (1.2×). It ties in c."
+  /// Such as "wins 2 of 3 cases: a (5.0×) and b (1.2×). It ties in c."
   [[nodiscard]] std::string told() const {
-    std::string text = "wins " + std::to_string(wins_.size()) + " of " + std::to_string(size());
+    std::string text =
+        "wins " + std::to_string(wins_.size()) + " of " + counted(static_cast<int>(size()), "case");
+    if (wins_.size() > most_named) {
+      text += ", typically by " + as_ratio(std::next(wins_.begin(), std::ssize(wins_) / 2)->first) +
+              "×";
+    }
     if (!wins_.empty()) text += ": " + names_in(wins_, "×");
     if (!ties_.empty()) text += ". It ties in " + names_in(ties_, "");
     if (!losses_.empty()) text += ". It loses " + names_in(losses_, "× slower");
@@ -34,13 +39,14 @@ class Tally {
 
  private:
   using Ranked = std::multimap<double, std::string, std::greater<>>;
+  static constexpr std::size_t most_named = 4;
 
   static std::string names_in(const Ranked& ranked, const std::string& unit) {
     std::vector<std::string> names;
     for (const auto& [ratio, name] : ranked) {
       names.push_back(unit.empty() ? name : name + " (" + as_ratio(ratio) + unit + ")");
     }
-    return listed(names, 4);
+    return listed(names, most_named);
   }
 
   Ranked wins_, ties_, losses_;
@@ -155,7 +161,7 @@ std::string best_forms(const Contest* contest) {
   if (contest == nullptr) return "not run";
   std::vector<std::string> names;
   for (const Result* each : contest->leaders()) names.push_back(each->variant);
-  return names.empty() ? "none" : (names.size() > 1 ? "tie: " : "") + listed(names, 3);
+  return names.empty() ? "none" : (names.size() > 1 ? "tie: " : "") + listed(names, 4);
 }
 
 std::string best_device(const std::optional<Gain>& gain) {

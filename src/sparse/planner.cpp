@@ -21,7 +21,7 @@ SpmvMethod resolve(SpmvMethod method, const Outline& matrix, const Queue& queue)
   }
   // Flattening takes a core twice as long, so it pays only if one row would hold up all the others.
   if (matrix.longest_row * queue.threads > 2 * (matrix.entries + matrix.rows)) return flattened;
-  return is_even(matrix) ? thread_per_row : team_per_row;
+  return is_even(matrix) || queue.threads == 1 ? thread_per_row : team_per_row;
 }
 
 int lanes_for(Index terms) {

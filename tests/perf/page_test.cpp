@@ -73,7 +73,7 @@ TEST_SUITE("page") {
   TEST_CASE("devices that ran different sizes are compared by their rates") {
     CHECK(all_verdicts({invented("w", "cpu", 10, {taking("a", 1)}),
                         invented("w", "gpu", 1000, {taking("a", 2)})}) ==
-          Has{"wins 1 of 1: w (50.0×)"});
+          Has{"wins 1 of 1 case: w (50.0×)"});
   }
 
   TEST_CASE("a wrong result is named first, and never wins") {
@@ -82,7 +82,7 @@ TEST_SUITE("page") {
     contest.results[1].verdict.ok = false;
     CHECK(all_verdicts({contest}).starts_with(
         "These results are WRONG, and count for nothing below: w flattened"));
-    CHECK(all_verdicts({contest}) == Has{"wins 1 of 1: w skipping (2.00×)"});
+    CHECK(all_verdicts({contest}) == Has{"wins 1 of 1 case: w skipping (2.00×)"});
   }
 
   TEST_CASE("the roofline's ceilings are the copy and the standard product") {
@@ -93,9 +93,9 @@ TEST_SUITE("page") {
          invented("dgemm", "cpu", 8000, {taking("tiled", 1), taking("strassen", 0.5)})}};
     const std::vector<Chart> charts = roofline_charts(topics_of(record));
     REQUIRE(charts.size() == 1);
-    const Series::Point ridge = charts[0].series.at(1).points.at(1);
+    const Series::Point ridge = charts[0].series.at(0).points.at(1);
     CHECK((ridge.x == 2 && ridge.y == 8000));
-    CHECK(charts[0].series[0].points.at(1).y == 16'000);
+    CHECK(charts[0].series.at(1).points.at(1).y == 16'000);
   }
 
   TEST_CASE("an axis holds its values, and has a few marks, over any range") {

@@ -45,7 +45,7 @@ TEST_SUITE("report_command") {
     const Outcome outcome =
         run(folder, "lockstep report a.json wide.json marked.json --html p.html");
     CHECK(outcome.status == 0);
-    CHECK(outcome.out == Has{"the GPU wins 1 of 1: dgemm (16.0×)"});
+    CHECK(outcome.out == Has{"the GPU wins 1 of 1 case: dgemm (16.0×)"});
     CHECK(folder.read("p.html") == Has{"<h3>wide.json</h3>"});
   }
 
