@@ -25,15 +25,21 @@ KOKKOS_INLINE_FUNCTION float blurred(const float* corner, Index pitch) {
   return sum;
 }
 
+template <int Count>
+KOKKOS_INLINE_FUNCTION void blur_cells(const float* __restrict corner, Index pitch,
+                                       float* __restrict out) {
+  for (int x = 0; x < Count; ++x) out[x] = blurred(corner + x, pitch);
+}
+
+/// A CPU takes cells in runs, which its compiler can vectorise.
 template <class Space>
 void plain(const Space& space, int side, const float* in, float* out) {
-  using ByRows = Kokkos::Rank<2, Kokkos::Iterate::Left, Kokkos::Iterate::Left>;
-  const Kokkos::MDRangePolicy<Space, ByRows, Kokkos::IndexType<int>> cells(space, {0, 0},
-                                                                           {side, side}, {tile, 4});
+  constexpr int run = detail::runs_on_host<Space> ? tile : 1;
   const Index pitch = side + taps - 1;
   Kokkos::parallel_for(
-      "stencil", cells, KOKKOS_LAMBDA(int x, int y) {
-        out[Index{y} * side + x] = blurred(in + y * pitch + x, pitch);
+      "stencil", range(space, Index{side} * side / run), KOKKOS_LAMBDA(int number) {
+        const int cell = number * run;
+        blur_cells<run>(in + cell / side * pitch + cell % side, pitch, out + cell);
       });
 }
 
@@ -126,7 +132,8 @@ Classic stencil_classic() {
           .cpu_size = 4'000'000,
           .gpu_size = 32'000'000,
           .bytes_each = 33,
-          .run = on_trial_space([](auto... both) { return blur::contest(both...); })};
+          .run = on_trial_space([](auto... both) { return blur::contest(both...); }),
+          .ladder = {4096, 4}};
 }
 
 }  // namespace lockstep::perf

@@ -54,6 +54,19 @@ std::set<Index> sweep_of(const CompareRequest& request, const Workload& workload
   return sizes;
 }
 
+bool fits(const Workload& workload, Index size, const Device& device) {
+  return workload.bytes(static_cast<double>(size)) <=
+         std::min(available_host_memory(), device.available_memory());
+}
+
+/// A size that the user did not ask for gives way to a small memory. Ranks could not agree on that.
+Index size_for(const CompareRequest& request, const Workload& workload, const Device& device) {
+  if (request.size > 0) return request.size;
+  Index size = device.info().is_gpu ? workload.gpu_size : workload.cpu_size;
+  while (!workload.spans_ranks && size > 1 && !fits(workload, size, device)) size /= 2;
+  return size;
+}
+
 void check_size(const Workload& workload, Index size, const Device& device, const Seat& seat) {
   const std::string what = workload.name + " of size " + std::to_string(size);
   const double bytes = workload.bytes(static_cast<double>(size)) / seat.ranks;
@@ -118,11 +131,12 @@ std::vector<Fixture> schedule(const CompareRequest& request, const std::vector<W
       });
       if (variants.empty()) continue;
 
-      const Index usual = station.device->info().is_gpu ? workload.gpu_size : workload.cpu_size;
-      const Index size = request.size > 0 ? request.size : usual;
+      const Device& device = *station.device;
+      const Index size = size_for(request, workload, device);
+      check_size(workload, size, device, seat);
       std::set<Index> sizes = sweep_of(request, workload, size);
+      std::erase_if(sizes, [&](Index each) { return !fits(workload, each, device); });
       sizes.insert(size);
-      check_size(workload, *sizes.rbegin(), *station.device, seat);
       const Names inputs = workload.inputs_at ? workload.inputs_at(size) : workload.inputs;
       for (const std::string& input : inputs) {
         const bool is_swept = input == inputs.back() || !request.inputs.empty();

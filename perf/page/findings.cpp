@@ -15,16 +15,21 @@ std::string Topic::name() const { return is_headline ? workload : workload + " (
 std::vector<Topic> topics_of(const Record& record) {
   std::vector<Topic> topics;
   std::map<std::pair<std::string, std::string>, std::size_t> places;
-  std::map<std::string, std::size_t> headlines;
   for (const Contest& contest : record.contests) {
     const auto [place, is_new] =
         places.try_emplace({contest.workload, contest.input}, topics.size());
     if (is_new) topics.push_back({contest.workload, contest.input});
-    if (is_new && !percent_of_strays(contest.input)) headlines[contest.workload] = place->second;
     Topic& topic = topics[place->second];
     (contest.device == "gpu" ? topic.gpu : topic.cpu)[contest.size] = &contest;
   }
-  for (const auto& [workload, place] : headlines) topics[place].is_headline = true;
+  const auto has_both = [](const Topic& topic) { return !topic.cpu.empty() && !topic.gpu.empty(); };
+  std::map<std::string, Topic*> headlines;
+  for (Topic& topic : topics) {
+    if (percent_of_strays(topic.input)) continue;
+    Topic*& headline = headlines[topic.workload];
+    if (headline == nullptr || has_both(topic) || !has_both(*headline)) headline = &topic;
+  }
+  for (const auto& [workload, topic] : headlines) topic->is_headline = true;
   return topics;
 }
 
@@ -35,7 +40,10 @@ std::optional<Seconds> best_time(const Contest* contest, bool with_transfers) {
   const Result* const winner = contest != nullptr ? contest->winner() : nullptr;
   if (winner == nullptr || (with_transfers && contest->transfer_seconds == 0)) return std::nullopt;
   Seconds seconds = winner->seconds;
-  if (with_transfers) seconds.median += contest->transfer_seconds;
+  if (with_transfers) {
+    seconds.median += contest->transfer_seconds;
+    seconds.noise *= winner->seconds.median / seconds.median;
+  }
   return seconds;
 }
 

@@ -38,7 +38,8 @@ struct Topic {
   [[nodiscard]] std::string name() const;
 };
 
-/// In the order of the record. A workload's last input is its headline.
+/// In the order of the record. A workload's headline is its last input, if possible of both
+/// devices.
 std::vector<Topic> topics_of(const Record& record);
 
 /// How many times as fast one thing is as another.

@@ -189,8 +189,10 @@ std::vector<Chart> error_charts(const std::vector<Topic>& topics) {
       Series dots{"n = " + std::to_string(contest->size) + ", " + contest->input, {}, Style::dots};
       for (const Result& result : contest->results) {
         if (!result.competes()) continue;
-        dots.points.push_back(
-            {contest->work / result.seconds.median, result.verdict.error, result.variant});
+        constexpr double floor = 1e-18;  // a logarithmic axis has no 0
+        const double error = result.verdict.error;
+        dots.points.push_back({contest->work / result.seconds.median, std::max(error, floor),
+                               error == 0 ? result.variant + " (exact)" : result.variant});
       }
       charts.push_back({name + " on " + the(device), {"rate", false, "flop/s"}, {"error"}, {dots}});
     }

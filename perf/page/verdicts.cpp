@@ -67,28 +67,41 @@ std::string on_checks(const Record& record) {
   return "These results are WRONG, and count for nothing below: " + listed(wrong) + ".";
 }
 
-void on_devices(const Record& record, const Topics& topics, Sentences& out) {
+void on_devices(const Topics& topics, Sentences& out) {
   for (const bool with_transfers : {false, true}) {
     Tally tally;
+    bool sizes_differ = false;
     for (const Topic& topic : topics) {
       const auto gain = gpu_gain(topic.largest("cpu"), topic.largest("gpu"), with_transfers);
-      if (gain && topic.is_headline) tally.add(topic.workload, *gain);
+      if (!gain || !topic.is_headline) continue;
+      tally.add(topic.workload, *gain);
+      sizes_differ |= topic.cpu.rbegin()->first != topic.gpu.rbegin()->first;
     }
-    if (tally.size() == 0 && !with_transfers) {
-      return out.push_back(
-          "No workload ran on both a CPU and a GPU, so nothing here says which is faster.");
+    if (tally.size() == 0) {
+      if (!with_transfers)
+        out.emplace_back("These results do not say whether a CPU or a GPU is faster.");
+      return;
     }
-    if (tally.size() == 0) continue;
-    out.push_back((with_transfers
-                       ? "If each run must send its inputs and fetch its outputs, the GPU "
-                       : "With the data already on the card, the GPU ") +
-                  tally.told());
+    out.push_back(with_transfers ? "If each run must send its inputs and fetch its outputs"
+                                 : "With the data already on the card");
+    if (sizes_differ && !with_transfers)
+      out.back() += ", and each device's rate taken at its own largest size";
+    out.back() += ", the GPU " + tally.told();
   }
-  for (const auto& [info, vendor] : record.machine.processors) {
-    if (info.is_gpu || info.kokkos_threads >= record.machine.cpu_threads) continue;
+}
+
+void on_idle_threads(const MachineFacts& machine, const Topics& topics, Sentences& out) {
+  for (const auto& processor : machine.processors) {
+    const DeviceInfo& info = processor.info;
+    const auto is_held_back = [&](const Topic& topic) {
+      return gpu_gain(topic.largest("cpu"), topic.largest("gpu"), false) &&
+             topic.largest("cpu")->winner()->engine.starts_with(info.kokkos_space);
+    };
+    if (info.is_gpu || info.kokkos_threads >= machine.cpu_threads) continue;
+    if (std::ranges::none_of(topics, is_held_back)) continue;
     out.push_back("That flatters the GPU: Kokkos's kernels had only " +
                   std::to_string(info.kokkos_threads) + " of the CPU's " +
-                  std::to_string(record.machine.cpu_threads) + " threads.");
+                  std::to_string(machine.cpu_threads) + " threads.");
   }
 }
 
@@ -96,9 +109,9 @@ std::string where_it_wins(const GainsBySize& gains) {
   const std::optional<Index> from = crossover(gains);
   if (!from)
     return "does not win at size " + std::to_string(gains.rbegin()->first) +
-           ", the largest compared";
+           ", the largest that both ran";
   if (*from > gains.begin()->first) return "wins from size " + std::to_string(*from);
-  return "wins at every size from " + std::to_string(*from) + ", the smallest compared";
+  return "wins at every size from " + std::to_string(*from) + ", the smallest that both ran";
 }
 
 void on_sizes(const Topic& topic, Sentences& out) {
@@ -176,7 +189,8 @@ std::string best_device(const std::optional<Gain>& gain) {
 std::vector<std::string> verdicts_on(const Record& record) {
   const Topics topics = topics_of(record);
   Sentences out{on_checks(record)};
-  on_devices(record, topics, out);
+  on_devices(topics, out);
+  on_idle_threads(record.machine, topics, out);
   for (const std::string& device : device_kinds) on_strategies(topics, device, out);
   for (const std::string& device : device_kinds) on_vendors(topics, device, out);
   for (const Topic& topic : topics) on_sizes(topic, out);
@@ -184,11 +198,8 @@ std::vector<std::string> verdicts_on(const Record& record) {
 }
 
 std::vector<std::vector<std::string>> advice_on(const Record& record) {
-  const auto has = [&](const char* device) {
-    return std::ranges::count(record.contests, device, &Contest::device) > 0;
-  };
-  const std::array is_shown{true, has("cpu") && has("gpu"), has("cpu") && has("gpu"), has("cpu"),
-                            has("gpu")};
+  const bool has_both = record.has("cpu") && record.has("gpu");
+  const std::array is_shown{true, has_both, has_both, record.has("cpu"), record.has("gpu")};
   std::vector<std::vector<std::string>> rows;
   const auto add = [&](const std::array<std::string, 5>& cells) {
     std::vector<std::string>& row = rows.emplace_back();

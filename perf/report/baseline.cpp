@@ -51,7 +51,7 @@ bool holds_up(std::ostream& out, const Record& now, const Record& baseline, doub
     if (!match || !result->verdict.ok || !match.mapped()->verdict.ok) continue;
     const Seconds& is = result->seconds;
     const Seconds& was = match.mapped()->seconds;
-    if (is.median <= was.median * (1 + tolerance / 100 + is.noise + was.noise)) continue;
+    if (is.median <= was.median * (1 + tolerance / 100 + joint_noise(is, was))) continue;
     ++failed;
     out << "SLOWER  " << name_of(which) << ": " << with_prefix(is.median, "s") << ", was "
         << with_prefix(was.median, "s") << " (+"
@@ -61,6 +61,13 @@ bool holds_up(std::ostream& out, const Record& now, const Record& baseline, doub
     throw InputError(now.name + " and " + baseline.name +
                      " have no result of the same workload, variant, device, input and size");
   }
+  // A GPU that has dropped out must not leave a CI green.
+  bool has_all_devices = true;
+  for (const char* device : {"cpu", "gpu"}) {
+    if (!baseline.has(device) || now.has(device)) continue;
+    has_all_devices = false;
+    out << "MISSING every result on the " << device << '\n';
+  }
   out << one_line(now.name + " against " + baseline.name) << ": " << compared << " compared, "
       << failed << " slower or wrong";
   if (!earlier.empty()) out << ", " << earlier.size() << " of the baseline not run";
@@ -69,7 +76,7 @@ bool holds_up(std::ostream& out, const Record& now, const Record& baseline, doub
     out << "The baseline is from " << processors_of(baseline) << ", not " << processors_of(now)
         << ".\n";
   }
-  return failed == 0;
+  return failed == 0 && has_all_devices;
 }
 
 }  // namespace lockstep::perf

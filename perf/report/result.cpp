@@ -4,10 +4,12 @@
 
 namespace lockstep::perf {
 
+double joint_noise(const Seconds& a, const Seconds& b) { return std::min(a.noise + b.noise, 0.5); }
+
 bool is_tie(const Seconds& a, const Seconds& b) {
   constexpr double least_noise = 0.03;  // what differs between two runs of the same program
   const auto [fast, slow] = std::minmax(a.median, b.median);
-  return slow <= fast * (1 + std::max(least_noise, a.noise + b.noise));
+  return slow <= fast * (1 + std::max(least_noise, joint_noise(a, b)));
 }
 
 const Result* Contest::find(const std::string& variant) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <optional>
 #include <string>
@@ -35,6 +36,9 @@ struct Result {
   /// `copy` only shows what the memory allows.
   [[nodiscard]] bool competes() const { return verdict.ok && variant != "copy"; }
 };
+
+/// It is capped, so that a disturbed run cannot excuse any difference.
+double joint_noise(const Seconds& a, const Seconds& b);
 
 /// Whether two times differ by no more than their noise.
 bool is_tie(const Seconds& a, const Seconds& b);
@@ -95,6 +99,10 @@ struct Record {
   std::string name;
   MachineFacts machine;
   std::vector<Contest> contests;
+
+  [[nodiscard]] bool has(const std::string& device) const {
+    return std::ranges::count(contests, device, &Contest::device) > 0;
+  }
 };
 
 }  // namespace lockstep::perf

@@ -23,12 +23,18 @@
 namespace lockstep::detail {
 namespace {
 
+/// The median, as one huge value would lift a mean above every error.
+long double typical_size(Comparison::Column values) {
+  std::erase_if(values, [](long double value) { return value == 0 || !std::isfinite(value); });
+  if (values.empty()) return 0;
+  const auto middle = values.begin() + std::ssize(values) / 2;
+  std::ranges::nth_element(values, middle, {}, [](long double value) { return std::abs(value); });
+  return std::abs(*middle);
+}
+
 /// Strategies round differently, and a kernel may magnify that. So half the digits must agree.
 void judge(const Entry::Output& got, const Entry::Output& expected, perf::Verdict& verdict) {
-  long double typical = 0;
-  for (const long double value : expected.values) {
-    if (std::isfinite(value)) typical += std::abs(value) / expected.values.size();
-  }
+  const long double typical = typical_size(expected.values);
   for (std::size_t i = 0; i < got.values.size(); ++i) {
     const long double own = got.values[i];
     const long double right = expected.values[i];
@@ -62,7 +68,7 @@ void note_device(const perf::DeviceInfo& device, perf::MachineFacts& machine) {
                 "); use a Report for each");
   }
   machine.processors.push_back({device, ""});
-  if (!device.is_gpu) machine.cpu_threads = device.kokkos_threads;
+  if (!device.is_gpu) machine.cpu_threads = cpu::available_threads();
 }
 
 Method method_named(const std::string& variant) {

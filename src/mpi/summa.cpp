@@ -5,6 +5,7 @@
 
 #include <lockstep/dense/detail/gemm_driver.hpp>
 
+#include "dense/deepest.hpp"
 #include "dense/scaling/panels.hpp"
 #include "mpi/algorithms.hpp"
 #include "mpi/shipment.hpp"
@@ -137,7 +138,7 @@ class Summa {
     }
     node_.wait();
     node_.agreement().settle();
-    return info_;
+    return info_.value_or(GemmInfo{node_.tools().products->traits.name});
   }
 
  private:
@@ -188,9 +189,7 @@ class Summa {
                       oriented_product(call, {product_.op_a, product_.op_b, {c.rows, cols, k}}),
                       tools.options)
               .info;
-      if (!std::exchange(has_computed_, true) || own.strassen_depth > info_.strassen_depth) {
-        info_ = own;
-      }
+      keep_deepest(info_, own);
     });
   }
 
@@ -198,8 +197,7 @@ class Summa {
   const Multiplication<T>& product_;
   Dealt<const T> a_;  ///< op(A)
   Dealt<const T> b_;  ///< the transpose of op(B)
-  GemmInfo info_{node_.tools().products->traits.name};
-  bool has_computed_ = false;
+  std::optional<GemmInfo> info_;
 };
 
 }  // namespace

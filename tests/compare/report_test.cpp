@@ -33,7 +33,8 @@ TEST_SUITE("own_kernels") {
   TEST_CASE("a report times and checks each strategy, and leaves the user's data alone") {
     on_test_space([](auto space) {
       const Folder folder;
-      const std::vector<double> values = whole_numbers<double>(300, 0, 9);
+      std::vector<double> values = whole_numbers<double>(300, 0, 9);
+      values[7] = 1e30;  // which must not hide the errors of the others
       const auto x = to_view(space, values);
       const auto counter = to_view(space, std::vector{0.0});
       Report report;

@@ -118,6 +118,15 @@ TEST_SUITE("command_line") {
                                         "right-9"});
   }
 
+#if !defined(LOCKSTEP_SANITIZED)  // whose shadow memory is past any limit
+  TEST_CASE("a default size gives way to a small memory") {
+    const Outcome outcome = run(Folder(), "lockstep compare reduction --device cpu --variant plain",
+                                "ulimit -d 500000 && OMP_NUM_THREADS=1");
+    CHECK(outcome.status == 0);
+    CHECK(outcome.out.find("size 20000000") == std::string::npos);
+  }
+#endif
+
   TEST_CASE("compare refuses bad requests before it runs anything") {
     const Folder folder;
     const auto compare = [&](const std::string& rest) {

@@ -76,6 +76,15 @@ TEST_SUITE("page") {
           Has{"wins 1 of 1 case: w (50.0×)"});
   }
 
+  TEST_CASE("a kernel's noise does not blur its transfers, nor a CPU's last input the GPU's win") {
+    std::vector contests{invented("w", "cpu", 9, {taking("a", 100)}),
+                         invented("w", "gpu", 9, {taking("a", 1, 0.4)}, 135),
+                         invented("w", "cpu", 9, {taking("a", 100)})};
+    contests.back().input = "later";
+    CHECK(all_verdicts(contests) == Has{"w, random, GPU, 100×, CPU, 1.36×"});
+    CHECK_FALSE(is_tie({1, 1, 1, 5, 2}, {3, 3, 3, 5, 2}));
+  }
+
   TEST_CASE("a wrong result is named first, and never wins") {
     Contest contest = invented(
         "w", "cpu", 9, {taking("branching", 4), taking("flattened", 1), taking("skipping", 2)});

@@ -68,6 +68,8 @@ TEST_SUITE("report_command") {
     CHECK(slower.out ==
           Has{"SLOWER  dgemm on cpu, random, size 1000, tiled: 1.13 s, was 1.00 s (+13%)"});
     CHECK(against(changed("/results/1/ok", false)).status == 1);
+    CHECK(against(changed("/results/1/device", "cpu")).status == 1);
+    CHECK(against(changed("/results/0/seconds/median", 3)).status == 1);
     CHECK(against(changed("/results/1/size", 5)).out == Has{"1 of the baseline not run"});
     check_refusal(against(changed("/results", nlohmann::json::array())), 2,
                   "have no result of the same");

@@ -1,5 +1,6 @@
 #include "dense/offload/division.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
@@ -32,6 +33,11 @@ std::vector<Patch> divide(Index rows, Index cols, std::span<const double> speeds
   std::vector<Patch> patches(speeds.size());
   bisect({0, 0, rows, cols}, speeds, patches);
   return patches;
+}
+
+Patch largest_part(Index rows, Index cols, std::size_t count) {
+  return std::ranges::max(divide(rows, cols, std::vector<double>(count, 1)), {},
+                          [](const Patch& each) { return each.rows * each.cols; });
 }
 
 }  // namespace lockstep::detail::offload

@@ -11,4 +11,7 @@ namespace lockstep::detail::offload {
 /// about square, so that their devices load little. Some may be empty.
 std::vector<Patch> divide(Index rows, Index cols, std::span<const double> speeds);
 
+/// The largest of them, if `count` speeds are equal.
+Patch largest_part(Index rows, Index cols, std::size_t count);
+
 }  // namespace lockstep::detail::offload

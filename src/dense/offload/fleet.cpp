@@ -4,6 +4,7 @@
 #include <deque>
 #include <optional>
 
+#include "dense/deepest.hpp"
 #include "dense/offload/division.hpp"
 
 namespace lockstep::detail::offload {
@@ -31,8 +32,7 @@ class Divider {
   [[nodiscard]] std::vector<double> speeds() const {
     std::vector<double> result(fleet_.members.size(), 1);
     if (result.size() == 1) return result;
-    const Patch sample = std::ranges::max(divide(product_.shape.m, product_.shape.n, result), {},
-                                          [](const Patch& each) { return each.rows * each.cols; });
+    const Patch sample = largest_part(product_.shape.m, product_.shape.n, result.size());
     for (std::size_t d = 0; d < result.size(); ++d) result[d] = 1 / seconds(d, sample);
     return result;
   }
@@ -130,7 +130,7 @@ class Shift {
     const GemmInfo own = run_product(share_.processors.device, queue_, allocator_within(room_),
                                      product_at(memory_, step, share_.product), on_device_)
                              .info;
-    if (!info_ || own.strassen_depth > info_->strassen_depth) info_ = own;
+    keep_deepest(info_, own);
   }
 
   void help(const Patch& patch) const {
@@ -170,12 +170,11 @@ GemmInfo run(const std::vector<Share<T>>& shares, const GemmOptions& options) {
   }
   const std::vector<Finish> finishes = run(assignments, options.offload);
 
-  GemmInfo deepest;
+  std::optional<GemmInfo> deepest;
   for (std::size_t s = 0; s < shifts.size(); ++s) {
-    const GemmInfo own = shifts[s].conclude(finishes[s]);
-    if (s == 0 || own.strassen_depth > deepest.strassen_depth) deepest = own;
+    keep_deepest(deepest, shifts[s].conclude(finishes[s]));
   }
-  return deepest;
+  return deepest.value_or(GemmInfo{});
 }
 
 #define LOCKSTEP_INSTANTIATE(T)                                                                \

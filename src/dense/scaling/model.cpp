@@ -60,9 +60,7 @@ Panels panels_of(const Cluster& cluster, const Task& task, const Ranks& ranks) {
 }  // namespace
 
 double seconds_in_one_process(const Cluster& cluster, const Task& task, int gpus) {
-  const Patch patch =
-      std::ranges::max(offload::divide(task.shape.m, task.shape.n, std::vector<double>(gpus, 1)),
-                       {}, [](const Patch& each) { return each.rows * each.cols; });
+  const Patch patch = offload::largest_part(task.shape.m, task.shape.n, gpus);
   const Index k = task.shape.k;
   const offload::Job job{{patch.rows, patch.cols, k},
                          imagined_box(patch.rows, k, task.entry_bytes),
