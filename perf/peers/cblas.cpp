@@ -100,6 +100,7 @@ Peer named_peer(const std::string& file) {
 }  // namespace
 
 std::optional<Peer> load_cpu_peer(const std::vector<std::string>& libraries) {
+  const OnAllCores scope;  // a library may start threads of its own
   std::optional<Peer> first;
   for (const std::string& file : libraries) {
     if (file.empty()) continue;

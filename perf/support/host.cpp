@@ -59,6 +59,12 @@ double ulimit_headroom(decltype(RLIMIT_AS) resource, std::string_view usage) {
   return static_cast<double>(limit.rlim_cur) - 1024 * number("/proc/self/status", usage, 0);
 }
 
+cpu_set_t cores_of_thread() {
+  cpu_set_t cores{};
+  sched_getaffinity(0, sizeof cores, &cores);
+  return cores;
+}
+
 }  // namespace
 
 std::string processor_name() { return cpu::processor_name(); }
@@ -66,6 +72,19 @@ std::string processor_name() { return cpu::processor_name(); }
 int host_threads() { return std::min(cpu::available_threads(), most_threads); }
 
 void limit_host_threads(int most) { most_threads = std::max(most, 1); }
+
+OnAllCores::OnAllCores() : own_(cores_of_thread()) {
+  cpu_set_t all = own_;
+#pragma omp parallel num_threads(host_threads())
+  {
+    const cpu_set_t cores = cores_of_thread();
+#pragma omp critical
+    CPU_OR(&all, &all, &cores);
+  }
+  sched_setaffinity(0, sizeof all, &all);
+}
+
+OnAllCores::~OnAllCores() { sched_setaffinity(0, sizeof own_, &own_); }
 
 double available_host_memory() {
   const auto installed = static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));

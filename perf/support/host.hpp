@@ -2,6 +2,8 @@
 
 // What the operating system says about this machine.
 
+#include <sched.h>
+
 #include <string>
 
 namespace lockstep::perf {
@@ -13,6 +15,19 @@ int host_threads();
 
 /// Before any are started. It leaves at least one.
 void limit_host_threads(int most);
+
+/// While it lasts, this thread may use the cores of all host threads, and so may those that it
+/// starts. Under OMP_PROC_BIND they would otherwise all share its one core.
+class OnAllCores {
+ public:
+  OnAllCores();
+  OnAllCores(const OnAllCores&) = delete;
+  OnAllCores& operator=(const OnAllCores&) = delete;
+  ~OnAllCores();
+
+ private:
+  cpu_set_t own_;
+};
 
 /// Bytes that this process can still allocate, given free memory, its cgroups and its ulimits.
 double available_host_memory();
