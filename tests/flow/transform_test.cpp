@@ -63,6 +63,17 @@ TEST_SUITE("transform") {
     });
   }
 
+  TEST_CASE("a CPU's threads get equal shares, also of few elements") {
+    for (const Index threads : {1, 2, 7, 16}) {
+      for (const Index size : {1, 100, 4096, 30'000, 100'000, 1'000'001}) {
+        const Index length = detail::stretch_length(size, threads);
+        const Index turns = detail::ceil_div(detail::ceil_div(size, length), threads);
+        CHECK(length <= detail::stretch);
+        CHECK(turns * length <= size / threads + 32 * turns);
+      }
+    }
+  }
+
   TEST_CASE("autotuned runs every call exactly once, and remembers its choice by label") {
     on_test_space([](auto space) {
       const auto sum = to_view(space, std::vector<float>(3000));

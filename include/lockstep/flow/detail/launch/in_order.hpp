@@ -38,15 +38,24 @@ using InOrderControl =
                        Flattening<FullLanes<Exact, Space, AnyJob>, Blending::reduced>,
                        Branching<std::conditional_t<Exact, Lanes<Widest, 1, true>, Widest>>>;
 
-/// A CPU thread takes this many elements at a time.
+/// A CPU thread takes at most this many elements at a time.
 inline constexpr Index stretch = 2048;
+
+/// So that every thread gets about as many stretches, each of whole rows of lanes.
+inline Index stretch_length(Index size, Index threads) {
+  constexpr Index grain = 32;
+  if (size == 0) return stretch;
+  const Index stretches = round_up(ceil_div(size, stretch), threads);
+  return round_up(ceil_div(size, stretches), grain);
+}
 
 /// Calls work(first, last) for each stretch of a range, on a CPU.
 template <bool Quiet = true, class Space, class Work>
 void for_each_stretch(const std::string& name, const Space& space, Index size, const Work& work) {
-  Kokkos::parallel_for(name, range(space, ceil_div(size, stretch)), [=](Index task) {
+  const Index length = stretch_length(size, space.concurrency());
+  Kokkos::parallel_for(name, range(space, ceil_div(size, length)), [=](Index task) {
     [[maybe_unused]] const std::conditional_t<Quiet, QuietArithmetic, Nothing> scope;
-    work(task * stretch, lesser(size, (task + 1) * stretch));
+    work(task * length, lesser(size, (task + 1) * length));
   });
 }
 
