@@ -75,7 +75,7 @@ Classic launches_classic() {
           .cpu_size = 16'384,
           .gpu_size = 16'384,
           .bytes_each = 68,
-          .run = on_trial_space([](auto... both) { return launches::contest(both...); }),
+          .run = on_trial_space([](const auto&... both) { return launches::contest(both...); }),
           .gpu_variants = {"streams"}};
 }
 

@@ -60,7 +60,7 @@ Classic mandelbrot_classic() {
           .cpu_size = 262'144,
           .gpu_size = 4'194'304,
           .bytes_each = 52,
-          .run = on_trial_space([](auto... both) { return mandelbrot::contest(both...); })};
+          .run = on_trial_space([](const auto&... both) { return mandelbrot::contest(both...); })};
 }
 
 }  // namespace lockstep::perf

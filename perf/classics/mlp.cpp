@@ -83,8 +83,9 @@ struct Layers {
   }
 
   void infer(bool fused) const {
-    for (int l = 0; l < last; ++l)
+    for (int l = 0; l < last; ++l) {
       multiply(fused, signals[l], "N", weights[l], outputs_of(l), Activate{});
+    }
   }
 
   void learn(bool fused) const {

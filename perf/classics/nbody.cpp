@@ -96,7 +96,7 @@ Classic nbody_classic() {
           .cpu_size = 4096,
           .gpu_size = 65'536,
           .bytes_each = 100,
-          .run = on_trial_space([](auto... both) { return nbody::contest(both...); }),
+          .run = on_trial_space([](const auto&... both) { return nbody::contest(both...); }),
           .ladder = {16, 4},
           .most_size = Index{1} << 20};
 }

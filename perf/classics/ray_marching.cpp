@@ -102,7 +102,7 @@ Classic ray_marching_classic() {
           .cpu_size = 65'536,
           .gpu_size = 4'194'304,
           .bytes_each = 64,
-          .run = on_trial_space([](auto... both) { return rays::contest(both...); })};
+          .run = on_trial_space([](const auto&... both) { return rays::contest(both...); })};
 }
 
 }  // namespace lockstep::perf

@@ -136,7 +136,7 @@ Classic sha256_classic() {
           .cpu_size = 65'536,
           .gpu_size = 8'388'608,
           .bytes_each = 24,
-          .run = on_trial_space([](auto... both) { return sha256::contest(both...); }),
+          .run = on_trial_space([](const auto&... both) { return sha256::contest(both...); }),
           .most_size = Index{1} << 26};
 }
 

@@ -15,17 +15,17 @@ constexpr int length = 1 << stages;
 
 /// Batcher's bitonic sort: the same 80 exchanges whatever the keys, all in registers.
 struct Network {
-  KOKKOS_FUNCTION void operator()(double (&keys)[length]) const {
+  template <int Stage = 0, int Step = Stage>
+  KOKKOS_FUNCTION static void sort(double (&keys)[length]) {
+    constexpr int flip = Step == Stage ? (2 << Step) - 1 : 1 << Step;
     LOCKSTEP_UNROLL
-    for (int stage = 0; stage < stages; ++stage) {
-      LOCKSTEP_UNROLL
-      for (int step = stage; step >= 0; --step) {
-        LOCKSTEP_UNROLL
-        for (int i = 0; i < length; ++i) {
-          const int j = i ^ (step == stage ? (2 << step) - 1 : 1 << step);
-          if (i < j) order(keys[i], keys[j]);
-        }
-      }
+    for (int i = 0; i < length; ++i) {
+      if (i < (i ^ flip)) order(keys[i], keys[i ^ flip]);
+    }
+    if constexpr (Step > 0) {
+      sort<Stage, Step - 1>(keys);
+    } else if constexpr (Stage + 1 < stages) {
+      sort<Stage + 1>(keys);
     }
   }
 
@@ -37,7 +37,7 @@ struct Network {
 };
 
 struct Insertion {
-  KOKKOS_FUNCTION void operator()(double (&keys)[length]) const {
+  KOKKOS_FUNCTION static void sort(double (&keys)[length]) {
     for (int i = 1; i < length; ++i) {
       const double key = keys[i];
       int place = i;
@@ -47,16 +47,17 @@ struct Insertion {
   }
 };
 
-template <class Sort, class Space, class View>
-void each_list(const Space& space, const View& all) {
-  Kokkos::parallel_for(
-      "sort", range(space, length_of(all) / length), KOKKOS_LAMBDA(Index list) {
-        double keys[length];
-        for (int i = 0; i < length; ++i) keys[i] = all(list * length + i);
-        Sort{}(keys);
-        for (int i = 0; i < length; ++i) all(list * length + i) = keys[i];
-      });
-}
+template <class Method>
+struct EachList {
+  double* all;
+
+  [[gnu::flatten]] KOKKOS_FUNCTION void operator()(Index list) const {
+    double keys[length];
+    for (int i = 0; i < length; ++i) keys[i] = all[list * length + i];
+    Method::sort(keys);
+    for (int i = 0; i < length; ++i) all[list * length + i] = keys[i];
+  }
+};
 
 template <class Space>
 Contest contest(const Space& space, const Trial& trial) {
@@ -73,8 +74,9 @@ Contest contest(const Space& space, const Trial& trial) {
   const auto start = to_view(space, trial.input == "sorted" ? sorted : shuffled);
   const auto keys = new_array<double>(space, n);
   const auto run = [&](const std::string& variant) {
-    if (variant == "insertion") each_list<Insertion>(space, keys);
-    if (variant == "network") each_list<Network>(space, keys);
+    const auto all = range(space, lists);
+    if (variant == "insertion") Kokkos::parallel_for("sort", all, EachList<Insertion>{keys.data()});
+    if (variant == "network") Kokkos::parallel_for("sort", all, EachList<Network>{keys.data()});
     if (variant == "kokkos-sort") Kokkos::sort(keys);
   };
   const auto check = [&] {
@@ -101,7 +103,7 @@ Classic sort_classic() {
           .cpu_size = 400'000,
           .gpu_size = 16'000'000,
           .bytes_each = 64,
-          .run = on_trial_space([](auto... both) { return sorting::contest(both...); })};
+          .run = on_trial_space([](const auto&... both) { return sorting::contest(both...); })};
 }
 
 }  // namespace lockstep::perf

@@ -34,7 +34,7 @@ SparseMatrix stencil_matrix(bool is_cubic, Index entries) {
 /// The share of rows that are longer than n falls as n^-1.2.
 SparseMatrix power_law_matrix(Index entries) {
   SparseMatrix matrix{{0}, {}, {}};
-  const auto longest = static_cast<double>(entries / 64 + 1);
+  const double longest = std::floor(static_cast<double>(entries) / 64) + 1;
   for (int row = 0; matrix.offsets.back() < entries; ++row) {
     const double length = std::min(3 * std::pow(1 - random_share(1, row), -1 / 1.2), longest);
     matrix.offsets.push_back(matrix.offsets.back() + static_cast<int>(length));

@@ -80,14 +80,15 @@ Contest contest(const Space& space, Trial trial) {
 }  // namespace sparse_product
 
 Classic spmv_classic() {
-  return {.name = "spmv",
-          .variants = {"thread-per-row", "team-per-row", "flattened", "auto", "vendor"},
-          .inputs = {"regular-5", "regular-27", "power-law"},
-          .cpu_size = 4'000'000,
-          .gpu_size = 32'000'000,
-          .bytes_each = 40,
-          .run = on_trial_space([](auto... both) { return sparse_product::contest(both...); }),
-          .gpu_variants = {"vendor"}};
+  return {
+      .name = "spmv",
+      .variants = {"thread-per-row", "team-per-row", "flattened", "auto", "vendor"},
+      .inputs = {"regular-5", "regular-27", "power-law"},
+      .cpu_size = 4'000'000,
+      .gpu_size = 32'000'000,
+      .bytes_each = 40,
+      .run = on_trial_space([](const auto&... both) { return sparse_product::contest(both...); }),
+      .gpu_variants = {"vendor"}};
 }
 
 }  // namespace lockstep::perf

@@ -19,8 +19,9 @@ KOKKOS_INLINE_FUNCTION float weight(int dx, int dy) {
 KOKKOS_INLINE_FUNCTION float blurred(const float* corner, Index pitch) {
   float sum = 0;
   LOCKSTEP_UNROLL
-  for (int tap = 0; tap < taps * taps; ++tap) {
-    sum += weight(tap % taps, tap / taps) * corner[tap / taps * pitch + tap % taps];
+  for (int dy = 0; dy < taps; ++dy) {
+    LOCKSTEP_UNROLL
+    for (int dx = 0; dx < taps; ++dx) sum += weight(dx, dy) * corner[dy * pitch + dx];
   }
   return sum;
 }
@@ -31,28 +32,36 @@ KOKKOS_INLINE_FUNCTION void blur_cells(const float* __restrict corner, Index pit
   for (int x = 0; x < Count; ++x) out[x] = blurred(corner + x, pitch);
 }
 
+/// The input has a margin, so its side is longer by taps - 1.
+struct Images {
+  int side;
+  const float* in;
+  float* out;
+};
+
+template <int Run>
+struct Plain : Images {
+  KOKKOS_FUNCTION void operator()(int number) const {
+    const int cell = number * Run;
+    const Index pitch = side + taps - 1;
+    blur_cells<Run>(in + cell / side * pitch + cell % side, pitch, out + cell);
+  }
+};
+
 /// A CPU takes cells in runs, which its compiler can vectorise.
 template <class Space>
-void plain(const Space& space, int side, const float* in, float* out) {
+void plain(const Space& space, Images images) {
   constexpr int run = detail::runs_on_host<Space> ? tile : 1;
-  const Index pitch = side + taps - 1;
-  Kokkos::parallel_for(
-      "stencil", range(space, Index{side} * side / run), KOKKOS_LAMBDA(int number) {
-        const int cell = number * run;
-        blur_cells<run>(in + cell / side * pitch + cell % side, pitch, out + cell);
-      });
+  Kokkos::parallel_for("stencil", range(space, Index{images.side} * images.side / run),
+                       Plain<run>{images});
 }
 
 /// A team fetches its tile's inputs once, into scratch memory. A lane then takes a strip of rows,
 /// and keeps their common cells in registers.
 template <int Strip>
-struct Tiled {
+struct Tiled : Images {
   static constexpr Index wide = tile + taps - 1;
   using Patch = float[wide * wide];
-
-  int side;
-  const float* in;
-  float* out;
 
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team) const {
@@ -70,8 +79,9 @@ struct Tiled {
       Kokkos::parallel_for(Kokkos::ThreadVectorRange(team, int{tile}), [&](int x) {
         float sums[Strip];
         LOCKSTEP_UNROLL
-        for (int row = 0; row < Strip; ++row)
+        for (int row = 0; row < Strip; ++row) {
           sums[row] = blurred(&patch[(y + row) * wide + x], wide);
+        }
         LOCKSTEP_UNROLL
         for (int row = 0; row < Strip; ++row) out[(top + y + row) * side + left + x] = sums[row];
       });
@@ -80,13 +90,13 @@ struct Tiled {
 };
 
 template <class Space>
-void tiled(const Space& space, int side, const float* in, float* out) {
+void tiled(const Space& space, Images images) {
   constexpr bool on_host = detail::runs_on_host<Space>;
   using Kernel = Tiled<on_host ? 1 : 8>;
-  Kokkos::TeamPolicy<Space> teams(space, side / tile * (side / tile), on_host ? 1 : 8,
-                                  on_host ? 1 : 32);
+  const int across = images.side / tile;
+  Kokkos::TeamPolicy<Space> teams(space, across * across, on_host ? 1 : 8, on_host ? 1 : 32);
   teams.set_scratch_size(0, Kokkos::PerTeam(sizeof(typename Kernel::Patch)));
-  Kokkos::parallel_for("stencil", teams, Kernel{side, in, out});
+  Kokkos::parallel_for("stencil", teams, Kernel{images});
 }
 
 template <class Space>
@@ -106,7 +116,7 @@ Contest contest(const Space& space, const Trial& trial) {
   const auto in = to_view(space, cells);
   const auto out = new_array<float>(space, n);
   const auto run = [&](const std::string& variant) {
-    (variant == "plain" ? plain<Space> : tiled<Space>)(space, side, in.data(), out.data());
+    (variant == "plain" ? plain<Space> : tiled<Space>)(space, {side, in.data(), out.data()});
   };
   const auto check = [&] {
     const std::vector<float> got = to_vector(space, out);
@@ -132,7 +142,7 @@ Classic stencil_classic() {
           .cpu_size = 4'000'000,
           .gpu_size = 32'000'000,
           .bytes_each = 33,
-          .run = on_trial_space([](auto... both) { return blur::contest(both...); }),
+          .run = on_trial_space([](const auto&... both) { return blur::contest(both...); }),
           .ladder = {4096, 4}};
 }
 

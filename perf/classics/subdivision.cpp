@@ -45,7 +45,7 @@ struct Level {
 
 /// The levels follow each other in `queue`. `end` counts all that have joined it.
 template <class Space>
-void by_queue(const Space& space, Fractal fractal, int* picture, Square* queue,
+void by_queue(const Space& space, Fractal fractal, const Array<int, Space>& picture, Square* queue,
               const Array<int, Space>& end) {
   Kokkos::deep_copy(space, end, 0);
   const int across = fractal.side / Square::first_side;
@@ -53,19 +53,21 @@ void by_queue(const Space& space, Fractal fractal, int* picture, Square* queue,
   for (int count = across * across, taken = 0; count > 0; taken += count) {
     const Kokkos::TeamPolicy<Space, Kokkos::Schedule<Kokkos::Dynamic>> teams(
         space, count, detail::runs_on_host<Space> ? 1 : Square::threads);
-    Kokkos::parallel_for("subdivision", teams, Level{fractal, picture, squares, queue, end.data()});
+    Kokkos::parallel_for("subdivision", teams,
+                         Level{fractal, picture.data(), squares, queue, end.data()});
     squares = queue + taken;
     count = detail::read_one(space, end.data()) - taken;
   }
 }
 
-template <class Space>
-void every_pixel(const Space& space, Fractal fractal, int* picture) {
-  const Square all{0, 0, fractal.side};
-  Kokkos::parallel_for(
-      "subdivision", range<Kokkos::Schedule<Kokkos::Dynamic>>(space, Index{all.side} * all.side),
-      KOKKOS_LAMBDA(int i) { all.paint(i, -1, fractal, picture); });
-}
+struct EveryPixel {
+  Fractal fractal;
+  int* picture;
+
+  KOKKOS_FUNCTION void operator()(int i) const {
+    Square{0, 0, fractal.side}.paint(i, -1, fractal, picture);
+  }
+};
 
 /// The shortcut misses a few details that no border meets. This says where it may.
 void allow_fills(std::vector<Dwells>& dwells, Index pitch, Index x, Index y, Index side) {
@@ -98,11 +100,15 @@ Contest contest(const Space& space, const Trial& trial) {
   const auto queue = new_array<Square>(space, 2 * n / Square::last_side / Square::last_side);
   const auto end = new_array<int>(space, 1);
   const auto run = [&](const std::string& variant) {
-    if (variant == "every-pixel") every_pixel(space, fractal, picture.data());
-    if (variant == "queue") by_queue(space, fractal, picture.data(), queue.data(), end);
+    if (variant == "every-pixel") {
+      Kokkos::parallel_for("subdivision", range<Kokkos::Schedule<Kokkos::Dynamic>>(space, n),
+                           EveryPixel{fractal, picture.data()});
+    }
+    if (variant == "queue") by_queue(space, fractal, picture, queue.data(), end);
 #if defined(LOCKSTEP_HAS_DYNAMIC_PARALLELISM)
-    if (variant == "dynamic")
+    if (variant == "dynamic") {
       subdivide_dynamically(fractal, picture.data(), trial.device.queue().stream);
+    }
 #endif
   };
   const auto check = [&] {
@@ -118,16 +124,17 @@ Contest contest(const Space& space, const Trial& trial) {
 }  // namespace subdivision
 
 Classic subdivision_classic() {
-  Classic classic{.name = "subdivision",
-                  .variants = {"every-pixel", "queue"},
-                  .inputs = {"scene"},
-                  .cpu_size = 1'048'576,
-                  .gpu_size = 16'777'216,
-                  .bytes_each = 17,
-                  .run = on_trial_space([](auto... both) { return subdivision::contest(both...); }),
-                  .ladder = {16'384, 4},
-                  .gpu_variants = {"dynamic"},
-                  .most_size = Index{1} << 26};
+  Classic classic{
+      .name = "subdivision",
+      .variants = {"every-pixel", "queue"},
+      .inputs = {"scene"},
+      .cpu_size = 1'048'576,
+      .gpu_size = 16'777'216,
+      .bytes_each = 17,
+      .run = on_trial_space([](const auto&... both) { return subdivision::contest(both...); }),
+      .ladder = {16'384, 4},
+      .gpu_variants = {"dynamic"},
+      .most_size = Index{1} << 26};
 #if defined(LOCKSTEP_HAS_DYNAMIC_PARALLELISM)
   classic.variants.emplace_back("dynamic");
 #endif

@@ -102,7 +102,7 @@ Classic trees_classic() {
           .cpu_size = 20'000,
           .gpu_size = 2'000'000,
           .bytes_each = 150,
-          .run = on_trial_space([](auto... both) { return trees::contest(both...); }),
+          .run = on_trial_space([](const auto&... both) { return trees::contest(both...); }),
           .most_size = Index{1} << 26};
 }
 

@@ -14,6 +14,7 @@ namespace lockstep::perf {
 int run_report(const ReportRequest& request) {
   if (!(request.tolerance >= 0)) throw InputError("--tolerance must be 0 or more");
   std::vector<Record> records;
+  records.reserve(request.files.size());
   for (const std::string& file : request.files) records.push_back(read_results(file));
   std::optional<Record> baseline;
   if (request.baseline) baseline = read_results(*request.baseline);
@@ -31,8 +32,9 @@ int run_report(const ReportRequest& request) {
       continue;
     }
     std::cout << one_line(record.name) << '\n';
-    for (const std::string& verdict : verdicts_on(record))
+    for (const std::string& verdict : verdicts_on(record)) {
       std::cout << "- " << one_line(verdict) << '\n';
+    }
   }
   return passes ? 0 : 1;
 }

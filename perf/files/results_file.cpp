@@ -47,8 +47,9 @@ class Fields {
   /// The range keeps every ratio of two numbers finite.
   [[nodiscard]] double number(const char* key, double least = 0, double most = 1e30) const {
     const auto value = get(key, &json::is_number, "a number").get<double>();
-    if (value < least || value > most)
+    if (value < least || value > most) {
       refuse(key, "from " + scientific(least) + " to " + scientific(most));
+    }
     return value;
   }
   [[nodiscard]] double any_number(const char* key) const { return has(key) ? number(key) : 0; }
@@ -165,8 +166,9 @@ Record read_results(const std::string& path) {
       fields.refuse("variant", "new for its workload, input, device and size, but " +
                                    excerpt(result.variant) + " is there twice");
     }
-    if (contest.results.size() == 100)
+    if (contest.results.size() == 100) {
       fields.refuse("variant", "one of at most 100 for its workload");
+    }
     if (!own.picture.empty()) contest.picture = own.picture;
     contest.results.push_back(result);
   }

@@ -62,8 +62,9 @@ GainsBySize gpu_gains(const Topic& topic, bool with_transfers) {
   GainsBySize gains;
   for (const auto& [size, on_cpu] : topic.cpu) {
     if (!topic.gpu.contains(size)) continue;
-    if (const auto gain = gpu_gain(on_cpu, topic.gpu.at(size), with_transfers))
+    if (const auto gain = gpu_gain(on_cpu, topic.gpu.at(size), with_transfers)) {
       gains.emplace(size, *gain);
+    }
   }
   return gains;
 }
@@ -73,8 +74,9 @@ GainsBySize strassen_gains(const Topic::BySize& contests) {
   for (const auto& [size, contest] : contests) {
     const Result* const strassen = contest->find("strassen");
     const Result* const tiled = contest->find("tiled");
-    if (strassen != nullptr && tiled != nullptr)
+    if (strassen != nullptr && tiled != nullptr) {
       gains.emplace(size, Gain(strassen->seconds, tiled->seconds));
+    }
   }
   return gains;
 }

@@ -61,8 +61,9 @@ void write_table(std::ostream& out, const Family& family) {
   for (int row = 0; const Contest* contest : family.contests) {
     if (row++ % rows_under_a_heading == 0) {
       out << "<tr><th></th><th>size</th><th>best time</th>";
-      for (const std::string& variant : family.variants)
+      for (const std::string& variant : family.variants) {
         out << "<th>" << escaped(variant) << "</th>";
+      }
       out << "</tr>\n";
     }
     const auto best = best_time(contest);

@@ -63,8 +63,9 @@ void write_machine(std::ostream& out, const MachineFacts& machine) {
 void write_verdicts(std::ostream& out, const Record& record) {
   write_machine(out, record.machine);
   out << "<ul>\n";
-  for (const std::string& verdict : verdicts_on(record))
+  for (const std::string& verdict : verdicts_on(record)) {
     out << "<li>" << escaped(verdict) << "</li>\n";
+  }
   out << "</ul>\n<table>\n";
   const char* cell = "th>";
   for (const std::vector<std::string>& row : advice_on(record)) {

@@ -69,8 +69,9 @@ std::vector<const Contest*> headlines_on(const std::vector<Topic>& topics,
                                          const std::string& device) {
   std::vector<const Contest*> contests;
   for (const Topic& topic : topics) {
-    if (topic.is_headline && topic.largest(device) != nullptr)
+    if (topic.is_headline && topic.largest(device) != nullptr) {
       contests.push_back(topic.largest(device));
+    }
   }
   return contests;
 }
@@ -85,8 +86,9 @@ std::vector<Chart> divergence_charts(const std::vector<Topic>& topics) {
     for (const Topic& topic : topics) {
       const Contest* const contest = topic.largest(device);
       if (contest == nullptr || contest->find("branching") == nullptr) continue;
-      if (const auto percent = percent_of_strays(topic.input))
+      if (const auto percent = percent_of_strays(topic.input)) {
         in_steps[topic.workload][*percent] = contest;
+      }
       if (topic.input == "sorted") at_both_ends[topic.workload][0] = contest;
       if (topic.input == "shuffled") at_both_ends[topic.workload][100] = contest;
     }
@@ -94,8 +96,9 @@ std::vector<Chart> divergence_charts(const std::vector<Topic>& topics) {
       std::erase_if(at_both_ends, [](const auto& each) { return !each.first.ends_with("-arms"); });
     }
     for (const auto& [workload, contests] : in_steps.empty() ? at_both_ends : in_steps) {
-      if (contests.size() > 1)
+      if (contests.size() > 1) {
         charts.push_back(divergence_chart(workload + " on " + the(device), contests));
+      }
     }
   }
   return charts;

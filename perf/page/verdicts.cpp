@@ -44,7 +44,8 @@ class Tally {
   static std::string names_in(const Ranked& ranked, const std::string& unit) {
     std::vector<std::string> names;
     for (const auto& [ratio, name] : ranked) {
-      names.push_back(unit.empty() ? name : name + " (" + as_ratio(ratio) + unit + ")");
+      names.push_back(name);
+      if (!unit.empty()) names.back() += " (" + as_ratio(ratio) + unit + ")";
     }
     return listed(names, most_named);
   }
@@ -58,8 +59,9 @@ std::string on_checks(const Record& record) {
   for (const Contest& contest : record.contests) {
     count += contest.results.size();
     for (const Result& result : contest.results) {
-      if (!result.verdict.ok)
+      if (!result.verdict.ok) {
         wrong.push_back(contest.workload + " " + result.variant + " on " + the(contest.device));
+      }
     }
   }
   if (count == 0) return "There are no results.";
@@ -78,14 +80,16 @@ void on_devices(const Topics& topics, Sentences& out) {
       sizes_differ |= topic.cpu.rbegin()->first != topic.gpu.rbegin()->first;
     }
     if (tally.size() == 0) {
-      if (!with_transfers)
+      if (!with_transfers) {
         out.emplace_back("These results do not say whether a CPU or a GPU is faster.");
+      }
       return;
     }
-    out.push_back(with_transfers ? "If each run must send its inputs and fetch its outputs"
-                                 : "With the data already on the card");
-    if (sizes_differ && !with_transfers)
+    out.emplace_back(with_transfers ? "If each run must send its inputs and fetch its outputs"
+                                    : "With the data already on the card");
+    if (sizes_differ && !with_transfers) {
       out.back() += ", and each device's rate taken at its own largest size";
+    }
     out.back() += ", the GPU " + tally.told();
   }
 }
@@ -107,9 +111,10 @@ void on_idle_threads(const MachineFacts& machine, const Topics& topics, Sentence
 
 std::string where_it_wins(const GainsBySize& gains) {
   const std::optional<Index> from = crossover(gains);
-  if (!from)
+  if (!from) {
     return "does not win at size " + std::to_string(gains.rbegin()->first) +
            ", the largest that both ran";
+  }
   if (*from > gains.begin()->first) return "wins from size " + std::to_string(*from);
   return "wins at every size from " + std::to_string(*from) + ", the smallest that both ran";
 }
@@ -139,8 +144,9 @@ void on_strategies(const Topics& topics, const std::string& device, Sentences& o
       const Result* best = nullptr;
       for (const char* variant : {"flattened", "skipping", "regrouped"}) {
         const Result* const own = contest->find(variant);
-        if (own != nullptr && (best == nullptr || own->seconds.median < best->seconds.median))
+        if (own != nullptr && (best == nullptr || own->seconds.median < best->seconds.median)) {
           best = own;
+        }
       }
       if (branching == nullptr || best == nullptr || !(is_shuffled || topic.is_headline)) continue;
       tally.add(topic.workload + " " + best->variant, Gain(best->seconds, branching->seconds));

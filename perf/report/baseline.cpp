@@ -31,6 +31,7 @@ std::string name_of(const Case& which) {
 
 std::string processors_of(const Record& record) {
   std::vector<std::string> names;
+  names.reserve(record.machine.processors.size());
   for (const auto& processor : record.machine.processors) names.push_back(processor.info.name);
   return one_line(listed(names));
 }

@@ -34,8 +34,9 @@ std::vector<Index> uneven_lengths(Random& random) {
   for (Index runs = between(random, 1, 5); runs > 0; --runs) {
     const Index kind = between(random, 0, 3);
     if (kind == 0) lengths.insert(lengths.end(), between(random, 1, 2 * tile), 0);
-    for (Index i = between(random, 1, 60); kind == 1 && i > 0; --i)
+    for (Index i = between(random, 1, 60); kind == 1 && i > 0; --i) {
       lengths.push_back(between(random, 0, 70));
+    }
     if (kind == 2) lengths.push_back(between(random, 1, 2) * tile + between(random, -2, 1));
     if (kind == 3) lengths.push_back(between(random, tile, 8 * tile));
   }
@@ -47,8 +48,9 @@ void check_spmv_on(const Space& space, Random& random, const std::vector<Index>&
   const Index rows = std::ssize(lengths);
   const Index cols = between(random, 1, 200);
   std::vector<Offset> offsets{0};
-  for (const Index length : lengths)
+  for (const Index length : lengths) {
     offsets.push_back(static_cast<Offset>(offsets.back() + length));
+  }
   std::vector<Column> columns(offsets.back());
   for (Column& column : columns) column = static_cast<Column>(between(random, 0, cols - 1));
   const auto values = small_numbers<T>(random, std::ssize(columns));
