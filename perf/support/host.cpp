@@ -4,12 +4,15 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cstdlib>
+#include <ctime>
 #include <filesystem>
 #include <fstream>
 #include <limits>
 #include <optional>
 #include <string_view>
+#include <thread>
 
 #include "support/input_error.hpp"
 #include "support/text.hpp"
@@ -85,6 +88,14 @@ OnAllCores::OnAllCores() : own_(cores_of_thread()) {
 }
 
 OnAllCores::~OnAllCores() { sched_setaffinity(0, sizeof own_, &own_); }
+
+void wait_for_idle_threads() {
+  for (int tries = 0; tries < 30; ++tries) {
+    const std::clock_t before = std::clock();
+    std::this_thread::sleep_for(std::chrono::milliseconds(11));  // over one tick of that clock
+    if (std::clock() - before < CLOCKS_PER_SEC / 500) return;
+  }
+}
 
 double available_host_memory() {
   const auto installed = static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));

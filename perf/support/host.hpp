@@ -29,6 +29,9 @@ class OnAllCores {
   cpu_set_t own_;
 };
 
+/// Until the process's other threads have stopped, or for a third of a second.
+void wait_for_idle_threads();
+
 /// Bytes that this process can still allocate, given free memory, its cgroups and its ulimits.
 double available_host_memory();
 

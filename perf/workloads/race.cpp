@@ -2,12 +2,23 @@
 
 #include <cstddef>
 
+#include "support/host.hpp"
+#include "workloads/vendors.hpp"
+
 #include "gpu/runtime.hpp"
 
 namespace lockstep::perf {
 
 std::vector<Result> race(const Trial& trial, const Rules& rules) {
-  return take_turns(trial.variants, rules,
+  // A CPU library's threads may spin for a tenth of a second after a call, on the next one's cores.
+  bool may_spin = false;
+  Rules fair = rules;
+  fair.before_turn = [&](const std::string& variant) {
+    if (may_spin) wait_for_idle_threads();
+    may_spin = !trial.device.info().is_gpu && library_for(trial, variant) != nullptr;
+    if (rules.before_turn) rules.before_turn(variant);
+  };
+  return take_turns(trial.variants, fair,
                     [&](const std::string& turn) { trial.progress.step(turn); });
 }
 
