@@ -150,7 +150,7 @@ Classic classic(const char* name, bool trains) {
           .cpu_size = 4096,
           .gpu_size = 131'072,
           .bytes_each = 3600,
-          .run = on_trial_space([=](auto... both) { return contest(both..., trains); })};
+          .run = on_trial_space([=](const auto&... both) { return contest(both..., trains); })};
 }
 
 }  // namespace mlp
