@@ -1,7 +1,6 @@
 #pragma once
 
-// Runs a classic workload's variants on an execution space. Their kernels are functors: under nvcc
-// a CPU calls a KOKKOS_LAMBDA through a pointer, which would tilt the comparison.
+// Runs a classic workload's variants on an execution space.
 
 #include <algorithm>
 #include <cstdint>
@@ -15,6 +14,11 @@
 namespace lockstep::perf {
 
 using detail::range;
+
+template <class View>
+Index length_of(const View& view) {
+  return static_cast<Index>(view.size());
+}
 
 struct Heat {
   double work;

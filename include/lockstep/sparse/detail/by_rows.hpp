@@ -28,26 +28,29 @@ struct LanesPerSum {
 
   Sums sums;
   Index count;
+  int per_team;
 
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team) const {
-    const Index i = Index{team.league_rank()} * team.team_size() + team.team_rank();
-    if (i >= count) return;
-    const Index begin = sums.begin(i);
-    const Index end = sums.end(i);
-    const Index steps = (end - begin + Batch - 1) / Batch;
-    const auto add_batch = [&](Index step, T& own) {
-      T terms[Batch];
-      LOCKSTEP_UNROLL
-      for (int part = 0; part < Batch; ++part) {
-        const Index j = begin + step + part * steps;
-        terms[part] = j < end ? sums.term(j) : 0;
-      }
-      for (const T term : terms) own += term;
-    };
-    T sum = 0;
-    Kokkos::parallel_reduce(Kokkos::ThreadVectorRange(team, steps), add_batch, sum);
-    Kokkos::single(Kokkos::PerThread(team), [&] { sums.finish(i, sum); });
+    const Index first = Index{team.league_rank()} * per_team;
+    const Index last = lesser(first + per_team, count);
+    for (Index i = first + team.team_rank(); i < last; i += team.team_size()) {
+      const Index begin = sums.begin(i);
+      const Index end = sums.end(i);
+      const Index steps = (end - begin + Batch - 1) / Batch;
+      const auto add_batch = [&](Index step, T& own) {
+        T terms[Batch];
+        LOCKSTEP_UNROLL
+        for (int part = 0; part < Batch; ++part) {
+          const Index j = begin + step + part * steps;
+          terms[part] = j < end ? sums.term(j) : 0;
+        }
+        for (const T term : terms) own += term;
+      };
+      T sum = 0;
+      Kokkos::parallel_reduce(Kokkos::ThreadVectorRange(team, steps), add_batch, sum);
+      Kokkos::single(Kokkos::PerThread(team), [&] { sums.finish(i, sum); });
+    }
   }
 };
 
@@ -60,10 +63,10 @@ void sum_by_lanes(const std::string& label, const Space& space, const Sums& sums
                          ThreadPerSum<Sums>{sums});
   } else {
     const int per_team = 256 / lanes;
-    const Kokkos::TeamPolicy<Space> policy(space, static_cast<int>(ceil_div(count, per_team)),
-                                           per_team, lanes);
+    const Kokkos::TeamPolicy<Space, Kokkos::Schedule<Kokkos::Dynamic>> policy(
+        space, static_cast<int>(ceil_div(count, per_team)), per_team, lanes);
     const auto lock = lock_team_scratch();
-    Kokkos::parallel_for(label, policy, LanesPerSum<Batch, Sums>{sums, count});
+    Kokkos::parallel_for(label, policy, LanesPerSum<Batch, Sums>{sums, count, per_team});
   }
 }
 
