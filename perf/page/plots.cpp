@@ -24,8 +24,9 @@ using Disorder = std::map<int, const Contest*>;
 
 Chart divergence_chart(const std::string& title, const Disorder& contests) {
   Chart chart{title, {"elements out of order", false}, {"time for a million elements", true, "s"}};
-  for (const char* variant : {"branching", "flattened", "skipping", "regrouped", "auto"}) {
-    Series series{variant, {}, variant == std::string("auto") ? Style::dashes : Style::line};
+  for (const std::string variant : {"branching", "flattened", "skipping", "regrouped", "auto"}) {
+    const bool may_cover_another = variant == "skipping" || variant == "auto";
+    Series series{variant, {}, may_cover_another ? Style::dashes : Style::line};
     double step = 0;
     for (const auto& [percent, contest] : contests) {
       chart.x.marks[++step] = std::to_string(percent) + "%";
