@@ -15,6 +15,7 @@ constexpr int length = 1 << stages;
 
 /// Batcher's bitonic sort: the same 80 exchanges whatever the keys, all in registers.
 struct Network {
+  /// It recurses, because under nvcc a CPU would not unroll loops over the stages.
   template <int Stage = 0, int Step = Stage>
   KOKKOS_FUNCTION static void sort(double (&keys)[length]) {
     constexpr int flip = Step == Stage ? (2 << Step) - 1 : 1 << Step;

@@ -62,12 +62,6 @@ double ulimit_headroom(decltype(RLIMIT_AS) resource, std::string_view usage) {
   return static_cast<double>(limit.rlim_cur) - 1024 * number("/proc/self/status", usage, 0);
 }
 
-cpu_set_t cores_of_thread() {
-  cpu_set_t cores{};
-  sched_getaffinity(0, sizeof cores, &cores);
-  return cores;
-}
-
 }  // namespace
 
 std::string processor_name() { return cpu::processor_name(); }
@@ -75,6 +69,12 @@ std::string processor_name() { return cpu::processor_name(); }
 int host_threads() { return std::min(cpu::available_threads(), most_threads); }
 
 void limit_host_threads(int most) { most_threads = std::max(most, 1); }
+
+cpu_set_t cores_of_thread() {
+  cpu_set_t cores{};
+  sched_getaffinity(0, sizeof cores, &cores);
+  return cores;
+}
 
 OnAllCores::OnAllCores() : own_(cores_of_thread()) {
   cpu_set_t all = own_;

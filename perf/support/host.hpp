@@ -16,6 +16,9 @@ int host_threads();
 /// Before any are started. It leaves at least one.
 void limit_host_threads(int most);
 
+/// Those that the calling thread may run on.
+cpu_set_t cores_of_thread();
+
 /// While it lasts, this thread may use the cores of all host threads, and so may those that it
 /// starts. Under OMP_PROC_BIND they would otherwise all share its one core.
 class OnAllCores {

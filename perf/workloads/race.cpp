@@ -10,12 +10,13 @@
 namespace lockstep::perf {
 
 std::vector<Result> race(const Trial& trial, const Rules& rules) {
+  const bool on_cpu = !trial.device.info().is_gpu;
   // A CPU library's threads may spin for a tenth of a second after a call, on the next one's cores.
   bool may_spin = false;
   Rules fair = rules;
   fair.before_turn = [&](const std::string& variant) {
     if (may_spin) wait_for_idle_threads();
-    may_spin = !trial.device.info().is_gpu && library_for(trial, variant) != nullptr;
+    may_spin = on_cpu && library_for(trial, variant) != nullptr;
     if (rules.before_turn) rules.before_turn(variant);
   };
   return take_turns(trial.variants, fair,

@@ -87,7 +87,7 @@ TEST_SUITE("checks") {
   TEST_CASE("a vendor's threads do not inherit the one core of a bound thread") {
     const auto cores_of_new_thread = [] {
       cpu_set_t cores{};
-      std::jthread([&] { sched_getaffinity(0, sizeof cores, &cores); }).join();
+      std::jthread([&] { cores = cores_of_thread(); }).join();
       return CPU_COUNT(&cores);
     };
     const OnAllCores until_the_end;  // it starts OpenMP's threads, and undoes the binding below
