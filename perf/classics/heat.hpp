@@ -1,6 +1,7 @@
 #pragma once
 
-// Runs a classic workload's variants on an execution space.
+// Runs a classic workload's variants on an execution space. Their kernels are functors: under nvcc
+// a CPU calls a KOKKOS_LAMBDA through a pointer, which would tilt the comparison.
 
 #include <algorithm>
 #include <cstdint>
@@ -14,11 +15,6 @@
 namespace lockstep::perf {
 
 using detail::range;
-
-template <class View>
-Index length_of(const View& view) {
-  return static_cast<Index>(view.size());
-}
 
 struct Heat {
   double work;

@@ -9,14 +9,11 @@
 namespace lockstep::perf {
 namespace reduction {
 
-template <class Space, class View>
-double kokkos_sum(const Space& space, const View& x) {
-  double total = 0;
-  Kokkos::parallel_reduce(
-      "reduction", range(space, length_of(x)), KOKKOS_LAMBDA(Index i, double& sum) { sum += x(i); },
-      total);
-  return total;
-}
+struct Plain {
+  const double* x;
+
+  KOKKOS_FUNCTION void operator()(Index i, double& sum) const { sum += x[i]; }
+};
 
 template <class Space>
 Contest contest(const Space& space, const Trial& trial) {
@@ -30,7 +27,11 @@ Contest contest(const Space& space, const Trial& trial) {
   const auto x = to_view(space, values);
   double sum = 0;
   const auto run = [&](const std::string& variant) {
-    sum = variant == "plain" ? kokkos_sum(space, x) : reproducible_sum(space, x);
+    if (variant == "plain") {
+      Kokkos::parallel_reduce("reduction", range(space, trial.size), Plain{x.data()}, sum);
+    } else {
+      sum = reproducible_sum(space, x);
+    }
   };
   const auto check = [&] {
     const double error = static_cast<double>(std::abs(sum - expected)) / magnitude;

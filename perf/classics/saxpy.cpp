@@ -14,32 +14,33 @@ float entry(int seed, Index i) {
   return static_cast<float>(std::floor(random_signed(seed, i) * 4096) / 4096);
 }
 
-template <class Space, class View>
-void plain(const Space& space, const View& x, const View& y) {
-  Kokkos::parallel_for(
-      "saxpy", range(space, length_of(y)), KOKKOS_LAMBDA(Index i) { y(i) += a * x(i); });
-}
+struct Plain {
+  const float* x;
+  float* y;
 
-struct alignas(16) Four {
-  float at[4];
+  KOKKOS_FUNCTION void operator()(Index i) const { y[i] += a * x[i]; }
 };
 
 /// A GPU's thread must have 16 bytes in flight for each array to keep the memory busy.
-template <class Space, class View>
-void wide(const Space& space, const View& x, const View& y) {
-  const Index n = length_of(y);
-  Kokkos::parallel_for(
-      "saxpy", range(space, n / 4 + 1), KOKKOS_LAMBDA(Index four) {
-        if (four == n / 4) {
-          for (Index i = 4 * four; i < n; ++i) y(i) += a * x(i);
-          return;
-        }
-        const Four from = reinterpret_cast<const Four*>(x.data())[four];
-        Four to = reinterpret_cast<const Four*>(y.data())[four];
-        for (int i = 0; i < 4; ++i) to.at[i] += a * from.at[i];
-        reinterpret_cast<Four*>(y.data())[four] = to;
-      });
-}
+struct Wide {
+  struct alignas(16) Four {
+    float at[4];
+  };
+
+  Plain each;
+  Index length;
+
+  KOKKOS_FUNCTION void operator()(Index four) const {
+    if (four == length / 4) {
+      for (Index i = 4 * four; i < length; ++i) each(i);
+      return;
+    }
+    const Four from = reinterpret_cast<const Four*>(each.x)[four];
+    Four to = reinterpret_cast<const Four*>(each.y)[four];
+    for (int i = 0; i < 4; ++i) to.at[i] += a * from.at[i];
+    reinterpret_cast<Four*>(each.y)[four] = to;
+  }
+};
 
 template <class Space>
 Contest contest(const Space& space, const Trial& trial) {
@@ -53,7 +54,9 @@ Contest contest(const Space& space, const Trial& trial) {
     runs = 0;
   };
   const auto run = [&](const std::string& variant) {
-    variant == "plain" ? plain(space, x, y) : wide(space, x, y);
+    const Plain each{x.data(), y.data()};
+    if (variant == "plain") Kokkos::parallel_for("saxpy", range(space, n), each);
+    if (variant == "wide") Kokkos::parallel_for("saxpy", range(space, n / 4 + 1), Wide{each, n});
     ++runs;
   };
   const auto check = [&] {

@@ -7,33 +7,32 @@ namespace scan {
 
 Index entry(Index i) { return static_cast<Index>(random_bits(1, i) >> 32); }
 
-template <class Space, class View>
-void plain(const Space& space, const View& x, const View& totals) {
-  Kokkos::parallel_scan(
-      "scan", range(space, length_of(x)), KOKKOS_LAMBDA(Index i, Index & total, bool is_final) {
-        total += x(i);
-        if (is_final) totals(i) = total;
-      });
-}
+struct Plain {
+  const Index* x;
+  Index* totals;
+
+  KOKKOS_FUNCTION void operator()(Index i, Index& total, bool is_final) const {
+    total += x[i];
+    if (is_final) totals[i] = total;
+  }
+};
 
 template <class Space>
 Contest contest(const Space& space, const Trial& trial) {
   const auto x = to_view(space, tabulated<Index>(trial.size, entry));
   const auto totals = new_array<Index>(space, trial.size);
+  const auto run = [&](const std::string&) {
+    Kokkos::parallel_scan("scan", range(space, trial.size), Plain{x.data(), totals.data()});
+  };
   const auto check = [&] {
     const std::vector<Index> got = to_vector(space, totals);
     return all_right(trial.size,
                      [&](Index i) { return got[i] == (i > 0 ? got[i - 1] : 0) + entry(i); });
   };
   const double bytes = 8 * static_cast<double>(trial.size);
-  return run_heat(space, trial,
-                  {2 * bytes,
-                   "B",
-                   {0, bytes, bytes},
-                   [&] { spoil(space, totals); },
-                   {},
-                   [&](const std::string&) { plain(space, x, totals); },
-                   check});
+  return run_heat(
+      space, trial,
+      {2 * bytes, "B", {0, bytes, bytes}, [&] { spoil(space, totals); }, {}, run, check});
 }
 
 }  // namespace scan

@@ -48,16 +48,17 @@ struct Insertion {
   }
 };
 
-template <class Sort, class Space, class View>
-void each_list(const Space& space, const View& all) {
-  Kokkos::parallel_for(
-      "sort", range(space, length_of(all) / length), KOKKOS_LAMBDA(Index list) {
-        double keys[length];
-        for (int i = 0; i < length; ++i) keys[i] = all(list * length + i);
-        Sort::sort(keys);
-        for (int i = 0; i < length; ++i) all(list * length + i) = keys[i];
-      });
-}
+template <class Method>
+struct EachList {
+  double* all;
+
+  [[gnu::flatten]] KOKKOS_FUNCTION void operator()(Index list) const {
+    double keys[length];
+    for (int i = 0; i < length; ++i) keys[i] = all[list * length + i];
+    Method::sort(keys);
+    for (int i = 0; i < length; ++i) all[list * length + i] = keys[i];
+  }
+};
 
 template <class Space>
 Contest contest(const Space& space, const Trial& trial) {
@@ -74,8 +75,9 @@ Contest contest(const Space& space, const Trial& trial) {
   const auto start = to_view(space, trial.input == "sorted" ? sorted : shuffled);
   const auto keys = new_array<double>(space, n);
   const auto run = [&](const std::string& variant) {
-    if (variant == "insertion") each_list<Insertion>(space, keys);
-    if (variant == "network") each_list<Network>(space, keys);
+    const auto all = range(space, lists);
+    if (variant == "insertion") Kokkos::parallel_for("sort", all, EachList<Insertion>{keys.data()});
+    if (variant == "network") Kokkos::parallel_for("sort", all, EachList<Network>{keys.data()});
     if (variant == "kokkos-sort") Kokkos::sort(keys);
   };
   const auto check = [&] {

@@ -32,28 +32,36 @@ KOKKOS_INLINE_FUNCTION void blur_cells(const float* __restrict corner, Index pit
   for (int x = 0; x < Count; ++x) out[x] = blurred(corner + x, pitch);
 }
 
+/// The input has a margin, so its side is longer by taps - 1.
+struct Images {
+  int side;
+  const float* in;
+  float* out;
+};
+
+template <int Run>
+struct Plain : Images {
+  KOKKOS_FUNCTION void operator()(int number) const {
+    const int cell = number * Run;
+    const Index pitch = side + taps - 1;
+    blur_cells<Run>(in + cell / side * pitch + cell % side, pitch, out + cell);
+  }
+};
+
 /// A CPU takes cells in runs, which its compiler can vectorise.
 template <class Space>
-void plain(const Space& space, int side, const float* in, float* out) {
+void plain(const Space& space, Images images) {
   constexpr int run = detail::runs_on_host<Space> ? tile : 1;
-  const Index pitch = side + taps - 1;
-  Kokkos::parallel_for(
-      "stencil", range(space, Index{side} * side / run), KOKKOS_LAMBDA(int number) {
-        const int cell = number * run;
-        blur_cells<run>(in + cell / side * pitch + cell % side, pitch, out + cell);
-      });
+  Kokkos::parallel_for("stencil", range(space, Index{images.side} * images.side / run),
+                       Plain<run>{images});
 }
 
 /// A team fetches its tile's inputs once, into scratch memory. A lane then takes a strip of rows,
 /// and keeps their common cells in registers.
 template <int Strip>
-struct Tiled {
+struct Tiled : Images {
   static constexpr Index wide = tile + taps - 1;
   using Patch = float[wide * wide];
-
-  int side;
-  const float* in;
-  float* out;
 
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team) const {
@@ -81,14 +89,14 @@ struct Tiled {
   }
 };
 
-template <class Space>  // NOLINTNEXTLINE(readability-non-const-parameter): the kernel writes `out`
-void tiled(const Space& space, int side, const float* in, float* out) {
+template <class Space>
+void tiled(const Space& space, Images images) {
   constexpr bool on_host = detail::runs_on_host<Space>;
   using Kernel = Tiled<on_host ? 1 : 8>;
-  Kokkos::TeamPolicy<Space> teams(space, side / tile * (side / tile), on_host ? 1 : 8,
-                                  on_host ? 1 : 32);
+  const int across = images.side / tile;
+  Kokkos::TeamPolicy<Space> teams(space, across * across, on_host ? 1 : 8, on_host ? 1 : 32);
   teams.set_scratch_size(0, Kokkos::PerTeam(sizeof(typename Kernel::Patch)));
-  Kokkos::parallel_for("stencil", teams, Kernel{side, in, out});
+  Kokkos::parallel_for("stencil", teams, Kernel{images});
 }
 
 template <class Space>
@@ -108,7 +116,7 @@ Contest contest(const Space& space, const Trial& trial) {
   const auto in = to_view(space, cells);
   const auto out = new_array<float>(space, n);
   const auto run = [&](const std::string& variant) {
-    (variant == "plain" ? plain<Space> : tiled<Space>)(space, side, in.data(), out.data());
+    (variant == "plain" ? plain<Space> : tiled<Space>)(space, {side, in.data(), out.data()});
   };
   const auto check = [&] {
     const std::vector<float> got = to_vector(space, out);

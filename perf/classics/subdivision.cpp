@@ -60,13 +60,14 @@ void by_queue(const Space& space, Fractal fractal, const Array<int, Space>& pict
   }
 }
 
-template <class Space>
-void every_pixel(const Space& space, Fractal fractal, int* picture) {
-  const Square all{0, 0, fractal.side};
-  Kokkos::parallel_for(
-      "subdivision", range<Kokkos::Schedule<Kokkos::Dynamic>>(space, Index{all.side} * all.side),
-      KOKKOS_LAMBDA(int i) { all.paint(i, -1, fractal, picture); });
-}
+struct EveryPixel {
+  Fractal fractal;
+  int* picture;
+
+  KOKKOS_FUNCTION void operator()(int i) const {
+    Square{0, 0, fractal.side}.paint(i, -1, fractal, picture);
+  }
+};
 
 /// The shortcut misses a few details that no border meets. This says where it may.
 void allow_fills(std::vector<Dwells>& dwells, Index pitch, Index x, Index y, Index side) {
@@ -99,7 +100,10 @@ Contest contest(const Space& space, const Trial& trial) {
   const auto queue = new_array<Square>(space, 2 * n / Square::last_side / Square::last_side);
   const auto end = new_array<int>(space, 1);
   const auto run = [&](const std::string& variant) {
-    if (variant == "every-pixel") every_pixel(space, fractal, picture.data());
+    if (variant == "every-pixel") {
+      Kokkos::parallel_for("subdivision", range<Kokkos::Schedule<Kokkos::Dynamic>>(space, n),
+                           EveryPixel{fractal, picture.data()});
+    }
     if (variant == "queue") by_queue(space, fractal, picture, queue.data(), end);
 #if defined(LOCKSTEP_HAS_DYNAMIC_PARALLELISM)
     if (variant == "dynamic") {
