@@ -30,6 +30,7 @@ add_library(lockstep_tests_plain OBJECT
   hip/wavefront_model.cpp
   perf/checks_test.cpp
   perf/command_line_test.cpp
+  perf/cores_test.cpp
   perf/matrix_market_test.cpp
   perf/npy_test.cpp
   perf/output_file_test.cpp
@@ -120,8 +121,9 @@ set(without_kokkos_kernels
   blas blas_process command_line lu lu_failures offload refinement report_command residue_guard
   residues solver_commands tuning)
 lockstep_add_suites(cpu "" ${on_every_device} ${without_kokkos_kernels}
-  checks files fit guard_pages machine_profile mfma overlap page planner profile residue_arithmetic scaling
-  tuner workspace)
+  checks cores files fit guard_pages machine_profile mfma overlap page planner profile residue_arithmetic
+  scaling tuner workspace)
+set_property(TEST cpu.cores APPEND PROPERTY ENVIRONMENT OMP_PROC_BIND=spread OMP_PLACES=threads)
 lockstep_add_suites(gpu --gpu-kernels ${on_every_device})
 lockstep_add_suites(gpu --gpu ${without_kokkos_kernels})
 set_property(TEST gpu.blas APPEND PROPERTY ENVIRONMENT LOCKSTEP_BLAS_DEVICE=gpu)

@@ -22,7 +22,7 @@ int share_out_cores() {
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
   int ranks = 0;
   MPI_Comm_size(node, &ranks);
-  cpu_set_t cores = cores_of_thread();
+  cpu_set_t cores = cores_of_process();
   MPI_Allreduce(MPI_IN_PLACE, &cores, sizeof cores, MPI_BYTE, MPI_BOR, node);
   MPI_Comm_free(&node);
   if (std::getenv("OMP_NUM_THREADS") == nullptr) limit_host_threads(CPU_COUNT(&cores) / ranks);

@@ -13,6 +13,11 @@
 #include <optional>
 #include <string_view>
 #include <thread>
+#include <vector>
+
+#if defined(_OPENMP)
+#include <omp.h>
+#endif
 
 #include "support/input_error.hpp"
 #include "support/text.hpp"
@@ -76,14 +81,20 @@ cpu_set_t cores_of_thread() {
   return cores;
 }
 
-OnAllCores::OnAllCores() : own_(cores_of_thread()) {
-  cpu_set_t all = own_;
-#pragma omp parallel num_threads(host_threads())
-  {
-    const cpu_set_t cores = cores_of_thread();
-#pragma omp critical
-    CPU_OR(&all, &all, &cores);
+cpu_set_t cores_of_process() {
+  cpu_set_t cores = cores_of_thread();
+#if defined(_OPENMP)
+  for (int place = 0; place < omp_get_num_places(); ++place) {
+    std::vector<int> of_place(omp_get_place_num_procs(place));
+    omp_get_place_proc_ids(place, of_place.data());
+    for (const int core : of_place) CPU_SET(core, &cores);
   }
+#endif
+  return cores;
+}
+
+OnAllCores::OnAllCores() : own_(cores_of_thread()) {
+  const cpu_set_t all = cores_of_process();
   sched_setaffinity(0, sizeof all, &all);
 }
 

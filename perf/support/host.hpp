@@ -19,8 +19,11 @@ void limit_host_threads(int most);
 /// Those that the calling thread may run on.
 cpu_set_t cores_of_thread();
 
-/// While it lasts, this thread may use the cores of all host threads, and so may those that it
-/// starts. Under OMP_PROC_BIND they would otherwise all share its one core.
+/// Also those that OMP_PROC_BIND has taken from this thread, for the others.
+cpu_set_t cores_of_process();
+
+/// While it lasts, this thread may use all of the process's cores, and so may those that it starts.
+/// Under OMP_PROC_BIND they would otherwise all share its one core.
 class OnAllCores {
  public:
   OnAllCores();

@@ -19,8 +19,10 @@ std::vector<Result> race(const Trial& trial, const Rules& rules) {
     may_spin = on_cpu && library_for(trial, variant) != nullptr;
     if (rules.before_turn) rules.before_turn(variant);
   };
-  return take_turns(trial.variants, fair,
-                    [&](const std::string& turn) { trial.progress.step(turn); });
+  std::vector<Result> results =
+      take_turns(trial.variants, fair, [&](const std::string& turn) { trial.progress.step(turn); });
+  if (may_spin) wait_for_idle_threads();
+  return results;
 }
 
 void spoil(const Device& device, HostMatrix& output, void* mirror, std::byte value) {

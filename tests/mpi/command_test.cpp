@@ -48,6 +48,18 @@ TEST_SUITE("mpi_commands") {
     check_refusal(run(folder, "lockstep compare pdgemm dgemm"), 2, "separately");
   }
 
+  TEST_CASE("binding its threads costs a rank none of them") {
+    const Folder folder;
+    const auto threads = [&](const std::string& binding) {
+      const Outcome outcome = run(
+          folder, "lockstep compare pdgemm --size 8 --variant tiled --device cpu --json r.json",
+          "env -u OMP_NUM_THREADS OMP_PROC_BIND=" + binding + " ${LOCKSTEP_MPIEXEC:-mpiexec -n} 1");
+      REQUIRE(outcome.status == 0);
+      return nlohmann::json::parse(folder.read("r.json"))["machine"]["cpu"].at("threads");
+    };
+    CHECK(threads("spread") == threads("false"));
+  }
+
   TEST_CASE("the example finds its solution") {
     if (LOCKSTEP_KOKKOS_HAS_GPU && !on_gpu()) return;  // it could not start
     CHECK(launch(Folder(), 3, "lockstep_distributed").out == "x(0) = 1.000000000\n");

@@ -4,10 +4,8 @@
 
 #include <cmath>
 #include <random>
-#include <thread>
 
 #include "support/environment.hpp"
-#include "support/host.hpp"
 #include "workloads/exact_product.hpp"
 #include "workloads/product_check.hpp"
 #include "workloads/race.hpp"
@@ -82,25 +80,6 @@ TEST_SUITE("checks") {
     CHECK_FALSE(contest.results[1].verdict.ok);
     CHECK(contest.winner() == contest.results.data());
     CHECK_FALSE(contest.speedup(contest.results[0]).has_value());
-  }
-
-  TEST_CASE("a vendor's threads do not inherit the one core of a bound thread") {
-    const auto cores_of_new_thread = [] {
-      cpu_set_t cores{};
-      std::jthread([&] { cores = cores_of_thread(); }).join();
-      return CPU_COUNT(&cores);
-    };
-    const OnAllCores until_the_end;  // it starts OpenMP's threads, and undoes the binding below
-    const int all = host_threads() > 1 ? cores_of_new_thread() : 1;
-    cpu_set_t one{};
-    CPU_SET(sched_getcpu(), &one);
-    REQUIRE(sched_setaffinity(0, sizeof one, &one) == 0);
-    {
-      const OnAllCores scope;
-      // Under OMP_PROC_BIND, this thread's own place may be missing.
-      CHECK(cores_of_new_thread() >= std::min(all, 2));
-    }
-    CHECK(cores_of_new_thread() == 1);
   }
 
   TEST_CASE("the median of an odd and of an even number of samples") {
