@@ -29,6 +29,16 @@ struct Caps {
   }
 };
 
+struct Rises {
+  template <class Flow, class Stencil>
+  KOKKOS_FUNCTION auto operator()(Flow flow, Stencil u) const {
+    using Int = Like<decltype(u(0, 0)), int>;
+    const auto rise = [&](auto) { return Int(flow.element()); };
+    const Int marked = flow.branch(u(1, 0) > u(0, -1), rise, [&](auto) { return Int(-1); });
+    return Kokkos::Array<Int, 2>{{marked, marked}};
+  }
+};
+
 TEST_SUITE("own_kernels") {
   TEST_CASE("a report times and checks each strategy, and leaves the user's data alone") {
     on_test_space([](auto space) {
@@ -73,6 +83,24 @@ TEST_SUITE("own_kernels") {
       }
       CHECK(record.contests[1].find("branching") != nullptr);
       CHECK(record.contests[1].find("flattened") == nullptr);
+    });
+  }
+
+  TEST_CASE("a report takes a stencil of rank 2, integer results and a reduction") {
+    on_test_space([](auto space) {
+      using Memory = typename decltype(space)::memory_space;
+      const auto cells = to_view(space, whole_numbers<double>(Index{21} * 35, 0, 9));
+      const auto marks = to_view(space, std::vector<int>(19 * 33 + 1, 7));
+      Report report;
+      report.compare("rises", "random", space, Rises{},
+                     inputs(stencil(Kokkos::View<double**, Memory>(cells.data(), 21, 35))),
+                     outputs(Kokkos::View<int**, Memory>(marks.data() + 1, 19, 33),
+                             max_into(Kokkos::subview(marks, 0))));
+      std::ostringstream table;
+      table << report;
+      CHECK(report.ok());
+      CHECK(table.str() == Has{"random, size 627: winner "});
+      CHECK(to_vector(space, marks) == std::vector<int>(marks.size(), 7));
     });
   }
 }
