@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <limits>
@@ -103,6 +104,20 @@ TEST_SUITE("spmv") {
         check_spmv_on<double, int, int>(space, random, uneven_lengths(random));
         if (trial % 4 > 0) continue;
         check_spmv_on<float, std::int64_t, std::size_t>(space, random, uneven_lengths(random));
+      }
+    });
+  }
+
+  TEST_CASE("rows of few and of hundreds of tiles, side by side, get all their carries") {
+    on_test_space([](auto space) {
+      Random random(3);
+      std::vector<Index> lengths;
+      for (const Index tiles : {7, 8, 9, 9, 1, 10, 33, 0, 300, 2, 17}) {
+        lengths.push_back(tiles * detail::sparse::tile_items + between(random, 0, 600));
+      }
+      for (int trial = 0; trial < 3; ++trial) {
+        check_spmv_on<double, int, int>(space, random, lengths);
+        std::ranges::shuffle(lengths, random);
       }
     });
   }

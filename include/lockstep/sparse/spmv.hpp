@@ -4,6 +4,8 @@
 #include <type_traits>
 
 #include <lockstep/sparse/csr_matrix.hpp>
+#include <lockstep/sparse/detail/by_rows.hpp>
+#include <lockstep/sparse/detail/flattened.hpp>
 #include <lockstep/sparse/detail/product.hpp>
 #include <lockstep/sparse/spmv_method.hpp>
 
@@ -52,9 +54,9 @@ SpmvMethod spmv(const Space& space, std::type_identity_t<T> alpha,
   if (alpha == 0) {
     Kokkos::parallel_for(label, range(space, outline.rows), ScaleOnly<Rows>{rows});
   } else if (method == SpmvMethod::thread_per_row) {
-    Kokkos::parallel_for(label, range(space, outline.rows), ThreadPerSum<Rows>{rows});
+    Kokkos::parallel_for(label, range(space, outline.rows), ThreadPerRow<Rows>{rows});
   } else if (method == SpmvMethod::team_per_row) {
-    sum_by_lanes<1>(label, space, rows, outline.rows, lanes_for(outline.entries / outline.rows));
+    multiply_by_lanes(label, space, rows, outline.rows, lanes_for(outline.entries / outline.rows));
   } else {
     multiply_flattened(space, rows, outline, matrix.first_rows.data());
   }

@@ -60,6 +60,13 @@ inline constexpr int rank_of = static_cast<int>(View::rank);
 template <class View>
 inline constexpr bool is_writable = !std::is_const_v<typename View::value_type>;
 
+/// The most threads that launch bounds may ask a multiprocessor to hold. Every GPU has the lesser.
+#if defined(KOKKOS_ARCH_HOPPER)
+inline constexpr int resident_threads = 2048;
+#else
+inline constexpr int resident_threads = 1024;
+#endif
+
 /// The indices below `count`, on the caller's instance.
 template <class... Tag, class Space>
 auto range(const Space& space, Index count) {

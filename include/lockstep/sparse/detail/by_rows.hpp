@@ -1,7 +1,6 @@
 #pragma once
 
-// Many independent sums. `Sums` has begin(i) and end(i) for the terms of sum i, term(j), and
-// finish(i, sum).
+// The product in whole rows.
 
 #include <string>
 
@@ -9,64 +8,50 @@
 
 namespace lockstep::detail::sparse {
 
-template <class Sums>
-struct ThreadPerSum {
-  Sums sums;
+template <class AnyProduct>
+struct ThreadPerRow {
+  AnyProduct product;
 
-  KOKKOS_FUNCTION void operator()(Index i) const {
-    typename Sums::Scalar sum = 0;
-    const Index end = sums.end(i);
-    for (Index j = sums.begin(i); j < end; ++j) sum += sums.term(j);
-    sums.finish(i, sum);
+  KOKKOS_FUNCTION void operator()(Index row) const {
+    typename AnyProduct::Scalar sum = 0;
+    const Index end = product.end(row);
+    for (Index entry = product.begin(row); entry < end; ++entry) sum += product.term(entry);
+    product.finish(row, sum);
   }
 };
 
-/// A lane has `Batch` loads in flight.
-template <int Batch, class Sums>
-struct LanesPerSum {
-  using T = typename Sums::Scalar;
+template <class AnyProduct>
+struct LanesPerRow {
+  using T = typename AnyProduct::Scalar;
 
-  Sums sums;
-  Index count;
-  int per_team;
+  AnyProduct product;
+  Index rows;
 
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team) const {
-    const Index first = Index{team.league_rank()} * per_team;
-    const Index last = lesser(first + per_team, count);
-    for (Index i = first + team.team_rank(); i < last; i += team.team_size()) {
-      const Index begin = sums.begin(i);
-      const Index end = sums.end(i);
-      const Index steps = (end - begin + Batch - 1) / Batch;
-      const auto add_batch = [&](Index step, T& own) {
-        T terms[Batch];
-        LOCKSTEP_UNROLL
-        for (int part = 0; part < Batch; ++part) {
-          const Index j = begin + step + part * steps;
-          terms[part] = j < end ? sums.term(j) : 0;
-        }
-        for (const T term : terms) own += term;
-      };
-      T sum = 0;
-      Kokkos::parallel_reduce(Kokkos::ThreadVectorRange(team, steps), add_batch, sum);
-      Kokkos::single(Kokkos::PerThread(team), [&] { sums.finish(i, sum); });
-    }
+    const Index row = Index{team.league_rank()} * team.team_size() + team.team_rank();
+    if (row >= rows) return;
+    T sum = 0;
+    Kokkos::parallel_reduce(
+        Kokkos::ThreadVectorRange(team, product.begin(row), product.end(row)),
+        [&](Index entry, T& own) { own += product.term(entry); }, sum);
+    Kokkos::single(Kokkos::PerThread(team), [&] { product.finish(row, sum); });
   }
 };
 
-/// `lanes` is a power of two. A CPU has none: its threads take whole sums as they get free.
-template <int Batch, class Space, class Sums>
-void sum_by_lanes(const std::string& label, const Space& space, const Sums& sums, Index count,
-                  int lanes) {
+/// `lanes` is a power of two. A CPU has none: its threads take whole rows as they get free.
+template <class Space, class AnyProduct>
+void multiply_by_lanes(const std::string& label, const Space& space, const AnyProduct& product,
+                       Index rows, int lanes) {
   if constexpr (runs_on_host<Space>) {
-    Kokkos::parallel_for(label, range<Kokkos::Schedule<Kokkos::Dynamic>>(space, count),
-                         ThreadPerSum<Sums>{sums});
+    Kokkos::parallel_for(label, range<Kokkos::Schedule<Kokkos::Dynamic>>(space, rows),
+                         ThreadPerRow<AnyProduct>{product});
   } else {
     const int per_team = 256 / lanes;
-    const Kokkos::TeamPolicy<Space, Kokkos::Schedule<Kokkos::Dynamic>> policy(
-        space, static_cast<int>(ceil_div(count, per_team)), per_team, lanes);
+    const Kokkos::TeamPolicy<Space> policy(space, static_cast<int>(ceil_div(rows, per_team)),
+                                           per_team, lanes);
     const auto lock = lock_team_scratch();
-    Kokkos::parallel_for(label, policy, LanesPerSum<Batch, Sums>{sums, count, per_team});
+    Kokkos::parallel_for(label, policy, LanesPerRow<AnyProduct>{product, rows});
   }
 }
 

@@ -1,44 +1,15 @@
 #pragma once
 
-// The product in tiles of equal work, after Merrill and Garland's merge path. Think of one list
-// that has each row's entries and then a mark for its end: a tile is a stretch of that list, so
-// neither long rows nor empty ones can unbalance it. A row that goes on past a tile leaves a carry,
-// which a second kernel adds, always in the same order.
+// The product by tiles. A team multiplies a tile's entries whatever rows they lie in, and then sums
+// the rows. One that goes on past the tile leaves a carry.
 
-#include <cmath>
+#include <algorithm>
 #include <string>
 
-#include <lockstep/sparse/detail/by_rows.hpp>
-#include <lockstep/sparse/detail/planner.hpp>
+#include <lockstep/sparse/detail/carries.hpp>
+#include <lockstep/sparse/detail/tiles.hpp>
 
 namespace lockstep::detail::sparse {
-
-inline constexpr int tile_items = 1024;
-
-inline Index tile_count(const Outline& matrix) {
-  return ceil_div(matrix.rows + matrix.entries, tile_items);
-}
-
-/// For each tile, and one more: how many rows end before it.
-template <class Offset>
-struct FindFirstRows {
-  const Offset* offsets;
-  Index rows;
-  Index* first_rows;
-
-  KOKKOS_FUNCTION void operator()(Index tile) const {
-    Index low = 0;
-    for (Index high = rows; low < high;) {
-      const Index row = (low + high) / 2;
-      if (static_cast<Index>(offsets[row + 1]) + row < tile * tile_items) {
-        low = row + 1;
-      } else {
-        high = row;
-      }
-    }
-    first_rows[tile] = low;
-  }
-};
 
 /// A tile's terms, in groups that are followed by their sums. Those shorten long rows, and their
 /// slots keep rows of equal length out of each other's memory banks.
@@ -71,13 +42,30 @@ struct TileTerms {
 template <class AnyProduct, bool OnHost>
 struct MultiplyTiles {
   using T = typename AnyProduct::Scalar;
-  static constexpr int batch = 4;  ///< loads that a thread has in flight
+  static constexpr int batch = 8;  ///< loads that a thread has in flight
   static constexpr int threads = OnHost ? 1 : tile_items / batch;
+  /// A team loads nothing while it sums, so many must share a multiprocessor. More than twelve
+  /// would leave too few registers for a batch.
+  static constexpr int teams = std::min(12, resident_threads / threads);
 
   AnyProduct product;
-  Index items;
+  Outline matrix;
   const Index* first_rows;
   T* carries;
+
+  KOKKOS_FUNCTION void multiply(const AnyProduct& part, int count, int thread,
+                                TileTerms<T>& terms) const {
+    for (int round = 0; round < tile_items && round < count; round += batch * threads) {
+      T own[batch];
+      LOCKSTEP_UNROLL
+      for (int i = 0; i < batch; ++i) {
+        const int term = round + i * threads + thread;
+        own[i] = part.term_once(term < count ? term : count - 1);
+      }
+      LOCKSTEP_UNROLL
+      for (int i = 0; i < batch; ++i) terms[round + i * threads + thread] = own[i];
+    }
+  }
 
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team) const {
@@ -85,63 +73,32 @@ struct MultiplyTiles {
     const int thread = team.team_rank();
     const Index tile = team.league_rank();
     const Index first_row = first_rows[tile];
-    const auto rows = static_cast<int>(first_rows[tile + 1] - first_row);
     const Index first = tile * tile_items - first_row;
-    const int count = static_cast<int>(lesser(tile_items, items - tile * tile_items)) - rows;
+    const Index items_left = matrix.rows + matrix.entries - tile * tile_items;
+    const auto rows = static_cast<int>(first_rows[tile + 1] - first_row);
+    const int count = static_cast<int>(lesser(tile_items, items_left)) - rows;
+    const AnyProduct part = product.from(first_row, first);
 
-    // Where a row ends among the tile's terms. A thread's first row is fetched along with them.
-    const auto end_of = [&](int i) {
-      return i < 0 ? 0 : i >= rows ? count : static_cast<int>(product.end(first_row + i) - first);
-    };
-    int begin = end_of(thread - 1);
-    int end = end_of(thread);
+    // A thread's first row is fetched along with the terms: a branch here would wait for it.
+    const auto offset_of = [&](int row) { return part.offsets[row < rows ? row : rows]; };
+    auto begin = offset_of(thread);
+    auto end = offset_of(thread + 1);
 
-    for (int start = thread; start < count; start += batch * threads) {
-      T own[batch];
-      LOCKSTEP_UNROLL
-      for (int i = 0; i < batch; ++i) {
-        const int term = start + i * threads;
-        own[i] = product.term_once(first + (term < count ? term : start));
-      }
-      LOCKSTEP_UNROLL
-      for (int i = 0; i < batch; ++i) terms[start + i * threads] = own[i];
-    }
+    multiply(part, count, thread, terms);
     team.team_barrier();
     for (int group = thread; group < count / terms.group; group += threads) {
       terms.add_up_group(group);
     }
     team.team_barrier();
 
-    for (int i = thread; i <= rows; i += threads) {
-      const T sum = terms.sum(begin, end);
-      if (i < rows) product.finish(first_row + i, sum);
-      if (i == rows) carries[tile] = sum;
-      begin = end_of(i + threads - 1);
-      end = end_of(i + threads);
+    for (int row = thread; row <= rows; row += threads) {
+      const auto place = [&](auto offset) { return static_cast<Index>(offset) - first; };
+      const T sum = terms.sum(row > 0 ? place(begin) : 0, row < rows ? place(end) : count);
+      if (row < rows) part.finish(row, sum);
+      if (row == rows) carries[tile] = sum;
+      begin = offset_of(row + threads);
+      end = offset_of(row + threads + 1);
     }
-  }
-};
-
-/// The first tile that a row goes on past adds all of that row's carries.
-template <class AnyProduct>
-struct Carries {
-  using Scalar = typename AnyProduct::Scalar;
-
-  AnyProduct product;
-  const Index* first_rows;
-  const Scalar* carries;
-
-  [[nodiscard]] KOKKOS_FUNCTION bool is_first(Index tile) const {
-    return tile == 0 || first_rows[tile] != first_rows[tile + 1];
-  }
-  [[nodiscard]] KOKKOS_FUNCTION Index begin(Index tile) const { return tile; }
-  [[nodiscard]] KOKKOS_FUNCTION Index end(Index tile) const {
-    const Index row = first_rows[tile + 1];
-    return is_first(tile) ? (product.end(row) + row) / tile_items : tile;
-  }
-  [[nodiscard]] KOKKOS_FUNCTION Scalar term(Index tile) const { return carries[tile]; }
-  KOKKOS_FUNCTION void finish(Index tile, Scalar sum) const {
-    if (is_first(tile)) product.y[first_rows[tile + 1] * product.y_stride] += product.alpha * sum;
   }
 };
 
@@ -150,27 +107,21 @@ void multiply_flattened(const Space& space, const AnyProduct& product, const Out
                         const Index* first_rows) {
   using T = typename AnyProduct::Scalar;
   using Kernel = MultiplyTiles<AnyProduct, runs_on_host<Space>>;
-  static const std::string tiles_label = "Lockstep::spmv::flattened";
-  static const std::string carries_label = "Lockstep::spmv::carries";
+  static const std::string label = "Lockstep::spmv::flattened";
   const Index tiles = tile_count(matrix);
   const WorkspaceLease memory(nullptr, queue_of(space), allocator_of(space), sizeof(T) * tiles);
   auto* const carries = reinterpret_cast<T*>(memory.data());
-  {
-    Kokkos::TeamPolicy<Space> policy(space, static_cast<int>(tiles), Kernel::threads);
-    policy.set_scratch_size(0, Kokkos::PerTeam(sizeof(TileTerms<T>)));
-    // Uneven matrices are mostly graphs, whose scattered reads of x need a GPU's cache more than
-    // they need the teams whose scratch would take its place.
-    const Kokkos::Experimental::DesiredOccupancy occupancy(is_even(matrix) ? 100 : 60);
-    const auto lock = lock_team_scratch();
-    Kokkos::parallel_for(tiles_label, Kokkos::Experimental::prefer(policy, occupancy),
-                         Kernel{product, matrix.rows + matrix.entries, first_rows, carries});
-  }
+  Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<Kernel::threads, Kernel::teams>> policy(
+      space, static_cast<int>(tiles), Kernel::threads);
+  policy.set_scratch_size(0, Kokkos::PerTeam(sizeof(TileTerms<T>)));
+  // Uneven matrices are mostly graphs, whose scattered reads of x need a GPU's cache more than
+  // they need the teams whose scratch would take its place.
+  const Kokkos::Experimental::DesiredOccupancy occupancy(is_even(matrix) ? 100 : 35);
+  const auto lock = lock_team_scratch();
+  Kokkos::parallel_for(label, Kokkos::Experimental::prefer(policy, occupancy),
+                       Kernel{product, matrix, first_rows, carries});
   if (tiles == 1) return;  // the last tile ends with the last row
-
-  // Most tiles have one carry or none, so more lanes would mostly idle.
-  const auto steps = static_cast<Index>(std::sqrt(matrix.longest_row / tile_items));
-  sum_by_lanes<8>(carries_label, space, Carries<AnyProduct>{product, first_rows, carries},
-                  tiles - 1, lanes_for(steps));
+  add_carries(space, AddCarries<AnyProduct>{product, tiles - 1, first_rows, carries});
 }
 
 }  // namespace lockstep::detail::sparse

@@ -29,6 +29,16 @@ struct Product {
   T* y;
   Index y_stride;
 
+  /// The same, with rows and entries counted from these. The offsets keep their values.
+  [[nodiscard]] LOCKSTEP_INLINE Product from(Index row, Index entry) const {
+    Product part = *this;
+    part.offsets += row;
+    part.y += row * y_stride;
+    part.columns += entry;
+    part.values += entry;
+    return part;
+  }
+
   [[nodiscard]] LOCKSTEP_INLINE Index begin(Index row) const { return offsets[row]; }
   [[nodiscard]] LOCKSTEP_INLINE Index end(Index row) const { return offsets[row + 1]; }
 

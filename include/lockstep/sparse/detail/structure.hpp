@@ -6,7 +6,7 @@
 #include <type_traits>
 
 #include <lockstep/sparse/detail/checks.hpp>
-#include <lockstep/sparse/detail/flattened.hpp>
+#include <lockstep/sparse/detail/tiles.hpp>
 
 namespace lockstep::detail::sparse {
 
