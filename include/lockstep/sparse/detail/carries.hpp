@@ -32,8 +32,10 @@ struct AddCarries {
   [[nodiscard]] KOKKOS_FUNCTION T sum_of_batch(Index first, Index step, Index end) const {
     T values[batch];
     LOCKSTEP_UNROLL
-    for (int i = 0; i < batch; ++i)
-      values[i] = first + i * step < end ? carries[first + i * step] : 0;
+    for (int i = 0; i < batch; ++i) {
+      const Index tile = first + i * step;
+      values[i] = tile < end ? carries[tile] : 0;
+    }
     T sum = 0;
     for (const T value : values) sum += value;
     return sum;
