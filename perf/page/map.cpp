@@ -7,7 +7,7 @@
 namespace lockstep::perf {
 namespace {
 
-/// Workloads that have most of their variants in common.
+/// Workloads that have their first variant, and most others, in common.
 struct Family {
   std::vector<std::string> variants;
   std::vector<const Contest*> contests;
@@ -19,8 +19,10 @@ struct Family {
   [[nodiscard]] bool suits(const Contest& contest) const {
     const auto shared =
         std::ranges::count_if(contest.results, [&](const Result& each) { return has(each); });
-    return 2 * shared > std::ssize(contest.results) &&
-           variants.size() + contest.results.size() - shared <= 10;
+    const auto added = std::ssize(contest.results) - shared;
+    constexpr int columns_in_view = 8;
+    return shared > added && has(contest.results.front()) &&
+           (added == 0 || std::ssize(variants) + added <= columns_in_view);
   }
 
   void add(const Contest& contest) {

@@ -37,6 +37,28 @@ std::string all_verdicts(const std::vector<Contest>& contests) {
 }
 
 TEST_SUITE("page") {
+  TEST_CASE("workloads share a map only if they are akin, and it stays narrow enough to see") {
+    // A letter for each variant.
+    const auto maps = [](const std::vector<std::string>& workloads) {
+      Record record;
+      for (const std::string& letters : workloads) {
+        Contest& contest = record.contests.emplace_back(invented(letters, "cpu", 1, {}));
+        for (const char letter : letters) contest.results.push_back(taking({letter}, 1));
+      }
+      std::ostringstream out;
+      write_page(out, {&record, 1});
+      const std::string page = out.str();
+      int count = 0;
+      for (std::size_t at = 0; (at = page.find("class='map'", at + 1)) != std::string::npos;) {
+        ++count;
+      }
+      return count;
+    };
+    CHECK(maps({"abcdef", "abcdefgh"}) == 1);
+    CHECK(maps({"abcdef", "abcdefghi", "ihgfedcba"}) == 2);
+    CHECK(maps({"abc", "xbc"}) == 2);
+  }
+
   TEST_CASE("differences within the noise, or within 3%, are ties") {
     const auto leaders = [](double seconds, double noise) {
       return invented("w", "cpu", 1,
