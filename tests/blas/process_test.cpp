@@ -15,12 +15,6 @@ std::string blas_caller(const std::string& situation, const std::string& setting
   return outcome.err;
 }
 
-int occurrences(const std::string& text, const std::string& part) {
-  int count = 0;
-  for (auto at = text.find(part); at != std::string::npos; at = text.find(part, at + 1)) ++count;
-  return count;
-}
-
 TEST_SUITE("blas_process") {
   TEST_CASE("it is silent unless it is asked for a log") {
     CHECK(blas_caller("", "") == "");

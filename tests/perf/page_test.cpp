@@ -47,12 +47,7 @@ TEST_SUITE("page") {
       }
       std::ostringstream out;
       write_page(out, {&record, 1});
-      const std::string page = out.str();
-      int count = 0;
-      for (std::size_t at = 0; (at = page.find("class='map'", at + 1)) != std::string::npos;) {
-        ++count;
-      }
-      return count;
+      return test::occurrences(out.str(), "class='map'");
     };
     CHECK(maps({"abcdef", "abcdefgh"}) == 1);
     CHECK(maps({"abcdef", "abcdefghi", "ihgfedcba"}) == 2);

@@ -20,6 +20,12 @@ struct Has {
   }
 };
 
+inline int occurrences(const std::string& text, const std::string& part) {
+  int count = 0;
+  for (auto at = text.find(part); at != std::string::npos; at = text.find(part, at + 1)) ++count;
+  return count;
+}
+
 /// The message of what `call` throws.
 template <class Exception = Error, class Call>
 std::string error_of(const Call& call) {
