@@ -55,6 +55,7 @@ struct MultiplyTiles {
 
   KOKKOS_FUNCTION void multiply(const AnyProduct& part, int count, int thread,
                                 TileTerms<T>& terms) const {
+    // The first bound tells a GPU's compiler that there is one round, which saves registers.
     for (int round = 0; round < tile_items && round < count; round += batch * threads) {
       T own[batch];
       LOCKSTEP_UNROLL
