@@ -47,14 +47,15 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
 endif()
 
 set(shared_kernels gpu/lu_passes.cu gpu/passes.cu gpu/vector_gemm.cu)
-set(shared_host_code gpu/costs.cpp gpu/engines.cpp gpu/runtime.cpp gpu/tiled_engine.cpp)
+set(shared_host_code gpu/costs.cpp gpu/engines.cpp gpu/runtime.cpp gpu/tiled_engine.cpp
+  gpu/workspace.cpp)
 if(LOCKSTEP_HAS_CUDA)
   lockstep_add_objects(lockstep_gpu_kernels ${shared_kernels}
     cuda/batched/by_warps.cu cuda/batched/factor.cu cuda/batched/multiply.cu cuda/fma_gemm.cu
     cuda/lu/leaf.cu cuda/lu/substitution.cu cuda/lu/swaps.cu cuda/tensor_gemm.cu)
   lockstep_add_objects(lockstep_gpu ${shared_host_code}
-    cuda/batched/cut.cpp cuda/batched/plan.cpp cuda/designs.cpp cuda/launch.cpp
-    cuda/lu/engine.cpp cuda/residues/engine.cpp)
+    cuda/batched/cut.cpp cuda/batched/plan.cpp cuda/designs.cpp cuda/device_pool.cpp cuda/launch.cpp
+    cuda/lu/engine.cpp cuda/memory_pool.cpp cuda/residues/engine.cpp)
   if(CMAKE_VERSION VERSION_LESS 3.25.2)
     set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20) # or it silently takes C++17
   endif()
@@ -66,11 +67,13 @@ if(LOCKSTEP_HAS_CUDA)
   target_compile_options(lockstep_hopper_kernels PRIVATE -gencode=arch=compute_90a,code=sm_90a)
   set_target_properties(lockstep_gpu_kernels lockstep_hopper_kernels PROPERTIES
     CUDA_STANDARD 20 CUDA_EXTENSIONS OFF)
+  list(JOIN CMAKE_CUDA_ARCHITECTURES "," architectures)
+  target_compile_definitions(lockstep_gpu PRIVATE LOCKSTEP_CUDA_ARCHITECTURES="${architectures}")
   target_compile_definitions(lockstep_internals INTERFACE LOCKSTEP_HAS_CUDA)
   target_include_directories(lockstep_internals SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS})
 elseif(LOCKSTEP_HAS_HIP)
   lockstep_add_objects(lockstep_gpu_kernels ${shared_kernels} hip/mfma_gemm.cu)
-  lockstep_add_objects(lockstep_gpu ${shared_host_code} hip/designs.cpp hip/launch.cpp)
+  lockstep_add_objects(lockstep_gpu ${shared_host_code} hip/designs.cpp hip/launch.cpp hip/memory_pool.cpp)
   set_source_files_properties(${shared_kernels} hip/mfma_gemm.cu PROPERTIES LANGUAGE HIP)
   set_target_properties(lockstep_gpu_kernels PROPERTIES HIP_STANDARD 20 HIP_EXTENSIONS OFF)
   list(JOIN CMAKE_HIP_ARCHITECTURES "," architectures)
@@ -81,6 +84,7 @@ else()
   lockstep_add_objects(lockstep_gpu gpu/absent.cpp)
 endif()
 lockstep_joins_files(lockstep_gpu)
+set_target_properties(lockstep_gpu PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 lockstep_only_drives(lockstep_gpu)
 
 set(LOCKSTEP_OBJECTS ${objects} PARENT_SCOPE)

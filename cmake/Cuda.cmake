@@ -14,12 +14,26 @@ if(LOCKSTEP_HAS_CUDA)
   if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
     set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE})
   endif()
+  # The defaults stay out of the cache, so that they follow a change of Kokkos.
+  set(takes_usual_cards OFF)
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    # One for each code path. Later cards run the sm_80 code, or compile the sm_90 PTX.
-    set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90 CACHE STRING "The GPUs to compile for")
+    set(CMAKE_CUDA_ARCHITECTURES ${LOCKSTEP_KOKKOS_GPUS})
+    list(FILTER CMAKE_CUDA_ARCHITECTURES EXCLUDE REGEX "^[1-6][0-9]$") # the kernels need sm_70
+    if(NOT CMAKE_CUDA_ARCHITECTURES)
+      set(takes_usual_cards ON)
+      set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90) # one for each code path
+    endif()
   endif()
   set(CMAKE_CUDA_RUNTIME_LIBRARY None) # each library names its own
   enable_language(CUDA)
+  if(takes_usual_cards)
+    # And this machine's cards, if they are older or newer than those.
+    foreach(card IN LISTS CMAKE_CUDA_ARCHITECTURES_NATIVE)
+      if(card MATCHES "^(7[02]|[0-9][0-9][0-9])-real$")
+        list(APPEND CMAKE_CUDA_ARCHITECTURES ${card})
+      endif()
+    endforeach()
+  endif()
   message(STATUS "Lockstep: CUDA ${CUDAToolkit_VERSION} back end for ${CMAKE_CUDA_ARCHITECTURES}")
 elseif(NOT LOCKSTEP_HAS_HIP)
   message(STATUS "Lockstep: no GPU back end")

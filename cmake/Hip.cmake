@@ -10,10 +10,19 @@ if(Kokkos_ENABLE_CUDA OR (LOCKSTEP_CUDA AND NOT LOCKSTEP_CUDA STREQUAL "AUTO"))
 endif()
 set(LOCKSTEP_HAS_HIP ON)
 
+set(takes_usual_cards OFF)
 if(NOT DEFINED CMAKE_HIP_ARCHITECTURES)
-  set(CMAKE_HIP_ARCHITECTURES gfx90a gfx942 CACHE STRING "The GPUs to compile for")
+  # The defaults stay out of the cache, so that they follow a change of Kokkos.
+  set(CMAKE_HIP_ARCHITECTURES ${LOCKSTEP_KOKKOS_GPUS})
+  if(NOT CMAKE_HIP_ARCHITECTURES)
+    set(takes_usual_cards ON)
+    set(CMAKE_HIP_ARCHITECTURES gfx90a gfx942)
+  endif()
 endif()
 enable_language(HIP)
+if(takes_usual_cards AND CMAKE_HIP_COMPILER_VERSION VERSION_GREATER_EQUAL 20) # as in ROCm 7
+  list(APPEND CMAKE_HIP_ARCHITECTURES gfx950)
+endif()
 set(CMAKE_HIP_LINKER_PREFERENCE_PROPAGATES OFF) # programs are still linked by Kokkos's compiler
 
 set(rocm ${CMAKE_HIP_COMPILER_ROCM_ROOT} ENV HIP_PATH ENV ROCM_PATH)

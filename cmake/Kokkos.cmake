@@ -18,4 +18,12 @@ if(TARGET trilinos_kokkoscore)
 else()
   target_link_libraries(lockstep_kokkos INTERFACE Kokkos::kokkos)
   get_target_property(LOCKSTEP_KOKKOS_TYPE Kokkos::kokkoscore TYPE)
+  get_target_property(LOCKSTEP_KOKKOS_OPTIONS Kokkos::kokkoscore INTERFACE_COMPILE_OPTIONS)
 endif()
+
+# The GPUs that Kokkos is compiled for, such as 90 or gfx942. Its flags name them in every version,
+# and also where it is a part of the same project.
+string(REGEX MATCHALL "sm_[0-9]+|gfx[0-9a-f]+" LOCKSTEP_KOKKOS_GPUS "${LOCKSTEP_KOKKOS_OPTIONS}")
+list(TRANSFORM LOCKSTEP_KOKKOS_GPUS REPLACE "^sm_" "")
+list(APPEND LOCKSTEP_KOKKOS_GPUS ${Kokkos_CUDA_ARCHITECTURES} ${Kokkos_HIP_ARCHITECTURES})
+list(REMOVE_DUPLICATES LOCKSTEP_KOKKOS_GPUS)

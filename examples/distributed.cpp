@@ -39,8 +39,13 @@ void solve(int n) {
 }
 
 int main(int argc, char** argv) {
-  MPI_Init(&argc, &argv);
-  Kokkos::initialize(argc, argv);  // Kokkos 4 gives each rank of a node its own GPU
+  int provided = 0;  // Kokkos and Lockstep run threads, but only this one calls MPI
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
+  if (provided < MPI_THREAD_FUNNELED) {
+    std::fputs("this MPI does not allow threads\n", stderr);
+    MPI_Abort(MPI_COMM_WORLD, 1);
+  }
+  Kokkos::initialize(argc, argv);  // Kokkos gives each rank of a node its own GPU
   solve(500);
   Kokkos::finalize();
   MPI_Finalize();

@@ -22,6 +22,7 @@ lockstep_joins_files(lockstep_compare)
 # Files of results, and what is made of them. None of it is timed.
 add_library(lockstep_page OBJECT
   commands/report.cpp
+  files/json_file.cpp
   files/results_file.cpp
   page/chart.cpp
   page/findings.cpp
@@ -47,6 +48,7 @@ add_library(lockstep_perf_plain OBJECT
   classics/picture.cpp
   classics/sparse_matrices.cpp
   commands/compare.cpp
+  commands/compare_output.cpp
   commands/explain.cpp
   commands/explain_scaling.cpp
   commands/file_product.cpp
@@ -80,6 +82,7 @@ add_library(lockstep_perf_plain OBJECT
   solvers/workloads.cpp
   support/host.cpp
   support/host_matrix.cpp
+  support/signals.cpp
   tuning/calibration.cpp
   tuning/candidates.cpp
   tuning/fit.cpp

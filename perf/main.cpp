@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <csignal>
+#include <cstdio>
 #include <exception>
 #include <iostream>
 #include <new>
@@ -11,6 +12,7 @@
 
 #include "commands/commands.hpp"
 #include "support/input_error.hpp"
+#include "support/signals.hpp"
 #include "support/text.hpp"
 #include "workloads/gemm.hpp"
 
@@ -223,6 +225,7 @@ int run(int argc, char** argv) {
 }
 
 int complain(const char* message, int status) {
+  yield_to_signal();  // which may be the cause
   std::cerr << "lockstep: " << one_line(message) << '\n';
   return status;
 }
@@ -233,8 +236,12 @@ int complain(const char* message, int status) {
 int main(int argc, char** argv) {
   using namespace lockstep::perf;
   std::signal(SIGXFSZ, SIG_IGN);  // a file-size limit is then an error that we can clean up after
+  handle_ending_signals();
   try {
-    return run(argc, argv);
+    const int status = run(argc, argv);
+    const bool is_printed = std::fflush(stdout) == 0 && std::ferror(stdout) == 0;
+    yield_to_signal();
+    return is_printed ? status : complain("cannot write to standard output", failed_run);
   } catch (const InputError& error) {
     return complain(error.what(), bad_input);
   } catch (const std::bad_alloc&) {

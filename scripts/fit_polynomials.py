@@ -41,6 +41,11 @@ def atanh_tail(z: Number) -> Number:
     return (2 * mp.atanh(mp.sqrt(z) / 2) / mp.sqrt(z) - 1) / z
 
 
+def scaled_normal_tail(t: Number) -> Number:
+    a = 4 * (1 + t) / (1 - t)
+    return (a + 4) * mp.ncdf(-a) * mp.exp(a**2 / 2)
+
+
 FITS = [
     Fit(
         "exp_tail",
@@ -96,6 +101,15 @@ FITS = [
         lambda a: a * max(mp.erfc(a), 1e-15) / mp.erf(a),
         Shape(24, 0, 6),
         Shape(9, 0, 4),
+    ),
+    Fit(
+        "normal_tail",
+        "Prob(X > a) = exp(-a^2 / 2) P(t) / (a + 4) for a normal X, where t = (a - 4) / (a + 4)",
+        "t",
+        scaled_normal_tail,
+        lambda t: 1 / scaled_normal_tail(t),
+        Shape(23, -1, 0.82),
+        Shape(10, -1, 0.58),
     ),
 ]
 

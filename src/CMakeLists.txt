@@ -1,6 +1,8 @@
 # What needs no Kokkos stays out of its compiler wrapper, which is several times slower.
 add_library(lockstep_plain OBJECT
   core/argument_checks.cpp
+  core/fork.cpp
+  core/host_pool.cpp
   core/overlap.cpp
   core/version.cpp
   core/workspace_lease.cpp
@@ -27,7 +29,7 @@ add_library(lockstep_plain OBJECT
   flow/tuner_registry.cpp
   fused/epilogue_checks.cpp
   kernels/material.cpp
-  kernels/piecewise_checks.cpp
+  kernels/piecewise_table.cpp
   sparse/checks.cpp
   sparse/planner.cpp)
 target_compile_definitions(lockstep_plain PRIVATE LOCKSTEP_VERSION_STRING="${PROJECT_VERSION}")
@@ -70,7 +72,7 @@ add_library(lockstep ${LOCKSTEP_OBJECTS} $<TARGET_OBJECTS:lockstep_instantiation
 add_library(Lockstep::lockstep ALIAS lockstep)
 target_compile_features(lockstep PUBLIC cxx_std_20)
 target_include_directories(lockstep PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(lockstep PRIVATE ${LOCKSTEP_OPENMP_RUNTIME} ${LOCKSTEP_HIP_RUNTIME})
+target_link_libraries(lockstep PRIVATE Threads::Threads ${LOCKSTEP_OPENMP_RUNTIME} ${LOCKSTEP_HIP_RUNTIME})
 if(BUILD_SHARED_LIBS AND LOCKSTEP_KOKKOS_TYPE STREQUAL "STATIC_LIBRARY")
   # The program supplies it. A second copy here would construct and destroy its globals twice.
   target_link_libraries(lockstep INTERFACE lockstep_kokkos)

@@ -1,6 +1,5 @@
 find_package(doctest REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
-find_package(Threads REQUIRED)
 
 # All that needs no Kokkos, so that it stays out of Kokkos's compiler wrapper.
 add_library(lockstep_tests_plain OBJECT

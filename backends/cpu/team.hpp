@@ -4,6 +4,8 @@
 #include <omp.h>
 #endif
 
+#include <lockstep/core/detail/fork.hpp>
+
 #include "kernels.hpp"
 
 namespace lockstep::cpu {
@@ -47,9 +49,12 @@ template <class Work>
 void run_team([[maybe_unused]] int threads, const Work& work) {
 #if defined(_OPENMP)
   if (threads > 1) {
+    const auto in_region = [&] {
 #pragma omp parallel num_threads(threads)
-    work(Team{omp_get_thread_num(), omp_get_num_threads()});
-    return;
+      work(Team{omp_get_thread_num(), omp_get_num_threads()});
+    };
+    if (!detail::is_forked_thread()) return in_region();
+    if (detail::run_on_fresh_thread(in_region)) return;
   }
 #endif
   work(Team{});

@@ -13,11 +13,13 @@ inline constexpr const char* name = "CUDA";
 using Status = cudaError_t;
 using Stream = cudaStream_t;
 using Event = cudaEvent_t;
+using CaptureMode = cudaStreamCaptureMode;
 using Attribute = cudaDeviceAttr;
 using Properties = cudaDeviceProp;
 
 inline constexpr Status success = cudaSuccess;
 inline constexpr auto any_direction = cudaMemcpyDefault;
+inline constexpr CaptureMode relaxed_capture = cudaStreamCaptureModeRelaxed;
 inline constexpr unsigned non_blocking = cudaStreamNonBlocking;
 inline constexpr unsigned untimed = cudaEventDisableTiming;
 
@@ -45,6 +47,7 @@ inline constexpr auto make_stream = cudaStreamCreateWithPriority;
 inline constexpr auto make_event = cudaEventCreateWithFlags;
 inline constexpr auto end_event = cudaEventDestroy;
 inline constexpr auto record = cudaEventRecord;
+inline constexpr auto exchange_capture_mode = cudaThreadExchangeStreamCaptureMode;
 inline constexpr auto await = cudaStreamWaitEvent;
 
 inline bool is_pinned(const void* host) {

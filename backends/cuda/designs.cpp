@@ -1,3 +1,4 @@
+#include <string>
 #include <string_view>
 #include <type_traits>
 
@@ -13,27 +14,51 @@ namespace {
 constexpr const char* tensor_engine = "cuda-tensor";
 constexpr const char* fma_engine = "cuda-fma";
 
-/// The architecture, such as 90, that the code which `device` would load was compiled for.
-/// It is 0 if the build holds no code that the device can run.
-int compiled_architecture(int device) {
+/// The code that a device would load.
+struct Code {
+  cudaError_t status;
+  int architecture;  ///< that it was written for, such as 90
+};
+
+Code code_for(int device) {
   const DeviceScope scope(device);
   cudaFuncAttributes attributes{};
   const cudaError_t status =
       cudaFuncGetAttributes(&attributes, vector_kernels<float>().by_orders[0].function);
-  if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction ||
-      status == cudaErrorUnsupportedPtxVersion) {
+  for (const cudaError_t of_the_build :
+       {cudaErrorNoKernelImageForDevice, cudaErrorInvalidDeviceFunction,
+        cudaErrorUnsupportedPtxVersion, cudaErrorInvalidPtx, cudaErrorJitCompilerNotFound,
+        cudaErrorJitCompilationDisabled}) {
+    if (status != of_the_build) continue;
     forget_error();
-    return 0;
+    return {status, 0};
   }
   check(status, "load the kernels");
-  return attributes.ptxVersion;
+  return {status, attributes.ptxVersion};
 }
 
 }  // namespace
 
+Support support_for(int device) {
+  const Code code = code_for(device);
+  const int major = attribute(cudaDevAttrComputeCapabilityMajor, device);
+  const std::string card =
+      std::to_string(10 * major + attribute(cudaDevAttrComputeCapabilityMinor, device));
+  const std::string remedy = "this build is for " LOCKSTEP_CUDA_ARCHITECTURES "; add " + card +
+                             " to CMAKE_CUDA_ARCHITECTURES";
+  if (major < 7)
+    return {.obstacle = "the engines need sm_70 or later, and this card is sm_" + card};
+  if (code.status != cudaSuccess) {
+    return {.obstacle = remedy + " (CUDA says: " + cudaGetErrorString(code.status) + ")"};
+  }
+  if (code.architecture / 10 == major) return {};
+  return {.drawback = "the driver compiles the kernels from PTX for sm_" +
+                      std::to_string(code.architecture) + ", as " + remedy};
+}
+
 template <class T>
 std::vector<Design> designs_for(int device) {
-  const int architecture = compiled_architecture(device);
+  const int architecture = code_for(device).architecture;
   if (architecture == 0) return {};
   const Card card{
       attribute(cudaDevAttrMultiProcessorCount, device),

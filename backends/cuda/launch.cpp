@@ -32,7 +32,7 @@ void launch(const Queue& queue, const void* kernel, const Grid& grid, const void
       .gridDim = dim3(static_cast<unsigned>(grid.blocks), grid.layers),
       .blockDim = dim3(grid.threads),
       .dynamicSmemBytes = grid.shared_bytes,
-      .stream = static_cast<cudaStream_t>(queue.stream),
+      .stream = stream_of(queue),
       .attrs = &manner,
       .numAttrs = grid.overlaps_previous || grid.runs_all_at_once ? 1U : 0U};
   check(cudaLaunchKernelExC(&config, kernel, const_cast<void**>(arguments)), "launch a kernel");

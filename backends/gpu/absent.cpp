@@ -1,5 +1,6 @@
 // A build with neither CUDA nor HIP has this in place of the rest of backends/gpu.
 
+#include <lockstep/core/detail/gpu_workspace.hpp>
 #include <lockstep/core/error.hpp>
 
 #include "engines.hpp"
@@ -14,6 +15,8 @@ namespace {
 
 std::string obstacle() { return "this build has no CUDA or HIP back end"; }
 
+Support support_for(int /*device*/) { return {.obstacle = obstacle()}; }
+
 int device_count() { refuse(); }
 void use_device(int /*device*/) { refuse(); }
 Queue default_queue() { refuse(); }
@@ -23,6 +26,8 @@ void order(const Queue& /*first*/, const Queue& /*then*/) { refuse(); }
 Memory memory_of(int /*device*/) { refuse(); }
 std::shared_ptr<void> allocate_pinned(int /*device*/, std::size_t /*bytes*/) { refuse(); }
 bool is_pinned(const void* /*host*/) { refuse(); }
+std::shared_ptr<void> allocate(int /*device*/, std::size_t /*bytes*/) { refuse(); }
+std::shared_ptr<void> borrow(const Queue& /*queue*/, std::size_t /*bytes*/) { return nullptr; }
 Allocator allocator_of(const Queue& /*queue*/) { refuse(); }
 std::shared_ptr<void> pin(std::span<std::byte> /*memory*/) { refuse(); }
 void copy(const Queue& /*queue*/, void* /*to*/, const void* /*from*/, const Lines& /*lines*/) {

@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include <lockstep/core/detail/queue.hpp>
 #include <lockstep/core/error.hpp>
 
 #if defined(LOCKSTEP_HAS_HIP)
@@ -22,6 +23,8 @@ inline void check(api::Status status, const char* action) {
   forget_error();
   throw Error(std::string(api::name) + " failed to " + action + ": " + api::describe(status));
 }
+
+inline api::Stream stream_of(const Queue& queue) { return static_cast<api::Stream>(queue.stream); }
 
 inline int attribute(api::Attribute which, int device) {
   int value = 0;
@@ -51,6 +54,18 @@ class DeviceScope {
  private:
   int device_;
   int previous_ = 0;
+};
+
+/// While it lives, this thread may allocate and wait whatever is being captured in the process.
+class OutsideCapture {
+ public:
+  OutsideCapture() { static_cast<void>(api::exchange_capture_mode(&mode_)); }
+  OutsideCapture(const OutsideCapture&) = delete;
+  OutsideCapture& operator=(const OutsideCapture&) = delete;
+  ~OutsideCapture() { static_cast<void>(api::exchange_capture_mode(&mode_)); }
+
+ private:
+  api::CaptureMode mode_ = api::relaxed_capture;
 };
 
 }  // namespace lockstep::detail::gpu

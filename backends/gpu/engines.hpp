@@ -2,12 +2,21 @@
 
 #include <memory>
 #include <span>
+#include <string>
 
 #include <lockstep/dense/detail/engine.hpp>
 #include <lockstep/dense/detail/lu/engine.hpp>
 #include <lockstep/dense/detail/residues/engine.hpp>
 
 namespace lockstep::detail::gpu {
+
+/// How well the build suits a device. Each text is empty if there is nothing to say.
+struct Support {
+  std::string obstacle = {};  ///< why it has no engines
+  std::string drawback = {};  ///< why they are not at their best
+};
+
+Support support_for(int device);
 
 /// The engines that can run on a device, fastest first. None if the build has no code for it.
 template <class T>

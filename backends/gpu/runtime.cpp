@@ -1,25 +1,21 @@
 #include "runtime.hpp"
 
 #include <algorithm>
-#include <atomic>
-#include <cstdint>
 #include <limits>
 
+#include <lockstep/core/detail/gpu_workspace.hpp>
+
 #include "check.hpp"
+#include "memory_pool.hpp"
 
 namespace lockstep::detail::gpu {
-namespace {
 
-api::Stream stream_of(const Queue& queue) { return static_cast<api::Stream>(queue.stream); }
-
-std::shared_ptr<void> allocate(const void* queue, std::size_t bytes) {
-  const DeviceScope scope(static_cast<const Queue*>(queue)->device);
+std::shared_ptr<void> allocate(int device, std::size_t bytes) {
+  const DeviceScope scope(device);
   void* memory = nullptr;
   check(api::allocate(&memory, bytes), "allocate memory");
   return {memory, [](void* owned) { static_cast<void>(api::release(owned)); }};
 }
-
-}  // namespace
 
 std::string obstacle() {
   const std::string none = std::string("there is no ") + api::name;
@@ -49,8 +45,6 @@ Queue default_queue() {
 std::string processor_name(int device) { return properties_of(device).name; }
 
 Queue new_stream(int device, Priority priority) {
-  // Far from the numbers that Kokkos's streams go by.
-  static std::atomic<std::uint64_t> next_id = std::uint64_t{1} << 63;
   const DeviceScope scope(device);
   int lowest = 0;
   int highest = 0;
@@ -58,7 +52,7 @@ Queue new_stream(int device, Priority priority) {
   api::Stream stream = nullptr;
   check(api::make_stream(&stream, api::non_blocking, priority == Priority::high ? highest : 0),
         "create a stream");
-  return {.kind = Queue::Kind::gpu, .device = device, .stream = stream, .id = next_id++};
+  return {.kind = Queue::Kind::gpu, .device = device, .stream = stream};
 }
 
 void order(const Queue& first, const Queue& then) {
@@ -75,10 +69,16 @@ Memory memory_of(int device) {
   const DeviceScope scope(device);
   Memory memory{};
   check(api::measure_memory(&memory.free, &memory.total), "measure free memory");
+  memory.free += idle_bytes(device);
   return memory;
 }
 
-Allocator allocator_of(const Queue& queue) { return {api::name, &queue, allocate}; }
+Allocator allocator_of(const Queue& queue) {
+  const auto on_device = [](const void* instance, std::size_t bytes) {
+    return allocate(static_cast<const Queue*>(instance)->device, bytes);
+  };
+  return {api::name, &queue, on_device, borrow};
+}
 
 std::shared_ptr<void> pin(std::span<std::byte> memory) {
   if (api::pin(memory.data(), memory.size(), 0) == api::success) {

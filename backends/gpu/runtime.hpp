@@ -35,11 +35,14 @@ void order(const Queue& first, const Queue& then);
 
 /// In bytes.
 struct Memory {
-  std::size_t free;
+  std::size_t free;  ///< with what the library holds idle, which any allocation can take
   std::size_t total;
 };
 
 Memory memory_of(int device);
+
+/// Freeing it waits for the device.
+std::shared_ptr<void> allocate(int device, std::size_t bytes);
 
 /// The result refers to `queue`.
 Allocator allocator_of(const Queue& queue);

@@ -13,11 +13,13 @@ inline constexpr const char* name = "HIP";
 using Status = hipError_t;
 using Stream = hipStream_t;
 using Event = hipEvent_t;
+using CaptureMode = hipStreamCaptureMode;
 using Attribute = hipDeviceAttribute_t;
 using Properties = hipDeviceProp_t;
 
 inline constexpr Status success = hipSuccess;
 inline constexpr auto any_direction = hipMemcpyDefault;
+inline constexpr CaptureMode relaxed_capture = hipStreamCaptureModeRelaxed;
 inline constexpr unsigned non_blocking = hipStreamNonBlocking;
 inline constexpr unsigned untimed = hipEventDisableTiming;
 
@@ -45,6 +47,7 @@ inline constexpr auto make_stream = hipStreamCreateWithPriority;
 inline constexpr auto make_event = hipEventCreateWithFlags;
 inline constexpr auto end_event = hipEventDestroy;
 inline constexpr auto record = hipEventRecord;
+inline constexpr auto exchange_capture_mode = hipThreadExchangeStreamCaptureMode;
 inline constexpr auto await = hipStreamWaitEvent;
 
 inline bool is_pinned(const void* host) {

@@ -1,3 +1,4 @@
+#include <string>
 #include <string_view>
 
 #include "gpu/check.hpp"
@@ -7,22 +8,25 @@
 #include "kernels.hpp"
 
 namespace lockstep::detail::gpu {
-namespace {
 
-/// `name` is such as "gfx90a:sramecc+:xnack-".
-bool has_kernels_for(std::string_view name) {
+Support support_for(int device) {
+  const std::string features = properties_of(device).gcnArchName;  // as "gfx90a:sramecc+:xnack-"
+  const std::string name = features.substr(0, features.find(':'));
+  if (name != "gfx90a" && name != "gfx942" && name != "gfx950") {
+    return {.obstacle = "the engine is for gfx90a, gfx942 and gfx950, and this card is " + name};
+  }
   // Some runtimes abort when asked for a kernel that the build lacks, so they are not asked.
-  const std::string_view compiled = LOCKSTEP_HIP_ARCHITECTURES;
-  name = name.substr(0, name.find(':'));
-  return (name == "gfx90a" || name == "gfx942") && compiled.find(name) != std::string_view::npos;
+  if (std::string_view(LOCKSTEP_HIP_ARCHITECTURES).find(name) == std::string_view::npos) {
+    return {.obstacle = "this build is for " LOCKSTEP_HIP_ARCHITECTURES "; add " + name +
+                        " to CMAKE_HIP_ARCHITECTURES"};
+  }
+  return {};
 }
-
-}  // namespace
 
 template <class T>
 std::vector<Design> designs_for(int device) {
+  if (!support_for(device).obstacle.empty()) return {};
   const hipDeviceProp_t properties = properties_of(device);
-  if (!has_kernels_for(properties.gcnArchName)) return {};
   return {{.name = "hip-mfma",
            .card = {properties.multiProcessorCount, properties.sharedMemPerBlock},
            .kernels = hip::mfma_kernels<T>(),

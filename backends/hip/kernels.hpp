@@ -6,7 +6,7 @@
 
 namespace lockstep::detail::gpu::hip {
 
-/// For gfx90a and gfx942.
+/// For gfx90a, gfx942 and gfx950.
 template <class T>
 std::vector<TileKernels> mfma_kernels();
 

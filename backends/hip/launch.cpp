@@ -14,7 +14,7 @@ void launch(const Queue& queue, const void* kernel, const Grid& grid, const void
   const DeviceScope scope(queue.device);
   check(hipLaunchKernel(kernel, dim3(static_cast<unsigned>(grid.blocks), grid.layers),
                         dim3(grid.threads), const_cast<void**>(arguments), grid.shared_bytes,
-                        static_cast<hipStream_t>(queue.stream)),
+                        stream_of(queue)),
         "launch a kernel");
 }
 

@@ -13,7 +13,7 @@ struct Mfma {
   template <class Real>
   __device__ __forceinline__ void operator()([[maybe_unused]] Real (&d)[4], [[maybe_unused]] Real x,
                                              [[maybe_unused]] Real y) const {
-#if defined(__gfx90a__) || defined(__gfx942__)
+#if defined(__gfx90a__) || defined(__gfx942__) || defined(__gfx950__)
     using Sums = Real __attribute__((ext_vector_type(4)));
     Sums sums = {d[0], d[1], d[2], d[3]};
     if constexpr (sizeof(Real) == 8) {

@@ -1,10 +1,9 @@
 #include <algorithm>
 #include <iostream>
 
+#include "commands/compare_output.hpp"
 #include "commands/schedule.hpp"
 #include "files/output_file.hpp"
-#include "page/page.hpp"
-#include "report/json.hpp"
 #include "report/summary.hpp"
 #include "report/table.hpp"
 #include "report/transfers.hpp"
@@ -17,31 +16,32 @@ static int compare(const CompareRequest& request, const std::vector<Workload>& w
   const Machine machine(request.device != "cpu", seat.gpu);
   const std::vector<Station> stations = stations_of(machine, request.device, request.blas);
   const std::vector<Fixture> fixtures = schedule(request, workloads, stations, seat);
-  Record record{"", facts_of(machine, stations), {}};
-  print_machine(std::cout, record.machine);
+  const MachineFacts facts = facts_of(machine, stations);
+  print_machine(std::cout, facts);
 
+  CompareOutput output(request, facts, seat.rank == 0);
   Progress progress(static_cast<int>(fixtures.size()));
   std::vector<Contest> of_suites;
   int wrong = 0;
-  for (const auto& [workload, station, input, size, variants] : fixtures) {
-    const Device& device = *station->device;
-    progress.begin(workload->name + " on " + device.info().kind() + ", " + input);
-    Contest& contest = record.contests.emplace_back(
-        workload->run({device, station->peer, input, size, variants, progress, request.gpus}));
-    contest.transfer_seconds = transfer_seconds(device.queue(), contest.cost);
-    progress.end();
-    print_contest(std::cout, contest);
-    if (workload->inputs_at) of_suites.push_back(contest);
-    for (const Result& result : contest.results) wrong += result.verdict.ok ? 0 : 1;
+  try {
+    for (const auto& [workload, station, input, size, variants] : fixtures) {
+      const Device& device = *station->device;
+      progress.begin(workload->name + " on " + device.info().kind() + ", " + input);
+      Contest contest =
+          workload->run({device, station->peer, input, size, variants, progress, request.gpus});
+      contest.transfer_seconds = transfer_seconds(device.queue(), contest.cost);
+      output.add(contest);
+      progress.end();
+      print_contest(std::cout, contest);
+      if (workload->inputs_at) of_suites.push_back(contest);
+      for (const Result& result : contest.results) wrong += result.verdict.ok ? 0 : 1;
+    }
+  } catch (...) {
+    output.save_after_failure();
+    throw;
   }
   print_summary(std::cout, of_suites);
-
-  if (request.json && seat.rank == 0) {
-    write_output(*request.json, [&](std::ostream& out) { write_json(out, record); });
-  }
-  if (request.html && seat.rank == 0) {
-    write_output(*request.html, [&](std::ostream& out) { write_page(out, {&record, 1}); });
-  }
+  output.save_complete();
   if (wrong > 0) std::cerr << "lockstep: results that failed their check: " << wrong << '\n';
   return wrong > 0 ? 1 : 0;
 }

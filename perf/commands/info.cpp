@@ -1,7 +1,9 @@
 #include <iostream>
+#include <string>
 
 #include "commands/commands.hpp"
 #include "commands/stations.hpp"
+#include "gpu/engines.hpp"
 #include "report/table.hpp"
 
 namespace lockstep::perf {
@@ -13,11 +15,19 @@ int run_info() {
 
   // An empty product computes nothing, but says which engine took it.
   for (const Station& station : stations) {
-    std::cout << station.device->info().kind() << " engines:";
-    for (const bool single : {true, false}) {
-      const DeviceProduct empty{{.single = single}, 0, 0, 0, nullptr, nullptr, nullptr};
-      std::cout << ' ' << station.device->multiply(empty, {}).engine
-                << (single ? " for single precision," : " for double\n");
+    const Device& device = *station.device;
+    const auto info_for = [&](bool single) {
+      return device.multiply({{.single = single}, 0, 0, 0, nullptr, nullptr, nullptr}, {});
+    };
+    const char* const kind = device.info().kind();
+    const GemmInfo in_double = info_for(false);
+    std::cout << kind << " engines: " << info_for(true).engine << " for single precision, "
+              << in_double.engine << " for double\n";
+    if (*in_double.why_portable != 0) {
+      std::cout << kind << " has no tuned engine: " << in_double.why_portable << '\n';
+    } else if (device.info().is_gpu) {
+      const std::string drawback = detail::gpu::support_for(device.queue().device).drawback;
+      if (!drawback.empty()) std::cout << "gpu note: " << drawback << '\n';
     }
     print_profile_status(std::cout, *station.device);
   }

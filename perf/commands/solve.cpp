@@ -32,6 +32,42 @@ HostMatrix read_finite(MatrixReader& reader, ScalarType type, const std::string&
   return matrix;
 }
 
+/// Of the parts of its entries.
+double largest_of(const HostMatrix& matrix) {
+  double largest = 0;
+  for (Index j = 0; j < matrix.cols(); ++j) {
+    for (Index i = 0; i < matrix.rows(); ++i) {
+      const std::complex<double> entry = matrix.get(i, j);
+      largest = std::max({largest, std::abs(entry.real()), std::abs(entry.imag())});
+    }
+  }
+  return largest;
+}
+
+void scale(HostMatrix& matrix, int exponent) {
+  for (Index j = 0; j < matrix.cols(); ++j) {
+    for (Index i = 0; i < matrix.rows(); ++i) {
+      const std::complex<double> entry = matrix.get(i, j);
+      matrix.set(i, j, {std::ldexp(entry.real(), exponent), std::ldexp(entry.imag(), exponent)});
+    }
+  }
+}
+
+/// Multiplies both sides by the power of two that it returns, if A is near an end of its type's
+/// range. The elimination would underflow or overflow there.
+int bring_into_range(HostMatrix& a, HostMatrix& b) {
+  int exponent = 0;
+  std::frexp(largest_of(a), &exponent);
+  const int most = a.type().single ? 100 : 900;
+  // Upwards is exact. Downwards could lose small entries, so it goes no further than it must.
+  const int shift = exponent < -most / 2 ? -exponent : std::min(most - exponent, 0);
+  if (shift != 0) {
+    scale(a, shift);
+    scale(b, shift);
+  }
+  return shift;
+}
+
 /// The first so many columns of a matrix, and after them random ones.
 HostMatrix with_columns(const HostMatrix& matrix, Index cols) {
   HostMatrix result = random_matrix(matrix.type(), matrix.rows(), cols, 1);
@@ -78,7 +114,9 @@ int run_solve(const SolveRequest& request) {
 
   // Rounding hides most singular matrices, but the solution for one more, random column shows them.
   HostMatrix a = read_finite(*a_file, type, request.a);
-  const HostMatrix b = with_columns(read_finite(*b_file, type, request.b), right.cols + 1);
+  HostMatrix b = read_finite(*b_file, type, request.b);
+  const int shift = bring_into_range(a, b);
+  b = with_columns(b, right.cols + 1);
   LinearSystem system(device, a, b);
   Refinement refinement;
   double seconds = 0;
@@ -97,9 +135,14 @@ int run_solve(const SolveRequest& request) {
   std::cout << one_line(request.output) << ": " << dimensions(right.rows, right.cols) << ' '
             << type.name() << ", by LU"
             << (request.mixed ? " in mixed precision (" + account_of(refinement) + ")" : "")
-            << " on the " << device.info().kind() << " in " << with_prefix(seconds, "s") << '\n'
-            << std::setprecision(3) << "residual: ||Ax-b|| = " << residual.norm << ", which is "
-            << residual.relative << " of ||A|| ||x|| + ||b||";
+            << " on the " << device.info().kind() << " in " << with_prefix(seconds, "s") << '\n';
+  if (std::isnan(residual.scaled)) {
+    std::cerr << "lockstep: X is not finite: it is too large for " << type.name()
+              << ", or A is singular\n";
+    return 1;
+  }
+  std::cout << std::setprecision(3) << "residual: ||Ax-b|| = " << std::ldexp(residual.norm, -shift)
+            << ", which is " << residual.relative << " of ||A|| ||x|| + ||b||";
   if (right.cols > 1) {
     std::cout << ", in the worst of " << std::min(right.cols, most_columns_checked) << " columns";
   }
@@ -108,7 +151,7 @@ int run_solve(const SolveRequest& request) {
     std::cerr << std::setprecision(2)
               << "lockstep: warning: A is singular, or nearly so, or badly scaled (its condition "
                  "number is at least "
-              << condition << "); X may have no correct digit\n";
+              << std::fmin(condition, 1e300) << "); X may have no correct digit\n";
   }
   if (!passes) std::cerr << "lockstep: the residual is too large for X to be trusted\n";
   return passes ? 0 : 1;

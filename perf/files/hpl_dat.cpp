@@ -38,15 +38,19 @@ class HplLines {
   }
 
   double threshold() {
-    const double value = lines_.real(next("the threshold")[0]);
+    const double value = lines_.real(without_comma(next("the threshold")[0]));
     if (!std::isfinite(value)) lines_.fail("the threshold must be a finite number");
     return value;
   }
 
  private:
+  /// As HPL's atoi and atof let pass.
+  static std::string_view without_comma(std::string_view word) {
+    return word.substr(0, word.size() - (word.ends_with(',') ? 1 : 0));
+  }
+
   [[nodiscard]] Index at_least(std::string_view word, const char* what, Index least) const {
-    if (word.ends_with(',')) word.remove_suffix(1);  // as HPL's atoi lets pass
-    const Index value = lines_.count(word, what);
+    const Index value = lines_.count(without_comma(word), what);
     if (value < least) {
       lines_.fail(std::string(what) + " must be at least " + std::to_string(least));
     }
@@ -61,7 +65,7 @@ class HplLines {
 HplInput read_hpl_dat(const std::string& path) {
   HplLines lines(path);
   lines.next("the output file's name");
-  lines.count("the output device", 0);
+  lines.next("the output device");  // a number, or any word for a file
   HplInput input{lines.list("N", lines.count("the number of sizes", 1), 0)};
   input.blocks = lines.list("NB", lines.count("the number of NBs", 1), 1);
   input.is_column_major = lines.count("PMAP", 0) == 1;

@@ -1,4 +1,5 @@
 #include "files/matrix_market.hpp"
+#include "support/input_error.hpp"
 
 #include <array>
 #include <charconv>
@@ -15,20 +16,22 @@ namespace lockstep::perf {
 namespace {
 
 using std::to_string;
+using namespace std::string_literals;
 using Entry = std::complex<double>;
 
 enum class Format : std::uint8_t { array, coordinate };
 enum class Field : std::uint8_t { real, integer, complex, pattern };
 enum class Symmetry : std::uint8_t { general, symmetric, skew, hermitian };
 
-/// What to tell the user about a file that starts with something other than the banner.
-std::string explain_start(std::string_view word) {
-  if (word.starts_with("\x1F\x8B")) return "this is a gzip file; unpack it first";
-  if (word.starts_with("PK\x03\x04")) return "this is a zip or .npz archive; unpack it first";
-  if (word.starts_with("\xFF\xFE") || word.starts_with("\xFE\xFF")) {
-    return "this is UTF-16 text; save it as UTF-8";
-  }
-  return "expected a %%MatrixMarket line or a .npy file, but found " + excerpt(word);
+/// Refuses a file that starts with something other than the banner.
+[[noreturn]] void refuse_start(const TextLines& lines) {
+  const std::string_view word = lines.words()[0];
+  const auto refuse_archive = [&](const std::string& kind) {
+    throw InputError(lines.place() + ": this is a " + kind + "; unpack it first");
+  };
+  if (word.starts_with("\x1F\x8B")) refuse_archive("gzip file");
+  if (word.starts_with("PK\x03\x04")) refuse_archive("zip or .npz archive");
+  lines.fail("expected a %%MatrixMarket line or a .npy file, but found " + excerpt(word));
 }
 
 class MatrixMarketReader final : public MatrixReader {
@@ -70,24 +73,25 @@ class MatrixMarketReader final : public MatrixReader {
   void read_banner() {
     if (!lines_.next()) lines_.fail("the file is empty");
     const std::string mark = lower_case(lines_.words()[0]);
-    if (mark != "%%matrixmarket" && mark != "%matrixmarket") {
-      lines_.fail(explain_start(lines_.words()[0]));
-    }
-    keyword<bool>(1, "object", {{"matrix", true}});
+    if (mark != "%%matrixmarket" && mark != "%matrixmarket") refuse_start(lines_);
+    header_.is_vector =
+        keyword<bool>(1, "object", {{"matrix", false}, {"mtx", false}, {"vector", true}});
     format_ = keyword<Format>(2, "format",
                               {{"array", Format::array}, {"coordinate", Format::coordinate}});
     field_ = keyword<Field>(3, "field",
                             {{"real", Field::real},
                              {"double", Field::real},
+                             {"float", Field::real},
                              {"integer", Field::integer},
                              {"unsigned-integer", Field::integer},
                              {"complex", Field::complex},
                              {"pattern", Field::pattern}});
-    symmetry_ = keyword<Symmetry>(4, "symmetry",
-                                  {{"general", Symmetry::general},
-                                   {"symmetric", Symmetry::symmetric},
-                                   {"skew-symmetric", Symmetry::skew},
-                                   {"hermitian", Symmetry::hermitian}});
+    if (!header_.is_vector || lines_.words().size() > 4)
+      symmetry_ = keyword<Symmetry>(4, "symmetry",
+                                    {{"general", Symmetry::general},
+                                     {"symmetric", Symmetry::symmetric},
+                                     {"skew-symmetric", Symmetry::skew},
+                                     {"hermitian", Symmetry::hermitian}});
     if (format_ == Format::array && field_ == Field::pattern) {
       lines_.fail("a pattern matrix must be in coordinate format");
     }
@@ -96,14 +100,25 @@ class MatrixMarketReader final : public MatrixReader {
 
   void read_size() {
     if (!lines_.next_data('%')) lines_.fail("the file ends before the line that gives the size");
-    if (format_ == Format::array) {
-      expect_words(2, "rows and columns");
-    } else {
-      expect_words(3, "rows, columns and entries");
-      entries_ = lines_.count(lines_.words()[2], "the entry count");
+    const auto& words = lines_.words();
+    const std::size_t counts = format_ == Format::array ? 0 : 1;
+    // Some programs give a vector its length alone, and others both extents.
+    axes_ = header_.is_vector && words.size() != 2 + counts ? 1 : 2;
+    const std::string extents = axes_ == 1   ? "length"
+                                : counts > 0 ? "rows, columns"
+                                             : "rows and columns";
+    expect_words(axes_ + counts, extents + (counts > 0 ? " and entries" : ""));
+    if (counts > 0) entries_ = lines_.count(words.back(), "the entry count");
+    header_.rows = lines_.count(words[0], axes_ == 1 ? "the length" : "the row count");
+    header_.cols = axes_ == 1 ? 1 : lines_.count(words[1], "the column count");
+    rows_ = header_.rows;
+    cols_ = header_.cols;
+    if (header_.is_vector && cols_ != 1) {
+      if (rows_ != 1)
+        lines_.fail("a vector must be one row or one column, but this is " +
+                    dimensions(rows_, cols_));
+      std::swap(header_.rows, header_.cols);
     }
-    header_.rows = lines_.count(lines_.words()[0], "the row count");
-    header_.cols = lines_.count(lines_.words()[1], "the column count");
     header_.origin = lines_.place();
     if (symmetry_ != Symmetry::general && header_.rows != header_.cols) {
       lines_.fail("a matrix with a symmetry must be square, but this is " +
@@ -111,63 +126,96 @@ class MatrixMarketReader final : public MatrixReader {
     }
   }
 
-  void expect_words(std::size_t count, const char* meaning) const {
+  void expect_words(std::size_t count, const std::string& meaning) const {
     if (lines_.words().size() == count) return;
     lines_.fail("expected " + to_string(count) + (count == 1 ? " number (" : " numbers (") +
                 meaning + ") with spaces between, but found " + to_string(lines_.words().size()));
   }
 
-  /// Moves to the next entry, which starts with `indices` words, and returns its value.
-  Entry next_entry(Index done, std::size_t indices) {
-    if (!lines_.next_data('%')) {
-      lines_.fail("the file ends after " + to_string(done) + " of " + to_string(entries_) +
-                  " entries");
-    }
+  void next_entry(Index done) {
+    if (lines_.next_data('%')) return;
+    lines_.fail("the file ends after " + to_string(done) + " of " + to_string(entries_) +
+                " entries");
+  }
+
+  /// Of the entry on this line, which starts with `indices` words.
+  [[nodiscard]] Entry value_after(std::size_t indices) const {
     const auto& words = lines_.words();
+    const char* const place = indices == 2 ? "row, column" : "position";
     if (field_ == Field::pattern) {
-      expect_words(2, "row and column");
+      expect_words(indices, indices == 2 ? "row and column" : place);
       return 1;
     }
     if (field_ == Field::complex) {
-      expect_words(indices + 2, indices > 0 ? "row, column, real and imaginary part"
-                                            : "real and imaginary part");
+      expect_words(indices + 2, (indices > 0 ? place + ", "s : "") + "real and imaginary part");
       return {lines_.real(words[indices]), lines_.real(words[indices + 1])};
     }
-    expect_words(indices + 1, indices > 0 ? "row, column and value" : "one value on each line");
+    expect_words(indices + 1, indices > 0 ? place + " and value"s : "one value on each line");
     return field_ == Field::integer ? lines_.integer(words[indices]) : lines_.real(words[indices]);
   }
 
-  void read_array(HostMatrix& matrix) {
-    const Index n = header_.cols;
-    const bool general = symmetry_ == Symmetry::general;
-    const Index below = symmetry_ == Symmetry::skew ? 1 : 0;
-    entries_ = general ? header_.rows * n : n * (n + 1) / 2 - below * n;
+  /// Calls value(number) for each entry that is listed, from `below` the diagonal on.
+  template <class Value>
+  void fill_array(HostMatrix& matrix, Index below, const Value& value) const {
     Index done = 0;
     for (Index j = 0; done < entries_; ++j) {
-      for (Index i = general ? 0 : j + below; i < header_.rows; ++i) {
-        place(matrix, i, j, next_entry(done++, 0));
+      for (Index i = symmetry_ == Symmetry::general ? 0 : j + below; i < rows_; ++i) {
+        place(matrix, i, j, value(done++));
       }
     }
   }
 
+  void read_array(HostMatrix& matrix) {
+    if (symmetry_ == Symmetry::skew) return read_skew_array(matrix);
+    entries_ = symmetry_ == Symmetry::general ? rows_ * cols_ : rows_ * (rows_ + 1) / 2;
+    fill_array(matrix, 0, [&](Index done) {
+      next_entry(done);
+      return value_after(0);
+    });
+  }
+
+  /// Some programs list its diagonal of zeros, which only the number of entries tells.
+  void read_skew_array(HostMatrix& matrix) {
+    entries_ = rows_ * (rows_ - 1) / 2;
+    std::vector<Entry> values;
+    while (std::ssize(values) < entries_) {
+      next_entry(std::ssize(values));
+      values.push_back(value_after(0));
+    }
+    const bool has_diagonal =
+        rows_ > 0 && (values.empty() || values[0] == 0.0) && lines_.next_data('%');
+    if (has_diagonal) {
+      entries_ += rows_;
+      for (values.push_back(value_after(0)); std::ssize(values) < entries_;) {
+        next_entry(std::ssize(values));
+        values.push_back(value_after(0));
+      }
+    }
+    fill_array(matrix, has_diagonal ? 0 : 1, [&](Index done) { return values[done]; });
+  }
+
   void read_coordinates(HostMatrix& matrix) {
-    const Index rows = header_.rows;
-    std::vector<bool> listed(symmetry_ == Symmetry::general ? 0 : rows * rows);
+    std::vector<bool> listed(symmetry_ == Symmetry::general ? 0 : rows_ * rows_);
     for (Index done = 0; done < entries_; ++done) {
-      const Entry value = next_entry(done, 2);
-      const Index i = position(lines_.words()[0], "the row", rows);
-      const Index j = position(lines_.words()[1], "the column", header_.cols);
+      next_entry(done);
+      const Entry value = value_after(axes_);
+      const Index i = position(lines_.words()[0], axes_ == 1 ? "the position" : "the row", rows_);
+      const Index j = axes_ == 1 ? 0 : position(lines_.words()[1], "the column", cols_);
       if (!listed.empty() && i != j) {
-        if (listed[j * rows + i]) {
+        if (listed[j * rows_ + i]) {
           lines_.fail(
               "the mirror image of this entry is listed too; list one triangle, or call "
               "the matrix general");
         }
-        listed[i * rows + j] = true;
+        listed[i * rows_ + j] = true;
       }
-      place(matrix, i, j, matrix.get(i, j) + value);  // repeated entries add up
+      const Entry earlier = is_turned(matrix) ? matrix.get(j, i) : matrix.get(i, j);
+      place(matrix, i, j, earlier + value);  // repeated entries add up
     }
   }
+
+  /// Whether a vector fills a row where the file has a column, or the reverse.
+  [[nodiscard]] bool is_turned(const HostMatrix& matrix) const { return matrix.rows() != rows_; }
 
   [[nodiscard]] Index position(std::string_view word, const char* what, Index extent) const {
     const Index number = lines_.count(word, what);
@@ -177,6 +225,7 @@ class MatrixMarketReader final : public MatrixReader {
   }
 
   void place(HostMatrix& matrix, Index i, Index j, Entry value) const {
+    if (is_turned(matrix)) std::swap(i, j);
     if (i == j && symmetry_ == Symmetry::skew && value != 0.0) {
       lines_.fail("the diagonal of a skew-symmetric matrix must be zero");
     }
@@ -194,6 +243,9 @@ class MatrixMarketReader final : public MatrixReader {
   Format format_ = Format::array;
   Field field_ = Field::real;
   Symmetry symmetry_ = Symmetry::general;
+  std::size_t axes_ = 2;  ///< how many indices an entry has
+  Index rows_ = 0;        ///< as the file has them
+  Index cols_ = 0;
   Index entries_ = 0;
 };
 

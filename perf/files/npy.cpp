@@ -40,6 +40,32 @@ double from_half(std::uint64_t bits) {
          (exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(1024 + fraction, exponent - 25));
 }
 
+/// The kind and the bytes, such as "f8", for each of NumPy's spellings of a type. Empty if it is
+/// none that can be read. C's `long` is taken as Linux has it.
+std::string_view code_of(std::string_view type) {
+  constexpr std::array<std::string_view, 14> spellings{
+      "b1 ? bool bool_ ",
+      "i1 b int8 byte ",
+      "i2 h int16 short ",
+      "i4 i int32 intc ",
+      "i8 l q p n int64 int int_ intp long longlong ",
+      "u1 B uint8 ubyte ",
+      "u2 H uint16 ushort ",
+      "u4 I uint32 uintc ",
+      "u8 L Q P N uint64 uint uintp ulong ulonglong ",
+      "f2 e float16 half ",
+      "f4 f float32 single ",
+      "f8 d float64 double float ",
+      "c8 F complex64 csingle ",
+      "c16 D complex128 cdouble complex "};
+  const std::string word = " " + std::string(type) + " ";
+  for (const std::string_view row : spellings) {
+    if ((" " + std::string(row)).find(word) != std::string::npos)
+      return row.substr(0, row.find(' '));
+  }
+  return {};
+}
+
 class NpyReader final : public MatrixReader {
  public:
   NpyReader(const std::string& path, std::ifstream in) : in_(std::move(in)) {
@@ -116,10 +142,8 @@ class NpyReader final : public MatrixReader {
     std::string_view type = value_of("descr");
     if (!type.starts_with('\'')) fail("this is an array of records; it must hold plain numbers");
     type = type.substr(1, type.find('\'', 1) - 1);
-    const std::string_view code = type.substr(type.find_first_of("<>|=") == 0 ? 1 : 0);
-    constexpr std::array<std::string_view, 14> known{"b1", "i1", "i2", "i4", "i8", "u1", "u2",
-                                                     "u4", "u8", "f2", "f4", "f8", "c8", "c16"};
-    if (std::ranges::find(known, code) == known.end()) {
+    const std::string_view code = code_of(type.substr(type.find_first_of("<>|=") == 0 ? 1 : 0));
+    if (code.empty()) {
       fail("the dtype is " + excerpt(type) +
            "; it must be bool, an integer, float16 to float64, complex64 or complex128");
     }

@@ -4,14 +4,21 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <iostream>
+#include <mutex>
+#include <optional>
 #include <random>
+#include <set>
+#include <sstream>
 #include <stdexcept>
+#include <vector>
 
 #include "support/input_error.hpp"
 
@@ -24,21 +31,54 @@ std::string cannot_write(const std::string& path) {
   return path + ": cannot write: " + std::strerror(errno);
 }
 
-bool is_stream(const std::string& path) {
+/// The path, and each place that its links lead to in turn, even if nothing is there yet.
+std::vector<fs::path> chain_of(const std::string& path) {
+  constexpr std::size_t most_links = 40;
+  std::vector chain{fs::absolute(path)};
   std::error_code missing;
-  return fs::is_other(fs::status(path, missing));
+  while (chain.size() <= most_links && fs::is_symlink(chain.back(), missing)) {
+    chain.push_back(chain.back().parent_path() / fs::read_symlink(chain.back()));
+  }
+  return chain;
 }
 
-/// Where the links lead, even if nothing is there yet.
-fs::path destination(const std::string& path) {
-  constexpr int most_links = 40;
-  fs::path target = fs::absolute(path);
+fs::path destination(const std::string& path) { return chain_of(path).back(); }
+
+/// The descriptor of this process that the path stands for, as /dev/stdout and /dev/fd/3 do, or
+/// whose file it names. Whoever opened that has chosen whether to append, and may write more.
+std::optional<int> descriptor_of(const std::string& path) {
   std::error_code missing;
-  for (int link = 0; link < most_links && fs::is_symlink(target, missing); ++link) {
-    target = target.parent_path() / fs::read_symlink(target);
+  for (const fs::path& link : chain_of(path)) {
+    if (!fs::is_symlink(link, missing)) continue;
+    if (fs::equivalent(link.parent_path(), "/proc/self/fd", missing)) {
+      return std::stoi(link.filename());
+    }
   }
-  return target;
+  if (fs::equivalent(path, "/proc/self/fd/1", missing)) return STDOUT_FILENO;
+  if (fs::equivalent(path, "/proc/self/fd/2", missing)) return STDERR_FILENO;
+  return std::nullopt;
 }
+
+/// A pipe, a device, or any process's descriptor.
+bool is_stream(const std::string& path) {
+  std::error_code missing;
+  const auto is_descriptor = [&](const fs::path& link) {
+    return fs::canonical(link.parent_path(), missing).string().starts_with("/proc/");
+  };
+  return fs::is_other(fs::status(path, missing)) || descriptor_of(path) ||
+         std::ranges::any_of(chain_of(path), is_descriptor);
+}
+
+/// The drafts that exist now. Never destroyed, as a signal may come while the program exits.
+struct Drafts {
+  std::mutex mutex;
+  std::set<std::string> names;
+
+  static Drafts& all() {
+    static Drafts& drafts = *new Drafts;
+    return drafts;
+  }
+};
 
 /// A new file beside its target. It is removed again unless it has taken the target's place.
 class Draft {
@@ -48,15 +88,19 @@ class Draft {
         name_(target_.parent_path() / (".lockstep-" + std::to_string(std::random_device()()))) {
     // The umask decides for a new file. Asking for it would change it under a user's other threads.
     const bool is_new = stat(target_.c_str(), &existing_) != 0;
+    const std::scoped_lock lock(Drafts::all().mutex);
     descriptor_ =
         open(name_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, is_new ? 0666 : 0600);
     if (descriptor_ < 0) throw InputError(cannot_write(path));
+    Drafts::all().names.insert(name_);
   }
   Draft(const Draft&) = delete;
   Draft& operator=(const Draft&) = delete;
   ~Draft() {
     close(descriptor_);
+    const std::scoped_lock lock(Drafts::all().mutex);
     if (!placed_) unlink(name_.c_str());
+    Drafts::all().names.erase(name_);
   }
 
   [[nodiscard]] const std::string& name() const { return name_; }
@@ -76,11 +120,25 @@ class Draft {
   bool placed_ = false;
 };
 
-bool write_directly(const std::string& name, const std::function<void(std::ostream&)>& write) {
-  std::ofstream out(name, std::ios::binary);
+using Writer = std::function<void(std::ostream&)>;
+
+bool write_to_name(const std::string& name, std::ios::openmode mode, const Writer& write) {
+  std::ofstream out(name, std::ios::binary | mode);
   write(out);
   out.close();
   return out.good();
+}
+
+bool write_to_descriptor(int descriptor, const Writer& write) {
+  std::ostringstream out;
+  write(out);
+  std::cout.flush();
+  std::fflush(nullptr);
+  std::FILE* const file = fdopen(dup(descriptor), "w");
+  if (file == nullptr) return false;
+  const bool is_whole =
+      std::fwrite(out.view().data(), 1, out.view().size(), file) == out.view().size();
+  return std::fclose(file) == 0 && is_whole && out.good();
 }
 
 }  // namespace
@@ -89,7 +147,13 @@ void check_output(const std::string& path) {
   std::error_code missing;
   if (path.empty()) throw InputError("the output's name is empty");
   if (fs::is_directory(path, missing)) throw InputError(path + ": cannot write: it is a folder");
-  if (access(path.c_str(), W_OK) != 0 && errno != ENOENT) throw InputError(cannot_write(path));
+  if (const auto descriptor = descriptor_of(path)) {
+    if ((fcntl(*descriptor, F_GETFL) & O_ACCMODE) != O_RDONLY) return;
+    throw InputError(path + ": cannot write: it is open for reading only");
+  }
+  if (access(path.c_str(), W_OK) != 0 && (errno != ENOENT || is_stream(path))) {
+    throw InputError(cannot_write(path));
+  }
   if (!is_stream(path)) const Draft trial(path);
 }
 
@@ -103,15 +167,28 @@ void check_distinct(const std::string& output, const std::string& other) {
   }
 }
 
-void write_output(const std::string& path, const std::function<void(std::ostream&)>& write) {
-  if (is_stream(path)) {
-    if (!write_directly(path, write)) throw std::runtime_error(cannot_write(path));
-    return;
+bool would_replace(const std::string& path) {
+  std::error_code missing;
+  return !is_stream(path) && fs::exists(path, missing);
+}
+
+void write_output(const std::string& path, const Writer& write) {
+  bool is_written = false;
+  if (const auto descriptor = descriptor_of(path)) {
+    is_written = write_to_descriptor(*descriptor, write);
+  } else if (is_stream(path)) {
+    is_written = write_to_name(path, std::ios::app, write);
+  } else {
+    Draft draft(path);
+    // This mode does not create the file again, if it has been abandoned.
+    is_written = write_to_name(draft.name(), std::ios::in, write) && draft.replace_target();
   }
-  Draft draft(path);
-  if (!write_directly(draft.name(), write) || !draft.replace_target()) {
-    throw std::runtime_error(cannot_write(path));
-  }
+  if (!is_written) throw std::runtime_error(cannot_write(path));
+}
+
+void abandon_drafts() {
+  Drafts::all().mutex.lock();  // for good, so that no other is begun
+  for (const std::string& name : Drafts::all().names) unlink(name.c_str());
 }
 
 }  // namespace lockstep::perf

@@ -1,13 +1,12 @@
 #include "files/results_file.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include <cmath>
+#include <exception>
 #include <limits>
 #include <map>
 #include <tuple>
 
-#include "files/text_lines.hpp"
+#include "files/json_file.hpp"
 #include "support/input_error.hpp"
 #include "support/text.hpp"
 
@@ -16,7 +15,7 @@ namespace {
 
 using nlohmann::json;
 
-constexpr std::size_t most_bytes = std::size_t{64} << 20;
+constexpr int most_results = 50'000;
 
 /// An object of the file, whose errors say where it is.
 class Fields {
@@ -44,6 +43,10 @@ class Fields {
   }
   [[nodiscard]] std::string any_text(const char* key) const { return has(key) ? text(key) : ""; }
 
+  [[nodiscard]] bool flag(const char* key) const {
+    return get(key, &json::is_boolean, "true or false").get<bool>();
+  }
+
   /// The range keeps every ratio of two numbers finite.
   [[nodiscard]] double number(const char* key, double least = 0, double most = 1e30) const {
     const auto value = get(key, &json::is_number, "a number").get<double>();
@@ -66,22 +69,6 @@ class Fields {
   const json& object_;
   std::string place_;
 };
-
-json parsed(const std::string& path) {
-  std::ifstream in = open_input(path, "a file of results");
-  std::string text;
-  for (char block[4096]; in.read(block, sizeof block).gcount() > 0;) {
-    if (text.append(block, in.gcount()).size() > most_bytes) {
-      throw InputError(path + ": the file is larger than the limit of 64 MiB");
-    }
-  }
-  try {
-    return json::parse(in_utf_8(text));
-  } catch (const json::exception& error) {
-    const std::string cause = error.what();
-    throw InputError(path + ": this is not JSON:" + cause.substr(cause.find(']') + 1, 200));
-  }
-}
 
 MachineFacts machine_of(const Fields& fields) {
   MachineFacts machine{fields.any_text("lockstep"), fields.any_text("kokkos"), 0, "", {}};
@@ -108,7 +95,7 @@ Result result_of(const Fields& fields) {
           fields.any_text("engine"),
           fields.any_count("strassen_depth"),
           seconds,
-          {error, fields.get("ok", &json::is_boolean, "true or false").get<bool>()},
+          {error, fields.flag("ok")},
           fields.any_count("moduli"),
           fields.any_number("predicted_seconds")};
 }
@@ -143,24 +130,14 @@ Contest contest_of(const Fields& fields) {
   return contest;
 }
 
-}  // namespace
-
-Record read_results(const std::string& path) {
-  const json document = parsed(path);
-  const Fields file(document, path);
-  if (const int schema = static_cast<int>(file.number("schema", 1, 1e9)); schema > 1) {
-    throw InputError(path + ": its schema is " + std::to_string(schema) +
-                     ", which needs a later Lockstep");
-  }
-  Record record{path, machine_of(file.object("machine")), {}};
-  std::map<std::tuple<std::string, std::string, std::string, Index>, std::size_t> places;
-  int number = 0;
-  for (const json& each : file.get("results", &json::is_array, "a list")) {
-    const Fields fields(each, path + ": result " + std::to_string(++number));
+/// Gathers the results into contests.
+class Contests {
+ public:
+  void add(const Fields& fields) {
     const Contest own = contest_of(fields);
     const auto [place, is_new] =
-        places.try_emplace({own.workload, own.input, own.device, own.size}, record.contests.size());
-    Contest& contest = is_new ? record.contests.emplace_back(own) : record.contests[place->second];
+        places_.try_emplace({own.workload, own.input, own.device, own.size}, all.size());
+    Contest& contest = is_new ? all.emplace_back(own) : all[place->second];
     const Result result = result_of(fields);
     if (std::ranges::count(contest.results, result.variant, &Result::variant) > 0) {
       fields.refuse("variant", "new for its workload, input, device and size, but " +
@@ -172,7 +149,40 @@ Record read_results(const std::string& path) {
     if (!own.picture.empty()) contest.picture = own.picture;
     contest.results.push_back(result);
   }
-  return record;
+
+  std::vector<Contest> all;
+
+ private:
+  std::map<std::tuple<std::string, std::string, std::string, Index>, std::size_t> places_;
+};
+
+}  // namespace
+
+Record read_results(const std::string& path) {
+  Contests contests;
+  int number = 0;
+  std::exception_ptr fault;  // a later schema would explain it, and that may stand last
+  const json document = read_json(path, [&](const json& result) {
+    if (++number > most_results) {
+      throw InputError(path + ": the file has more than the limit of " +
+                       std::to_string(most_results) + " results");
+    }
+    try {
+      if (!fault) contests.add(Fields(result, path + ": result " + std::to_string(number)));
+    } catch (const InputError&) {
+      fault = std::current_exception();
+    }
+  });
+  const Fields file(document, path);
+  if (const int schema = static_cast<int>(file.number("schema", 1, 1e9)); schema > 1) {
+    throw InputError(path + ": its schema is " + std::to_string(schema) +
+                     ", which needs a later Lockstep");
+  }
+  MachineFacts machine = machine_of(file.object("machine"));
+  static_cast<void>(file.get("results", &json::is_array, "a list"));
+  if (fault) std::rethrow_exception(fault);
+  return {path, std::move(machine), std::move(contests.all),
+          file.has("partial") && file.flag("partial")};
 }
 
 }  // namespace lockstep::perf

@@ -110,7 +110,9 @@ std::string TextLines::place() const {
   return path_ + ":" + std::to_string(std::max<Index>(number_, 1));
 }
 
-void TextLines::fail(const std::string& cause) const { throw InputError(place() + ": " + cause); }
+void TextLines::fail(const std::string& cause) const {
+  throw InputError(place() + ": " + (line_.find('\0') == std::string::npos ? cause : not_utf_8));
+}
 
 Index TextLines::count(std::string_view word, const char* what) const {
   const std::string_view digits = word.substr(word.starts_with('+') ? 1 : 0);

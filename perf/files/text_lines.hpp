@@ -12,6 +12,10 @@ namespace lockstep::perf {
 /// In binary mode. Throws InputError, which for a folder says what `kind` of file is wanted.
 std::ifstream open_input(const std::string& path, const char* kind);
 
+/// The cause to give for a file that has a zero byte, which no text in UTF-8 does.
+inline constexpr const char* not_utf_8 =
+    "this is not UTF-8 text; if it was saved as UTF-16 or \"Unicode\", save it as UTF-8";
+
 /// A text file as lines of words, with numbers as C and Fortran print them. Errors name the line.
 class TextLines {
  public:

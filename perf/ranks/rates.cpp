@@ -36,7 +36,9 @@ void Rates::measure() {
 
   detail::mpi::Agreement agreement(communicator_of(grid_), detail::Checks("compare"));
   const auto context = context_for(device_, grid_, {.algorithm = Algorithm::tiled});
-  detail::mpi::Node<double> node(agreement, context.tools(), nullptr, {});
+  detail::mpi::Messenger messenger(communicator_of(grid_), MPI_DOUBLE);
+  messenger.prepare();
+  detail::mpi::Node<double> node(agreement, messenger, context.tools(), nullptr, {});
   detail::mpi::Shipment<double> shipment(node, 2 * m * probe.cols);
   const auto sample = [&](Sampler& sampler, const std::function<void()>& work) {
     const auto run = [&] {

@@ -69,6 +69,7 @@ bool holds_up(std::ostream& out, const Record& now, const Record& baseline, doub
     has_all_devices = false;
     out << "MISSING every result on the " << device << '\n';
   }
+  if (now.is_partial) out << "PARTIAL the run did not finish\n";
   out << one_line(now.name + " against " + baseline.name) << ": " << compared << " compared, "
       << failed << " slower or wrong";
   if (!earlier.empty()) out << ", " << earlier.size() << " of the baseline not run";
@@ -77,7 +78,7 @@ bool holds_up(std::ostream& out, const Record& now, const Record& baseline, doub
     out << "The baseline is from " << processors_of(baseline) << ", not " << processors_of(now)
         << ".\n";
   }
-  return failed == 0 && has_all_devices;
+  return failed == 0 && has_all_devices && !now.is_partial;
 }
 
 }  // namespace lockstep::perf

@@ -54,7 +54,9 @@ Json describe(const Contest& contest, const Result& result) {
 }  // namespace
 
 void write_json(std::ostream& out, const Record& record) {
-  Json document{{"schema", 1}, {"machine", describe(record.machine)}, {"results", Json::array()}};
+  Json document{{"schema", 1}, {"machine", describe(record.machine)}};
+  if (record.is_partial) document["partial"] = true;
+  document["results"] = Json::array();
   for (const Contest& contest : record.contests) {
     for (const Result& result : contest.results) {
       Json& written = document["results"].emplace_back(describe(contest, result));

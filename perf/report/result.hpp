@@ -99,6 +99,7 @@ struct Record {
   std::string name;
   MachineFacts machine;
   std::vector<Contest> contests;
+  bool is_partial = false;  ///< the run ended before its last contest
 
   [[nodiscard]] bool has(const std::string& device) const {
     return std::ranges::count(contests, device, &Contest::device) > 0;

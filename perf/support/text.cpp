@@ -1,13 +1,10 @@
 #include "support/text.hpp"
 
-#include <iconv.h>
-
 #include <algorithm>
 #include <array>
 #include <cctype>
 #include <cstddef>
 #include <iomanip>
-#include <memory>
 #include <sstream>
 
 namespace lockstep::perf {
@@ -42,21 +39,6 @@ std::string escaped(std::string_view text) {
     markup += is_special ? "&#" + std::to_string(int{letter}) + ";" : std::string(1, letter);
   }
   return markup;
-}
-
-std::string in_utf_8(std::string_view bytes) {
-  const bool is_little = bytes.starts_with("\xFF\xFE");
-  if (!is_little && !bytes.starts_with("\xFE\xFF")) return std::string(bytes);
-  std::string in(bytes.substr(2));
-  std::string out(2 * in.size(), '\0');
-  char* from = in.data();
-  char* to = out.data();
-  std::size_t unread = in.size();
-  std::size_t room = out.size();
-  const std::unique_ptr<void, int (*)(iconv_t)> converter(
-      iconv_open("UTF-8", is_little ? "UTF-16LE" : "UTF-16BE"), iconv_close);
-  iconv(converter.get(), &from, &unread, &to, &room);
-  return unread == 0 ? out.substr(0, out.size() - room) : std::string(bytes);
 }
 
 std::string in_base_64(std::string_view bytes) {

@@ -22,9 +22,6 @@ std::string dimensions(std::int64_t rows, std::int64_t cols);
 /// So that it stays text in HTML or SVG, also as an attribute's value.
 std::string escaped(std::string_view text);
 
-/// A file's content, which Windows may have saved as UTF-16 with a byte-order mark.
-std::string in_utf_8(std::string_view bytes);
-
 std::string in_base_64(std::string_view bytes);
 
 std::string with_decimals(double value, int decimals);

@@ -41,14 +41,18 @@ std::optional<CheckedGemm> check(const Arguments& arguments) {
   const CheckedGemm checked = swaps ? CheckedGemm{*op_b, *op_a, {shape.n, shape.m, shape.k}}
                                     : CheckedGemm{*op_a, *op_b, shape};
   const auto [m, n, k] = checked.shape;
-  const int wrong = routine.check({{3, swaps ? "n" : "m", m, 0},
-                                   {4, swaps ? "m" : "n", n, 0},
-                                   {5, "k", k, 0},
-                                   {8, swaps ? "ldb" : "lda", swaps ? ldb : lda,
-                                    at_least_one(transposes(checked.op_a) ? k : m)},
-                                   {10, swaps ? "lda" : "ldb", swaps ? lda : ldb,
-                                    at_least_one(transposes(checked.op_b) ? n : k)},
-                                   {13, "ldc", ldc, at_least_one(m)}});
+  const auto operand = [](int position, const char* argument, Index value, Op op, Index rows,
+                          Index cols) {
+    if (transposes(op)) std::swap(rows, cols);
+    return leading(position, argument, value, rows, cols);
+  };
+  const int wrong =
+      routine.check({{3, swaps ? "n" : "m", m, 0},
+                     {4, swaps ? "m" : "n", n, 0},
+                     {5, "k", k, 0},
+                     operand(8, swaps ? "ldb" : "lda", swaps ? ldb : lda, checked.op_a, m, k),
+                     operand(10, swaps ? "lda" : "ldb", swaps ? lda : ldb, checked.op_b, k, n),
+                     leading(13, "ldc", ldc, m, n)});
   return wrong == 0 ? std::optional(checked) : std::nullopt;
 }
 

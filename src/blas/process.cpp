@@ -65,8 +65,6 @@ const Settings& settings() {
   return current;
 }
 
-bool is_forked() { return forked; }
-
 GemmOptions allowed_options() {
   GemmOptions options = settings().options;
   if (!forked) return options;

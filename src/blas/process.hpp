@@ -11,11 +11,8 @@ namespace lockstep::detail::blas {
 /// The first call reads them, and does all other work that is done only once.
 const Settings& settings();
 
-/// Whether this is the child of a fork. The parent's OpenMP threads are then gone, though its
-/// runtime may still count on them, and a GPU that the parent has used is out of reach.
-bool is_forked();
-
-/// Those of the settings, but without a GPU in the child of a fork.
+/// Those of the settings. The child of a fork gets no GPU, as one that the parent has used is out
+/// of its reach.
 GemmOptions allowed_options();
 
 /// How many threads a call from this thread may use.

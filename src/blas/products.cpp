@@ -1,9 +1,7 @@
 #include "blas/products.hpp"
 
 #include <cstdlib>
-#include <future>
 #include <string>
-#include <thread>
 
 #include <lockstep/dense/detail/gemm_driver.hpp>
 #include <lockstep/dense/detail/tuned_engines.hpp>
@@ -19,27 +17,12 @@ namespace {
 Warning without_gpu;
 Warning without_engine;
 
-bool repays_new_threads(Shape shape) {
-  constexpr double least_products = 5e7;
-  return static_cast<double>(shape.m * shape.n) * static_cast<double>(shape.k) >= least_products;
-}
-
 template <class T>
 Means on_engines(const Product<T>& product, GemmOptions options) {
   const ThreadMemory memory;
   options.workspace = &memory->products;
-  const auto run = [&](int threads) {
-    const Queue queue{.kind = Queue::Kind::host, .threads = threads};
-    return Means{run_product(best_engine<T>(queue), queue, heap, product, options).info, threads};
-  };
-
-  const int threads = allowed_threads();
-  if (!is_forked() || threads == 1) return run(threads);
-  // OpenMP would wait for ever for the team that this thread had in the parent. A new thread gets a
-  // new team. If none can be started, the deferred call must do without.
-  if (!repays_new_threads(product.shape)) return run(1);
-  const auto caller = std::this_thread::get_id();
-  return std::async([&] { return run(std::this_thread::get_id() == caller ? 1 : threads); }).get();
+  const Queue queue{.kind = Queue::Kind::host, .threads = allowed_threads()};
+  return {run_product(best_engine<T>(queue), queue, heap, product, options).info, queue.threads};
 }
 
 template <class T>

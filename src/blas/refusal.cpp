@@ -1,27 +1,41 @@
 #include "blas/refusal.hpp"
 
+#include <bit>
 #include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <utility>
 
+#include "blas/integers.hpp"
 #include "blas/messages.hpp"
 
-// The program's, or that of its BLAS. Defining one here would displace the latter.
-extern "C" [[gnu::weak]] void xerbla_(  // NOLINT(readability-identifier-naming)
-    const char* routine, const int* position, std::size_t routine_length);
+// The program's, or that of its BLAS. Defining one here would displace the latter. The position
+// has 64 bits, of which one for 32 reads the low half.
+using Xerbla = void(const char* routine, const std::int64_t* position, std::size_t routine_length);
+extern "C" [[gnu::weak]] Xerbla xerbla_;     // NOLINT(readability-identifier-naming)
+extern "C" [[gnu::weak]] Xerbla xerbla_64_;  // NOLINT(readability-identifier-naming)
+static_assert(std::endian::native == std::endian::little);
 
 namespace lockstep::detail::blas {
 
 void Routine::refuse(int position, const std::string& cause) const {
-  if (xerbla_ == nullptr) return say(std::string(name) + ": " + cause);
+  const bool is_suffixed = std::string_view(name).find("64") != std::string_view::npos;
+  Xerbla* const report = is_suffixed && xerbla_64_ != nullptr ? xerbla_64_ : xerbla_;
+  if (report == nullptr) return say(std::string(name) + ": " + cause);
   std::string fortran_name = static_cast<char>(type - 'a' + 'A') + std::string(stem);
   fortran_name.resize(6, ' ');
-  xerbla_(fortran_name.c_str(), &position, fortran_name.size());
+  const std::int64_t wide_position = position;
+  report(fortran_name.c_str(), &wide_position, fortran_name.size());
 }
 
 int Routine::check(std::initializer_list<Bound> bounds) const {
-  for (const auto& [position, argument, value, least] : bounds) {
-    if (value >= least) continue;
-    refuse(position, argument + (" is " + std::to_string(value)) + "; it must be at least " +
-                         std::to_string(least));
+  const auto is_wide = [](const Bound& bound) { return !std::in_range<int>(bound.value); };
+  for (const auto& [position, argument, value, least, most] : bounds) {
+    if (value >= least && value <= most) continue;
+    if (std::ranges::any_of(bounds, is_wide)) suggest_library_for(32);
+    refuse(position,
+           argument + (" is " + std::to_string(value)) + "; it must be at " +
+               (value < least ? "least " + std::to_string(least) : "most " + std::to_string(most)));
     return position;
   }
   return 0;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <limits>
 #include <string>
 
 #include <lockstep/core/detail/index.hpp>
@@ -24,13 +25,20 @@ struct Routine {
     const char* name;
     Index value;
     Index least;
+    Index most = std::numeric_limits<Index>::max();
   };
 
   /// Refuses the first that is not met, and returns its position, or else 0.
   [[nodiscard]] int check(std::initializer_list<Bound> bounds) const;
 };
 
-/// The least leading dimension.
-inline Index at_least_one(Index rows) { return std::max<Index>(rows, 1); }
+/// For the leading dimension of a matrix. Only 32-bit integers that are read as 64 make one larger
+/// than any address space.
+inline Routine::Bound leading(int position, const char* name, Index value, Index rows, Index cols) {
+  constexpr Index most_entries = Index{1} << 46;
+  const Index most =
+      std::max<Index>(most_entries / std::max<Index>(cols, 1), std::numeric_limits<int>::max());
+  return {position, name, value, std::max<Index>(rows, 1), most};
+}
 
 }  // namespace lockstep::detail::blas

@@ -1,7 +1,7 @@
 #include "blas/solvers.hpp"
 
-#include <algorithm>
 #include <cstdlib>
+#include <limits>
 #include <string>
 #include <string_view>
 
@@ -30,8 +30,7 @@ template <class T, class Work>
 void solve(const Routine& routine, Index m, Index n, const Work& work) {
   const Stopwatch watch;
   const bool logs = settings().logs;
-  // The child of a fork has lost its OpenMP threads.
-  const Queue queue{.kind = Queue::Kind::host, .threads = is_forked() ? 1 : allowed_threads()};
+  const Queue queue{.kind = Queue::Kind::host, .threads = allowed_threads()};
   try {
     const ThreadMemory memory;
     lu::Tools<T> tools = lu::tuned_tools<T>(queue, heap, allowed_options());
@@ -54,7 +53,7 @@ void solve(const Routine& routine, Index m, Index n, const Work& work) {
 /// As in LAPACK, only a zero pivot is reported. NumPy would give a matrix of NaN a determinant of
 /// 0.
 template <class T>
-int factor(lu::Tools<T>& tools, const Matrix<T>& a, int* pivots) {
+int factor_anywhere(lu::Tools<T>& tools, const Matrix<T>& a, int* pivots) {
   try {
     if (const auto faults = lu::factor_on_card(tools, a, pivots)) {
       return static_cast<int>(faults->zero);
@@ -65,6 +64,15 @@ int factor(lu::Tools<T>& tools, const Matrix<T>& a, int* pivots) {
   }
   return static_cast<int>(lu::Solver<T>(tools, a.footprint()).factor(a, pivots).zero);
 }
+
+template <class T>
+int factor(lu::Tools<T>& tools, const Matrix<T>& a, PivotList& pivots) {
+  const int info = factor_anywhere(tools, a, pivots.for_writing(lesser(a.rows, a.cols)));
+  pivots.deliver();
+  return info;
+}
+
+constexpr Index most_rows = std::numeric_limits<int>::max();  // which a pivot can name
 
 }  // namespace
 
@@ -80,8 +88,8 @@ void trsm(const char* name, TrsmLetters letters, Index m, Index n, T alpha, Arra
   const Index order = from_left ? m : n;
   const int wrong = routine.check({{5, "m", m, 0},
                                    {6, "n", n, 0},
-                                   {9, "lda", a.leading, at_least_one(order)},
-                                   {11, "ldb", b.leading, at_least_one(m)}});
+                                   leading(9, "lda", a.leading, order, order),
+                                   leading(11, "ldb", b.leading, m, n)});
   if (wrong != 0) return;
 
   const lu::Triangle<T> stored{matrix_of<const T>(a, order, order), is_one_of(letters.uplo, "Ll"),
@@ -93,10 +101,10 @@ void trsm(const char* name, TrsmLetters letters, Index m, Index n, T alpha, Arra
 }
 
 template <class T>
-int getrf(const char* name, Index m, Index n, Array a, int* pivots) {
+int getrf(const char* name, Index m, Index n, Array a, PivotList pivots) {
   const Routine routine{name, type_letter<T>, "GETRF"};
-  int info =
-      -routine.check({{1, "m", m, 0}, {2, "n", n, 0}, {4, "lda", a.leading, at_least_one(m)}});
+  int info = -routine.check(
+      {{1, "m", m, 0, most_rows}, {2, "n", n, 0}, leading(4, "lda", a.leading, m, n)});
   if (info != 0 || m == 0 || n == 0) return info;
   solve<T>(routine, m, n,
            [&](lu::Tools<T>& tools) { info = factor(tools, matrix_of<T>(a, m, n), pivots); });
@@ -104,7 +112,7 @@ int getrf(const char* name, Index m, Index n, Array a, int* pivots) {
 }
 
 template <class T>
-int getrs(const char* name, char trans, Index n, Index sides, Array a, const int* pivots, Array b) {
+int getrs(const char* name, char trans, Index n, Index sides, Array a, PivotList pivots, Array b) {
   const Routine routine{name, type_letter<T>, "GETRS"};
   if (!op_of_letter(trans)) {
     routine.refuse(1, "trans must be N, T or C");
@@ -112,43 +120,43 @@ int getrs(const char* name, char trans, Index n, Index sides, Array a, const int
   }
   const int info = -routine.check({{2, "n", n, 0},
                                    {3, "nrhs", sides, 0},
-                                   {5, "lda", a.leading, at_least_one(n)},
-                                   {8, "ldb", b.leading, at_least_one(n)}});
+                                   leading(5, "lda", a.leading, n, n),
+                                   leading(8, "ldb", b.leading, n, sides)});
   if (info != 0 || sides == 0) return info;
-  if (std::any_of(pivots, pivots + n, [&](int row) { return row < 1 || row > n; })) {
+  if (!pivots.are_rows_of(n)) {
     routine.refuse(6, "each entry of ipiv must be from 1 to n");
     return -6;
   }
   solve<T>(routine, n, sides, [&](const lu::Tools<T>& tools) {
     lu::Solver<T>(tools).solve_factored(op_of_letter(trans).value_or(Op::none),
-                                        matrix_of<const T>(a, n, n), pivots,
+                                        matrix_of<const T>(a, n, n), pivots.for_reading(n),
                                         matrix_of<T>(b, n, sides));
   });
   return 0;
 }
 
 template <class T>
-int gesv(const char* name, Index n, Index sides, Array a, int* pivots, Array b) {
+int gesv(const char* name, Index n, Index sides, Array a, PivotList pivots, Array b) {
   const Routine routine{name, type_letter<T>, "GESV"};
   int info = -routine.check({{1, "n", n, 0},
                              {2, "nrhs", sides, 0},
-                             {4, "lda", a.leading, at_least_one(n)},
-                             {7, "ldb", b.leading, at_least_one(n)}});
+                             leading(4, "lda", a.leading, n, n),
+                             leading(7, "ldb", b.leading, n, sides)});
   if (info != 0) return info;
   solve<T>(routine, n, sides, [&](lu::Tools<T>& tools) {
     info = factor(tools, matrix_of<T>(a, n, n), pivots);
     if (info != 0) return;
-    lu::Solver<T>(tools).solve_factored(Op::none, matrix_of<const T>(a, n, n), pivots,
-                                        matrix_of<T>(b, n, sides));
+    lu::Solver<T>(tools).solve_factored(Op::none, matrix_of<const T>(a, n, n),
+                                        pivots.for_reading(n), matrix_of<T>(b, n, sides));
   });
   return info;
 }
 
-#define LOCKSTEP_INSTANTIATE(T)                                                     \
-  template void trsm<T>(const char*, TrsmLetters, Index, Index, T, Array, Array);   \
-  template int getrf<T>(const char*, Index, Index, Array, int*);                    \
-  template int getrs<T>(const char*, char, Index, Index, Array, const int*, Array); \
-  template int gesv<T>(const char*, Index, Index, Array, int*, Array);
+#define LOCKSTEP_INSTANTIATE(T)                                                    \
+  template void trsm<T>(const char*, TrsmLetters, Index, Index, T, Array, Array);  \
+  template int getrf<T>(const char*, Index, Index, Array, PivotList);              \
+  template int getrs<T>(const char*, char, Index, Index, Array, PivotList, Array); \
+  template int gesv<T>(const char*, Index, Index, Array, PivotList, Array);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 #undef LOCKSTEP_INSTANTIATE
 

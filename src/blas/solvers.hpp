@@ -2,6 +2,7 @@
 
 // The BLAS's trsm and LAPACK's LU routines. Those with an INFO return it.
 
+#include "blas/integers.hpp"
 #include "blas/refusal.hpp"
 
 namespace lockstep::detail::blas {
@@ -23,12 +24,12 @@ template <class T>
 void trsm(const char* name, TrsmLetters letters, Index m, Index n, T alpha, Array a, Array b);
 
 template <class T>
-int getrf(const char* name, Index m, Index n, Array a, int* pivots);
+int getrf(const char* name, Index m, Index n, Array a, PivotList pivots);
 
 template <class T>
-int getrs(const char* name, char trans, Index n, Index sides, Array a, const int* pivots, Array b);
+int getrs(const char* name, char trans, Index n, Index sides, Array a, PivotList pivots, Array b);
 
 template <class T>
-int gesv(const char* name, Index n, Index sides, Array a, int* pivots, Array b);
+int gesv(const char* name, Index n, Index sides, Array a, PivotList pivots, Array b);
 
 }  // namespace lockstep::detail::blas

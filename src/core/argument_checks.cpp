@@ -1,10 +1,17 @@
 #include "core/argument_checks.hpp"
 
+#include <lockstep/core/detail/queue.hpp>
 #include <lockstep/core/error.hpp>
 
 namespace lockstep::detail {
 
 using std::to_string;
+
+void refuse_capture(const Queue& queue, const char* routine) {
+  if (!queue.is_capturing) return;
+  ArgumentChecks(routine).refuse(
+      "the stream is being captured in a graph, and this call must wait for a result");
+}
 
 std::string dimensions(Index rows, Index cols) { return to_string(rows) + " x " + to_string(cols); }
 

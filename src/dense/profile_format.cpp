@@ -88,7 +88,7 @@ std::optional<Costs> parse_costs(ProfileLines& lines) {
 
 MachineProfile parse_profile(std::istream& in) {
   ProfileLines lines(in);
-  if (lines.next() != profile_magic) throw Error("it is not a Lockstep profile");
+  if (lines.next() != profile_magic) throw Error("it is not a Lockstep profile in UTF-8");
   if (lines.number() != profile_version) {
     throw Error("its version is not " + std::to_string(profile_version));
   }

@@ -92,8 +92,7 @@ template <class T>
 const RatedEngine<T>& best_engine(const Queue& queue) {
   const auto engines = tuned_engines<T>(queue);
   if (engines.empty()) {
-    throw Error("this build has no engine for the " + processor_of(queue) +
-                "; see CMAKE_CUDA_ARCHITECTURES or CMAKE_HIP_ARCHITECTURES");
+    throw Error("there is no engine for the " + processor_of(queue) + ": " + why_no_engine(queue));
   }
   const RatedEngine<T>& best = engines.front();
   if (best.traits.trial != nullptr &&
@@ -109,6 +108,16 @@ const RatedEngine<T>& best_engine(const Queue& queue) {
   template std::span<const RatedEngine<T>> tuned_engines(const Queue&);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 #undef LOCKSTEP_INSTANTIATE
+
+const char* why_no_engine(const Queue& queue) {
+  if (queue.kind != Queue::Kind::gpu) return "the tuned engines are for the host, CUDA and HIP";
+  static std::mutex mutex;
+  static auto& texts = *new std::map<int, std::string>;
+  const std::scoped_lock lock(mutex);
+  std::string& text = texts[queue.device];
+  if (text.empty()) text = gpu::support_for(queue.device).obstacle;
+  return text.c_str();
+}
 
 std::string processor_of(const Queue& queue) {
   if (queue.kind == Queue::Kind::gpu) return gpu::processor_name(queue.device);

@@ -49,6 +49,11 @@ Registry& registry() {
 
 }  // namespace
 
+detail::Method detail::best_so_far(const TuningKey& key) {
+  const std::scoped_lock lock(registry().mutex);
+  return registry().tuner(key).choice().value_or(Method::skipping);
+}
+
 Tuner::Turn detail::next_turn(const TuningKey& key) {
   const std::scoped_lock lock(registry().mutex);
   return registry().tuner(key).next();

@@ -3,6 +3,8 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <new>
+#include <string_view>
 #include <utility>
 
 #include <lockstep/core/error.hpp>
@@ -17,22 +19,19 @@ void require(int status) {
   throw Error(std::string("lockstep: MPI has failed: ") + text);
 }
 
-Agreement::Agreement(MPI_Comm communicator, const Checks& checks)
-    : communicator_(communicator), checks_(checks) {
-  const std::string routine = checks.message("");
-  expect_same_bytes("the routine that is called", std::as_bytes(std::span(routine)));
-}
+namespace {
 
-void Agreement::attempt(const std::function<void()>& work) {
-  if (!failure_) attempt_anyway(work);
-}
+// Made at the start, as a copy needs no memory.
+const Error without_memory(
+    "lockstep: a rank has run out of memory");  // NOLINT(*-throwing-static-*)
 
-void Agreement::attempt_anyway(const std::function<void()>& work) {
-  try {
-    work();
-  } catch (const std::exception& error) {
-    if (!failure_) failure_ = error.what();
-  }
+}  // namespace
+
+void Agreement::note(const std::exception& failure) {
+  has_failed_ = true;
+  const bool is_memory = dynamic_cast<const std::bad_alloc*>(&failure) != nullptr;
+  const std::string_view cause = is_memory ? without_memory.what() : failure.what();
+  cause.copy(failure_.data(), failure_.size() - 1);
 }
 
 void Agreement::expect_same(std::string what, Index value) {
@@ -45,11 +44,12 @@ void Agreement::expect_same_bytes(std::string what, std::span<const std::byte> b
   terms_.push_back({std::move(what), static_cast<Index>(hash), false});
 }
 
-void Agreement::settle() {
+Index Agreement::least_of_all(Index value) {
   // Of one length, whatever each rank has got to. The least complement is that of the greatest.
   constexpr std::size_t most_terms = 32;
   constexpr Index nobody = std::numeric_limits<Index>::max();
-  std::array<Index, 2 * most_terms + 1> least{};
+  std::array<Index, 2 * most_terms + 2> least{};
+  least[2 * most_terms] = value;
   const std::vector<Term> terms = std::exchange(terms_, {});
   for (std::size_t t = 0; t < terms.size(); ++t) {
     least.at(2 * t) = terms[t].value;
@@ -57,7 +57,7 @@ void Agreement::settle() {
   }
   int rank = 0;
   require(MPI_Comm_rank(communicator_, &rank));
-  least.back() = failure_ ? rank : nobody;
+  least.back() = has_failed_ ? rank : nobody;
   require(MPI_Allreduce(MPI_IN_PLACE, least.data(), static_cast<int>(least.size()), MPI_INT64_T,
                         MPI_MIN, communicator_));
 
@@ -66,24 +66,23 @@ void Agreement::settle() {
     const Index lowest = least[2 * t];
     const Index highest = ~least[2 * t + 1];
     if (lowest == highest) continue;
+    has_thrown_ = true;
     const std::string range = ", from " + std::to_string(lowest) + " to " + std::to_string(highest);
     checks_.refuse(terms[t].what + " differs between ranks" + (terms[t].is_readable ? range : "") +
                    "; it must be the same on all");
   }
-}
-
-Index Agreement::least_of_all(Index value) const {
-  require(MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT64_T, MPI_MIN, communicator_));
-  return value;
+  return least[2 * most_terms];
 }
 
 void Agreement::throw_failure_of(int rank) {
-  std::string message = failure_.value_or("");
-  auto length = static_cast<int>(message.size());
-  require(MPI_Bcast(&length, 1, MPI_INT, rank, communicator_));
-  message.resize(length);
-  require(MPI_Bcast(message.data(), length, MPI_CHAR, rank, communicator_));
-  throw Error(message + " (on rank " + std::to_string(rank) + ")");
+  has_thrown_ = true;
+  require(
+      MPI_Bcast(failure_.data(), static_cast<int>(failure_.size()), MPI_CHAR, rank, communicator_));
+  try {
+    throw Error(failure_.data() + (" (on rank " + std::to_string(rank) + ")"));
+  } catch (const std::bad_alloc&) {
+    throw Error(without_memory);
+  }
 }
 
 }  // namespace lockstep::detail::mpi

@@ -2,12 +2,10 @@
 
 #include <mpi.h>
 
+#include <array>
 #include <exception>
-#include <functional>
-#include <optional>
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "dense/checks.hpp"
@@ -17,19 +15,29 @@ namespace lockstep::detail::mpi {
 /// Throws Error unless an MPI call has succeeded. By default MPI ends the program first.
 void require(int status);
 
-/// Turns what goes wrong on one rank into the same Error on all. A rank that has failed skips its
-/// own work, but must go on sending and receiving until the next settle(), so that none waits.
+/// Turns what goes wrong on one rank into the same Error on all. Any settle() meets any other, so a
+/// rank that has failed goes straight to one. Nothing on that way needs memory.
 class Agreement {
  public:
-  Agreement(MPI_Comm communicator, const Checks& checks);
+  Agreement(MPI_Comm communicator, const Checks& checks)
+      : communicator_(communicator), checks_(checks) {}
 
   [[nodiscard]] MPI_Comm communicator() const { return communicator_; }
   [[nodiscard]] const Checks& checks() const { return checks_; }
-  [[nodiscard]] bool has_failed() const { return failure_.has_value(); }
 
-  /// Does nothing after a failure.
-  void attempt(const std::function<void()>& work);
-  void attempt_anyway(const std::function<void()>& work);
+  /// Keeps what `work` throws for the next settle(), and returns whether it ran to its end. What an
+  /// inner settle() throws passes through.
+  template <class Work>
+  bool attempt(const Work& work) {
+    try {
+      work();
+      return true;
+    } catch (const std::exception& failure) {
+      if (has_thrown_) throw;
+      note(failure);
+      return false;
+    }
+  }
 
   void expect_same(std::string what, Index value);
 
@@ -42,10 +50,10 @@ class Agreement {
 
   /// All ranks call it together. Throws the failure of the lowest rank that has one, or else for
   /// the first value that differs.
-  void settle();
+  void settle() { static_cast<void>(least_of_all(0)); }
 
-  /// Likewise together.
-  [[nodiscard]] Index least_of_all(Index value) const;
+  /// It settles too.
+  [[nodiscard]] Index least_of_all(Index value);
 
  private:
   struct Term {
@@ -54,11 +62,14 @@ class Agreement {
     bool is_readable;
   };
 
+  void note(const std::exception& failure);
   [[noreturn]] void throw_failure_of(int rank);
 
   MPI_Comm communicator_;
   Checks checks_;
-  std::optional<std::string> failure_;
+  bool has_failed_ = false;
+  bool has_thrown_ = false;
+  std::array<char, 1024> failure_{};
   std::vector<Term> terms_;
 };
 

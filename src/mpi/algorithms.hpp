@@ -1,7 +1,7 @@
 #pragma once
 
 // The distributed algorithms. Their arguments are checked and agreed. Each is called by all ranks
-// together, and throws on all or on none.
+// together, within Call::run.
 
 #include <span>
 

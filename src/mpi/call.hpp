@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <type_traits>
 
 #include "dense/lu/checks.hpp"
 #include "mpi/node.hpp"
@@ -12,27 +13,65 @@ inline Footprint shape_of(const Layout& layout) {
   return {nullptr, 1, layout.rows, 1, layout.cols, 0};
 }
 
-/// The start of a routine: each rank checks its own arguments, and then all agree.
+template <class T>
+MPI_Datatype datatype() {
+  constexpr bool is_single = std::is_same_v<RealOf<T>, float>;
+  if (is_complex<T>) return is_single ? MPI_C_FLOAT_COMPLEX : MPI_C_DOUBLE_COMPLEX;
+  return is_single ? MPI_FLOAT : MPI_DOUBLE;
+}
+
+/// A routine, in phases that each end on all ranks or throw on all. Whatever may fail, an
+/// allocation too, belongs in one.
 template <class T>
 class Call {
  public:
   Call(const Context<T>& context, const char* routine)
-      : context_(context), agreement_(communicator_of(context.grid), Checks(routine)) {}
+      : context_(context),
+        routine_(routine),
+        agreement_(communicator_of(context.grid), Checks(routine)),
+        messenger_(communicator_of(context.grid), datatype<T>()) {}
 
   [[nodiscard]] const Checks& checks() const { return agreement_.checks(); }
   [[nodiscard]] Agreement& agreement() { return agreement_; }
 
-  /// `check` returns the Node's panel. If this returns, it has run to its end on every rank.
-  Node<T>& begin(const std::function<Footprint()>& check) {
+  /// Each rank checks its own arguments. `check` returns the Node's panel.
+  template <class Check>
+  void begin(const Check& check) {
     agreement_.attempt([&] {
+      agreement_.expect_same_bytes("the routine that is called",
+                                   std::as_bytes(std::span(routine_)));
       agreement_.expect_same_bits("the scalar type", type_letter<T>);
       const Footprint panel = check();
       const lu::Tools<T> tools = context_.tools();
       checks().options(tools.options);
-      node_ = std::make_unique<Node<T>>(agreement_, tools, context_.staging, panel);
+      refuse_capture(tools.queue, routine_.data());
+      messenger_.prepare();
+      node_ = std::make_unique<Node<T>>(agreement_, messenger_, tools, context_.staging, panel);
     });
     agreement_.settle();
-    return *node_;
+  }
+
+  /// Returns what work(node) does.
+  template <class Work>
+  auto run(const Work& work) {
+    std::invoke_result_t<Work, Node<T>&> result{};
+    try {
+      try {
+        const bool has_ended = agreement_.attempt([&] {
+          result = work(*node_);
+          node_->wait();
+        });
+        if (!has_ended) messenger_.raise_alarm();
+      } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): settling tells why
+      }
+      agreement_.settle();
+    } catch (...) {
+      node_->come_to_rest();
+      messenger_.drain();
+      throw;
+    }
+    messenger_.close();
+    return result;
   }
 
   Op op(const char* argument, const char* letter) {
@@ -76,7 +115,9 @@ class Call {
 
  private:
   const Context<T>& context_;
+  std::string_view routine_;
   Agreement agreement_;
+  Messenger messenger_;
   std::unique_ptr<Node<T>> node_;
 };
 

@@ -5,7 +5,6 @@
 #include <array>
 #include <limits>
 #include <map>
-#include <numeric>
 
 #include "mpi/algorithms.hpp"
 #include "mpi/shipment.hpp"
@@ -48,7 +47,6 @@ class Factorisation {
       shipment_.in_slices(u.cols - early,
                           [&](Index first, Index cols) { update(done, u, early + first, cols); });
     }
-    node_.wait();
     return first_of_all(node_.agreement(), faults_);
   }
 
@@ -117,20 +115,18 @@ class Factorisation {
       }
       shipment_.receive({l_of(panel)}, holds(panel) ? factorer : relay.parent, relay.children);
     }
-    shipment_.broadcast(pivots_.subspan(panel.first, panel.width), factorer);
+    const int ranks = a_.rows.parts * a_.cols.parts;
+    const Axis all_ranks{.extent = ranks, .block = 1, .parts = ranks, .own = a_.own_rank()};
+    shipment_.broadcast(pivots_.subspan(panel.first, panel.width),
+                        Relay(all_ranks, factorer, a_.own_rank()));
     shipment_.dispatch();
   }
 
   void factor(const Matrix<T>& whole, Panel panel) {
     const std::span<int> pivots = pivots_.subspan(panel.first, panel.width);
-    node_.agreement().attempt([&] {
-      take_in(faults_, node_.solver().factor(whole, own_pivots()), panel.first);
-      node_.tools().engine->fetch(node_.tools().queue, pivots.data(), own_pivots(),
-                                  pivots.size_bytes());
-    });
-    // The others size their messages by the pivots, so these must be in range whatever has
-    // happened.
-    if (node_.agreement().has_failed()) std::iota(pivots.begin(), pivots.end(), 1);
+    take_in(faults_, node_.solver().factor(whole, own_pivots()), panel.first);
+    node_.tools().engine->fetch(node_.tools().queue, pivots.data(), own_pivots(),
+                                pivots.size_bytes());
     for (int& pivot : pivots) pivot += static_cast<int>(panel.first);
   }
 
@@ -150,7 +146,7 @@ class Factorisation {
         .end = panel.width,
         .gap_begin = a_.cols.count_below(panel.first),
         .gap_cols = holds(panel) ? panel.width : 0};
-    if (swaps.count() > 0) node_.agreement().attempt([&] { node_.solver().swap(swaps); });
+    if (swaps.count() > 0) node_.solver().swap(swaps);
   }
 
   /// Each row goes straight to where all of the panel's swaps would take it.
@@ -190,7 +186,7 @@ class Factorisation {
       u = block_of(a_.local, a_.rows.count_below(panel.first), right, panel.width, cols);
       const lu::Triangle<T> l{l_of(panel).block(0, 0, panel.width, panel.width).read_only(), true,
                               true};
-      node_.agreement().attempt([&] { node_.solver().solve(true, l, T(1), u); });
+      node_.solver().solve(true, l, T(1), u);
       shipment_.send({u.read_only()}, relay.children);
     } else {
       shipment_.receive({u}, relay.parent, relay.children);
@@ -228,17 +224,14 @@ lu::Faults factor_alone(Node<T>& node, const Matrix<T>& a, std::span<int> pivots
   node.allocate(0);
   int* const own = reinterpret_cast<int*>(node.at(room));
   lu::Faults faults;
-  node.agreement().attempt([&] {
-    faults = node.solver().factor(a, own);
-    node.tools().engine->fetch(node.tools().queue, pivots.data(), own, pivots.size_bytes());
-  });
+  faults = node.solver().factor(a, own);
+  node.tools().engine->fetch(node.tools().queue, pivots.data(), own, pivots.size_bytes());
   return first_of_all(node.agreement(), faults);
 }
 
 }  // namespace
 
 lu::Faults first_of_all(Agreement& agreement, const lu::Faults& own) {
-  agreement.settle();
   constexpr Index none = std::numeric_limits<Index>::max();
   const auto first = [&](Index column) {
     return agreement.least_of_all(column == 0 ? none : column) % none;
@@ -257,15 +250,13 @@ template <class T>
 lu::Faults inspect(Node<T>& node, const Dealt<const T>& factors) {
   const Axis& rows = factors.rows;
   lu::Faults faults;
-  node.agreement().attempt([&] {
-    for (Index first = 0; first < rows.extent; first += rows.block) {
-      if (factors.holder(first, first) != factors.own_rank()) continue;
-      const Index order = lesser(rows.block, rows.extent - first);
-      const Matrix<const T> block = factors.local.block(
-          rows.count_below(first), factors.cols.count_below(first), order, order);
-      take_in(faults, node.solver().inspect(block), first);
-    }
-  });
+  for (Index first = 0; first < rows.extent; first += rows.block) {
+    if (factors.holder(first, first) != factors.own_rank()) continue;
+    const Index order = lesser(rows.block, rows.extent - first);
+    const Matrix<const T> block =
+        factors.local.block(rows.count_below(first), factors.cols.count_below(first), order, order);
+    take_in(faults, node.solver().inspect(block), first);
+  }
   return first_of_all(node.agreement(), faults);
 }
 

@@ -63,15 +63,10 @@ Grid squarest_grid(MPI_Comm communicator) {
   return {communicator, sides[1], sides[0]};
 }
 
-std::shared_ptr<const MPI_Comm> duplicate(MPI_Comm communicator) {
-  const std::shared_ptr<MPI_Comm> copy(new MPI_Comm(MPI_COMM_NULL), [](MPI_Comm* owned) {
-    int has_ended = 0;
-    MPI_Finalized(&has_ended);
-    if (has_ended == 0 && *owned != MPI_COMM_NULL) MPI_Comm_free(owned);
-    delete owned;
-  });
-  require(MPI_Comm_dup(communicator, copy.get()));
-  return copy;
+void free_communicator(MPI_Comm communicator) {
+  int has_ended = 0;
+  MPI_Finalized(&has_ended);
+  if (has_ended == 0) MPI_Comm_free(&communicator);
 }
 
 Layout checked(const Layout& layout, const Grid& grid) {
@@ -93,18 +88,25 @@ Grid::Grid(MPI_Comm communicator, int rows, int cols, Order order)
     : rows_(rows), cols_(cols), order_(order) {
   const detail::Checks checks("mpi::Grid");
   const int size = size_of_usable(communicator, checks);
-  communicator_ = duplicate(communicator);
-  require(MPI_Comm_rank(*communicator_, &rank_));
+  require(MPI_Comm_rank(communicator, &rank_));
 
-  Agreement agreement(*communicator_, checks);
+  std::shared_ptr<MPI_Comm> copy;
+  Agreement agreement(communicator, checks);
   agreement.attempt([&] {
-    if (rows >= 1 && cols >= 1 && std::int64_t{rows} * cols == size) return;
-    checks.refuse("the grid is " + detail::dimensions(rows, cols) + "; it must have the " +
-                  std::to_string(size) + " ranks of the communicator");
+    if (rows < 1 || cols < 1 || std::int64_t{rows} * cols != size) {
+      checks.refuse("the grid is " + detail::dimensions(rows, cols) + "; it must have the " +
+                    std::to_string(size) + " ranks of the communicator");
+    }
+    agreement.expect_same("the number of rows", rows);
+    agreement.expect_same_bits("the order", order);
+    copy.reset(new MPI_Comm(MPI_COMM_NULL), [](MPI_Comm* owned) {
+      if (*owned != MPI_COMM_NULL) free_communicator(*owned);
+      delete owned;
+    });
   });
-  agreement.expect_same("the number of rows", rows);
-  agreement.expect_same_bits("the order", order);
   agreement.settle();
+  require(MPI_Comm_dup(communicator, copy.get()));
+  communicator_ = std::move(copy);
 }
 
 std::int64_t Grid::local_rows(const Layout& layout) const {

@@ -1,21 +1,13 @@
 #include "mpi/node.hpp"
 
-#include <dlfcn.h>
-
 #include <bit>
-#include <cstdlib>
 #include <cstring>
-#include <string_view>
 
 #include "dense/offload/station.hpp"
+#include "mpi/gpu_aware.hpp"
 
 namespace lockstep::detail::mpi {
 namespace {
-
-std::string_view setting(const char* name) {
-  const char* const value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
 
 template <class T>
 lu::Tools<T> without_workspace(lu::Tools<T> tools) {
@@ -40,16 +32,15 @@ const offload::Link* link_for(const lu::Tools<T>& tools, const Checks& checks) {
   return &offload::Station::of({&tools.queue.device, 1}, tools.allocator).front()->link();
 }
 
-/// Pinned memory is pooled apart from the host's other workspaces.
-Queue queue_for_pinned(int device) {
-  return {.kind = Queue::Kind::host, .device = device, .id = 1};
-}
-
 Allocator pinned_allocator(const offload::Link* link, const Allocator& like) {
   const auto allocate = [](const void* instance, std::size_t bytes) {
     return static_cast<const offload::Link*>(instance)->allocate_pinned(bytes);
   };
-  return {"pinned", link, allocate, like.at_finalize};
+  return {.memory_space = "pinned",
+          .instance = link,
+          .allocate = allocate,
+          .at_finalize = like.at_finalize,
+          .most_idle_bytes = std::size_t{2} << 30};  // pinning it again would outlast most calls
 }
 
 template <class T>
@@ -64,36 +55,21 @@ lu::Picked<T> picked(const Part<T>& part, const Index*& lists) {
 
 }  // namespace
 
-bool is_gpu_aware() {
-  const std::string_view choice = setting("LOCKSTEP_MPI_GPU_AWARE");
-  if (choice == "0" || choice == "1") return choice == "1";
-  if (!choice.empty()) {
-    throw Error("LOCKSTEP_MPI_GPU_AWARE is \"" + std::string(choice) + "\"; it must be 0 or 1");
-  }
-  if (setting("MPICH_GPU_SUPPORT_ENABLED") == "1") return true;  // Cray's
-  // Of Open MPI and MPICH. They are looked up, as a program may run with another build than ours.
-#if defined(LOCKSTEP_HAS_CUDA)
-  const auto queries = {"MPIX_Query_cuda_support"};
-#else
-  const auto queries = {"MPIX_Query_rocm_support", "MPIX_Query_hip_support"};
-#endif
-  return std::ranges::any_of(queries, [](const char* name) {
-    auto* const query = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, name));
-    return query != nullptr && query() == 1;
-  });
-}
-
 template <class T>
-Node<T>::Node(Agreement& agreement, const lu::Tools<T>& tools, const offload::Link* staging,
-              const Footprint& panel)
+Node<T>::Node(Agreement& agreement, Messenger& messenger, const lu::Tools<T>& tools,
+              const offload::Link* staging, const Footprint& panel)
     : agreement_(agreement),
+      messenger_(messenger),
       tools_(without_workspace(tools)),
       link_(staging != nullptr ? staging : link_for(tools, agreement.checks())),
       stages_(staging != nullptr || (on_gpu() && !is_gpu_aware())),
       solver_(tools_, panel),
       lists_(nullptr, tools.queue, tools.allocator, sizeof(Index)),
-      memory_(tools.options.workspace, tools.queue, tools.allocator),
-      pinned_(nullptr, queue_for_pinned(tools.queue.device),
+      // Many MPIs cannot share a pool's memory between processes, so theirs is a plain allocation.
+      memory_(tools.options.workspace == nullptr && on_gpu() && !stages_ ? &for_mpi_
+                                                                         : tools.options.workspace,
+              tools.queue, tools.allocator),
+      pinned_(nullptr, {.kind = Queue::Kind::host, .device = tools.queue.device},
               pinned_allocator(link_, tools.allocator)) {}
 
 template <class T>
@@ -103,31 +79,42 @@ typename Node<T>::Room Node<T>::ask_for(Index entries) {
 
 template <class T>
 void Node<T>::allocate(Index staged_entries) {
-  agreement_.attempt([&] {
-    memory_.reserve((std::exchange(asked_, 0) + 1) * sizeof(T));
-    if (stages_) pinned_.reserve((staged_entries + 1) * sizeof(T));
-  });
+  memory_.reserve((std::exchange(asked_, 0) + 1) * sizeof(T));
+  if (stages_) pinned_.reserve((staged_entries + 1) * sizeof(T));
+  wait();  // before other streams use it
   agreement_.settle();
 }
 
 template <class T>
 void Node<T>::wait() {
-  if (on_gpu()) agreement_.attempt_anyway([&] { gpu::wait(tools_.queue); });
-  if (on_gpu() || !tools_.own || lists_.data() == nullptr) return;
+  if (on_gpu()) return gpu::wait(tools_.queue);
+  if (!tools_.own || lists_.data() == nullptr) return;
   // The portable engine's space may run behind the caller even on the host, and only this waits.
   Index unused = 0;
-  agreement_.attempt_anyway(
-      [&] { tools_.engine->fetch(tools_.queue, &unused, lists_.data(), sizeof unused); });
+  tools_.engine->fetch(tools_.queue, &unused, lists_.data(), sizeof unused);
+}
+
+template <class T>
+void Node<T>::come_to_rest() noexcept {
+  const auto attempt = [](const auto& action) {
+    try {
+      action();
+    } catch (
+        const std::exception&) {  // NOLINT(bugprone-empty-catch): the first failure is the cause
+    }
+  };
+  attempt([&] { wait(); });
+  if (link_ == nullptr) return;
+  attempt([&] { link_->wait(offload::Stream::up); });
+  attempt([&] { link_->wait(offload::Stream::down); });
 }
 
 template <class T>
 void Node<T>::upload(void* to, const void* from, std::size_t bytes) {
   if (bytes == 0) return;
-  agreement_.attempt([&] {
-    if (link_ == nullptr) return void(std::memcpy(to, from, bytes));
-    link_->copy(offload::Stream::up, to, from, {bytes});
-    link_->wait(offload::Stream::up);
-  });
+  if (link_ == nullptr) return void(std::memcpy(to, from, bytes));
+  link_->copy(offload::Stream::up, to, from, {bytes});
+  link_->wait(offload::Stream::up);
 }
 
 template <class T>
@@ -141,53 +128,52 @@ void Node<T>::upload_lists(std::initializer_list<std::vector<Copy>*> groups) {
       }
     }
   }
-  wait();
   const std::size_t bytes = all.size() * sizeof(Index);
-  agreement_.attempt([&] { lists_.reserve(std::bit_ceil(bytes)); });
+  wait();
+  if (bytes > lists_.capacity()) {
+    lists_.reserve(std::bit_ceil(bytes));
+    wait();  // before another stream writes it
+  }
   upload(lists_.data(), all.data(), bytes);
 }
 
 template <class T>
 void Node<T>::run(const std::vector<Copy>& copies) {
-  agreement_.attempt([&] {
-    for (const Copy& each : copies) {
-      const Index* const first = reinterpret_cast<const Index*>(lists_.data()) + each.lists_at;
-      const Index* lists = first;
-      const lu::PickedCopy<T> pass{each.to.rows.count(), each.to.cols.count(),
-                                   picked(each.to, lists), picked(each.from, lists)};
-      if (lists != first) {
-        tools_.engine->run(tools_.queue, pass);
-      } else {
-        solver_.copy({pass.to.data, pass.rows, pass.cols, pass.to.strides},
-                     {pass.from.data, pass.rows, pass.cols, pass.from.strides});
-      }
+  for (const Copy& each : copies) {
+    const Index* const first = reinterpret_cast<const Index*>(lists_.data()) + each.lists_at;
+    const Index* lists = first;
+    const lu::PickedCopy<T> pass{each.to.rows.count(), each.to.cols.count(), picked(each.to, lists),
+                                 picked(each.from, lists)};
+    if (lists != first) {
+      tools_.engine->run(tools_.queue, pass);
+    } else {
+      solver_.copy({pass.to.data, pass.rows, pass.cols, pass.to.strides},
+                   {pass.from.data, pass.rows, pass.cols, pass.from.strides});
     }
-  });
+  }
 }
 
 template <class T>
 void Node<T>::copy(const Matrix<T>& to, const Matrix<const T>& from) {
-  if (!is_empty(to)) agreement_.attempt([&] { solver_.copy(to, from); });
+  if (!is_empty(to)) solver_.copy(to, from);
 }
 
 template <class T>
 void Node<T>::add(const Matrix<T>& to, const Matrix<const T>& from) {
-  agreement_.attempt([&] {
-    tools_.products->engine->update(
-        tools_.queue, {to.rows, to.cols, Targets<T>::of(to.data, to.strides, T(1), T(1)),
-                       Sum<T>::of(from.data, from.strides)});
-  });
+  tools_.products->engine->update(
+      tools_.queue, {to.rows, to.cols, Targets<T>::of(to.data, to.strides, T(1), T(1)),
+                     Sum<T>::of(from.data, from.strides)});
 }
 
 template <class T>
 void Node<T>::scale(const Matrix<T>& matrix, T factor) {
-  agreement_.attempt([&] { solver_.scale(matrix, factor); });
+  solver_.scale(matrix, factor);
 }
 
 template <class T>
 void Node<T>::subtract(const Matrix<T>& c, const Matrix<const T>& a, const Matrix<const T>& b,
                        bool conjugates_a) {
-  if (!is_empty(c)) agreement_.attempt([&] { solver_.subtract(c, a, b, conjugates_a); });
+  if (!is_empty(c)) solver_.subtract(c, a, b, conjugates_a);
 }
 
 #define LOCKSTEP_INSTANTIATE(T) template class Node<T>;

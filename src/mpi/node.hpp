@@ -1,28 +1,25 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "dense/lu/solver.hpp"
 #include "dense/offload/link.hpp"
 #include "mpi/agreement.hpp"
+#include "mpi/messenger.hpp"
 #include "mpi/part.hpp"
 
 namespace lockstep::detail::mpi {
 
-/// Whether MPI may be handed a GPU's memory. Throws Error for a wrong LOCKSTEP_MPI_GPU_AWARE.
-bool is_gpu_aware();
-
-/// One rank's own side of a call: its processor, and its memory for panels and messages. Only its
-/// constructor throws. Afterwards a failure goes to the agreement, and later work is skipped.
+/// One rank's own side of a call: its processor, and its memory for panels and messages.
 template <class T>
 class Node {
  public:
   /// `panel` is the largest matrix that it will factor or inspect.
-  Node(Agreement& agreement, const lu::Tools<T>& tools, const offload::Link* staging,
-       const Footprint& panel);
+  Node(Agreement& agreement, Messenger& messenger, const lu::Tools<T>& tools,
+       const offload::Link* staging, const Footprint& panel);
 
   [[nodiscard]] Agreement& agreement() const { return agreement_; }
+  [[nodiscard]] Messenger& messenger() const { return messenger_; }
   [[nodiscard]] const lu::Tools<T>& tools() const { return tools_; }
   [[nodiscard]] const lu::Solver<T>& solver() const { return solver_; }
   [[nodiscard]] bool on_gpu() const { return tools_.queue.kind == Queue::Kind::gpu; }
@@ -41,7 +38,7 @@ class Node {
     return reinterpret_cast<T*>(memory_.data()) + room.offset;
   }
 
-  /// All ranks call it together, and it throws on all or on none. Then rooms are asked for afresh.
+  /// All ranks call it together, and settle. Then rooms are asked for afresh.
   void allocate(Index staged_entries);
 
   // Null unless messages are staged through host memory.
@@ -49,6 +46,9 @@ class Node {
   [[nodiscard]] T* staged() const { return reinterpret_cast<T*>(pinned_.data()); }
 
   void wait();
+
+  /// After a failure: waits for whatever still uses the memory.
+  void come_to_rest() noexcept;
 
   /// Copies to the processor's memory, and waits for that alone.
   void upload(void* to, const void* from, std::size_t bytes);
@@ -73,12 +73,14 @@ class Node {
 
  private:
   Agreement& agreement_;
+  Messenger& messenger_;
   lu::Tools<T> tools_;
   const offload::Link* link_;
   bool stages_;
   Index asked_ = 0;
   lu::Solver<T> solver_;
   WorkspaceLease lists_;
+  Workspace for_mpi_;
   WorkspaceLease memory_;
   WorkspaceLease pinned_;
 };

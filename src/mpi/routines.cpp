@@ -13,6 +13,20 @@ std::span<Int> pivots_for(const Layout& a, const lu::Pivots<Int>& pivots) {
   return {pivots.data, static_cast<std::size_t>(lesser(a.rows, a.cols))};
 }
 
+template <class T>
+void factor_or_throw(Call<T>& call, const Dealt<T>& a, std::span<int> pivots) {
+  lu::report(call.checks(), call.run([&](Node<T>& node) { return factor(node, a, pivots); }));
+}
+
+template <class T>
+void solve(Call<T>& call, Op op, const Dealt<const T>& factors, std::span<const int> pivots,
+           const Dealt<T>& b) {
+  call.run([&](Node<T>& node) {
+    solve_factored(node, op, factors, pivots, b);
+    return true;
+  });
+}
+
 }  // namespace
 
 template <class T>
@@ -20,7 +34,7 @@ GemmInfo gemm(const Context<T>& context, const char* trans_a, const char* trans_
               const Spread<const T>& a, const Spread<const T>& b, T beta, const Spread<T>& c) {
   Call<T> call(context, "mpi::gemm");
   Multiplication<T> product{};
-  Node<T>& node = call.begin([&] {
+  call.begin([&] {
     product = {call.op("trans_a", trans_a), call.op("trans_b", trans_b), alpha,
                call.admit("A", a),          call.admit("B", b),          beta,
                call.admit("C", c)};
@@ -32,19 +46,19 @@ GemmInfo gemm(const Context<T>& context, const char* trans_a, const char* trans_
                          {{"C", product.c.local.footprint()}});
     return Footprint{};
   });
-  return multiply(node, product);
+  return call.run([&](Node<T>& node) { return multiply(node, product); });
 }
 
 template <class T>
 void getrf(const Context<T>& context, const Spread<T>& a, const lu::Pivots<int>& pivots) {
   Call<T> call(context, "mpi::getrf");
   Dealt<T> factors{};
-  Node<T>& node = call.begin([&] {
+  call.begin([&] {
     factors = call.admit_for_lu(a, pivots);
     call.checks().memory({}, {{"A", factors.local.footprint()}, {"pivots", pivots.footprint()}});
     return largest_panel(factors);
   });
-  lu::report(call.checks(), factor(node, factors, pivots_for(a.layout, pivots)));
+  factor_or_throw(call, factors, pivots_for(a.layout, pivots));
 }
 
 template <class T>
@@ -54,7 +68,7 @@ void getrs(const Context<T>& context, const char* trans, const Spread<const T>& 
   Op op{};
   Dealt<const T> factors{};
   Dealt<T> sides{};
-  Node<T>& node = call.begin([&] {
+  call.begin([&] {
     op = call.op("trans", trans);
     factors = call.admit_for_lu(a, pivots);
     sides = call.admit("B", b);
@@ -66,8 +80,8 @@ void getrs(const Context<T>& context, const char* trans, const Spread<const T>& 
                                        std::as_bytes(pivots_for(a.layout, pivots)));
     return largest_panel(factors);
   });
-  lu::report(call.checks(), inspect(node, factors));
-  solve_factored(node, op, factors, pivots_for(a.layout, pivots), sides);
+  lu::report(call.checks(), call.run([&](Node<T>& node) { return inspect(node, factors); }));
+  solve(call, op, factors, pivots_for(a.layout, pivots), sides);
 }
 
 template <class T>
@@ -76,7 +90,7 @@ void gesv(const Context<T>& context, const Spread<T>& a, const lu::Pivots<int>& 
   Call<T> call(context, "mpi::gesv");
   Dealt<T> factors{};
   Dealt<T> sides{};
-  Node<T>& node = call.begin([&] {
+  call.begin([&] {
     factors = call.admit_for_lu(a, pivots);
     sides = call.admit("B", b);
     lu::check_system(call.checks(), shape_of(a.layout), shape_of(b.layout));
@@ -86,8 +100,8 @@ void gesv(const Context<T>& context, const Spread<T>& a, const lu::Pivots<int>& 
     return largest_panel(factors);
   });
   const std::span<int> rows = pivots_for(a.layout, pivots);
-  lu::report(call.checks(), factor(node, factors, rows));
-  solve_factored(node, Op::none, factors.read_only(), std::span<const int>(rows), sides);
+  factor_or_throw(call, factors, rows);
+  solve(call, Op::none, factors.read_only(), std::span<const int>(rows), sides);
 }
 
 #define LOCKSTEP_INSTANTIATE(T)                                                                  \

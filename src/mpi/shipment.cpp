@@ -1,27 +1,15 @@
 #include "mpi/shipment.hpp"
 
 #include <limits>
-#include <type_traits>
 #include <utility>
 
 namespace lockstep::detail::mpi {
 namespace {
 
-constexpr int tag = 0;  // a rank finishes one shipment before it begins the next
-
-template <class T>
-MPI_Datatype datatype() {
-  constexpr bool is_single = std::is_same_v<RealOf<T>, float>;
-  if (is_complex<T>) return is_single ? MPI_C_FLOAT_COMPLEX : MPI_C_DOUBLE_COMPLEX;
-  return is_single ? MPI_FLOAT : MPI_DOUBLE;
-}
-
 template <class T, class Like>
 Part<T> packed_like(T* data, const Part<Like>& part) {
   return {packed_at(data, part.rows.count(), part.cols.count())};
 }
-
-int count_of(const std::vector<MPI_Request>& requests) { return static_cast<int>(requests.size()); }
 
 }  // namespace
 
@@ -38,17 +26,14 @@ Relay::Relay(const Axis& axis, int root_part, int own_rank) {
 
 template <class T>
 Shipment<T>::Shipment(Node<T>& node, Index entries)
-    : node_(node),
-      communicator_(node.agreement().communicator()),
-      capacity_(entries),
-      room_(node.ask_for(entries)) {
-  node.agreement().attempt([&] {
-    if (entries <= std::numeric_limits<int>::max()) return;
+    : node_(node), messenger_(node.messenger()), capacity_(entries), room_(node.ask_for(entries)) {
+  if (entries > std::numeric_limits<int>::max()) {
     node.agreement().checks().refuse(
         "one step would move " + std::to_string(entries) +
         " entries, and MPI counts to 2^31; take smaller blocks or more ranks");
-  });
+  }
   node.allocate(entries);
+  messenger_.open(node.staging() != nullptr ? node.staged() : node.at(room_));
 }
 
 template <class T>
@@ -62,8 +47,8 @@ typename Shipment<T>::Message Shipment<T>::message_for(T* packed, Index entries,
                                                        std::vector<int> destinations) {
   const Index offset = claim(entries);
   T* const home = packed != nullptr ? packed : node_.at(room_) + offset;
-  return {home, node_.staging() != nullptr ? node_.staged() + offset : home,
-          static_cast<int>(entries), std::move(destinations)};
+  T* const wire = node_.staging() != nullptr ? node_.staged() + offset : home;
+  return {home, {wire, static_cast<int>(entries)}, std::move(destinations)};
 }
 
 template <class T>
@@ -111,72 +96,48 @@ void Shipment<T>::hold(Part<T> to, Part<const T> from) {
 }
 
 template <class T>
-void Shipment<T>::broadcast(std::span<int> numbers, int root) {
-  require(MPI_Ibcast(numbers.data(), static_cast<int>(numbers.size()), MPI_INT, root, communicator_,
-                     &others_.emplace_back()));
+void Shipment<T>::broadcast(std::span<int> numbers, const Relay& relay) {
+  const Messenger::Buffer wire{numbers.data(), static_cast<int>(numbers.size()), Messenger::pivots};
+  if (relay.parent < 0) return post_sends({nullptr, wire, relay.children});
+  incoming_.push_back({nullptr, wire, relay.children, relay.parent});
 }
 
 template <class T>
 void Shipment<T>::dispatch() {
   node_.upload_lists({&before_, &after_});
-  for (const Message& message : incoming_) {
-    require(MPI_Irecv(message.wire, message.entries, datatype<T>(), message.source, tag,
-                      communicator_, &arrivals_.emplace_back()));
-  }
+  for (const Message& message : incoming_) messenger_.receive(message.wire, message.source);
   node_.run(before_);
   if (outgoing_.empty()) return;
   node_.wait();
   if (node_.staging() == nullptr) return post_own_sends();
-  node_.agreement().attempt([&] {
-    for (const Message& message : outgoing_) {
-      node_.staging()->copy(offload::Stream::down, message.wire, message.home,
-                            {message.entries * sizeof(T)});
-    }
-  });
+  for (const Message& message : outgoing_) {
+    node_.staging()->copy(offload::Stream::down, message.wire.data, message.home,
+                          {message.wire.count * sizeof(T)});
+  }
 }
 
 template <class T>
 void Shipment<T>::post_sends(const Message& message) {
-  for (const int rank : message.destinations) {
-    require(MPI_Isend(message.wire, message.entries, datatype<T>(), rank, tag, communicator_,
-                      &others_.emplace_back()));
-  }
+  for (const int rank : message.destinations) messenger_.send(message.wire, rank);
 }
 
 template <class T>
 void Shipment<T>::post_own_sends() {
   if (outgoing_.empty()) return;
-  if (const offload::Link* const link = node_.staging()) {
-    node_.agreement().attempt_anyway([&] { link->wait(offload::Stream::down); });
-  }
+  if (const offload::Link* const link = node_.staging()) link->wait(offload::Stream::down);
   for (const Message& message : std::exchange(outgoing_, {})) post_sends(message);
 }
 
 template <class T>
-bool Shipment<T>::take_arrival(bool waits) {
-  int which = MPI_UNDEFINED;
-  int has_come = 1;
-  require(waits ? MPI_Waitany(count_of(arrivals_), arrivals_.data(), &which, MPI_STATUS_IGNORE)
-                : MPI_Testany(count_of(arrivals_), arrivals_.data(), &which, &has_come,
-                              MPI_STATUS_IGNORE));
-  if (has_come == 0 || which == MPI_UNDEFINED) return false;
-  const Message& message = incoming_[which];
-  post_sends(message);
-  if (const offload::Link* const link = node_.staging()) {
-    node_.agreement().attempt([&] {
-      link->copy(offload::Stream::up, message.home, message.wire, {message.entries * sizeof(T)});
-    });
-  }
-  return true;
-}
-
-template <class T>
-void Shipment<T>::poll() {
+void Shipment<T>::take_arrivals(bool waits) {
   post_own_sends();
-  while (take_arrival(false)) {
+  while (const std::optional<int> which = messenger_.next_arrival(waits)) {
+    const Message& message = incoming_[*which];
+    post_sends(message);
+    if (node_.staging() == nullptr || message.home == nullptr) continue;
+    node_.staging()->copy(offload::Stream::up, message.home, message.wire.data,
+                          {message.wire.count * sizeof(T)});
   }
-  int unused = 0;
-  require(MPI_Testall(count_of(others_), others_.data(), &unused, MPI_STATUSES_IGNORE));
 }
 
 template <class T>
@@ -186,27 +147,24 @@ void Shipment<T>::in_slices(Index cols, const std::function<void(Index, Index)>&
   const Index slices = is_whole ? 1 : std::clamp<Index>(cols / least_cols, 1, 4);
   const Index each = round_up(ceil_div(cols, slices), 48);
   for (Index first = 0; first < cols; first += each) {
-    if (!node_.on_gpu()) poll();
+    if (!node_.on_gpu()) {
+      take_arrivals(false);
+      messenger_.push_sends();
+    }
     work(first, lesser(each, cols - first));
   }
 }
 
 template <class T>
 void Shipment<T>::finish() {
-  post_own_sends();
-  while (take_arrival(true)) {
-  }
-  require(MPI_Waitall(count_of(others_), others_.data(), MPI_STATUSES_IGNORE));
-  if (const offload::Link* const link = node_.staging()) {
-    node_.agreement().attempt_anyway([&] { link->wait(offload::Stream::up); });
-  }
+  take_arrivals(true);
+  messenger_.wait_for_sends();
+  if (const offload::Link* const link = node_.staging()) link->wait(offload::Stream::up);
   node_.run(after_);
   claimed_ = 0;
   before_.clear();
   after_.clear();
   incoming_.clear();
-  arrivals_.clear();
-  others_.clear();
 }
 
 #define LOCKSTEP_INSTANTIATE(T) template class Shipment<T>;

@@ -39,8 +39,8 @@ class Shipment {
   /// Within this rank, as a message would go: read at dispatch, and written at the finish.
   void hold(Part<T> to, Part<const T> from);
 
-  /// To all ranks of the grid, in host memory.
-  void broadcast(std::span<int> numbers, int root);
+  /// Down a tree, in host memory. They take no more room than the shipment's entries.
+  void broadcast(std::span<int> numbers, const Relay& relay);
 
   /// Waits for the work that is queued. What is sent must not change before finish(), and what is
   /// received must not be used.
@@ -60,9 +60,8 @@ class Shipment {
 
  private:
   struct Message {
-    T* home;  ///< in the processor's memory
-    T* wire;  ///< which MPI is given
-    int entries;
+    T* home;                 ///< in the processor's memory; null for a broadcast
+    Messenger::Buffer wire;  ///< which MPI is given
     std::vector<int> destinations;
     int source = -1;
   };
@@ -78,12 +77,10 @@ class Shipment {
   void post_sends(const Message& message);
   void post_own_sends();
 
-  /// Whether there was one.
-  bool take_arrival(bool waits);
-  void poll();
+  void take_arrivals(bool waits);
 
   Node<T>& node_;
-  MPI_Comm communicator_;
+  Messenger& messenger_;
   Index capacity_;
   typename Node<T>::Room room_;
 
@@ -92,8 +89,6 @@ class Shipment {
   std::vector<typename Node<T>::Copy> after_;
   std::vector<Message> outgoing_;
   std::vector<Message> incoming_;
-  std::vector<MPI_Request> arrivals_;  ///< one for each of incoming_
-  std::vector<MPI_Request> others_;
 };
 
 }  // namespace lockstep::detail::mpi

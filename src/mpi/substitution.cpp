@@ -48,8 +48,6 @@ class Substitution {
       }
       move_sides(first, transposes(op_) ? permuted : in_order, false);
     }
-    node_.wait();
-    node_.agreement().settle();
   }
 
  private:
@@ -99,7 +97,7 @@ class Substitution {
       x = sums_.block(row, 0, order, sums_.cols);
       const lu::Triangle<T> triangle{a_.local.block(row, col, order, order), is_lower,
                                      is_lower != transposes(op_), conjugates};
-      node_.agreement().attempt([&] { node_.solver().solve(true, triangle, T(1), x); });
+      node_.solver().solve(true, triangle, T(1), x);
       shipment_.send({x.read_only()}, relay.children);
     } else {
       shipment_.receive({x}, relay.parent, relay.children);

@@ -136,9 +136,9 @@ class Summa {
     } else {
       run_steps();
     }
-    node_.wait();
-    node_.agreement().settle();
-    return info_.value_or(GemmInfo{node_.tools().products->traits.name});
+    GemmInfo info = info_.value_or(GemmInfo{node_.tools().products->traits.name});
+    info.why_portable = node_.tools().why_portable;
+    return info;
   }
 
  private:
@@ -182,15 +182,13 @@ class Summa {
     const Matrix<const T> slice =
         transposes(product_.op_b) ? b.block(first, 0, cols, k) : b.columns(first, cols);
     const GemmCall<T> call{"", "", product_.alpha, a, slice, beta, c.columns(first, cols)};
-    node_.agreement().attempt([&] {
-      const lu::Tools<T>& tools = node_.tools();
-      const GemmInfo own =
-          run_product(*tools.products, tools.queue, tools.allocator,
-                      oriented_product(call, {product_.op_a, product_.op_b, {c.rows, cols, k}}),
-                      tools.options)
-              .info;
-      keep_deepest(info_, own);
-    });
+    const lu::Tools<T>& tools = node_.tools();
+    const GemmInfo own =
+        run_product(*tools.products, tools.queue, tools.allocator,
+                    oriented_product(call, {product_.op_a, product_.op_b, {c.rows, cols, k}}),
+                    tools.options)
+            .info;
+    keep_deepest(info_, own);
   }
 
   Node<T>& node_;

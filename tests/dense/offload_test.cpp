@@ -159,7 +159,7 @@ TEST_SUITE("offload") {
     rig.threads = 3;
     int victim = 0;
     for (;; ++victim) {
-      rig.station.free_memory();
+      rig.station.free_buffers();
       REQUIRE(rig.log.held == 0);
       std::vector<double> buffer = problem.buffer;
       rig.log.saboteur.aim_at(victim);

@@ -4,6 +4,7 @@
 #include <lockstep/kernels/j2_plasticity.hpp>
 
 #include "flow/solids.hpp"
+#include "kernels/references.hpp"
 #include "support/catalogue.hpp"
 #include "support/errors.hpp"
 
@@ -12,37 +13,6 @@ namespace {
 
 using Host = Kokkos::DefaultHostExecutionSpace;
 using kernels::Material;
-using Wide = long double;
-
-/// The pressure as docs/kernels.md states it.
-Wide textbook_pressure(const perf::Substance& substance, Wide rho, Wide e) {
-  using enum perf::Model;
-  const auto& [model, rho0, k] = substance;
-  const Wide eta = rho / rho0;
-  const Wide v = 1 / eta;
-  if (model == gas) return (k[0] - 1) * rho * e - k[0] * k[1];
-  if (model == mie_gruneisen) {
-    const Wide hugoniot =
-        rho0 * k[0] * k[0] * (1 - v) / std::pow(1 - (v < 1 ? k[1] : 0) * (1 - v), 2);
-    return hugoniot + k[2] * rho0 * (e - hugoniot * (1 - v) / (2 * rho0));
-  }
-  if (model == jwl) {
-    return k[0] * (1 - k[4] / (k[2] * v)) * std::exp(-k[2] * v) +
-           k[1] * (1 - k[4] / (k[3] * v)) * std::exp(-k[3] * v) + k[4] * rho * e;
-  }
-  if (model == cochran_chan) {
-    const auto energy = [&](Wide a, Wide n) { return a * (std::pow(eta, n - 1) - 1) / (n - 1); };
-    return k[0] * std::pow(eta, k[2]) - k[1] * std::pow(eta, k[3]) +
-           k[4] * rho * (e - (energy(k[0], k[2]) - energy(k[1], k[3])) / rho0);
-  }
-  if (model == murnaghan) return k[0] / k[1] * (std::pow(eta, k[1]) - 1);
-  if (model == birch_murnaghan) {
-    return 1.5 * k[0] * (std::pow(eta, 7.0L / 3) - std::pow(eta, 5.0L / 3)) *
-           (1 + 0.75 * (k[1] - 4) * (std::pow(eta, 2.0L / 3) - 1));
-  }
-  const Wide x = std::cbrt(v);
-  return 3 * k[0] * (1 - x) / (x * x) * std::exp(1.5 * (k[1] - 1) * (1 - x));
-}
 
 TEST_SUITE("solids") {
   TEST_CASE("every model has its textbook pressure, and the sound speed of its isentrope") {

@@ -47,6 +47,21 @@ Index update_and_search(const Matrix<T>& a, Index j) {
   return row;
 }
 
+/// A call for the rare complex number that needs one would keep the whole loop from being
+/// vectorised.
+template <class T>
+void divide_all(T* entries, Index count, const detail::lu::Divisor<T> divide) {
+  if constexpr (detail::is_complex<T>) {
+    Index suited = 0;
+    for (Index i = 0; i < count; ++i) suited += divide.suits(entries[i]) ? 1 : 0;
+    if (suited == count) {
+      for (Index i = 0; i < count; ++i) entries[i] = divide.by_smith(entries[i]);
+      return;
+    }
+  }
+  for (Index i = 0; i < count; ++i) entries[i] = divide(entries[i]);
+}
+
 /// Looks left, so that each column is written once.
 template <class T>
 void factor(const Matrix<T>& a, int* pivots, Index first_row) {
@@ -58,9 +73,7 @@ void factor(const Matrix<T>& a, int* pivots, Index first_row) {
     const Index row = update_and_search(a, j);
     pivots[j] = static_cast<int>(first_row + row + 1);
     for (Index l = 0; l < a.cols; ++l) detail::lu::exchange(a(j, l), a(row, l));
-    const auto divide = detail::lu::by_pivot(column[j]);
-    const Index rows = a.rows;
-    for (Index i = j + 1; i < rows; ++i) column[i] = divide(column[i]);
+    divide_all(column + j + 1, a.rows - j - 1, detail::lu::by_pivot(column[j]));
   }
 }
 
@@ -84,7 +97,11 @@ void solve(const detail::lu::Substitution<T>& substitution) {
       }
       if (lower.has_unit_diagonal) continue;
       const detail::lu::Divisor<T> divide(lower(i, i));
-      for (Index j = 0; j < count; ++j) x[j] = divide(x[j]);
+      if (detail::lu::size_of(divide.value) > 0) {
+        divide_all(x, count, divide);
+      } else {
+        for (Index j = 0; j < count; ++j) x[j] = detail::lu::unknown_of(x[j], divide);
+      }
     }
     for (Index j = 0; j < count; ++j) {
       for (Index i = 0; i < b.rows; ++i) b(i, first + j) = solved[i][j];

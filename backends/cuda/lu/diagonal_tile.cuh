@@ -40,14 +40,29 @@ class DiagonalTile {
   __device__ __forceinline__ void solve(T (&x)[side / Lanes], int order, bool has_inverses) const {
     if (has_inverses) {  // a division would be most of each step's wait
       sweep<Lanes, 8>(x, order, [&](int i) {
-        return [inverse = inverses_[i]](T value) { return scaled(inverse, value); };
+        return [this, i, inverse = inverses_[i]](T value) { return times(inverse, value, i); };
       });
     } else {
-      sweep<Lanes, 1>(x, order, [&](int i) { return lu::Divisor<T>(diagonal_[i]); });
+      sweep<Lanes, 1>(x, order, [&](int i) {
+        return [divide = lu::Divisor<T>(diagonal_[i])](T value) {
+          return lu::unknown_of(value, divide);
+        };
+      });
     }
   }
 
  private:
+  __device__ __forceinline__ T times(T inverse, T value, [[maybe_unused]] int row) const {
+    const T product = scaled(inverse, value);
+    if constexpr (is_complex<T>) {
+      // Its terms can overflow where their sums would not.
+      if (!lu::is_finite(product) && lu::is_finite(value)) {
+        return lu::unbounded_quotient(value, diagonal_[row]);
+      }
+    }
+    return product;
+  }
+
   template <int Lanes, int Unrolled, class DivisorOf>
   __device__ __forceinline__ void sweep(T (&x)[side / Lanes], int order,
                                         const DivisorOf& divisor_of) const {

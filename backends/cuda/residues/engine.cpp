@@ -52,14 +52,6 @@ class ResidueEngine final : public residues::Engine<T> {
                              .far_bytes = (sizeof(T) == 4 ? 4.3e-13 : 3.3e-13) * slowness}};
   }
 
-  [[nodiscard]] bool is_recording(const Queue& queue) const override {
-    const DeviceScope scope(queue.device);
-    cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
-    check(cudaStreamIsCapturing(static_cast<cudaStream_t>(queue.stream), &status),
-          "describe the stream");
-    return status != cudaStreamCaptureStatusNone;
-  }
-
   [[nodiscard]] std::size_t free_bytes(const Queue& queue) const override {
     return memory_of(queue.device).free;
   }

@@ -2,6 +2,7 @@
 
 #include <type_traits>
 
+#include <lockstep/core/detail/allocator_of.hpp>
 #include <lockstep/core/detail/fold.hpp>
 
 namespace lockstep {
@@ -22,7 +23,9 @@ template <detail::ExecutionSpace Space, detail::AnyView X>
   if (x.data() == nullptr) throw Error("lockstep::reproducible_sum: the View has no memory");
 
   const Region region("Lockstep::reproducible_sum");
-  const WorkspaceLease memory(nullptr, queue_of(space), allocator_of(space),
+  const Queue queue = queue_of(space);
+  refuse_capture(queue, "reproducible_sum");
+  const WorkspaceLease memory(nullptr, queue, allocator_of(space),
                               sizeof(T) * ceil_div(size, fold_fan_in));
   auto* const partials = reinterpret_cast<T*>(memory.data());
   fold<Fold::sum, Space, T>(space, x.data(), static_cast<Index>(x.stride(0)), size, partials,

@@ -75,6 +75,9 @@ struct GemmOptions {
 struct GemmInfo {
   const char* engine = "";  ///< such as "cpu-avx2", "cuda-tensor", "cuda-residues" or "portable"
   int strassen_depth = 0;   ///< 0 unless Strassen has made the error bound normwise
+
+  /// Why no tuned engine has taken the product; empty if one has. It lasts as long as the process.
+  const char* why_portable = "";
 };
 
 }  // namespace lockstep

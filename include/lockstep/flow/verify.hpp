@@ -13,12 +13,8 @@ namespace detail {
 
 template <class Space, class T>
 Comparison::Column download(const Space& space, const T* data, Index size) {
-  const Kokkos::View<const T*, typename Space::memory_space, Kokkos::MemoryUnmanaged> from(data,
-                                                                                           size);
   const auto to = std::make_unique<T[]>(size);
-  Kokkos::deep_copy(
-      space, Kokkos::View<T*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>(to.get(), size), from);
-  wait_for(space);
+  copy_to_host(space, to.get(), data, size);
   return {to.get(), to.get() + size};
 }
 
@@ -34,6 +30,7 @@ template <detail::ExecutionSpace Space, class Kernel, class... In, class... Out>
                                                const detail::Inputs<In...>& in,
                                                const detail::Outputs<Out...>& out) {
   using namespace detail;
+  refuse_capture(queue_of(space), "verify");
   auto job = bind_job<Space>("verify", kernel, in, out);
   job.writes = false;
   Columns columns(space, job.grid.size, sizeof...(Out));

@@ -43,7 +43,8 @@ class EquationOfState {
     const auto k = constants<Real>(flow, row + 2);
     const Real volume0 = flow.load(table_, row + 1);
     const Real compression = rho * volume0;
-    const detail::Matter<Real> m{rho, e, compression, 1 / compression};
+    const Real expansion = 1 / compression;
+    const detail::Matter<Real> m{rho, e, compression, expansion, volume0};
     const detail::Response<Real> response = flow.match(
         when(is(Model::mie_gruneisen), [&](auto f) { return detail::mie_gruneisen(f, m, k); }),
         when(is(Model::jwl), [&](auto f) { return detail::jwl(f, m, k); }),
@@ -51,8 +52,8 @@ class EquationOfState {
         when(is(Model::murnaghan), [&](auto f) { return detail::murnaghan(f, m, k); }),
         when(is(Model::birch_murnaghan), [&](auto f) { return detail::birch_murnaghan(f, m, k); }),
         when(is(Model::vinet), [&](auto f) { return detail::vinet(f, m, k); }),
-        otherwise([&](auto) { return detail::stiffened_gas(m, k); }));
-    return {response.p, lockstep::sqrt(response.modulus * m.expansion * volume0)};
+        otherwise([&](auto f) { return detail::stiffened_gas(f, m, k); }));
+    return {response.p, lockstep::sqrt(response.sound_squared)};
   }
 
  private:

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include <lockstep/flow/control.hpp>
 #include <lockstep/flow/math.hpp>
 
@@ -12,14 +14,14 @@ template <class Real>
 struct GasState {
   Real rho, u, v, w, p;
 
-  /// The Euler flux of mass, three momenta and energy, at a given total energy per volume.
-  [[nodiscard]] LOCKSTEP_FLAT Kokkos::Array<Real, 5> flux(Real energy) const {
-    const Real mass = rho * u;
-    return {{mass, mass * u + p, mass * v, mass * w, u * (energy + p)}};
-  }
-
-  [[nodiscard]] LOCKSTEP_FLAT Real energy(Real inverse_gamma_minus_one) const {
-    return p * inverse_gamma_minus_one + Real(0.5) * rho * (u * u + v * v + w * w);
+  /// The fluxes of mass, three momenta and energy that cross a face with the velocity `across` and
+  /// the pressure `face_p`. `volume` of this gas is carried over for each unit of area and time.
+  [[nodiscard]] LOCKSTEP_FLAT Kokkos::Array<Real, 5> carried(Real volume, Real across, Real face_p,
+                                                             Real heat, Real work) const {
+    // Each product has the size of a flux, so none leaves the range before the result does.
+    const Real mass = rho * volume;
+    const Real kinetic = Real(0.5) * (mass * u * u + mass * v * v + mass * w * w);
+    return {{mass, mass * across + face_p, mass * v, mass * w, volume * p * heat + kinetic + work}};
   }
 };
 
@@ -35,7 +37,7 @@ namespace kernels {
 class Hllc {
  public:
   KOKKOS_FUNCTION explicit Hllc(double gamma = 1.4)
-      : gamma_(gamma), inverse_gamma_minus_one_(1 / (gamma - 1)) {}
+      : root_gamma_(std::sqrt(gamma)), inverse_gamma_minus_one_(1 / (gamma - 1)) {}
 
   template <class Flow, class Real>
   KOKKOS_FUNCTION Kokkos::Array<Real, 5> operator()(Flow flow, Real rho_l, Real u_l, Real v_l,
@@ -45,27 +47,41 @@ class Hllc {
     const State left{rho_l, u_l, v_l, w_l, p_l};
     const State right{rho_r, u_r, v_r, w_r, p_r};
 
-    const Real c_l = lockstep::sqrt(Real(gamma_) * p_l / rho_l);
-    const Real c_r = lockstep::sqrt(Real(gamma_) * p_r / rho_r);
+    // p / rho could leave the range where its root does not.
+    const Real c_l = Real(root_gamma_) * lockstep::sqrt(p_l) / lockstep::sqrt(rho_l);
+    const Real c_r = Real(root_gamma_) * lockstep::sqrt(p_r) / lockstep::sqrt(rho_r);
     const Real s_l = lockstep::min(u_l - c_l, u_r - c_r);
     const Real s_r = lockstep::max(u_l + c_l, u_r + c_r);
 
     const Real heat(inverse_gamma_minus_one_);
-    const auto outer_flux = [](State side, Real k) { return side.flux(side.energy(k)); };
-    const auto star_flux = [](State side, Real s, Real s_star, Real p_star, Real k) {
-      const Real dilation = 1 / (s - s_star);
-      const State star{side.rho * (s - side.u) * dilation, s_star, side.v, side.w, p_star};
-      return star.flux((side.energy(k) * (s - side.u) - side.p * side.u + p_star * s_star) *
-                       dilation);
+    const auto outer_flux = [](State side, Real k) {
+      return side.carried(side.u, side.u, side.p, k, side.u * side.p);
+    };
+    // `into` is the wave's speed s relative to the gas.
+    const auto star_flux = [](State side, Real s, Real into, Real s_star, Real p_star, Real k) {
+      const Real share = s_star / (s - s_star);  // from -1 to 0
+      return side.carried(share * into, s_star, p_star, k,
+                          share * s * p_star - share * side.u * side.p);
     };
     const auto subsonic = [&](auto inner) {
-      const Real swept_l = rho_l * (s_l - u_l);
-      const Real swept_r = rho_r * (s_r - u_r);
-      const Real s_star = (p_r - p_l + swept_l * u_l - swept_r * u_r) / (swept_l - swept_r);
-      const Real p_star = p_l + swept_l * (s_star - u_l);
+      // Near a vacuum, s - u would round to zero.
+      const Real closing = u_l - u_r;
+      const Real into_l = lockstep::max(c_l, closing + c_r);
+      const Real into_r = lockstep::max(c_r, closing + c_l);
+      const Real swept_l = rho_l * into_l;
+      const Real swept_r = rho_r * into_r;
+      const Real inverse = 1 / (swept_l + swept_r);
+      const Real weight_l = swept_l * inverse;
+      const Real weight_r = swept_r * inverse;
+      const Real push = (p_l - p_r) * inverse;
+      const Real s_star = weight_l * u_l + weight_r * u_r + push;
+      const Real p_star =
+          inner.select(p_l > p_r, p_r + swept_r * push, p_l - swept_l * push) +
+          lockstep::min(swept_l, swept_r) * lockstep::max(weight_l, weight_r) * closing;
       return inner.branch(
-          s_star >= 0, [&](auto f) { return f.call(star_flux, left, s_l, s_star, p_star, heat); },
-          [&](auto f) { return f.call(star_flux, right, s_r, s_star, p_star, heat); });
+          s_star >= 0,
+          [&](auto f) { return f.call(star_flux, left, s_l, -into_l, s_star, p_star, heat); },
+          [&](auto f) { return f.call(star_flux, right, s_r, into_r, s_star, p_star, heat); });
     };
     return flow.match(when(s_l >= 0, [&](auto f) { return f.call(outer_flux, left, heat); }),
                       when(s_r <= 0, [&](auto f) { return f.call(outer_flux, right, heat); }),
@@ -73,7 +89,7 @@ class Hllc {
   }
 
  private:
-  double gamma_;
+  double root_gamma_;
   double inverse_gamma_minus_one_;
 };
 

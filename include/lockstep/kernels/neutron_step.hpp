@@ -5,6 +5,7 @@
 
 #include <lockstep/flow/math.hpp>
 #include <lockstep/flow/random.hpp>
+#include <lockstep/kernels/detail/special_functions.hpp>
 
 namespace lockstep::kernels {
 
@@ -37,7 +38,8 @@ struct NeutronStep {
 
   template <class Flow, class Real>
   KOKKOS_FUNCTION Neutron<Real> operator()(Flow flow, Real x, Real mu, Real energy) const {
-    const Real to_capture = Real(capture) / lockstep::sqrt(energy);
+    const Real to_capture =
+        flow.select(capture == 0, Real(0), Real(capture) / lockstep::sqrt(energy));
     const Real to_elastic = to_capture + Real(elastic);
     const Real to_inelastic =
         to_elastic + flow.select(energy > Real(threshold), Real(inelastic), 0);
@@ -86,7 +88,7 @@ struct NeutronStep {
     const Real turned =
         (mu * forward + across * lockstep::cos(angle)) / lockstep::sqrt(speed_squared);
     return {x, lockstep::max(lockstep::min(turned, Real(1)), Real(-1)),
-            energy * speed_squared / ((a + 1) * (a + 1)), int{scattered}};
+            energy * (speed_squared / ((a + 1) * (a + 1))), int{scattered}};
   }
 
   /// Samples E exp(-E / temperature) below the energy that is available. Each factor is kept below
@@ -97,10 +99,16 @@ struct NeutronStep {
       Real energy;
       Like<Real, int> draw;
     };
-    const Real reach = 1 - lockstep::exp(-available / Real(temperature));
+    const Real reach = -Real(detail::expm1_below_zero(flow, -available / Real(temperature)));
     const auto sampled = flow.loop(64, Try{0, 2}, [&](auto f, Try& t) {
       const auto r = random_pair<Real>(f, seed, t.draw);
-      t = {-Real(temperature) * lockstep::log((1 - reach * r[0]) * (1 - reach * r[1])), t.draw + 1};
+      const Real first = reach * r[0];
+      const Real second = reach * r[1];
+      // Just above the threshold, most of the logarithm is what rounding takes from the product.
+      const Real product = (1 - first) * (1 - second);
+      const Real lost =
+          f.select(product > Real(0.5), 1 - product - (first + second * (1 - first)), 0);
+      t = {-Real(temperature) * (lockstep::log(product) + lost), t.draw + 1};
       return t.energy <= available;
     });
     return lockstep::min(sampled.state.energy, available);

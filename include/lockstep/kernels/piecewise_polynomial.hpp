@@ -3,7 +3,7 @@
 #include <vector>
 
 #include <lockstep/flow/math.hpp>
-#include <lockstep/kernels/detail/piecewise_checks.hpp>
+#include <lockstep/kernels/detail/piecewise_table.hpp>
 #include <lockstep/kernels/detail/table.hpp>
 
 namespace lockstep::kernels {
@@ -17,17 +17,13 @@ class PiecewisePolynomial {
  public:
   /// From knots[i] on, the function is the sum of pieces[i][j] * (x - knots[i])^j.
   PiecewisePolynomial(const Space& space, const std::vector<double>& knots,
-                      const std::vector<std::vector<double>>& pieces) {
-    const std::vector<double> padded = detail::padded_pieces(knots, pieces);
-    terms_ = static_cast<int>(padded.size() / pieces.size());
-    knots_ = detail::make_table<Scalar>("Lockstep::knots", space, {knots.begin(), knots.end()});
-    pieces_ = detail::make_table<Scalar>("Lockstep::pieces", space, {padded.begin(), padded.end()});
-  }
+                      const std::vector<std::vector<double>>& pieces)
+      : PiecewisePolynomial(space, detail::table_of_pieces(knots, pieces, is_single)) {}
 
   /// Linear interpolation in a table.
   static PiecewisePolynomial through(const Space& space, const std::vector<double>& x,
                                      const std::vector<double>& y) {
-    return {space, x, detail::lines_through(x, y)};
+    return {space, detail::table_through(x, y, is_single)};
   }
 
   template <class Flow, class Real>
@@ -44,7 +40,12 @@ class PiecewisePolynomial {
       piece = flow.select(flow.load(knots_, middle) <= inside, middle, piece);
     }
 
-    const Real offset = inside - flow.load(knots_, piece);
+    const Real knot = flow.load(knots_, piece);
+    Real offset = inside - knot;
+    if (scales_.size() > 0) {
+      const Real scale = flow.load(scales_, piece);
+      offset = inside * scale - knot * scale;
+    }
     Real sum = 0;
     for (int term = terms_; term-- > 0;) {
       sum = sum * offset + flow.load(pieces_, piece * terms_ + term);
@@ -53,7 +54,19 @@ class PiecewisePolynomial {
   }
 
  private:
-  Kokkos::View<const Scalar*, typename Space::memory_space> knots_, pieces_;
+  static constexpr bool is_single = sizeof(Scalar) == sizeof(float);
+
+  PiecewisePolynomial(const Space& space, const detail::PiecewiseTable& table)
+      : terms_(table.terms) {
+    const auto copy = [&](const char* label, const std::vector<double>& values) {
+      return detail::make_table<Scalar>(label, space, {values.begin(), values.end()});
+    };
+    knots_ = copy("Lockstep::knots", table.knots);
+    pieces_ = copy("Lockstep::pieces", table.coefficients);
+    if (!table.scales.empty()) scales_ = copy("Lockstep::scales", table.scales);
+  }
+
+  Kokkos::View<const Scalar*, typename Space::memory_space> knots_, pieces_, scales_;
   int terms_;
 };
 

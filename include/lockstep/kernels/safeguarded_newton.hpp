@@ -15,7 +15,8 @@ struct Root {
 /// slowly, so it converges for any function that changes sign.
 ///
 /// It takes the bracket's two ends, and then any parameters. The function and its derivative are
-/// kernels of x and those parameters. Without a change of sign, x is NaN.
+/// kernels of x and those parameters. Without a change of sign, or if the search meets a value
+/// that is NaN, x is NaN.
 template <class Function, class Derivative>
 struct SafeguardedNewton {
   Function function;
@@ -41,7 +42,7 @@ struct SafeguardedNewton {
       const auto found = outer.loop(most_iterations, bracket, [&](auto f, Search<Real>& s) {
         return advance(f, s, at(function, f, s.x), at(derivative, f, s.x));
       });
-      return Root<Real>{found.state.x, found.converged};
+      return Root<Real>{found.state.x, found.converged && detail::are_finite(found.state.x)};
     };
     return flow.branch(rises || (at_a >= 0 && at_b <= 0), search,
                        [](auto) { return Root<Real>{detail::not_a_number<Real>, false}; });
@@ -82,8 +83,9 @@ struct SafeguardedNewton {
     const Real next = flow.select(is_inside && is_shrinking, wanted, centre);
     s.step_before = s.step;
     s.step = lockstep::abs(flow.select(is_inside && is_shrinking, newton, centre) - s.x);
-    s.x = next;
-    return is_done;
+    const auto is_number = value <= 0 || value > 0;
+    s.x = flow.select(is_number, next, value);
+    return is_done || !is_number;
   }
 };
 

@@ -3,6 +3,7 @@
 #include <string>
 #include <type_traits>
 
+#include <lockstep/core/detail/launch.hpp>
 #include <lockstep/sparse/csr_matrix.hpp>
 #include <lockstep/sparse/detail/by_rows.hpp>
 #include <lockstep/sparse/detail/flattened.hpp>
@@ -52,9 +53,9 @@ SpmvMethod spmv(const Space& space, std::type_identity_t<T> alpha,
                   y.data(),
                   of_y.row_stride};
   if (alpha == 0) {
-    Kokkos::parallel_for(label, range(space, outline.rows), ScaleOnly<Rows>{rows});
+    for_each_index(label, space, outline.rows, ScaleOnly<Rows>{rows});
   } else if (method == SpmvMethod::thread_per_row) {
-    Kokkos::parallel_for(label, range(space, outline.rows), ThreadPerRow<Rows>{rows});
+    for_each_index(label, space, outline.rows, ThreadPerRow<Rows>{rows});
   } else if (method == SpmvMethod::team_per_row) {
     multiply_by_lanes(label, space, rows, outline.rows, lanes_for(outline.entries / outline.rows));
   } else {

@@ -34,7 +34,6 @@ std::optional<Faults> visit(offload::Station& station, const Tools<T>& host, con
   const Index order = lesser(a.rows, a.cols);
   const Index matrix_bytes = round_up(box.image_bytes(), WorkspaceLease::alignment);
   const Index needed = matrix_bytes + order * Index{sizeof(int)};
-  // Without a cap it may take what is free, as it gives back all beyond the usual.
   const Index usual = offload::cap_for(station, strategies);
   const Index cap = strategies.memory > 0
                         ? usual
@@ -50,16 +49,10 @@ std::optional<Faults> visit(offload::Station& station, const Tools<T>& host, con
                          static_cast<double>(order) * column_seconds;
   if (seconds >= seconds_to_beat) return std::nullopt;
 
-  const Index most_held = std::max(needed, strategies.memory > 0 ? 0 : usual);
-  std::byte* const memory = station.device_memory(needed, most_held);
-  const std::shared_ptr<void> give_back(nullptr, [&](void* /*none*/) {
-    if (needed > usual) station.free_memory();
-  });
-  Workspace for_products;
-  Workspace for_solver;
-  device.options.workspace = &for_products;
-  device.options.residue_workspace = std::clamp<Index>(cap - most_held - reserve, 1, matrix_bytes);
-  device.scratch = &for_solver;
+  const std::shared_ptr<void> borrowed = link.allocate(needed);
+  auto* const memory = static_cast<std::byte*>(borrowed.get());
+  device.options.workspace = nullptr;
+  device.options.residue_workspace = std::clamp<Index>(cap - needed - reserve, 1, matrix_bytes);
 
   Faults faults;
   int* const pivots_on_card = reinterpret_cast<int*>(memory + matrix_bytes);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <type_traits>
 #include <vector>
 
 #include "dense/lu/solver.hpp"
@@ -23,7 +24,7 @@ class Norms {
 
   Norms(const MixedTools<T>& tools, const Queue& queue) : tools_(tools), queue_(queue) {}
 
-  /// The largest sum of sizes in a row. It is also left in `norm`.
+  /// The largest sum of sizes in a row. It is also left in `norm`, and each row's in `sums`.
   double of_matrix(const Matrix<const T>& a, double* norm, double* scratch, double* sums) const {
     fold(*tools_.full.engine, a, true, sums, scratch);
     fold<double>(*tools_.real.engine, {sums, 1, a.rows, {0, 1}}, false, norm, scratch);
@@ -31,8 +32,13 @@ class Norms {
   }
 
   /// The largest size in each column. They are also left in `sizes`.
-  std::vector<double> of_columns(const Matrix<const T>& a, double* sizes, double* scratch) const {
-    fold(*tools_.full.engine, a.transposed(), false, sizes, scratch);
+  template <class U>
+  std::vector<double> of_columns(const Matrix<const U>& a, double* sizes, double* scratch) const {
+    if constexpr (std::is_same_v<U, double>) {
+      fold(*tools_.real.engine, a.transposed(), false, sizes, scratch);
+    } else {
+      fold(*tools_.full.engine, a.transposed(), false, sizes, scratch);
+    }
     return fetched(sizes, a.cols);
   }
 
@@ -69,61 +75,119 @@ double excess(const std::vector<double>& residuals, const std::vector<double>& s
   return worst;
 }
 
+/// The memory of one refinement.
+template <class T>
+struct Arrays {
+  using Single = SingleOf<T>;
+
+  Matrix<Single> factors;
+  Matrix<Single> correction;
+  Matrix<T> residuals;
+  Matrix<double> per_entry;  ///< like the residuals
+  Matrix<double> sizes_of_x;
+  Matrix<double> panel;  ///< of |A|
+  int* pivots;
+  double* row_sums;
+  double* sizes;  ///< one for each right-hand side
+  double* folds;
+
+  /// With a null `free`, it only counts.
+  std::size_t lay_out(std::byte* free, Index n, Index sides) {
+    std::size_t bytes = 0;
+    const auto take = [&]<class U>(const Packed<U>& shape) {
+      bytes += shape.bytes();
+      return free == nullptr ? Matrix<U>{} : shape.take(free);
+    };
+    factors = take(Packed<Single>{n, n});
+    correction = take(Packed<Single>{n, sides});
+    residuals = take(Packed<T>{n, sides});
+    per_entry = take(Packed<double>{n, sides});
+    sizes_of_x = take(Packed<double>{n, sides});
+    panel = take(Packed<double>{n, lesser(n, std::max<Index>(n / 16, 64))});
+    pivots = take(Packed<int>{n, 1}).data;
+    row_sums = take(Packed<double>{n, 1}).data;
+    sizes = take(Packed<double>{sides, 1}).data;
+    const Index scratch =
+        std::max(Norms<T>::scratch_entries(n, n), Norms<T>::scratch_entries(sides, n));
+    folds = take(Packed<double>{scratch, 1}).data;
+    return bytes;
+  }
+};
+
+/// The largest |b - A x| / (|A||x| + |b|) of any entry. A norm of the residual cannot see the rows
+/// or the unknowns that are far smaller than others.
+template <class T>
+double backward_error(const MixedTools<T>& tools, const Norms<T>& norms, const Arrays<T>& arrays,
+                      const Matrix<const T>& a, const Matrix<const T>& b,
+                      const Matrix<const T>& x) {
+  Tools<double> entrywise = tools.real;
+  if (entrywise.options.algorithm != Algorithm::portable) {
+    entrywise.options = {.algorithm = Algorithm::tiled, .threads = tools.real.options.threads};
+  }
+  const Solver<double> real(entrywise);
+  const auto run = [&](const auto& pass) { tools.full.engine->run(real.queue(), pass); };
+  const Matrix<double>& bounds = arrays.per_entry;
+  run(Magnitudes<T>{{b}, bounds});
+  run(Magnitudes<T>{{x}, arrays.sizes_of_x, {}, -1});
+  for (Index first = 0; first < a.cols; first += arrays.panel.cols) {
+    const Matrix<double> panel = arrays.panel.columns(0, lesser(arrays.panel.cols, a.cols - first));
+    run(Magnitudes<T>{{a.columns(first, panel.cols)}, panel});
+    real.subtract(bounds, panel.read_only(),
+                  arrays.sizes_of_x.block(first, 0, panel.cols, x.cols).read_only());
+  }
+  run(Shares<T>{{arrays.residuals.read_only()}, bounds});
+  double worst = 0;
+  for (const double error : norms.of_columns(bounds.read_only(), arrays.sizes, arrays.folds)) {
+    if (outranks(error, worst)) worst = error;
+  }
+  return worst;
+}
+
 }  // namespace
 
 template <class T>
 Refinement refine(const MixedTools<T>& tools, WorkspaceLease& memory, const Matrix<const T>& a,
                   const Matrix<const T>& b, const Matrix<T>& x) {
-  using Single = SingleOf<T>;
-  const Index n = a.rows;
-  const Index sides = b.cols;
-  const Packed<Single> for_factors{n, n};
-  const Packed<Single> for_correction{n, sides};
-  const Packed<T> for_residuals{n, sides};
-  const Packed<int> for_pivots{n, 1};
-  const Packed<double> for_sizes{std::max(n, sides) + 1, 1};
-  const Packed<double> for_folds{
-      std::max(Norms<T>::scratch_entries(n, n), Norms<T>::scratch_entries(sides, n)), 1};
-  memory.reserve(for_factors.bytes() + for_correction.bytes() + for_residuals.bytes() +
-                 for_pivots.bytes() + for_sizes.bytes() + for_folds.bytes());
-  std::byte* free = memory.data();
-  const Matrix<Single> factors = for_factors.take(free);
-  const Matrix<Single> correction = for_correction.take(free);
-  const Matrix<T> residuals = for_residuals.take(free);
-  int* const pivots = for_pivots.take(free).data;
-  double* const norm = for_sizes.take(free).data;
-  double* const sizes = norm + 1;
-  double* const folds = for_folds.take(free).data;
+  Arrays<T> arrays{};
+  memory.reserve(arrays.lay_out(nullptr, a.rows, b.cols));
+  arrays.lay_out(memory.data(), a.rows, b.cols);
+  const Matrix<const T> residuals = arrays.residuals.read_only();
 
   const Solver<T> full(tools.full);
-  const Solver<Single> single(tools.single, factors.footprint());
-  const Queue& queue = full.queue();
-  const Engine<T>& engine = *tools.full.engine;
-  const Norms<T> norms(tools, queue);
-  const ColumnScales of_matrix{norm, 0};
-  const ColumnScales of_residuals{sizes, 1};
+  const Solver<SingleOf<T>> single(tools.single, arrays.factors.footprint());
+  const auto run = [&](const auto& pass) { tools.full.engine->run(full.queue(), pass); };
+  const Norms<T> norms(tools, full.queue());
+  const auto sizes_of = [&](const auto& matrix) {
+    return norms.of_columns(matrix, arrays.sizes, arrays.folds);
+  };
+  const Scales rows{arrays.row_sums};
+  const Scales cols{arrays.sizes};
 
-  // LAPACK's test, but for a floor: a residual's own rounding errors are a few units.
-  const double units = std::max(std::sqrt(n), 4.0);
-  const double allowance = norms.of_matrix(a, norm, folds, sizes) * 0x1p-53 * units;
-  if (!std::isfinite(allowance)) return {0, true};
-  engine.run(queue, Narrowing<T>{{a}, factors, of_matrix});
-  if (single.factor(factors, pivots).first() > 0) return {0, true};
+  // LAPACK's tolerance, but for a floor: a residual's own rounding errors are a few units.
+  const double tolerance = std::max(std::sqrt(a.rows), 4.0) * 0x1p-53;
+  const double norm = norms.of_matrix(a, arrays.sizes, arrays.folds, arrays.row_sums);
+  if (!std::isfinite(norm)) return {0, true};
+  run(Narrowing<T>{{a}, arrays.factors, rows, {}});
+  if (single.factor(arrays.factors, arrays.pivots).first() > 0) return {0, true};
 
   full.scale(x, T(0));
-  full.copy(residuals, b);
-  norms.of_columns(b, sizes, folds);
-  double previous = std::numeric_limits<double>::max();
+  full.copy(arrays.residuals, b);
+  double normwise = std::numeric_limits<double>::max();
+  double entrywise = normwise;
   for (int step = 0;; ++step) {
-    engine.run(queue, Narrowing<T>{{residuals.read_only()}, correction, of_residuals});
-    single.solve_factored(Op::none, factors.read_only(), pivots, correction);
-    engine.run(queue, Correction<T>{{x}, correction.read_only(), of_matrix, of_residuals});
-    full.copy(residuals, b);
-    full.subtract(residuals, a, x.read_only());
+    run(Magnitudes<T>{{residuals}, arrays.per_entry, rows});
+    sizes_of(arrays.per_entry.read_only());
+    run(Narrowing<T>{{residuals}, arrays.correction, rows, cols});
+    single.solve_factored(Op::none, arrays.factors.read_only(), arrays.pivots, arrays.correction);
+    run(Correction<T>{{x}, arrays.correction.read_only(), cols});
+    full.copy(arrays.residuals, b);
+    full.subtract(arrays.residuals, a, x.read_only());
 
-    const std::vector<double> solutions = norms.of_columns(x.read_only(), sizes, folds);
-    const double now =
-        excess(norms.of_columns(residuals.read_only(), sizes, folds), solutions, allowance);
+    // The second test reads all of A, so it waits until the first has passed.
+    const std::vector<double> solutions = sizes_of(x.read_only());
+    double now = excess(sizes_of(residuals), solutions, norm * tolerance);
+    double& previous = now <= 1 ? entrywise : normwise;
+    if (now <= 1) now = backward_error(tools, norms, arrays, a, b, x.read_only()) / tolerance;
     if (now <= 1) return {step, false};
     if (step == most_steps || !(now <= least_shrink * previous)) return {step, true};
     previous = now;

@@ -42,6 +42,7 @@ void trsm(const Tools<T>& tools, const TrsmLetters& letters, T alpha, const Matr
 
 template <class T>
 void getrf(const Tools<T>& tools, const Matrix<T>& a, const Pivots<int>& pivots) {
+  refuse_capture(tools.queue, "getrf");
   const Checks checks("getrf");
   checks.options(tools.options);
   check_pivots(checks, a.footprint(), pivots.footprint());
@@ -52,6 +53,7 @@ void getrf(const Tools<T>& tools, const Matrix<T>& a, const Pivots<int>& pivots)
 template <class T>
 void getrs(const Tools<T>& tools, const char* trans, const Matrix<const T>& a,
            const Pivots<const int>& pivots, const Matrix<T>& b) {
+  refuse_capture(tools.queue, "getrs");
   const Checks checks("getrs");
   checks.options(tools.options);
   const Op op = checks.op("trans", trans);
@@ -71,6 +73,7 @@ void getrs(const Tools<T>& tools, const char* trans, const Matrix<const T>& a,
 template <class T>
 void gesv(const Tools<T>& tools, const Matrix<T>& a, const Pivots<int>& pivots,
           const Matrix<T>& b) {
+  refuse_capture(tools.queue, "gesv");
   const Checks checks("gesv");
   checks.options(tools.options);
   check_system(checks, a.footprint(), b.footprint());
@@ -83,6 +86,7 @@ void gesv(const Tools<T>& tools, const Matrix<T>& a, const Pivots<int>& pivots,
 template <class T>
 Refinement gesv_mixed(const MixedTools<T>& callers, const Matrix<const T>& a,
                       const Matrix<const T>& b, const Matrix<T>& x) {
+  refuse_capture(callers.full.queue, "gesv_mixed");
   const Checks checks("gesv_mixed");
   checks.options(callers.full.options);
   check_system(checks, a.footprint(), b.footprint());
@@ -97,7 +101,8 @@ Refinement gesv_mixed(const MixedTools<T>& callers, const Matrix<const T>& a,
   // The caller's workspace holds the factors, which are far larger than what products need.
   WorkspaceLease memory(callers.full.options.workspace, callers.full.queue, callers.full.allocator);
   MixedTools<T> tools = callers;
-  tools.full.options.workspace = tools.single.options.workspace = nullptr;
+  tools.full.options.workspace = tools.single.options.workspace = tools.real.options.workspace =
+      nullptr;
   const Refinement refinement = refine(tools, memory, a, b, x);
   if (!refinement.fell_back) return refinement;
 

@@ -142,8 +142,9 @@ class Shift {
   const Schedule& schedule_ = share_.schedule;
   Station& station_ = share_.processors.station;
   Queue queue_ = station_.link().queue(Stream::compute);
-  std::byte* memory_ =
-      station_.device_memory(schedule_.timetable.bytes + schedule_.engine_bytes, schedule_.cap);
+  std::shared_ptr<void> borrowed_ =
+      station_.link().allocate(schedule_.timetable.bytes + schedule_.engine_bytes);
+  std::byte* memory_ = static_cast<std::byte*>(borrowed_.get());
   std::span<std::byte> room_{memory_ + schedule_.timetable.bytes,
                              static_cast<std::size_t>(schedule_.engine_bytes)};
   Workspace workspace_;

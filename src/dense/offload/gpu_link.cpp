@@ -1,5 +1,7 @@
 #include <array>
 
+#include <lockstep/core/detail/gpu_workspace.hpp>
+
 #include "dense/offload/link.hpp"
 
 namespace lockstep::detail::offload {
@@ -17,8 +19,9 @@ class GpuLink final : public Link {
   [[nodiscard]] gpu::Memory memory() const override { return gpu::memory_of(device_); }
 
   [[nodiscard]] std::shared_ptr<void> allocate(std::size_t bytes) const override {
-    const Allocator allocator = gpu::allocator_of(queues_[0]);
-    return allocator.allocate(allocator.instance, bytes);
+    std::shared_ptr<void> memory = gpu::borrow(queue(Stream::compute), bytes);
+    wait(Stream::compute);  // before the other streams use it
+    return memory;
   }
   [[nodiscard]] std::shared_ptr<void> allocate_pinned(std::size_t bytes) const override {
     return gpu::allocate_pinned(device_, bytes);

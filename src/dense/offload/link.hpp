@@ -18,6 +18,7 @@ class Link {
   [[nodiscard]] virtual Queue queue(Stream stream) const = 0;
   [[nodiscard]] virtual gpu::Memory memory() const = 0;
 
+  /// For all three streams. Those for copies must be idle when it is freed.
   [[nodiscard]] virtual std::shared_ptr<void> allocate(std::size_t bytes) const = 0;
 
   /// Host memory that copies at the link's full speed.

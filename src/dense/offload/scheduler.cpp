@@ -100,7 +100,7 @@ class Scheduler {
   [[nodiscard]] Schedule plan_for_device(const Product<T>& product) const {
     const Job job = job_of(product);
     const Link& link = station_.link();
-    Schedule schedule{.tile = tile_for(job, cap_), .cap = cap_};
+    Schedule schedule{.tile = tile_for(job, cap_)};
     schedule.stages = is_staged(link, job.a, strategies_) || is_staged(link, job.b, strategies_) ||
                       is_staged(link, job.c, strategies_);
     schedule.roles = Roles::of(processors_.host_queue.threads, schedule.stages);

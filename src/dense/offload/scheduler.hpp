@@ -21,7 +21,6 @@ struct Schedule {
   Shape tile = {};
   Timetable timetable = {};
   Index engine_bytes = 0;  ///< for the device's engine, after the timetable's slots
-  Index cap = 0;
   bool stages = false;
   Roles roles = {};
   std::vector<Patch> cpu_share = {};

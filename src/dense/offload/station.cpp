@@ -29,7 +29,7 @@ std::vector<Station*> Station::of(std::span<const int> devices, const Allocator&
   const std::scoped_lock lock(mutex);
   if (host.at_finalize != nullptr && !std::exchange(has_hook, true)) {
     host.at_finalize([] {
-      for (auto& [key, station] : stations) station.free_memory();
+      for (auto& [key, station] : stations) station.free_buffers();
     });
   }
   std::vector<Station*> found;
@@ -43,24 +43,16 @@ std::vector<Station*> Station::of(std::span<const int> devices, const Allocator&
 
 Index Station::usual_memory() const {
   const gpu::Memory memory = link_->memory();
-  const Index half_of_free = (static_cast<Index>(memory.free) + device_.bytes) / 2;
-  return lesser(static_cast<Index>(memory.total / 8), half_of_free);
-}
-
-std::byte* Station::device_memory(Index bytes, Index cap) {
-  if (device_.bytes < bytes || device_.bytes > cap) {
-    device_ = {};
-    device_ = {link_->allocate(bytes), bytes};
-  }
-  return static_cast<std::byte*>(device_.memory.get());
+  return static_cast<Index>(std::min(memory.total / 8, memory.free / 2));
 }
 
 std::byte* Station::buffers(int movers) {
-  if (const Index bytes = movers * buffer_bytes; pinned_.bytes < bytes) {
-    pinned_ = {};
-    pinned_ = {link_->allocate_pinned(bytes), bytes};
+  if (buffer_count_ < movers) {
+    free_buffers();
+    buffers_ = link_->allocate_pinned(movers * buffer_bytes);
+    buffer_count_ = movers;
   }
-  return static_cast<std::byte*>(pinned_.memory.get());
+  return static_cast<std::byte*>(buffers_.get());
 }
 
 double Station::seconds_per_byte(Index cap) {
@@ -68,11 +60,11 @@ double Station::seconds_per_byte(Index cap) {
   if (bytes <= measured_bytes_) return seconds_per_byte_;
   std::byte* const host = buffers(probe_buffers);
   std::fill_n(host, bytes, std::byte{0});
-  std::byte* const device = device_memory(bytes, cap);
+  const std::shared_ptr<void> device = link_->allocate(bytes);
   double least = std::numeric_limits<double>::infinity();
   for (int turn = 0; turn < 4; ++turn) {
     const Stopwatch watch;
-    link_->copy(Stream::up, device, host, {static_cast<std::size_t>(bytes)});
+    link_->copy(Stream::up, device.get(), host, {static_cast<std::size_t>(bytes)});
     link_->wait(Stream::up);
     least = std::min(least, watch.seconds());
   }
@@ -85,9 +77,9 @@ void Station::assume_seconds_per_byte(double seconds) {
   seconds_per_byte_ = seconds;
 }
 
-void Station::free_memory() {
-  device_ = {};
-  pinned_ = {};
+void Station::free_buffers() {
+  buffers_.reset();
+  buffer_count_ = 0;
 }
 
 }  // namespace lockstep::detail::offload

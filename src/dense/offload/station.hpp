@@ -32,7 +32,7 @@ class UnknownDevice : public Error {
   using Error::Error;
 };
 
-/// A device, and what calls keep there for the next. They take turns, as one fills the link.
+/// A device, and what calls have learnt of it. They take turns, as one fills the link.
 class Station {
  public:
   explicit Station(std::unique_ptr<Link> link) : link_(std::move(link)) {}
@@ -48,28 +48,21 @@ class Station {
   /// For a caller that names no cap: an eighth of the device, and at most half of what is free.
   [[nodiscard]] Index usual_memory() const;
 
-  /// Holds no more than `cap` bytes on the device afterwards. The content is undefined.
-  std::byte* device_memory(Index bytes, Index cap);
   std::byte* buffers(int movers);
 
   /// Of a copy from pinned memory. It measures one, of as many bytes as `cap` allows.
   double seconds_per_byte(Index cap);
   void assume_seconds_per_byte(double seconds);
 
-  void free_memory();
+  void free_buffers();
 
   Slowness& slowness(char type) { return slowness_[std::string_view("sdcz").find(type)]; }
 
  private:
-  struct Held {
-    std::shared_ptr<void> memory;
-    Index bytes = 0;
-  };
-
   std::unique_ptr<Link> link_;
   std::mutex mutex_;
-  Held device_;
-  Held pinned_;
+  std::shared_ptr<void> buffers_;
+  int buffer_count_ = 0;
   Index measured_bytes_ = 0;
   double seconds_per_byte_ = 0;
   Slowness slowness_[4];

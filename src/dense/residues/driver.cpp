@@ -54,29 +54,34 @@ class Attempt {
 
   [[nodiscard]] Outcome run(const Queue& queue, const Allocator& allocator) const {
     if (const Outcome foreseen = foresee(); !foreseen.is_accepted()) return foreseen;
-    if (engine_.is_recording(queue)) return {{Obstacle::recording}};
+    if (queue.is_capturing) return {{Obstacle::recording}};
 
-    WorkspaceLease lease(request_.options.workspace, queue, allocator);
+    Workspace* const callers = request_.options.workspace;
+    WorkspaceLease lease(callers, queue, allocator);
     if (!try_reserve(lease, norm_bytes() + scratch_bytes())) return {{Obstacle::memory}};
     const Verdict verdict = survey(queue, lease);
     if (verdict.obstacle != Obstacle::none) return {verdict};
 
     Outcome outcome = weigh(verdict, limit());
     if (request_.is_dry) return outcome;
+    // A second block spares the norms, but a caller's workspace is only one.
+    WorkspaceLease second(nullptr, queue, allocator);
+    WorkspaceLease& planes = callers == nullptr && queue.kind == Queue::Kind::gpu ? second : lease;
     const auto needs_more = [&] {
-      return outcome.is_accepted() && bytes_for(outcome) > lease.capacity();
+      return outcome.is_accepted() && bytes_for(outcome) > planes.capacity();
     };
-    if (needs_more()) outcome = make_do(verdict, affordable(queue, lease));
+    if (needs_more()) outcome = make_do(verdict, affordable(queue, planes));
     if (needs_more()) {
-      while (outcome.is_accepted() && !try_reserve(lease, bytes_for(outcome))) {
+      while (outcome.is_accepted() && !try_reserve(planes, bytes_for(outcome))) {
         outcome = make_do(verdict, bytes_for(outcome) / 2);
       }
-      if (outcome.is_accepted()) survey(queue, lease);  // again, as growing has lost the norms
+      if (outcome.is_accepted() && &planes == &lease)
+        survey(queue, lease);  // growing has lost them
     }
     if (outcome.is_accepted()) {
       const auto [a, b] = operands(lease);
       const Basis& basis = basis_of(parts_of<T>, verdict.moduli);
-      Blocks<T>(engine_, queue, basis, outcome.plan, lease.data() + norm_bytes())
+      Blocks<T>(engine_, queue, basis, outcome.plan, planes.data() + norm_bytes())
           .multiply(a, b, product_.c);
     }
     return outcome;
@@ -132,7 +137,8 @@ class Attempt {
     }
   }
 
-  /// Leaves the program half of the free memory.
+  /// Leaves the program half of the free memory. That counts what the library holds idle, so that
+  /// earlier calls do not change the engine.
   [[nodiscard]] std::size_t affordable(const Queue& queue, const WorkspaceLease& lease) const {
     const std::size_t held = lease.capacity() + WorkspaceLease::alignment;
     return std::min(limit(), std::max(held, (held + engine_.free_bytes(queue)) / 2));

@@ -6,7 +6,7 @@
 #include <limits>
 #include <string>
 
-#include <lockstep/core/detail/kokkos.hpp>
+#include <lockstep/core/detail/launch.hpp>
 
 namespace lockstep::detail {
 
@@ -28,7 +28,10 @@ struct FoldKernel {
   Index groups;
 
   KOKKOS_FUNCTION void operator()(Index group) const {
-    T result = How == Fold::sum ? T(0) : How == Fold::minimum ? T(highest) : T(lowest);
+    // Minus zero is the identity of sums: 0 + -0 would lose the sign.
+    T result = How == Fold::sum       ? static_cast<T>(-0.0)
+               : How == Fold::minimum ? T(highest)
+                                      : T(lowest);
     T values[fold_fan_in];  // all loads start before the first is needed
     LOCKSTEP_UNROLL
     for (Index j = 0; j < fold_fan_in; ++j) {
@@ -41,7 +44,7 @@ struct FoldKernel {
       if constexpr (How == Fold::minimum) result = x < result || is_nan ? x : result;
       if constexpr (How == Fold::maximum) result = x > result || is_nan ? x : result;
     }
-    to[group] = result;
+    to[group] = How == Fold::sum && size == 0 ? T(0) : result;
   }
 };
 
@@ -51,9 +54,8 @@ void fold(const Space& space, const T* values, Index stride, Index size, T* part
   static const std::string name = "Lockstep::reduce";
   const bool is_last = size <= fold_fan_in;
   const Index groups = is_last ? 1 : ceil_div(size, fold_fan_in);
-  Kokkos::parallel_for(
-      name, range(space, groups),
-      FoldKernel<How, T>{values, stride, size, is_last ? result : partials, groups});
+  for_each_index(name, space, groups,
+                 FoldKernel<How, T>{values, stride, size, is_last ? result : partials, groups});
   if (!is_last) fold<How>(space, partials, 1, groups, partials, result);
 }
 

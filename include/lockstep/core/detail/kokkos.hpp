@@ -4,16 +4,16 @@
 
 #include <Kokkos_Core.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <mutex>
 #include <string>
 #include <type_traits>
 
+#include <lockstep/core/detail/fork.hpp>
 #include <lockstep/core/detail/index.hpp>
 #include <lockstep/core/detail/queue.hpp>
-#include <lockstep/core/detail/workspace_lease.hpp>
 #include <lockstep/core/error.hpp>
 
 // Applies X to each execution space for which the library holds compiled kernels.
@@ -49,6 +49,28 @@ concept AnyView = Kokkos::is_view<T>::value;
 template <class Space>
 inline constexpr bool runs_on_host =
     Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible;
+
+/// Whether a kernel has ended when its launch returns.
+template <class Space>
+inline constexpr bool is_synchronous = false;
+#define LOCKSTEP_IS_SYNCHRONOUS(Space) \
+  template <>                          \
+  inline constexpr bool is_synchronous<Space> = true;
+LOCKSTEP_IF_SERIAL(LOCKSTEP_IS_SYNCHRONOUS)
+LOCKSTEP_IF_OPENMP(LOCKSTEP_IS_SYNCHRONOUS)
+#undef LOCKSTEP_IS_SYNCHRONOUS
+
+/// Whether the calling thread must do a kernel's work itself. A launch would hang in the child of a
+/// fork, and inside another kernel, which holds the instance's lock. Serial cannot tell the latter.
+template <class Space>
+bool must_run_inline() {
+#if defined(KOKKOS_ENABLE_OPENMP)
+  if constexpr (std::is_same_v<Space, Kokkos::OpenMP>) {
+    return omp_get_level() > 0 || is_forked_thread();
+  }
+#endif
+  return is_synchronous<Space>;
+}
 
 template <class Space, class View>
 inline constexpr bool can_access =
@@ -101,6 +123,7 @@ LOCKSTEP_INLINE int take_ticket(int* counter) {
 /// Waits for one instance, never for the whole device.
 template <class Space>
 void wait_for(const Space& space) {
+  if (is_synchronous<Space>) return;  // and inside a kernel, a fence would wait for that kernel
 #if KOKKOS_VERSION >= 30500
   static const std::string label = "Lockstep::wait";
   space.fence(label);
@@ -111,12 +134,22 @@ void wait_for(const Space& space) {
 
 /// It waits for `space`.
 template <class Space, class T>
+void copy_to_host(const Space& space, T* to, const T* on_space, std::size_t count) {
+  if constexpr (is_synchronous<Space>) {
+    std::copy_n(on_space, count, to);
+  } else {
+    using From = Kokkos::View<const T*, typename Space::memory_space, Kokkos::MemoryUnmanaged>;
+    using To = Kokkos::View<T*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
+    Kokkos::deep_copy(space, To(to, count), From(on_space, count));
+    wait_for(space);
+  }
+}
+
+/// It waits for `space`.
+template <class Space, class T>
 T read_one(const Space& space, const T* on_space) {
   T value{};
-  using From = Kokkos::View<const T, typename Space::memory_space, Kokkos::MemoryUnmanaged>;
-  using To = Kokkos::View<T, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
-  Kokkos::deep_copy(space, To(&value), From(on_space));
-  wait_for(space);
+  copy_to_host(space, &value, on_space, 1);
   return value;
 }
 
@@ -157,57 +190,30 @@ Queue queue_of(const Space& space) {
 
 #if defined(KOKKOS_ENABLE_CUDA)
 inline Queue queue_of(const Kokkos::Cuda& space) {
-  // Stream handles and Kokkos's instance numbers are recycled; stream ids are not.
-  unsigned long long id = 0;
-  if (const cudaError_t status = cudaStreamGetId(space.cuda_stream(), &id); status != cudaSuccess) {
+  cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+  const cudaError_t status = cudaStreamIsCapturing(space.cuda_stream(), &capture);
+  if (status != cudaSuccess) {
     throw Error(std::string("the execution space's stream is unusable: ") +
                 cudaGetErrorString(status));
   }
   return {.kind = Queue::Kind::gpu,
           .device = space.cuda_device(),
           .stream = space.cuda_stream(),
-          .id = id};
+          .is_capturing = capture != cudaStreamCaptureStatusNone};
 }
 #elif defined(KOKKOS_ENABLE_HIP)
 inline Queue queue_of(const Kokkos::HIP& space) {
-  // A handle may be recycled, but Kokkos waits for a stream before it lets go of it.
+  hipStreamCaptureStatus capture = hipStreamCaptureStatusNone;
+  const hipError_t status = hipStreamIsCapturing(space.hip_stream(), &capture);
+  if (status != hipSuccess) {
+    throw Error(std::string("the execution space's stream is unusable: ") +
+                hipGetErrorString(status));
+  }
   return {.kind = Queue::Kind::gpu,
           .device = space.hip_device(),
           .stream = space.hip_stream(),
-          .id = reinterpret_cast<std::uintptr_t>(space.hip_stream())};
+          .is_capturing = capture != hipStreamCaptureStatusNone};
 }
 #endif
-
-inline constexpr const char* workspace_label = "Lockstep::workspace";
-
-/// Kokkos fences every instance of every space before it frees host memory, so this goes around it.
-inline std::shared_ptr<void> allocate_on_host(std::size_t bytes) {
-  const auto handle = Kokkos::Tools::make_space_handle(Kokkos::HostSpace::name());
-  void* const memory = ::operator new(bytes);
-  Kokkos::Tools::allocateData(handle, workspace_label, memory, bytes);
-  return {memory, [handle, bytes](void* owned) {
-            Kokkos::Tools::deallocateData(handle, workspace_label, owned, bytes);
-            ::operator delete(owned);
-          }};
-}
-
-/// The result refers to `space`.
-template <class Space>
-Allocator allocator_of(const Space& space) {
-  using Memory = typename Space::memory_space;
-  const auto allocate = []([[maybe_unused]] const void* instance, std::size_t bytes) {
-    if constexpr (std::is_same_v<Memory, Kokkos::HostSpace>) {
-      return allocate_on_host(bytes);
-    } else {
-      const auto view = std::make_shared<Kokkos::View<char*, Memory>>(
-          Kokkos::view_alloc(*static_cast<const Space*>(instance), Kokkos::WithoutInitializing,
-                             std::string(workspace_label)),
-          bytes);
-      return std::shared_ptr<void>(view, view->data());
-    }
-  };
-  const auto at_finalize = [](void (*hook)()) { Kokkos::push_finalize_hook(hook); };
-  return {Memory::name(), &space, allocate, at_finalize};
-}
 
 }  // namespace lockstep::detail

@@ -14,11 +14,19 @@ struct Allocator {
   std::string_view memory_space;
   const void* instance;
   std::shared_ptr<void> (*allocate)(const void* instance, std::size_t bytes);
+
+  /// For a GPU's queue: see gpu::borrow.
+  std::shared_ptr<void> (*borrow)(const Queue& queue, std::size_t bytes) = nullptr;
+
+  // For other queues, whose idle workspaces the library keeps.
   void (*at_finalize)(void (*hook)()) = nullptr;  ///< if its memory must be freed by then
+  std::size_t most_idle_bytes = std::size_t{512} << 20;
 };
 
-/// Temporary memory for one call: the caller's Workspace, or else one from the library's pool.
-/// A pooled workspace is only lent again to the same queue, where earlier work on it ends first.
+std::shared_ptr<void> allocate_on_heap(std::size_t bytes);
+
+/// Temporary memory for one call: the caller's Workspace, or else the library's. Work that uses it
+/// must be on the lease's queue, or have ended, when the lease does.
 class WorkspaceLease {
  public:
   static constexpr std::size_t alignment = 256;
@@ -36,10 +44,12 @@ class WorkspaceLease {
   [[nodiscard]] std::size_t capacity() const { return capacity_; }
 
  private:
+  void replace(Workspace& workspace, std::size_t bytes) const;
+
   Workspace* callers_;
   Queue queue_;
   Allocator allocator_;
-  Workspace pooled_;
+  Workspace own_;
   std::byte* data_ = nullptr;
   std::size_t capacity_ = 0;
 };

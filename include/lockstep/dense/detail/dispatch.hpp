@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include <lockstep/core/detail/kokkos.hpp>
+#include <lockstep/core/detail/allocator_of.hpp>
 #include <lockstep/dense/detail/gemm_driver.hpp>
 #include <lockstep/dense/detail/portable_engine.hpp>
 #include <lockstep/dense/detail/trial.hpp>
@@ -29,6 +29,13 @@ const RatedEngine<T>* usable(std::span<const RatedEngine<T>> tuned, const Space&
   return &tuned.front();
 }
 
+template <class T>
+const char* why_portable(bool has_engines, const Queue& queue, const GemmOptions& options) {
+  if (options.algorithm == Algorithm::portable) return "the options ask for it";
+  if (!has_tuned_engines<T>) return "the tuned engines take float, double and their complex types";
+  return has_engines ? "the tuned engine has failed its self-check" : why_no_engine(queue);
+}
+
 template <class Space, class T>
 GemmResult run_on_best(std::span<const RatedEngine<T>> tuned, const Space& space,
                        const Queue& queue, const GemmCall<T>& call, const GemmOptions& options) {
@@ -38,7 +45,9 @@ GemmResult run_on_best(std::span<const RatedEngine<T>> tuned, const Space& space
     }
   }
   const PortableEngine<Space, T> portable(space);
-  return run_gemm<T>({&portable}, queue, allocator_of(space), call, options);
+  GemmResult result = run_gemm<T>({&portable}, queue, allocator_of(space), call, options);
+  result.info.why_portable = why_portable<T>(!tuned.empty(), queue, options);
+  return result;
 }
 
 template <class Space, class T>

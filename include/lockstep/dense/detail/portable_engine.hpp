@@ -3,7 +3,7 @@
 #include <string>
 #include <utility>
 
-#include <lockstep/core/detail/kokkos.hpp>
+#include <lockstep/core/detail/launch.hpp>
 #include <lockstep/dense/detail/engine.hpp>
 #include <lockstep/dense/detail/portable_kernel.hpp>
 
@@ -63,7 +63,7 @@ class PortableEngine final : public Engine<T> {
   void update(const Queue& /*queue*/, const Update<T>& update) const override {
     static const std::string label = "Lockstep::gemm::update";
     const UpdateKernel<Space, T> kernel{update};
-    Kokkos::parallel_for(label, range(space_, kernel.stretches_per_column * update.cols), kernel);
+    for_each_index(label, space_, kernel.stretches_per_column * update.cols, kernel);
   }
 
  private:

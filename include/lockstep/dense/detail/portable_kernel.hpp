@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include <lockstep/core/detail/kokkos.hpp>
+#include <lockstep/core/detail/launch.hpp>
 #include <lockstep/dense/detail/engine.hpp>
 #include <lockstep/dense/detail/portable_slab.hpp>
 #include <lockstep/dense/detail/tile_order.hpp>
@@ -78,15 +78,23 @@ class PortableKernel {
   static void launch(const Space& space, const Product<T>& product) {
     static const std::string label = "Lockstep::gemm::portable";
     const auto tiles = static_cast<int>(tile_count<rows, cols>(product.shape.m, product.shape.n));
-    Policy policy(space, tiles, threads);
-    policy.set_scratch_size(0, Kokkos::PerTeam(sizeof(Scratch) + alignof(Scratch)));
-    const auto lock = lock_team_scratch();
-    Kokkos::parallel_for(label, policy, PortableKernel(product));
+    if constexpr (runs_on_host<Space> && threads == 1) {
+      for_each_team_of_one<Scratch>(label, space, tiles, PortableKernel(product));
+    } else {
+      Policy policy(space, tiles, threads);
+      policy.set_scratch_size(0, Kokkos::PerTeam(sizeof(Scratch) + alignof(Scratch)));
+      const auto lock = lock_team_scratch();
+      Kokkos::parallel_for(label, policy, PortableKernel(product));
+    }
   }
 
   KOKKOS_FUNCTION void operator()(const typename Policy::member_type& team) const {
-    auto& scratch = *static_cast<Scratch*>(
-        team.team_shmem().get_shmem_aligned(sizeof(Scratch), alignof(Scratch)));
+    void* const scratch = team.team_shmem().get_shmem_aligned(sizeof(Scratch), alignof(Scratch));
+    (*this)(team, *static_cast<Scratch*>(scratch));
+  }
+
+  template <class Team>
+  LOCKSTEP_INLINE void operator()(const Team& team, Scratch& scratch) const {
     const TileCorner corner = tile_corner<rows, cols>(team.league_rank(), shape_.m, shape_.n);
     const int thread = threads == 1 ? 0 : team.team_rank();
     const auto rows_inside = static_cast<int>(lesser(shape_.m - corner.row, rows));

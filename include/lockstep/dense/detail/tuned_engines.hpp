@@ -17,6 +17,9 @@ inline constexpr bool has_tuned_engines =
 template <class T>
 std::span<const RatedEngine<T>> tuned_engines(const Queue& queue);
 
+/// For a queue that has none. The text lasts as long as the process.
+const char* why_no_engine(const Queue& queue);
+
 /// The fastest of them, for a caller that has no portable engine: a trial's witness is then the
 /// CPU's engine. Throws Error if none may be used.
 template <class T>

@@ -65,7 +65,8 @@ struct TuningKey {
   std::int64_t elements;
 };
 
-/// These two may be called from any thread.
+/// These may be called from any thread.
+Method best_so_far(const TuningKey& key);
 Tuner::Turn next_turn(const TuningKey& key);
 void record_turn(const TuningKey& key, Method method, double seconds);
 

@@ -15,12 +15,18 @@ struct Matter {
   Real rho, e;
   Real compression;  ///< rho / rho0
   Real expansion;    ///< rho0 / rho
+  Real volume0;      ///< 1 / rho0
+
+  /// Turns a bulk modulus into c^2.
+  [[nodiscard]] LOCKSTEP_FLAT Real per_mass(Real modulus) const {
+    return modulus * expansion * volume0;
+  }
 };
 
-/// The pressure, and the bulk modulus rho * c^2.
+/// The thermal part of c^2 comes from e itself, as rho * e can leave the range where c does not.
 template <class Real>
 struct Response {
-  Real p, modulus;
+  Real p, sound_squared;
 };
 
 /// x^(Thirds / 3). A plain number has a cube root that is cheaper than a power; in lanes, the power
@@ -28,7 +34,8 @@ struct Response {
 template <int Thirds, class Real, class X>
 LOCKSTEP_FLAT auto cube_root_power(const X& x) {
   if constexpr (std::is_floating_point_v<X>) {
-    return std::cbrt(Thirds == 1 ? x : x * x);
+    const X root = std::cbrt(x);
+    return Thirds == 1 ? root : root * root;
   } else {
     return lockstep::pow(x, Real(Thirds / 3.0));
   }
@@ -36,11 +43,11 @@ LOCKSTEP_FLAT auto cube_root_power(const X& x) {
 
 // In each model, k holds the material's constants as src/kernels/material.cpp stores them.
 
-template <class Real, class Constants>
-LOCKSTEP_FLAT Response<Real> stiffened_gas(const Matter<Real>& m, const Constants& k) {
+template <class Flow, class Real, class Constants>
+LOCKSTEP_FLAT Response<Real> stiffened_gas(Flow flow, const Matter<Real>& m, const Constants& k) {
   const Real gamma = k[0];
-  const Real p = (gamma - 1) * m.rho * m.e - gamma * k[1];
-  return {p, gamma * (p + k[1])};
+  const Real bound = flow.select(k[1] == 0, Real(0), k[1] * m.expansion);
+  return {(gamma - 1) * (m.rho * m.e) - gamma * k[1], gamma * (gamma - 1) * (m.e - bound)};
 }
 
 template <class Flow, class Real, class Constants>
@@ -52,7 +59,8 @@ LOCKSTEP_FLAT auto mie_gruneisen(Flow flow, const Matter<Real>& m, const Constan
     const Real tangent = secant * steepening * (1 + s * strain);
     const Real share = 1 - Real(0.5) * gamma * strain;
     const Real p = hugoniot * share + gamma_rho * at.e;
-    return Response<Real>{p, at.expansion * (tangent * share + gamma * (p - Real(0.5) * hugoniot))};
+    return Response<Real>{
+        p, at.per_mass(at.expansion * (tangent * share + gamma * (p - Real(0.5) * hugoniot)))};
   };
   // There are no shocks in tension, where the reference curve is a straight line.
   const Real strain = 1 - m.expansion;
@@ -64,9 +72,9 @@ template <class Flow, class Real, class Constants>
 LOCKSTEP_FLAT auto jwl(Flow flow, const Matter<Real>& m, const Constants& k) {
   const auto rest = [](Real first, Real second, Real r1, Real r2, Real omega, Matter<Real> at) {
     const Real isentrope = first * r1 + second * r2;
-    const Real thermal = omega * (at.rho * at.e - at.compression * (first + second));
-    return Response<Real>{isentrope + thermal, at.expansion * (first * r1 * r1 + second * r2 * r2) +
-                                                   (1 + omega) * thermal};
+    const Real heat = omega * (at.e - at.volume0 * (first + second));
+    const Real cold = at.per_mass(at.expansion * (first * r1 * r1 + second * r2 * r2));
+    return Response<Real>{isentrope + at.rho * heat, cold + (1 + omega) * heat};
   };
   const auto v = flow.symbol(m.expansion);
   return flow.call(rest, k[0] * lockstep::exp(-k[2] * v), k[1] * lockstep::exp(-k[3] * v), k[2],
@@ -75,43 +83,43 @@ LOCKSTEP_FLAT auto jwl(Flow flow, const Matter<Real>& m, const Constants& k) {
 
 template <class Flow, class Real, class Constants>
 LOCKSTEP_FLAT auto cochran_chan(Flow flow, const Matter<Real>& m, const Constants& k) {
-  const auto rest = [](Real first, Real second, Real e1, Real e2, Real gamma, Real linear) {
-    const Real p = first - second + linear;
-    return Response<Real>{p, e1 * first - e2 * second + linear + gamma * p};
+  const auto rest = [](Real first, Real second, Real e1, Real e2, Real gamma, Real heat,
+                       Matter<Real> at) {
+    const Real cold = at.per_mass((e1 + gamma) * first - (e2 + gamma) * second);
+    return Response<Real>{first - second + at.rho * heat, cold + (1 + gamma) * heat};
   };
   const auto eta = flow.symbol(m.compression);
   return flow.call(rest, k[0] * lockstep::pow(eta, k[2]), k[1] * lockstep::pow(eta, k[3]), k[2],
-                   k[3], k[4], k[4] * m.rho * m.e + k[5] * m.compression);
+                   k[3], k[4], k[4] * m.e + k[5] * m.volume0, m);
 }
 
 template <class Flow, class Real, class Constants>
 LOCKSTEP_FLAT auto murnaghan(Flow flow, const Matter<Real>& m, const Constants& k) {
-  const auto rest = [](Real stiffening, Real k0, Real scale) {
-    return Response<Real>{scale * (stiffening - 1), k0 * stiffening};
+  const auto rest = [](Real stiffening, Real k0, Real scale, Matter<Real> at) {
+    return Response<Real>{scale * (stiffening - 1), at.per_mass(k0 * stiffening)};
   };
-  return flow.call(rest, lockstep::pow(flow.symbol(m.compression), k[1]), k[0], k[2]);
+  return flow.call(rest, lockstep::pow(flow.symbol(m.compression), k[1]), k[0], k[2], m);
 }
 
 template <class Flow, class Real, class Constants>
 LOCKSTEP_FLAT auto birch_murnaghan(Flow flow, const Matter<Real>& m, const Constants& k) {
-  const auto rest = [](Real y, Real eta, Real k0, Real xi) {
-    const Real scale = k0 * eta * y;
+  const auto rest = [](Real y, Matter<Real> at, Real k0, Real xi) {
+    const Real scale = k0 * y;
     const Real series = (y - 1) * (1 + xi * (y - 1));
-    return Response<Real>{Real(1.5) * scale * series,
-                          scale * (Real(2.5) * series + y * (1 + 2 * xi * (y - 1)))};
+    return Response<Real>{Real(1.5) * scale * series * at.compression,
+                          scale * at.volume0 * (Real(2.5) * series + y * (1 + 2 * xi * (y - 1)))};
   };
-  return flow.call(rest, cube_root_power<2, Real>(flow.symbol(m.compression)), m.compression, k[0],
-                   k[1]);
+  return flow.call(rest, cube_root_power<2, Real>(flow.symbol(m.compression)), m, k[0], k[1]);
 }
 
 template <class Flow, class Real, class Constants>
 LOCKSTEP_FLAT auto vinet(Flow flow, const Matter<Real>& m, const Constants& k) {
-  const auto rest = [](Real x, Real eta, Real k0, Real zeta) {
-    const Real scale = k0 * x * eta * lockstep::exp(zeta * (1 - x));
-    return Response<Real>{3 * scale * (1 - x), scale * (1 + (zeta * x + 1) * (1 - x))};
+  const auto rest = [](Real x, Matter<Real> at, Real k0, Real zeta) {
+    const Real scale = k0 * x * lockstep::exp(zeta * (1 - x));
+    return Response<Real>{3 * scale * (1 - x) * at.compression,
+                          scale * at.volume0 * (1 + (zeta * x + 1) * (1 - x))};
   };
-  return flow.call(rest, cube_root_power<1, Real>(flow.symbol(m.expansion)), m.compression, k[0],
-                   k[1]);
+  return flow.call(rest, cube_root_power<1, Real>(flow.symbol(m.expansion)), m, k[0], k[1]);
 }
 
 }  // namespace lockstep::detail

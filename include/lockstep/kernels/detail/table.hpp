@@ -12,6 +12,7 @@ template <class T, class Space>
 Kokkos::View<const T*, typename Space::memory_space> make_table(const std::string& label,
                                                                 const Space& space,
                                                                 const std::vector<T>& values) {
+  refuse_capture(queue_of(space), "kernels");
   const Kokkos::View<T*, typename Space::memory_space> table(
       Kokkos::view_alloc(space, Kokkos::WithoutInitializing, label), values.size());
   using OnHost = Kokkos::View<const T*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;

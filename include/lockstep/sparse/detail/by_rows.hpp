@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include <lockstep/core/detail/kokkos.hpp>
+#include <lockstep/core/detail/launch.hpp>
 
 namespace lockstep::detail::sparse {
 
@@ -44,8 +44,7 @@ template <class Space, class AnyProduct>
 void multiply_by_lanes(const std::string& label, const Space& space, const AnyProduct& product,
                        Index rows, int lanes) {
   if constexpr (runs_on_host<Space>) {
-    Kokkos::parallel_for(label, range<Kokkos::Schedule<Kokkos::Dynamic>>(space, rows),
-                         ThreadPerRow<AnyProduct>{product});
+    for_each_index<Kokkos::Dynamic>(label, space, rows, ThreadPerRow<AnyProduct>{product});
   } else {
     const int per_team = 256 / lanes;
     const Kokkos::TeamPolicy<Space> policy(space, static_cast<int>(ceil_div(rows, per_team)),

@@ -5,6 +5,7 @@
 
 #include <string>
 
+#include <lockstep/core/detail/launch.hpp>
 #include <lockstep/sparse/detail/tiles.hpp>
 
 namespace lockstep::detail::sparse {
@@ -45,6 +46,15 @@ struct AddCarries {
     product.y[first_rows[tile + 1] * product.y_stride] += product.alpha * sum;
   }
 
+  /// For a CPU, which has no lanes.
+  void add_run_from(Index tile) const {
+    const Index run = run_from(tile);
+    const Index batches = ceil_div(run, batch);
+    T sum = 0;
+    for (Index i = 0; i < batches; ++i) sum += sum_of_batch(tile + i, batches, tile + run);
+    if (run > 0) add(tile, sum);
+  }
+
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team) const {
     const Index first = (Index{team.league_rank()} * team.team_size() + team.team_rank()) * lanes;
@@ -75,13 +85,17 @@ struct AddCarries {
 template <class Space, class AnyProduct>
 void add_carries(const Space& space, const AddCarries<AnyProduct>& kernel) {
   static const std::string label = "Lockstep::spmv::carries";
-  constexpr Index lanes = AddCarries<AnyProduct>::lanes;
-  constexpr int threads = runs_on_host<Space> ? 1 : 4;
-  const auto teams = static_cast<int>(ceil_div(kernel.count, threads * lanes));
-  // Without the bounds, the compiler saves registers by waiting for each load of a batch.
-  const Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<threads * lanes, 1>> policy(
-      space, teams, threads, runs_on_host<Space> ? 1 : lanes);
-  Kokkos::parallel_for(label, policy, kernel);
+  if constexpr (runs_on_host<Space>) {
+    for_each_index(label, space, kernel.count, [=](Index tile) { kernel.add_run_from(tile); });
+  } else {
+    constexpr Index lanes = AddCarries<AnyProduct>::lanes;
+    constexpr int threads = 4;
+    const auto teams = static_cast<int>(ceil_div(kernel.count, threads * lanes));
+    // Without the bounds, the compiler saves registers by waiting for each load of a batch.
+    const Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<threads * lanes, 1>> policy(
+        space, teams, threads, lanes);
+    Kokkos::parallel_for(label, policy, kernel);
+  }
 }
 
 }  // namespace lockstep::detail::sparse

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <string>
 
+#include <lockstep/core/detail/allocator_of.hpp>
 #include <lockstep/sparse/detail/carries.hpp>
 #include <lockstep/sparse/detail/tiles.hpp>
 
@@ -70,7 +71,11 @@ struct MultiplyTiles {
 
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team) const {
-    auto& terms = team_scratch<TileTerms<T>>(team);
+    (*this)(team, team_scratch<TileTerms<T>>(team));
+  }
+
+  template <class Team>
+  LOCKSTEP_INLINE void operator()(const Team& team, TileTerms<T>& terms) const {
     const int thread = team.team_rank();
     const Index tile = team.league_rank();
     const Index first_row = first_rows[tile];
@@ -112,15 +117,19 @@ void multiply_flattened(const Space& space, const AnyProduct& product, const Out
   const Index tiles = tile_count(matrix);
   const WorkspaceLease memory(nullptr, queue_of(space), allocator_of(space), sizeof(T) * tiles);
   auto* const carries = reinterpret_cast<T*>(memory.data());
-  Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<Kernel::threads, Kernel::teams>> policy(
-      space, static_cast<int>(tiles), Kernel::threads);
-  policy.set_scratch_size(0, Kokkos::PerTeam(sizeof(TileTerms<T>)));
-  // Uneven matrices are mostly graphs, whose scattered reads of x need a GPU's cache more than
-  // they need the teams whose scratch would take its place.
-  const Kokkos::Experimental::DesiredOccupancy occupancy(is_even(matrix) ? 100 : 35);
-  const auto lock = lock_team_scratch();
-  Kokkos::parallel_for(label, Kokkos::Experimental::prefer(policy, occupancy),
-                       Kernel{product, matrix, first_rows, carries});
+  const Kernel kernel{product, matrix, first_rows, carries};
+  if constexpr (runs_on_host<Space>) {
+    for_each_team_of_one<TileTerms<T>>(label, space, tiles, kernel);
+  } else {
+    Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<Kernel::threads, Kernel::teams>> policy(
+        space, static_cast<int>(tiles), Kernel::threads);
+    policy.set_scratch_size(0, Kokkos::PerTeam(sizeof(TileTerms<T>)));
+    // Uneven matrices are mostly graphs, whose scattered reads of x need a GPU's cache more than
+    // they need the teams whose scratch would take its place.
+    const Kokkos::Experimental::DesiredOccupancy occupancy(is_even(matrix) ? 100 : 35);
+    const auto lock = lock_team_scratch();
+    Kokkos::parallel_for(label, Kokkos::Experimental::prefer(policy, occupancy), kernel);
+  }
   if (tiles == 1) return;  // the last tile ends with the last row
   add_carries(space, AddCarries<AnyProduct>{product, tiles - 1, first_rows, carries});
 }

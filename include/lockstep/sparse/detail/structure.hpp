@@ -5,6 +5,7 @@
 #include <string>
 #include <type_traits>
 
+#include <lockstep/core/detail/launch.hpp>
 #include <lockstep/sparse/detail/checks.hpp>
 #include <lockstep/sparse/detail/tiles.hpp>
 
@@ -21,10 +22,16 @@ struct Greatest {
 
   template <class Space>
   [[nodiscard]] Index over(const Space& space, Index count) const {
+    static const std::string label = "Lockstep::CsrMatrix::survey";
     Index most = 0;
+    if (must_run_inline<Space>()) {
+      run_inline(label, space, [&] {
+        for (Index i = 0; i < count; ++i) (*this)(i, most);
+      });
+      return most;
+    }
     const auto lock = lock_team_scratch();  // reductions share it
-    Kokkos::parallel_reduce("Lockstep::CsrMatrix::survey", range(space, count), *this,
-                            Kokkos::Max<Index>(most));
+    Kokkos::parallel_reduce(label, range(space, count), *this, Kokkos::Max<Index>(most));
     wait_for(space);
     return most > 0 ? most : 0;
   }
@@ -103,6 +110,7 @@ struct Structure {
   template <class Space>
   void analyse(const Space& space, Index cols) {
     const Region region("Lockstep::CsrMatrix");
+    refuse_capture(queue_of(space), "CsrMatrix");
     check_extents(cols, footprints());
     outline = {.cols = cols, .entries = static_cast<Index>(values.size())};
     if (offsets.size() == 0) return;  // as Kokkos Kernels stores a matrix without rows
@@ -113,8 +121,8 @@ struct Structure {
     const std::string label = "Lockstep::CsrMatrix::tiles";
     first_rows = Kokkos::View<Index*, Memory>(
         Kokkos::view_alloc(space, Kokkos::WithoutInitializing, label), count);
-    Kokkos::parallel_for(label, range(space, count),
-                         FindFirstRows<Offset>{offsets.data(), outline.rows, first_rows.data()});
+    for_each_index(label, space, count,
+                   FindFirstRows<Offset>{offsets.data(), outline.rows, first_rows.data()});
     wait_for(space);
   }
 };

@@ -6,6 +6,7 @@
 #include <string>
 #include <type_traits>
 
+#include <lockstep/core/detail/launch.hpp>
 #include <lockstep/dense/detail/batched/call.hpp>
 #include <lockstep/dense/detail/batched/tiles.hpp>
 #include <lockstep/dense/detail/batched/tuned_kernels.hpp>
@@ -37,7 +38,7 @@ void launch_portable(const Space& space, const Batch<T>& batch) {
   constexpr int side = TileKernel<T>::side;
   const TileKernel<T> kernel{batch, count_tiles<side, side>(batch.extents),
                              is_interleaved(batch.extents, batch.c.steps)};
-  Kokkos::parallel_for(label, range(space, kernel.tiles * batch.extents.count), kernel);
+  for_each_index(label, space, kernel.tiles * batch.extents.count, kernel);
 }
 
 /// On a CPU, each of the instance's threads gives a slice of the batch to the back end.
@@ -48,9 +49,8 @@ void launch_tuned(const Space& space, const TunedKernel<T>& kernel, const Batch<
     static const std::string label = "Lockstep::gemm_batched::slices";
     const Index whole_lines = is_interleaved(batch.extents, batch.c.steps) ? 16 : 1;
     const Index each = round_up(ceil_div(batch.extents.count, queue.threads), whole_lines);
-    Kokkos::parallel_for(
-        label, range(space, ceil_div(batch.extents.count, each)),
-        [=](Index slice) { kernel.multiply(queue, batch.slice(slice * each, each)); });
+    for_each_index(label, space, ceil_div(batch.extents.count, each),
+                   [=](Index slice) { kernel.multiply(queue, batch.slice(slice * each, each)); });
   } else {
     kernel.multiply(queue, batch);
   }

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include <lockstep/core/detail/kokkos.hpp>
+#include <lockstep/core/detail/launch.hpp>
 #include <lockstep/dense/detail/batched/systems.hpp>
 #include <lockstep/dense/detail/batched/views.hpp>
 
@@ -13,16 +13,16 @@ void launch_factorings(const Space& space, const Factorings<T>& job) {
   static const std::string label = "Lockstep::getrf_batched";
   // A GPU's thread has 255 registers of 4 bytes.
   constexpr int most = runs_on_host<Space> ? 4 : sizeof(T) <= 8 ? 8 : 6;
-  const auto all = range(space, job.a.count);
-  if (job.a.rows <= 4) return Kokkos::parallel_for(label, all, FactorKernel<T, 4>{job});
-  if (job.a.rows <= most) return Kokkos::parallel_for(label, all, FactorKernel<T, most>{job});
-  if (!try_tuned(queue_of(space), job)) Kokkos::parallel_for(label, all, FactorKernel<T, 0>{job});
+  const Index all = job.a.count;
+  if (job.a.rows <= 4) return for_each_index(label, space, all, FactorKernel<T, 4>{job});
+  if (job.a.rows <= most) return for_each_index(label, space, all, FactorKernel<T, most>{job});
+  if (!try_tuned(queue_of(space), job)) for_each_index(label, space, all, FactorKernel<T, 0>{job});
 }
 
 template <class Space, class T>
 void launch_solutions(const Space& space, const Solutions<T>& job) {
   static const std::string label = "Lockstep::getrs_batched";
-  if (job.b.rows > 0) Kokkos::parallel_for(label, range(space, job.b.count * job.b.cols), job);
+  if (job.b.rows > 0) for_each_index(label, space, job.b.count * job.b.cols, job);
 }
 
 // The library holds these, so a caller's file compiles no kernel.

@@ -53,40 +53,4 @@ LOCKSTEP_INLINE T less_product(T x, T a, T b) {
   }
 }
 
-/// Divides by one number. A reciprocal would overflow for a subnormal pivot.
-template <class T>
-struct Divisor {
-  T value;
-
-  LOCKSTEP_INLINE explicit Divisor(T divisor) : value(divisor) {}
-  LOCKSTEP_INLINE T operator()(T x) const { return x / value; }
-};
-
-/// Smith's method, which squares nothing. The inverse is `direction` / `scale`.
-template <class Real>
-struct Divisor<Complex<Real>> {
-  Complex<Real> direction;
-  Real scale;
-
-  LOCKSTEP_INLINE explicit Divisor(Complex<Real> divisor) {
-    const bool is_flat = size_of(divisor.re) >= size_of(divisor.im);
-    const Real larger = is_flat ? divisor.re : divisor.im;
-    const Real smaller = is_flat ? divisor.im : divisor.re;
-    const Real ratio = smaller / larger;
-    const Real unit = size_of(larger) > 1 ? Real(0.5) : Real(1);  // keeps sums from overflowing
-    direction = Complex<Real>(unit * (is_flat ? 1 : ratio), unit * (is_flat ? -ratio : -1));
-    scale = unit * larger + unit * smaller * ratio;
-  }
-  LOCKSTEP_INLINE Complex<Real> operator()(Complex<Real> x) const {
-    const Complex<Real> turned = x * direction;
-    return Complex<Real>(turned.re / scale, turned.im / scale);
-  }
-};
-
-/// Below a pivot of zero the column is zero already, and stays so.
-template <class T>
-LOCKSTEP_INLINE Divisor<T> by_pivot(T pivot) {
-  return Divisor<T>(pivot == T(0) ? T(1) : pivot);
-}
-
 }  // namespace lockstep::detail::lu

@@ -32,7 +32,8 @@ Tools<T> tools_for(const Space& space, const GemmOptions& options) {
           .queue = queue,
           .allocator = allocator_of(space),
           .options = options,
-          .own = portable};
+          .own = portable,
+          .why_portable = why_portable<T>(!tuned_engines<T>(queue).empty(), queue, options)};
 }
 
 // The library holds these, so a caller's file compiles no kernel.

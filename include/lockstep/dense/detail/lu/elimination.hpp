@@ -3,7 +3,7 @@
 // The steps of LU that are not products. Each is a pass: count() independent tasks, which any
 // engine can run as they stand. Tuned engines have faster ways to the same results.
 
-#include <lockstep/dense/detail/lu/arithmetic.hpp>
+#include <lockstep/dense/detail/lu/division.hpp>
 #include <lockstep/dense/detail/matrix.hpp>
 
 namespace lockstep::detail::lu {
@@ -70,7 +70,7 @@ struct Substitution {
     for (Index i = 0; i < b.rows; ++i) {
       T x = b(i, j);
       for (Index l = 0; l < i; ++l) x = less_product(x, lower(i, l), b(l, j));
-      b(i, j) = lower.has_unit_diagonal ? x : Divisor<T>(lower(i, i))(x);
+      b(i, j) = lower.has_unit_diagonal ? x : unknown_of(x, Divisor<T>(lower(i, i)));
     }
   }
 };

@@ -19,8 +19,10 @@ using PassOr =
     std::variant<Swaps<T>, Substitution<T>, PivotSearch<T>, Elimination<T>, PickedCopy<T>, More...>;
 
 template <class T>
-using Pass = std::conditional_t<std::is_same_v<RealOf<T>, double>,
-                                PassOr<T, Fold<T>, Narrowing<T>, Correction<T>>, PassOr<T>>;
+using Pass =
+    std::conditional_t<std::is_same_v<RealOf<T>, double>,
+                       PassOr<T, Fold<T>, Narrowing<T>, Correction<T>, Magnitudes<T>, Shares<T>>,
+                       PassOr<T>>;
 
 /// In columns.
 struct Widths {

@@ -3,7 +3,7 @@
 #include <string>
 #include <utility>
 
-#include <lockstep/core/detail/kokkos.hpp>
+#include <lockstep/core/detail/launch.hpp>
 #include <lockstep/dense/detail/lu/engine.hpp>
 
 namespace lockstep::detail::lu {
@@ -17,18 +17,13 @@ class PortableEngine final : public Engine<T> {
   void run(const Queue& /*queue*/, const Pass<T>& pass) const override { std::visit(*this, pass); }
 
   void fetch(const Queue& /*queue*/, void* to, const void* from, std::size_t bytes) const override {
-    using Kokkos::MemoryUnmanaged;
-    using Source = Kokkos::View<const char*, typename Space::memory_space, MemoryUnmanaged>;
-    using Copy = Kokkos::View<char*, Kokkos::HostSpace, MemoryUnmanaged>;
-    Kokkos::deep_copy(space_, Copy(static_cast<char*>(to), bytes),
-                      Source(static_cast<const char*>(from), bytes));
-    wait_for(space_);
+    copy_to_host(space_, static_cast<char*>(to), static_cast<const char*>(from), bytes);
   }
 
   template <class OnePass>
   void operator()(const OnePass& pass) const {
     static const std::string label = "Lockstep::lu::pass";
-    Kokkos::parallel_for(label, range(space_, pass.count()), pass);
+    for_each_index(label, space_, pass.count(), pass);
   }
 
  private:

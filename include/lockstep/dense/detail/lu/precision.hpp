@@ -56,45 +56,69 @@ struct Fold : RowGroups<const T> {
   }
 };
 
-/// What brings each column into the range of single precision.
-struct ColumnScales {
-  const double* sizes;
-  Index step;  ///< 0 if the columns share one
+/// What brings each row, or each column, into the range of single precision.
+struct Scales {
+  const double* sizes = nullptr;  ///< null for no scaling
 
   /// A power of two, so that it rounds nothing, with an inverse that is finite too.
-  LOCKSTEP_INLINE double operator[](Index j) const {
+  LOCKSTEP_INLINE double operator[](Index line) const {
+    if (sizes == nullptr) return 1;
     int exponent = 0;
-    ::frexp(sizes[j * step], &exponent);
+    ::frexp(sizes[line], &exponent);
     return ::ldexp(1.0, exponent > 1000 ? -1000 : exponent < -1000 ? 1000 : -exponent);
   }
 };
 
-/// single = scales * a
+/// single = rows * a * cols
 template <class T>
 struct Narrowing : RowGroups<const T> {
   Matrix<SingleOf<T>> single;
-  ColumnScales scales;
+  Scales rows;
+  Scales cols;
 
   LOCKSTEP_INLINE void operator()(Index task) const {
-    const double shared = scales[0];
+    const T of_row(rows[task % single.rows]);
     this->for_each(task, [&](Index i, Index j) {
-      const T scale(static_cast<RealOf<T>>(scales.step == 0 ? shared : scales[j]));
-      single(i, j) = converted<SingleOf<T>>(scaled(scale, this->a(i, j)));
+      single(i, j) = converted<SingleOf<T>>(scaled(T(cols[j]), scaled(of_row, this->a(i, j))));
     });
   }
 };
 
-/// Adds the solution of a scaled system to `a`.
+/// Adds the solution for scaled columns to `a`.
 template <class T>
 struct Correction : RowGroups<T> {
   Matrix<const SingleOf<T>> single;
-  ColumnScales of_matrix;
-  ColumnScales of_residuals;
+  Scales cols;
 
   LOCKSTEP_INLINE void operator()(Index task) const {
     this->for_each(task, [&](Index i, Index j) {
-      const T scale(static_cast<RealOf<T>>(of_matrix[0] / of_residuals[j]));
-      this->a(i, j) = this->a(i, j) + scaled(scale, converted<T>(single(i, j)));
+      this->a(i, j) = this->a(i, j) + scaled(T(1 / cols[j]), converted<T>(single(i, j)));
+    });
+  }
+};
+
+/// sizes = sign * rows * |a|
+template <class T>
+struct Magnitudes : RowGroups<const T> {
+  Matrix<double> sizes;
+  Scales rows = {};
+  double sign = 1;
+
+  LOCKSTEP_INLINE void operator()(Index task) const {
+    const double factor = sign * rows[task % sizes.rows];
+    this->for_each(task, [&](Index i, Index j) { sizes(i, j) = factor * size_of(this->a(i, j)); });
+  }
+};
+
+/// bounds = |a| / bounds, entry by entry. A bound that has overflowed proves nothing.
+template <class T>
+struct Shares : RowGroups<const T> {
+  Matrix<double> bounds;
+
+  LOCKSTEP_INLINE void operator()(Index task) const {
+    this->for_each(task, [&](Index i, Index j) {
+      const double size = size_of(this->a(i, j));
+      bounds(i, j) = size == 0 ? 0 : is_finite(bounds(i, j)) ? size / bounds(i, j) : HUGE_VAL;
     });
   }
 };

@@ -21,6 +21,7 @@ struct Tools {
   GemmOptions options;
   Workspace* scratch = nullptr;          ///< null borrows one from the library
   std::shared_ptr<const void> own = {};  ///< the engines, unless they live for ever
+  const char* why_portable = "";
 
   /// For a caller that cannot fail: finishes a product that has thrown.
   void (*rescue)(const Product<T>& product, const std::exception& failure) = nullptr;

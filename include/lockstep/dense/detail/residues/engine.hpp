@@ -109,9 +109,6 @@ class Engine {
 
   [[nodiscard]] virtual EngineTraits traits() const = 0;
 
-  /// Whether the queue is recording its work for later, so that a survey cannot be read.
-  [[nodiscard]] virtual bool is_recording(const Queue& /*queue*/) const { return false; }
-
   [[nodiscard]] virtual std::size_t free_bytes(const Queue& queue) const = 0;
 
   [[nodiscard]] virtual std::size_t survey_bytes(Index /*lines*/, Index /*length*/) const {

@@ -56,7 +56,9 @@ void launch_fastest(std::string_view label, const std::string& name, const Space
   if (job.grid.size == 0) return;
   static char instance = 0;  // its address tells apart the kernels and spaces that share a label
   const TuningKey key{label, &instance, job.grid.size};
-  const Tuner::Turn turn = next_turn(key);
+  // Nothing can be timed in a graph, so that keeps the choice of earlier calls.
+  const Tuner::Turn turn =
+      queue_of(space).is_capturing ? Tuner::Turn{best_so_far(key), false} : next_turn(key);
 
   if (turn.timed) wait_for(space);
   const auto start = std::chrono::steady_clock::now();

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 
+#include <lockstep/core/detail/allocator_of.hpp>
 #include <lockstep/core/detail/fold.hpp>
 #include <lockstep/flow/arguments.hpp>
 #include <lockstep/flow/detail/launch/job.hpp>

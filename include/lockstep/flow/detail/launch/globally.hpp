@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 
+#include <lockstep/core/detail/allocator_of.hpp>
 #include <lockstep/flow/detail/launch/global_sort.hpp>
 #include <lockstep/flow/detail/launch/regrouping.hpp>
 

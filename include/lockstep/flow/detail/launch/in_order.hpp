@@ -6,6 +6,7 @@
 #include <string>
 #include <type_traits>
 
+#include <lockstep/core/detail/launch.hpp>
 #include <lockstep/flow/detail/control/branching.hpp>
 #include <lockstep/flow/detail/control/flattening.hpp>
 #include <lockstep/flow/detail/launch/job.hpp>
@@ -53,7 +54,7 @@ inline Index stretch_length(Index size, Index threads) {
 template <bool Quiet = true, class Space, class Work>
 void for_each_stretch(const std::string& name, const Space& space, Index size, const Work& work) {
   const Index length = stretch_length(size, space.concurrency());
-  Kokkos::parallel_for(name, range(space, ceil_div(size, length)), [=](Index task) {
+  for_each_index(name, space, ceil_div(size, length), [=](Index task) {
     [[maybe_unused]] const std::conditional_t<Quiet, QuietArithmetic, Nothing> scope;
     work(task * length, lesser(size, (task + 1) * length));
   });
@@ -104,7 +105,7 @@ void run_in_order(const std::string& name, const Space& space, const AnyJob& job
       run_stretch<Control>(job, first, last);
     });
   } else {
-    Kokkos::parallel_for(name, range(space, job.grid.size), ElementKernel<Control, AnyJob>{job});
+    for_each_index(name, space, job.grid.size, ElementKernel<Control, AnyJob>{job});
   }
 }
 

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include <lockstep/core/detail/queue.hpp>
+
+namespace lockstep::detail::gpu {
+
+/// Memory for the work that is queued while the result lives, and for that queue alone. Neither
+/// taking it nor giving it back waits for the queue. During a capture it belongs to the graph.
+/// Null in a build without a GPU back end. Throws Error.
+std::shared_ptr<void> borrow(const Queue& queue, std::size_t bytes);
+
+}  // namespace lockstep::detail::gpu

@@ -1,0 +1,67 @@
+#pragma once
+
+// Kernels that may also be launched from inside another kernel, or in the child of a fork. See
+// must_run_inline.
+
+#include <cstdint>
+#include <string>
+#include <type_traits>
+
+#include <lockstep/core/detail/kokkos.hpp>
+
+namespace lockstep::detail {
+
+template <class Kernel>
+[[gnu::noinline]] void run_indices(const Kernel& __restrict kernel, Index first, Index last) {
+  for (Index i = first; i < last; ++i) kernel(i);
+}
+
+/// Calls work() on this thread, as a kernel in the eyes of Kokkos Tools.
+template <class Space, class Work>
+void run_inline(const std::string& label, const Space& space, const Work& work) {
+  if (!Kokkos::Profiling::profileLibraryLoaded()) return work();
+  std::uint64_t id = 0;
+  Kokkos::Tools::beginParallelFor(label, Kokkos::Tools::Experimental::device_id(space), &id);
+  work();
+  Kokkos::Tools::endParallelFor(id);
+}
+
+/// Calls kernel(i) for each i below `count`. With Kokkos::Dynamic, a CPU's threads take short runs
+/// of them as they get free.
+template <class Schedule = Kokkos::Static, class Space, class Kernel>
+void for_each_index(const std::string& label, const Space& space, Index count,
+                    const Kernel& kernel) {
+  if constexpr (is_synchronous<Space>) {
+    if (must_run_inline<Space>()) {
+      return run_inline(label, space, [&] { run_indices(kernel, 0, count); });
+    }
+    constexpr Index runs_per_thread = std::is_same_v<Schedule, Kokkos::Dynamic> ? 128 : 1;
+    const Index runs = lesser(runs_per_thread * space.concurrency(), count);
+    const auto start = [=](Index run) { return count / runs * run + lesser(run, count % runs); };
+    Kokkos::parallel_for(label, range<Kokkos::Schedule<Schedule>>(space, runs).set_chunk_size(1),
+                         [&](Index run) { run_indices(kernel, start(run), start(run + 1)); });
+  } else {
+    Kokkos::parallel_for(label, range(space, count), kernel);
+  }
+}
+
+/// What a CPU gives a team kernel in place of Kokkos's handle.
+struct TeamOfOne {
+  Index rank;
+
+  [[nodiscard]] LOCKSTEP_INLINE Index league_rank() const { return rank; }
+  [[nodiscard]] LOCKSTEP_INLINE static int team_rank() { return 0; }
+  LOCKSTEP_INLINE static void team_barrier() {}
+};
+
+/// Calls kernel(team, scratch) for each team of a league, on a CPU.
+template <class Scratch, class Space, class Kernel>
+void for_each_team_of_one(const std::string& label, const Space& space, Index league,
+                          const Kernel& kernel) {
+  for_each_index(label, space, league, [kernel](Index rank) {
+    Scratch scratch;
+    kernel(TeamOfOne{rank}, scratch);
+  });
+}
+
+}  // namespace lockstep::detail
