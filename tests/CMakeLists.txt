@@ -32,10 +32,12 @@ add_library(lockstep_tests_plain OBJECT
   perf/cores_test.cpp
   perf/matrix_market_test.cpp
   perf/npy_test.cpp
+  perf/output_command_test.cpp
   perf/output_file_test.cpp
   perf/page_test.cpp
   perf/report_command_test.cpp
   perf/solvers_test.cpp
+  perf/stored_files_test.cpp
   perf/tuning_test.cpp
   support/batches.cpp
   support/main.cpp
@@ -46,20 +48,24 @@ target_compile_options(lockstep_tests_plain PRIVATE -O1) # they only drive the l
 set_source_files_properties(hip/mfma_test.cpp PROPERTIES COMPILE_OPTIONS -O0) # or 48 tiles unroll
 target_compile_definitions(lockstep_tests_plain PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS
   $<$<BOOL:${LOCKSTEP_OPENMP}>:LOCKSTEP_HAS_OPENMP> $<$<BOOL:${LOCKSTEP_SANITIZE}>:LOCKSTEP_SANITIZED>)
+target_compile_definitions(lockstep_tests_plain PRIVATE LOCKSTEP_STORED="${CMAKE_CURRENT_SOURCE_DIR}/stored")
 target_link_libraries(lockstep_tests_plain
   PUBLIC doctest::doctest lockstep_perf_plain PRIVATE nlohmann_json::nlohmann_json)
 
 # Apart from the flow tests, which are compiled as a user's kernels would be.
 add_library(lockstep_tests_dense OBJECT
+  core/gpu_memory_test.cpp
   core/reproducible_sum_test.cpp
   dense/batched_huge_test.cpp
   dense/batched_test.cpp
   dense/gemm_in_kernel_test.cpp
   dense/gemm_test.cpp
   dense/lu_batched_test.cpp
+  dense/lu_ranges_test.cpp
   dense/lu_views_test.cpp
   dense/memory_limits_test.cpp
   dense/trial_test.cpp
+  kernels/references.cpp
   sparse/spmv_test.cpp
   support/engines.cpp)
 target_link_libraries(lockstep_tests_dense PRIVATE lockstep_tests_plain lockstep_perf)
@@ -71,6 +77,7 @@ set_source_files_properties(support/engines.cpp PROPERTIES
 
 add_executable(lockstep_tests
   compare/report_test.cpp
+  core/contexts_test.cpp
   core/tools_test.cpp
   flow/control_test.cpp
   flow/grid_test.cpp
@@ -91,6 +98,7 @@ add_executable(lockstep_tests
   kernels/hllc_test.cpp
   kernels/limiters_test.cpp
   kernels/neutron_step_test.cpp
+  kernels/ranges_test.cpp
   kernels/solids_test.cpp)
 target_link_libraries(lockstep_tests
   PRIVATE lockstep_tests_dense lockstep_tests_plain lockstep_perf Lockstep::blas Threads::Threads)
@@ -101,35 +109,56 @@ lockstep_joins_files(lockstep_tests_plain)
 if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP) # or each batch would keep one core for minutes
   lockstep_joins_files(lockstep_tests lockstep_tests_dense)
 endif()
-add_dependencies(lockstep_tests lockstep_tool lockstep_euler lockstep_own_kernel lockstep_porting lockstep_tour)
+add_executable(lockstep_free_memory core/free_memory.cpp)
+target_link_libraries(lockstep_free_memory PRIVATE lockstep_internals Lockstep::lockstep)
+add_dependencies(lockstep_tests lockstep_free_memory lockstep_tool lockstep_euler lockstep_own_kernel lockstep_porting lockstep_tour)
+
+# Holds tests to so many threads for each process, and tells CTest, so that `ctest -j` fills the
+# cores and no more. Some cases name more threads than that, so waiting threads sleep.
+function(lockstep_tests_take processes threads)
+  math(EXPR processors "${processes} * ${threads}")
+  set_property(TEST ${ARGN} PROPERTY PROCESSORS ${processors})
+  set_property(TEST ${ARGN} APPEND PROPERTY ENVIRONMENT
+    OMP_NUM_THREADS=${threads} OPENBLAS_NUM_THREADS=${threads} OMP_WAIT_POLICY=passive)
+endfunction()
 
 # Registers doctest suites as `device`.`suite`. `flag` tells the test program what they need.
-function(lockstep_add_suites device flag)
+function(lockstep_add_suites device flag threads)
   foreach(suite IN LISTS ARGN)
     add_test(NAME ${device}.${suite} COMMAND lockstep_tests --test-suite=${suite} ${flag})
     set_tests_properties(${device}.${suite} PROPERTIES LABELS ${device} SKIP_RETURN_CODE 77 TIMEOUT 600
                          ENVIRONMENT LOCKSTEP_PROFILES=)
+    lockstep_tests_take(1 ${threads} ${device}.${suite})
   endforeach()
 endfunction()
 
+# Three threads split the work unevenly, which finds more faults than two or four.
+set(of_kokkos 1)
+if(Kokkos_ENABLE_OPENMP)
+  set(of_kokkos 3)
+endif()
+
 set(on_every_device
   batched batched_huge control edge_cases engines epilogue functions gemm gemm_in_kernel grid hllc
-  huge integers limiters loop lu_batched lu_views math memory neutrons own_kernels random reduction
+  huge integers limiters loop lu_batched lu_ranges lu_views math memory neutrons own_kernels random ranges reduction
   reproducible reproducible_sum riemann routes solids spmv strassen tools transform trial uniform_math verify)
 set(without_kokkos_kernels
   blas blas_process command_line lu lu_failures offload refinement report_command residue_guard
   residues solver_commands tuning)
-lockstep_add_suites(cpu "" ${on_every_device} ${without_kokkos_kernels}
-  checks cores files fit guard_pages machine_profile mfma overlap page planner profile residue_arithmetic
-  scaling tuner workspace)
+lockstep_add_suites(cpu "" ${of_kokkos} ${on_every_device} contexts guard_pages profile)
+lockstep_add_suites(cpu "" 2 ${without_kokkos_kernels} cores output_command)
+lockstep_add_suites(cpu "" 1
+  checks files fit machine_profile mfma overlap page planner residue_arithmetic scaling stored_files
+  tuner workspace)
 set_property(TEST cpu.cores APPEND PROPERTY ENVIRONMENT OMP_PROC_BIND=spread OMP_PLACES=threads)
-lockstep_add_suites(gpu --gpu-kernels ${on_every_device})
-lockstep_add_suites(gpu --gpu ${without_kokkos_kernels})
+lockstep_add_suites(gpu --gpu-kernels 1 ${on_every_device} gpu_memory graphs)
+lockstep_add_suites(gpu --gpu 2 ${without_kokkos_kernels})
+set_tests_properties(gpu.gpu_memory PROPERTIES RUN_SERIAL ON) # it takes the whole card
 set_property(TEST gpu.blas APPEND PROPERTY ENVIRONMENT LOCKSTEP_BLAS_DEVICE=gpu)
 if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP)
-  lockstep_add_suites(gpu --gpu examples)
+  lockstep_add_suites(gpu --gpu 1 examples)
 else()
-  lockstep_add_suites(cpu "" examples)
+  lockstep_add_suites(cpu "" ${of_kokkos} examples)
 endif()
 
 add_subdirectory(blas)

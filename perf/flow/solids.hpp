@@ -29,6 +29,8 @@ inline constexpr std::array substances{
     Substance{Model::birch_murnaghan, 3.6, {160, 4.2}},
     Substance{Model::vinet, 8.3, {163, 5.4}}};
 
+kernels::Material material_of(const Substance& substance);
+
 /// The substances, for the library.
 std::vector<kernels::Material> materials();
 

@@ -5,20 +5,6 @@
 namespace lockstep::perf {
 namespace {
 
-kernels::Material material_of(const Substance& substance) {
-  using kernels::Material;
-  const auto& [model, rho0, k] = substance;
-  if (model == Model::gas) return Material::stiffened_gas(k[0], k[1]);
-  if (model == Model::mie_gruneisen) return Material::mie_gruneisen(rho0, k[0], k[1], k[2]);
-  if (model == Model::jwl) return Material::jwl(rho0, k[0], k[1], k[2], k[3], k[4]);
-  if (model == Model::cochran_chan) {
-    return Material::cochran_chan(rho0, k[0], k[1], k[2], k[3], k[4]);
-  }
-  if (model == Model::murnaghan) return Material::murnaghan(rho0, k[0], k[1]);
-  if (model == Model::birch_murnaghan) return Material::birch_murnaghan(rho0, k[0], k[1]);
-  return Material::vinet(rho0, k[0], k[1]);
-}
-
 PlainEos::Entry entry_of(const Substance& substance) {
   const auto& [model, rho0, k] = substance;
   PlainEos::Entry entry{model, 1 / rho0, {k[0], k[1], k[2], k[3], k[4]}};
@@ -109,6 +95,20 @@ std::vector<PlainEos::Entry> PlainEos::prepared_entries() {
   std::vector<Entry> result(substances.size());
   std::ranges::transform(substances, result.begin(), entry_of);
   return result;
+}
+
+kernels::Material material_of(const Substance& substance) {
+  using kernels::Material;
+  const auto& [model, rho0, k] = substance;
+  if (model == Model::gas) return Material::stiffened_gas(k[0], k[1]);
+  if (model == Model::mie_gruneisen) return Material::mie_gruneisen(rho0, k[0], k[1], k[2]);
+  if (model == Model::jwl) return Material::jwl(rho0, k[0], k[1], k[2], k[3], k[4]);
+  if (model == Model::cochran_chan) {
+    return Material::cochran_chan(rho0, k[0], k[1], k[2], k[3], k[4]);
+  }
+  if (model == Model::murnaghan) return Material::murnaghan(rho0, k[0], k[1]);
+  if (model == Model::birch_murnaghan) return Material::birch_murnaghan(rho0, k[0], k[1]);
+  return Material::vinet(rho0, k[0], k[1]);
 }
 
 std::vector<kernels::Material> materials() {

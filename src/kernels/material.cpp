@@ -52,7 +52,7 @@ Material Material::stiffened_gas(double gamma, double p_infinity) {
 
 Material Material::mie_gruneisen(double rho0, double c0, double s, double gamma0) {
   check("mie_gruneisen", {{"rho0", rho0, 0}, {"c0", c0, 0}, {"s", s}, {"gamma0", gamma0}});
-  return Material(row(Model::mie_gruneisen, rho0, {rho0 * c0 * c0, s, gamma0, gamma0 * rho0}));
+  return Material(row(Model::mie_gruneisen, rho0, {rho0 * c0 * c0, s, gamma0, rho0}));
 }
 
 Material Material::jwl(double rho0, double a, double b, double r1, double r2, double omega) {

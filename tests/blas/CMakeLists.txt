@@ -4,6 +4,13 @@ target_link_libraries(lockstep_blas_caller
   PRIVATE Lockstep::blas Threads::Threads ${LOCKSTEP_OPENMP_RUNTIME})
 add_dependencies(lockstep_tests lockstep_blas_caller)
 
+foreach(library blas blas64)
+  add_executable(lockstep_caller64_of_${library} caller64.cpp)
+  set_target_properties(lockstep_caller64_of_${library} PROPERTIES ENABLE_EXPORTS ON)
+  target_link_libraries(lockstep_caller64_of_${library} PRIVATE Lockstep::${library})
+  add_dependencies(lockstep_tests lockstep_caller64_of_${library})
+endforeach()
+
 if(LOCKSTEP_SANITIZE)
   return() # other people's programs cannot load an instrumented library
 endif()
@@ -36,5 +43,7 @@ if(LOCKSTEP_NUMPY_PYTHON)
   add_test(NAME blas.numpy
            COMMAND ${CMAKE_COMMAND} -E env LD_PRELOAD=${library} LOCKSTEP_BLAS_LOG=1
                    ${LOCKSTEP_NUMPY_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/numpy_matmul.py)
+  lockstep_tests_take(1 2 blas.numpy)
 endif()
 set_tests_properties(blas.hpcc blas.lapack blas.netlib PROPERTIES SKIP_RETURN_CODE 77)
+lockstep_tests_take(1 2 blas.hpcc blas.lapack blas.netlib)

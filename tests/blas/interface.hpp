@@ -20,9 +20,13 @@ using Getrs = void(const char*, const int*, const int*, const void*, const int*,
                    const int*, int*);
 using Gesv = void(const int*, const int*, void*, const int*, int*, void*, const int*, int*);
 
+using Trsm = void(const char*, const char*, const char*, const char*, const int*, const int*,
+                  const void*, const void*, const int*, void*, const int*);
+
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" {
 FortranGemm sgemm_, dgemm_, cgemm_, zgemm_;
+Trsm dtrsm_;
 Getrf dgetrf_;
 Getrs dgetrs_;
 Gesv dgesv_;

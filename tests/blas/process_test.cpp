@@ -30,7 +30,7 @@ TEST_SUITE("blas_process") {
     CHECK(occurrences(blas_caller("in-region", three), "threads=1") == 3);
     CHECK(occurrences(blas_caller("in-region", three + ",2 OMP_MAX_ACTIVE_LEVELS=2"),
                       "threads=2") == 3);
-    CHECK(occurrences(blas_caller("after-fork", three), "threads=3") == 3);
+    CHECK(occurrences(blas_caller("after-fork", three), "threads=3") == 5);
   }
 #endif
 
@@ -48,6 +48,15 @@ TEST_SUITE("blas_process") {
 
   TEST_CASE("without an xerbla_, it names the wrong argument itself") {
     CHECK(blas_caller("wrongly", "") == "lockstep: cblas_dgemm: lda is 2; it must be at least 3\n");
+  }
+
+  TEST_CASE("a caller with 64-bit integers has its own library and names, or is told so") {
+    CHECK(run(Folder(), "lockstep_caller64_of_blas64").status == 0);
+    CHECK(run(Folder(), "lockstep_caller64_of_blas64 suffixed").status == 0);
+    CHECK(run(Folder(), "lockstep_caller64_of_blas suffixed").status == 0);
+    const Outcome mismatch = run(Folder(), "lockstep_caller64_of_blas", "ulimit -c 0;");
+    CHECK(mismatch.status != 0);
+    CHECK(mismatch.err == Has{"use liblockstep_blas64.so"});
   }
 
   TEST_CASE("a wrong setting is named once, and the products are still right") {

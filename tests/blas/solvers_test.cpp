@@ -54,6 +54,16 @@ TEST_SUITE("blas") {
     }
   }
 
+  TEST_CASE("as in the reference BLAS, dtrsm leaves a zero that meets a zero on the diagonal") {
+    const double lower[] = {0, 1, 0, 2};
+    std::vector<double> b{0, 6};
+    const int n = 2;
+    const int one = 1;
+    const double alpha = 1;
+    dtrsm_("L", "L", "N", "N", &n, &one, &alpha, lower, &n, b.data(), &n);
+    CHECK(b == std::vector<double>{0, 3});
+  }
+
   TEST_CASE("dgetrs refuses a pivot that would take it out of bounds") {
     const double factors[] = {1, 0, 0, 1};
     const int pivots[] = {1, 3};

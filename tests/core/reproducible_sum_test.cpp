@@ -57,6 +57,15 @@ TEST_SUITE("reproducible_sum") {
     });
   }
 
+  TEST_CASE_TEMPLATE("negative zeros add up to one, and nothing adds up to +0", T, float, double) {
+    on_test_space([](auto space) {
+      for (const Index count : {0, 1, 2, 15, 16, 226, 5000}) {
+        const T sum = reproducible_sum(space, to_view(space, std::vector<T>(count, T(-0.0))));
+        CHECK((sum == 0 && std::signbit(sum) == (count > 0)));
+      }
+    });
+  }
+
   TEST_CASE("a stride changes nothing, the View stays as it was, and a NaN is kept") {
     on_test_space([](auto space) {
       const std::vector<double> values = graded_values<double>(1000);

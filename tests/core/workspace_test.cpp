@@ -12,13 +12,16 @@ namespace {
 
 int allocations = 0;
 int live = 0;
+std::size_t live_bytes = 0;
 
 std::shared_ptr<void> counted(const void* /*instance*/, std::size_t bytes) {
   if (bytes > 100'000'000) throw std::bad_alloc();
   ++allocations;
   ++live;
-  return {new char[bytes], [](const char* memory) {
+  live_bytes += bytes;
+  return {new char[bytes], [bytes](const char* memory) {
             --live;
+            live_bytes -= bytes;
             delete[] memory;
           }};
 }
@@ -39,18 +42,19 @@ TEST_SUITE("workspace") {
     CHECK(allocations == before + 2);
   }
 
-  TEST_CASE("memory never passes from one stream to another, and old streams' is freed") {
+  TEST_CASE("memory never passes from one queue to another, and little stays idle") {
     const int before = allocations;
-    for (int id = 100; id < 200; ++id) {
+    for (int id = 100; id < 400; ++id) {
       const WorkspaceLease lease(nullptr, stream(id), counting, 10);
     }
-    CHECK(allocations == before + 100);
-    CHECK(live == 64);
+    CHECK(allocations == before + 300);
+    CHECK(live == 256);
 
-    for (int id = 200; id < 220; ++id) {
-      const WorkspaceLease lease(nullptr, stream(id), counting, 40'000'000);
+    for (int id = 400; id < 420; ++id) {
+      const WorkspaceLease lease(nullptr, stream(id), counting, 64 << 20);
     }
-    CHECK(live == 64 + 8);
+    CHECK(live <= 256);
+    CHECK(live_bytes <= 512 << 20);
   }
 
   TEST_CASE("a failed allocation is an error, and the next one works") {
@@ -65,7 +69,7 @@ TEST_SUITE("workspace") {
 
   TEST_CASE("idle workspaces make room for one that is needed") {
     {
-      const WorkspaceLease earlier(nullptr, stream(300), counting, 100);
+      const WorkspaceLease earlier(nullptr, stream(500), counting, 100);
     }
     Allocator only_one = counting;
     only_one.allocate = [](const void* instance, std::size_t bytes) {
@@ -73,7 +77,7 @@ TEST_SUITE("workspace") {
       return counted(instance, bytes);
     };
     REQUIRE(live > 0);
-    const WorkspaceLease lease(nullptr, stream(301), only_one, 100);
+    const WorkspaceLease lease(nullptr, stream(501), only_one, 100);
     CHECK(lease.capacity() >= 100);
     CHECK(live == 1);
   }

@@ -78,7 +78,7 @@ TEST_SUITE("offload") {
     rig.add_station();
     rig.add_station();
     rig.solve(problem, options);
-    for (int victim = 0; victim < 60; victim += 3) {
+    for (int victim = 3; victim < 60; victim += 3) {  // after each device has allocated
       std::vector<double> buffer = problem.buffer;
       rig.log.saboteur.aim_at(victim);
       const auto product = detail::product_of(problem.call_at(buffer.data()), {});

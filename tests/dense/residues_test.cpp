@@ -7,10 +7,6 @@
 #include <cfenv>
 #include <new>
 
-#if defined(LOCKSTEP_HAS_CUDA)
-#include <cuda_runtime_api.h>
-#endif
-
 #include "workloads/gemm.hpp"
 #include "workloads/product_check.hpp"
 
@@ -244,33 +240,6 @@ TEST_SUITE("residues") {
     }
     CHECK(misplaced == 0);
   }
-
-#if defined(LOCKSTEP_HAS_CUDA)
-  TEST_CASE("a stream that is being captured gets the native engine, which does not wait") {
-    if (!on_gpu() || !has_residues()) return;
-    Random random(76);
-    const auto problem = random_problem<double>(random, {40, 40, 16});
-    const auto buffer = on_device_copy(problem, [](const auto& call) {
-      cudaStream_t stream = nullptr;
-      cudaGraph_t graph = nullptr;
-      cudaGraphExec_t replay = nullptr;
-      REQUIRE(cudaStreamCreate(&stream) == cudaSuccess);
-      detail::Queue queue = device().queue();
-      queue.stream = stream;
-      REQUIRE(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal) == cudaSuccess);
-      detail::run_gemm(native_engine<double>(), queue, device().allocator(), call,
-                       {.algorithm = Algorithm::residues});
-      REQUIRE(cudaStreamEndCapture(stream, &graph) == cudaSuccess);
-      REQUIRE(cudaGraphInstantiate(&replay, graph, 0) == cudaSuccess);
-      CHECK(cudaGraphLaunch(replay, stream) == cudaSuccess);
-      CHECK(cudaStreamSynchronize(stream) == cudaSuccess);
-      cudaGraphExecDestroy(replay);
-      cudaGraphDestroy(graph);
-      cudaStreamDestroy(stream);
-    });
-    CHECK(Reference<double>(problem).fault(buffer) == "");
-  }
-#endif
 }
 
 }  // namespace

@@ -118,7 +118,9 @@ TEST_SUITE("reduction") {
     CHECK(mixed.counts.at("/") == 3);
 
     const Equation layer = reduced_equation(kernels::Activation{}, inputs(integer, real));
-    for (const char* call : {"exp", "log", "tanh", "erf", "/"}) CHECK(layer.counts.at(call) == 1);
+    for (const char* call : {"exp", "log", "tanh", "normal_tail"})
+      CHECK(layer.counts.at(call) == 1);
+    CHECK(layer.counts.at("/") == 3);
 
     // Two for the sound speeds, one for the contact, and one for both star fluxes.
     const auto face = inputs(real, real, real, real, real, real, real, real, real, real);

@@ -75,6 +75,15 @@ TEST_SUITE("riemann") {
     CHECK_FALSE(kernels::ExactRiemann{}(branching, 1.0, 0.0, -1.0, 1.0, 0.0, 1.0).converged);
   }
 
+  TEST_CASE_TEMPLATE("a stellar interior, in centimetres, grams and seconds", Real, float, double) {
+    const Columns<Real, 6> problem{
+        {{8.14e9}, {1.58e8}, {9.18e27}, {5.62e10}, {-1.86e8}, {3.64e27}}};
+    for_each_strategy<5>(kernels::ExactRiemann{5.0 / 3}, problem, [](const auto& star) {
+      CHECK(star[3][0] == near(1.02e11, 0.005));
+      CHECK(star[4][0] == 1);
+    });
+  }
+
   TEST_CASE("in float") {
     on_test_space(
         [](auto space) { check_in_float<6, 5>(space, "riemann", kernels::ExactRiemann{}); });

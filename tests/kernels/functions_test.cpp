@@ -116,6 +116,35 @@ TEST_SUITE("functions") {
     CHECK(std::isnan(Activation{}(branching, 9, 1.0)));
   }
 
+  TEST_CASE("the tails of activations keep their digits") {
+    using enum kernels::Activation::Kind;
+    const Columns<float, 2> in{{{softplus, softplus, gelu, elu}, {-15, -17, -6, -1e-8F}}};
+    const std::array right{3.0590227e-7, 4.1399376e-8, -5.9195259e-9, -1e-8};
+    for_each_strategy<1>(WithIntegerFirst<kernels::Activation>{}, in, [&](const auto& y) {
+      for (std::size_t i = 0; i < right.size(); ++i) CHECK(y[0][i] == near(right[i], 4e-7));
+    });
+  }
+
+  TEST_CASE("activations take their limits at infinity, and keep a NaN") {
+    const float inf = INFINITY;
+    const std::array<float, 9> at_top{inf, inf, inf, 1, 1, inf, inf, inf, inf};
+    const std::array<float, 9> at_bottom{0, -inf, -1, 0, -1, 0, 0, 0, 0};
+    for (int kind = 0; kind < 9; ++kind) {
+      CAPTURE(kind);
+      const auto check = [&](const auto& y) {
+        CHECK(y[0][0] == at_top[kind]);
+        CHECK(y[0][1] == at_bottom[kind]);
+        CHECK(std::isnan(y[0][2]));
+      };
+      const auto column = [&]<class Real>(Real) {
+        return Columns<Real, 2>{std::vector<Real>(3, kind), {inf, -inf, NAN}};
+      };
+      for_each_strategy<1>(WithIntegerFirst<kernels::Activation>{}, column(0.0F), check);
+      for_each_strategy<1>(kernels::Activation{static_cast<kernels::Activation::Kind>(kind)},
+                           Columns<double, 1>{column(0.0)[1]}, check);
+    }
+  }
+
   TEST_CASE("activations in float") {
     on_test_space([](auto space) {
       check_in_float<2, 1>(space, "activation", WithIntegerFirst<kernels::Activation>{});

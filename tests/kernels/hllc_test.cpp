@@ -74,6 +74,24 @@ TEST_SUITE("hllc") {
     });
   }
 
+  TEST_CASE_TEMPLATE("gases that part into a near vacuum", Real, float, double) {
+    const Columns<Real, 10> faces{{{1, 1},
+                                   {-1, -100},
+                                   {0, 0},
+                                   {0, 0},
+                                   {1e-35, 1e-12},
+                                   {1, 1},
+                                   {1, 100},
+                                   {0, 0},
+                                   {0, 0},
+                                   {1e-35, 1e-12}}};
+    for_each_strategy<5>(kernels::Hllc{}, faces, [](const Columns<Real, 5>& flux) {
+      CHECK(flux[1][0] == near(-3.74e-18, 0.002));
+      CHECK(flux[1][1] == near(-1.18e-4, 0.004));
+      for (const int other : {0, 2, 3, 4}) CHECK(flux[other] == std::vector<Real>{0, 0});
+    });
+  }
+
   TEST_CASE("a shock tube converges to the exact solution of Sod's problem") {
     const std::vector<Gas> gas = shock_tube({1, 0, 1}, {0.125, 0, 0.1}, 800, 0.2);
     for (const auto& [cell, rho] : {std::pair{470, 0.42632}, std::pair{620, 0.26557}}) {

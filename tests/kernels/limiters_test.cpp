@@ -5,7 +5,7 @@
 #include <lockstep/kernels/limiters.hpp>
 
 #include "flow/gas.hpp"
-#include "support/flow.hpp"
+#include "support/sweep.hpp"
 
 namespace lockstep::test {
 namespace {
@@ -43,6 +43,11 @@ TEST_SUITE("limiters") {
       for (auto& column : slopes) {
         for (int i = 0; i < 1001; ++i) column.push_back(scale * uniform(random));
       }
+    }
+    Sizes<Real> sizes(1);
+    for (auto& column : slopes) {
+      for (int i = 0; i < 3000; ++i)
+        column.push_back(static_cast<Real>(sizes.sign() * sizes.any()));
     }
     for_each_strategy<4>(AllLimiters{}, slopes, [&](const Columns<Real, 4>& limited) {
       const std::array kinds{Limiter::minmod, Limiter::van_leer, Limiter::monotonized_central,

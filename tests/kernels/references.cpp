@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <complex>
 #include <numbers>
 
 namespace lockstep::test {
@@ -34,6 +35,41 @@ struct Side {
     return rho * (star > p ? (star + mu * p) / (mu * star + p) : std::pow(star / p, 1 / gamma));
   }
 };
+
+/// It is complex so that a step along the imaginary axis gives its derivative to all digits.
+using Dual = std::complex<Wide>;
+
+Dual textbook_pressure(const perf::Substance& substance, Dual rho, Dual e) {
+  using enum perf::Model;
+  constexpr Wide one = 1;
+  const perf::Model model = substance.model;
+  const Wide rho0 = substance.rho0;
+  const Wides k(std::begin(substance.k), std::end(substance.k));
+  const Dual eta = rho / rho0;
+  const Dual v = one / eta;
+  if (model == gas) return (k[0] - 1) * rho * e - k[0] * k[1];
+  if (model == mie_gruneisen) {
+    const Dual steepening = one - (v.real() < 1 ? k[1] : 0) * (one - v);
+    const Dual hugoniot = rho0 * k[0] * k[0] * (one - v) / (steepening * steepening);
+    return hugoniot + k[2] * rho0 * (e - hugoniot * (one - v) / (2 * rho0));
+  }
+  if (model == jwl) {
+    return k[0] * (one - k[4] / (k[2] * v)) * std::exp(-k[2] * v) +
+           k[1] * (one - k[4] / (k[3] * v)) * std::exp(-k[3] * v) + k[4] * rho * e;
+  }
+  if (model == cochran_chan) {
+    const auto energy = [&](Wide a, Wide n) { return a * (std::pow(eta, n - 1) - one) / (n - 1); };
+    return k[0] * std::pow(eta, k[2]) - k[1] * std::pow(eta, k[3]) +
+           k[4] * rho * (e - (energy(k[0], k[2]) - energy(k[1], k[3])) / rho0);
+  }
+  if (model == murnaghan) return k[0] / k[1] * (std::pow(eta, k[1]) - one);
+  if (model == birch_murnaghan) {
+    return 1.5L * k[0] * (std::pow(eta, 7.0L / 3) - std::pow(eta, 5.0L / 3)) *
+           (one + 0.75L * (k[1] - 4) * (std::pow(eta, 2.0L / 3) - one));
+  }
+  const Dual x = std::pow(v, 1.0L / 3);
+  return 3 * k[0] * (one - x) / (x * x) * std::exp(1.5L * (k[1] - 1) * (one - x));
+}
 
 }  // namespace
 
@@ -93,44 +129,12 @@ Answer exact_riemann(Wide gamma, const Wides& in) {
           {0, std::min(terms(l), terms(r)), 0, 0}};
 }
 
-Wide textbook_pressure(const perf::Substance& substance, Wide rho, Wide e) {
-  using enum perf::Model;
-  const auto& [model, rho0, k] = substance;
-  const Wide eta = rho / rho0;
-  const Wide v = 1 / eta;
-  if (model == gas) return (k[0] - 1) * rho * e - k[0] * k[1];
-  if (model == mie_gruneisen) {
-    const Wide hugoniot =
-        rho0 * k[0] * k[0] * (1 - v) / std::pow(1 - (v < 1 ? k[1] : 0) * (1 - v), 2);
-    return hugoniot + k[2] * rho0 * (e - hugoniot * (1 - v) / (2 * rho0));
-  }
-  if (model == jwl) {
-    return k[0] * (1 - k[4] / (k[2] * v)) * std::exp(-k[2] * v) +
-           k[1] * (1 - k[4] / (k[3] * v)) * std::exp(-k[3] * v) + k[4] * rho * e;
-  }
-  if (model == cochran_chan) {
-    const auto energy = [&](Wide a, Wide n) { return a * (std::pow(eta, n - 1) - 1) / (n - 1); };
-    return k[0] * std::pow(eta, k[2]) - k[1] * std::pow(eta, k[3]) +
-           k[4] * rho * (e - (energy(k[0], k[2]) - energy(k[1], k[3])) / rho0);
-  }
-  if (model == murnaghan) return k[0] / k[1] * (std::pow(eta, k[1]) - 1);
-  if (model == birch_murnaghan) {
-    return 1.5 * k[0] * (std::pow(eta, 7.0L / 3) - std::pow(eta, 5.0L / 3)) *
-           (1 + 0.75 * (k[1] - 4) * (std::pow(eta, 2.0L / 3) - 1));
-  }
-  const Wide x = std::cbrt(v);
-  return 3 * k[0] * (1 - x) / (x * x) * std::exp(1.5 * (k[1] - 1) * (1 - x));
-}
-
 Answer equation_of_state(const perf::Substance& substance, Wide rho, Wide e) {
-  const Wide p = textbook_pressure(substance, rho, e);
-  const auto rise = [&](Wide step) {
-    const Wide heating = p / (rho * rho) * step;
-    return textbook_pressure(substance, rho + step, e + heating) -
-           textbook_pressure(substance, rho - step, e - heating);
-  };
-  const Wide step = 1e-7L * rho;
-  return {{p, rise(step) / (2 * step)}};
+  const Wide p = textbook_pressure(substance, rho, e).real();
+  const Wide step = 1e-30L * rho;
+  const Wide heating = p / (rho * rho) * step;
+  const Wide squared = textbook_pressure(substance, {rho, step}, {e, heating}).imag() / step;
+  return {{p, std::sqrt(squared)}, {rho * squared, 0}};
 }
 
 Answer radial_return(const Wides& constants, const Wides& in) {

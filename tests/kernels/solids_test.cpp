@@ -23,13 +23,9 @@ TEST_SUITE("solids") {
       const perf::Substance& substance = perf::substances[material];
       const double rho = substance.rho0 * r.between(0.9, 1.4);
       const double e = r.between(1, 4);
-      const Wide p = textbook_pressure(substance, rho, e);
-      const auto along_isentrope = [&](Wide step) {
-        return textbook_pressure(substance, rho + step, e + p / (rho * rho) * step);
-      };
-      const Wide step = 1e-7L * rho;
-      const auto c = static_cast<double>(
-          std::sqrt((along_isentrope(step) - along_isentrope(-step)) / (2 * step)));
+      const Wides right = equation_of_state(substance, rho, e).values;
+      const Wide p = right[0];
+      const auto c = static_cast<double>(right[1]);
 
       const auto found = eos(branching, material, rho, e);
       CAPTURE(material);

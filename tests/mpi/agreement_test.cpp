@@ -121,6 +121,13 @@ TEST_SUITE("mpi") {
     CHECK(refusal(&Arguments::getrf, starve) == from_last("none left"));
   }
 
+  TEST_CASE("an MPI that only tells how it was built is not asked") {
+    CHECK(!distributed::answers_for_this_run("Open MPI v4.1.6, package: Debian OpenMPI"));
+    CHECK(!distributed::answers_for_this_run("MVAPICH2 Version      :\t2.3.7"));
+    CHECK(distributed::answers_for_this_run("Open MPI v5.0.8, package: Open MPI"));
+    CHECK(distributed::answers_for_this_run("MPICH Version:      4.2.0"));
+  }
+
   TEST_CASE("the user can say whether MPI takes a GPU's memory") {
     const auto is_aware_with = [](const char* value) {
       setenv("LOCKSTEP_MPI_GPU_AWARE", value, 1);

@@ -85,6 +85,7 @@ int MPI_Irecv(void* data, int count, MPI_Datatype type, int rank, int tag, MPI_C
 }
 
 int MPI_Waitany(int count, MPI_Request* requests, int* which, MPI_Status* status) {
+  if (arrivals.empty()) return PMPI_Waitany(count, requests, which, status);
   const std::vector<MPI_Request> posted(requests, requests + count);
   const int outcome = PMPI_Waitany(count, requests, which, status);
   deliver(posted, *which);
@@ -92,6 +93,7 @@ int MPI_Waitany(int count, MPI_Request* requests, int* which, MPI_Status* status
 }
 
 int MPI_Testany(int count, MPI_Request* requests, int* which, int* has_come, MPI_Status* status) {
+  if (arrivals.empty()) return PMPI_Testany(count, requests, which, has_come, status);
   const std::vector<MPI_Request> posted(requests, requests + count);
   const int outcome = PMPI_Testany(count, requests, which, has_come, status);
   deliver(posted, *which);

@@ -47,6 +47,28 @@ TEST_SUITE("files") {
     CHECK(std::isnan(mtx("array real general\n1 1\nNaN\n")[0][0].real()));
   }
 
+  TEST_CASE("Matrix Market: vectors, and other programs' variants") {
+    const auto vector = [](const std::string& rest) {
+      return parse("%%MatrixMarket vector " + rest);
+    };
+    const Rows column{{1}, {0}, {3}};
+    CHECK(vector("array real general\n3\n1\n0\n3\n") == column);
+    CHECK(vector("array real general\n3 1\n1\n0\n3\n") == column);
+    CHECK(vector("array float\n1 3\n1\n0\n3\n") == column);
+    CHECK(vector("coordinate real general\n3 2\n3 3\n1 1\n") == column);
+    CHECK(vector("coordinate integer general\n3 1 2\n3 1 3\n1 1 1\n") == column);
+    CHECK(vector("coordinate complex general\n2 1\n2 0 1\n") == Rows{{0}, {1i}});
+    CHECK(error_of<perf::InputError>([&] { vector("array real general\n2 2\n"); }) ==
+          Has{"one row or one column"});
+
+    CHECK(parse("%%MatrixMarket mtx coordinate real general\n1 2 1\n1 2 5\n") == Rows{{0, 5}});
+    CHECK(mtx("array real skew-symmetric\n3 3\n0\n1\n2\n0\n3\n0\n") ==
+          Rows{{0, -1, -2}, {1, 0, -3}, {2, 3, 0}});
+    CHECK(mtx("array real skew-symmetric\n3 3\n0\n2\n0\n") ==
+          Rows{{0, 0, -2}, {0, 0, 0}, {2, 0, 0}});
+    CHECK(error_in("array real skew-symmetric\n2 2\n0\n1\n5\n") == Has{"must be zero"});
+  }
+
   TEST_CASE("Matrix Market: an error has the file, the line and the cause") {
     const std::string sparse = "coordinate real general\n% comment\n2 2 1\n";
     CHECK(error_in(sparse + "3 1 1\n") == Has{"/m:4: the row is 3; it must be from 1 to 2"});
@@ -85,7 +107,7 @@ TEST_SUITE("files") {
     CHECK(error("") == Has{"m:1: the file is empty"});
     CHECK(error("1,2\n3,4\n") == Has{"m:1: expected a %%MatrixMarket line"});
     CHECK(error("\x1F\x8B\x08") == Has{"gzip"});
-    CHECK(error("\xFF\xFE%") == Has{"UTF-16"});
+    CHECK(error(in_utf_16("%%MatrixMarket matrix array real general\n")) == Has{"UTF-16"});
     CHECK(error(std::string(2'000'000, 'x')) == Has{"limit of 1 MiB"});
   }
 

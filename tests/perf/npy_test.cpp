@@ -40,6 +40,13 @@ TEST_SUITE("files") {
       return parse(npy("'" + type + "'", "(1, 1)", data))[0][0];
     };
     CHECK(entry("<f8", "000000000000f83f") == 1.5);
+    for (const char* spelling : {"<d", "d", "=f8", "float64", "double"}) {
+      CHECK(entry(spelling, "000000000000f83f") == 1.5);
+    }
+    CHECK(entry(">F", "3f80000040000000") == 1. + 2i);
+    CHECK(entry("uint8", "80") == 128.0);
+    CHECK(entry("b", "80") == -128.0);
+    CHECK(entry("?", "01") == 1.0);
     CHECK(entry(">f8", "3ff8000000000000") == 1.5);
     CHECK(entry("<f4", "000020c0") == -2.5);
     CHECK(entry(">f2", "c100") == -2.5);

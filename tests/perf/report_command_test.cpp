@@ -38,15 +38,11 @@ TEST_SUITE("report_command") {
     const perf::Result& result = record.contests.at(1).results.at(0);
     CHECK((result.moduli == 15 && result.predicted_seconds == 0.4 && result.seconds.samples == 5));
 
-    std::string wide = "\xFF\xFE";
-    for (const char letter : first_format.dump(2)) wide += {letter, '\0'};
-    folder.write("wide.json", wide);
     folder.write("marked.json", "\xEF\xBB\xBF" + changed("/later_field", 1) + "\r\n");
-    const Outcome outcome =
-        run(folder, "lockstep report a.json wide.json marked.json --html p.html");
+    const Outcome outcome = run(folder, "lockstep report a.json marked.json --html p.html");
     CHECK(outcome.status == 0);
     CHECK(outcome.out == Has{"the GPU wins 1 of 1 case: dgemm (16.0×)"});
-    CHECK(folder.read("p.html") == Has{"<h3>wide.json</h3>"});
+    CHECK(folder.read("p.html") == Has{"<h3>marked.json</h3>"});
   }
 
   TEST_CASE("a baseline fails on a slowdown past the tolerance and the noise, or a wrong result") {
@@ -85,6 +81,7 @@ TEST_SUITE("report_command") {
     };
     refuses("{\n\"schema\": 1,,", "a.json: this is not JSON: parse error at line 2");
     refuses(std::string(100'000, '[') + std::string(100'000, ']'), "a.json must be a JSON object");
+    refuses(in_utf_16(first_format.dump()), "UTF-16");
     refuses(changed("/schema", 2), "needs a later Lockstep");
     refuses(changed("/results/1/seconds/median", 0), R"(result 2, seconds: "median" must be from)");
     refuses(changed("/results/0/device", "tpu"), R"(result 1: "device" must be cpu or gpu)");
@@ -97,6 +94,31 @@ TEST_SUITE("report_command") {
     check_refusal(run(folder, "lockstep compare --json b --html b"), 2, "would replace b");
     CHECK(folder.read("a.json") == first_format.dump());
   }
+
+#if !defined(LOCKSTEP_SANITIZED)  // ASan needs more address space
+  TEST_CASE("a large file makes a page or is refused, under a cap on memory") {
+    const Folder folder;
+    const auto report = [&](const std::string& results) {
+      folder.write("a.json", R"({"schema": 1, "machine": {}, "results": [)" + results + "]}");
+      return run(folder, "lockstep report a.json --html p.html", "ulimit -d 400000;");
+    };
+    const auto repeated = [](std::size_t bytes, const auto& entry) {
+      std::string text = entry(1);
+      for (int i = 2; text.size() < bytes; ++i) text.append(",").append(entry(i));
+      return text;
+    };
+    const auto result_of_size = [result = first_format["results"][0]](int size) {
+      nlohmann::json own = result;
+      own["size"] = size;
+      return own.dump();
+    };
+    CHECK(report(repeated(300'000, result_of_size)).status == 0);
+    check_refusal(report(repeated(63'000'000, result_of_size)), 2, "limit of 50000 results");
+    check_refusal(report("[" + repeated(63'000'000, [](int) { return "[]"; }) + "]"), 2,
+                  "the limit is 10000 values");
+    check_refusal(report(std::string(70'000'000, ' ')), 2, "limit of 64 MiB");
+  }
+#endif
 
   TEST_CASE("a sweep makes the same page at once as from its JSON") {
     const Folder folder;

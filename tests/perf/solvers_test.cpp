@@ -95,9 +95,21 @@ TEST_SUITE("solver_commands") {
           Has{"A is singular, or nearly so"});
   }
 
+  TEST_CASE("solve has no warning for a sound matrix at either end of the range") {
+    const Folder folder;
+    for (const std::string a : {"1e-310", "1e308"}) {
+      folder.write("a.mtx", array_file("2 2\n" + a + "\n0\n0\n" + a));
+      folder.write("b.mtx", "%%MatrixMarket vector array real general\n2\n" + a + "\n-" + a);
+      const Outcome outcome = run(folder, "lockstep solve a.mtx b.mtx -o x.mtx" + on_device());
+      CHECK(outcome.status == 0);
+      CHECK(outcome.err == "");
+      CHECK(rows_in(folder / "x.mtx") == Rows{{1}, {-1}});
+    }
+  }
+
   TEST_CASE("hpl runs the sizes of an HPL.dat, and prints HPL's lines") {
     const Folder folder;
-    folder.write("HPL.dat", hpl_dat);
+    folder.write("HPL.dat", replaced(hpl_dat, "6    ", "file "));
     const Outcome outcome = run(folder, "lockstep hpl HPL.dat" + on_device());
     CHECK(outcome.status == 0);
     for (const char* line : {"\nWR10R2R", "        29 ", "       300 ", "*N)= ", " ...... PASSED\n",

@@ -47,6 +47,13 @@ class Folder {
   std::string path_;
 };
 
+/// As Windows saves it.
+inline std::string in_utf_16(const std::string& ascii) {
+  std::string wide = "\xFF\xFE";
+  for (const char letter : ascii) wide += {letter, '\0'};
+  return wide;
+}
+
 using Rows = std::vector<std::vector<std::complex<double>>>;
 
 inline Rows rows_in(const std::string& path) {

@@ -61,7 +61,6 @@ struct LinkLog {
   std::atomic<std::size_t> held = 0;  ///< bytes, on the device and pinned
   std::atomic<std::size_t> largest_on_device = 0;
   std::atomic<std::size_t> copied[3] = {};  ///< bytes, by stream
-  std::atomic<int> allocations = 0;
 };
 
 class WatchedLink final : public offload::Link {
@@ -101,7 +100,6 @@ class WatchedLink final : public offload::Link {
   [[nodiscard]] std::shared_ptr<void> counted(const std::shared_ptr<void>& memory,
                                               std::size_t bytes) const {
     log_.saboteur("allocation");
-    ++log_.allocations;
     log_.held += bytes;
     return {memory.get(), [memory, bytes, &log = log_](void* /*same*/) { log.held -= bytes; }};
   }

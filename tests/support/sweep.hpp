@@ -2,6 +2,7 @@
 
 // Holds a kernel to a wide reference, on seeded inputs from the whole range of its type.
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
 #include <limits>
@@ -19,6 +20,12 @@ class Sizes {
  public:
   static constexpr int lowest = std::numeric_limits<Real>::min_exponent - 1;
   static constexpr int highest = std::numeric_limits<Real>::max_exponent;
+
+  /// Whether all are 0 or normal numbers of the type.
+  static bool holds(const Wides& values) {
+    return std::ranges::all_of(
+        values, [](Wide x) { return x == 0 || std::isnormal(static_cast<Real>(x)); });
+  }
 
   explicit Sizes(int seed) : random_(seed) {}
 
@@ -42,10 +49,8 @@ class Sweep {
   /// result may be off by `units` roundings of itself, of its terms, and of each input but the
   /// `exact` first.
   void add(Wides in, const Reference& reference, double units, std::size_t exact = 0) {
-    for (Wide& x : in) {
-      if (x != 0 && !(std::abs(x) >= Limits::min() && std::abs(x) <= Limits::max())) return;
-      x = static_cast<Real>(x);
-    }
+    if (!Sizes<Real>::holds(in)) return;
+    for (Wide& x : in) x = static_cast<Real>(x);
     const Answer answer = reference(in);
     Case own{in, answer.values, answer.terms};
     for (std::size_t o = 0; o < own.right.size(); ++o) {
@@ -88,10 +93,15 @@ class Sweep {
     return wrong == 0 ? "" : std::to_string(wrong) + " of " + std::to_string(size()) + first.str();
   }
 
+  template <std::size_t Outputs, class Space, class Kernel>
+  void check_on(const Space& space, const Kernel& kernel) const {
+    CHECK(fault(transformed<Outputs>(space, branching, kernel, columns_)) == "");
+    CHECK(fault(transformed<Outputs>(space, flattened, kernel, columns_)) == "");
+  }
+
   template <std::size_t Outputs, class Kernel>
   void check(const Kernel& kernel) const {
-    for_each_strategy<Outputs>(
-        kernel, columns_, [&](const Columns<Real, Outputs>& found) { CHECK(fault(found) == ""); });
+    on_test_space([&](auto space) { check_on<Outputs>(space, kernel); });
   }
 
  private:

@@ -31,9 +31,10 @@ struct Activation {
     };
     return flow.match(
         when(is(relu), [&](auto) { return positive; }),
-        when(
-            is(leaky_relu),
-            [&](auto f) { return positive + f.select(leak == 0, Real(0), Real(leak) * negative); }),
+        when(is(leaky_relu),
+             [&](auto f) {
+               return positive + f.select(Real(leak) == 0, Real(0), Real(leak) * negative);
+             }),
         when(is(elu), [&](auto f) { return positive + detail::expm1_below_zero(f, negative); }),
         when(is(sigmoid), [&](auto f) { return gated(f, x, Real(1), Real(0)); }),
         when(is(tanh), [&](auto f) { return lockstep::tanh(f.symbol(x)); }),

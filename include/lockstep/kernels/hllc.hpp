@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <lockstep/kernels/detail/precision.hpp>
 
 #include <lockstep/flow/control.hpp>
 #include <lockstep/flow/math.hpp>
@@ -65,19 +66,11 @@ class Hllc {
     };
     const auto subsonic = [&](auto inner) {
       // Near a vacuum, s - u would round to zero.
-      const Real closing = u_l - u_r;
-      const Real into_l = lockstep::max(c_l, closing + c_r);
-      const Real into_r = lockstep::max(c_r, closing + c_l);
-      const Real swept_l = rho_l * into_l;
-      const Real swept_r = rho_r * into_r;
-      const Real inverse = 1 / (swept_l + swept_r);
-      const Real weight_l = swept_l * inverse;
-      const Real weight_r = swept_r * inverse;
-      const Real push = (p_l - p_r) * inverse;
-      const Real s_star = weight_l * u_l + weight_r * u_r + push;
-      const Real p_star =
-          inner.select(p_l > p_r, p_r + swept_r * push, p_l - swept_l * push) +
-          lockstep::min(swept_l, swept_r) * lockstep::max(weight_l, weight_r) * closing;
+      const Real into_l = lockstep::max(c_l, u_l - u_r + c_r);
+      const Real into_r = lockstep::max(c_r, u_l - u_r + c_l);
+      const Contact<Real> contact = contact_between(inner, left, right, into_l, into_r);
+      const Real s_star = contact.speed;
+      const Real p_star = contact.p;
       return inner.branch(
           s_star >= 0,
           [&](auto f) { return f.call(star_flux, left, s_l, -into_l, s_star, p_star, heat); },
@@ -89,6 +82,39 @@ class Hllc {
   }
 
  private:
+  template <class Real>
+  struct Contact {
+    Real speed, p;
+  };
+
+  /// Both are means, weighted by the mass that each outer wave sweeps over.
+  template <class Flow, class Real>
+  LOCKSTEP_FLAT static Contact<Real> contact_between(Flow flow, const detail::GasState<Real>& l,
+                                                     const detail::GasState<Real>& r, Real into_l,
+                                                     Real into_r) {
+    using lockstep::max;
+    using lockstep::min;
+    // That of a heavy gas, under the other's fast wave, can overflow where no flux does.
+    const Real swept_l = l.rho * into_l;
+    const Real swept_r = r.rho * into_r;
+    const Real unit = flow.select(swept_l + swept_r > Real(detail::largest<Real> / 8),
+                                  Real(2 * detail::smallest<Real>), Real(1));
+    const Real mass_l = max(l.rho, into_l) * unit * min(l.rho, into_l);
+    const Real mass_r = max(r.rho, into_r) * unit * min(r.rho, into_r);
+    const Real inverse = 1 / (mass_l + mass_r);
+    const Real weight_l = mass_l * inverse;
+    const Real weight_r = mass_r * inverse;
+
+    // Either the push or the weight can underflow, where their product does not.
+    const Real push = (l.p - r.p) * inverse;
+    const auto falls = l.p > r.p;
+    const Real rise = flow.select(lockstep::abs(push) > Real(detail::smallest<Real>),
+                                  flow.select(falls, mass_r, -mass_l) * push,
+                                  flow.select(falls, weight_r, -weight_l) * (l.p - r.p));
+    const Real impact = min(swept_l, swept_r) * max(weight_l, weight_r) * (l.u - r.u);
+    return {weight_l * l.u + weight_r * r.u + push * unit, min(l.p, r.p) + rise + impact};
+  }
+
   double root_gamma_;
   double inverse_gamma_minus_one_;
 };

@@ -119,11 +119,10 @@ struct NeutronStep {
   [[nodiscard]] LOCKSTEP_FLAT Real watt(Flow flow, Real angle) const {
     const auto sizes = random_pair<Real>(flow, seed, 2);
     const Real share = lockstep::cos(angle);
-    const Real own =
-        -Real(watt_a) * (lockstep::log(sizes[0]) + share * share * lockstep::log(sizes[1]));
-    const Real fragment = Real(0.25) * Real(watt_a) * Real(watt_a) * Real(watt_b);
+    const Real own = -(lockstep::log(sizes[0]) + share * share * lockstep::log(sizes[1]));
+    const Real fragment(watt_a * watt_b / 4);  // both in units of watt_a
     const Real aim = 2 * random_pair<Real>(flow, seed, 3)[0] - 1;
-    return own + fragment + 2 * aim * lockstep::sqrt(own * fragment);
+    return Real(watt_a) * (own + fragment + 2 * aim * lockstep::sqrt(own * fragment));
   }
 };
 

@@ -91,6 +91,12 @@ struct Arrays {
   double* sizes;  ///< one for each right-hand side
   double* folds;
 
+  /// The largest size in each column, which is also left in `sizes`.
+  template <class U>
+  std::vector<double> measure(const Norms<T>& norms, const Matrix<const U>& matrix) const {
+    return norms.of_columns(matrix, sizes, folds);
+  }
+
   /// With a null `free`, it only counts.
   std::size_t lay_out(std::byte* free, Index n, Index sides) {
     std::size_t bytes = 0;
@@ -137,7 +143,7 @@ double backward_error(const MixedTools<T>& tools, const Norms<T>& norms, const A
   }
   run(Shares<T>{{arrays.residuals.read_only()}, bounds});
   double worst = 0;
-  for (const double error : norms.of_columns(bounds.read_only(), arrays.sizes, arrays.folds)) {
+  for (const double error : arrays.measure(norms, bounds.read_only())) {
     if (outranks(error, worst)) worst = error;
   }
   return worst;
@@ -157,9 +163,6 @@ Refinement refine(const MixedTools<T>& tools, WorkspaceLease& memory, const Matr
   const Solver<SingleOf<T>> single(tools.single, arrays.factors.footprint());
   const auto run = [&](const auto& pass) { tools.full.engine->run(full.queue(), pass); };
   const Norms<T> norms(tools, full.queue());
-  const auto sizes_of = [&](const auto& matrix) {
-    return norms.of_columns(matrix, arrays.sizes, arrays.folds);
-  };
   const Scales rows{arrays.row_sums};
   const Scales cols{arrays.sizes};
 
@@ -176,7 +179,7 @@ Refinement refine(const MixedTools<T>& tools, WorkspaceLease& memory, const Matr
   double entrywise = normwise;
   for (int step = 0;; ++step) {
     run(Magnitudes<T>{{residuals}, arrays.per_entry, rows});
-    sizes_of(arrays.per_entry.read_only());
+    arrays.measure(norms, arrays.per_entry.read_only());
     run(Narrowing<T>{{residuals}, arrays.correction, rows, cols});
     single.solve_factored(Op::none, arrays.factors.read_only(), arrays.pivots, arrays.correction);
     run(Correction<T>{{x}, arrays.correction.read_only(), cols});
@@ -184,8 +187,8 @@ Refinement refine(const MixedTools<T>& tools, WorkspaceLease& memory, const Matr
     full.subtract(arrays.residuals, a, x.read_only());
 
     // The second test reads all of A, so it waits until the first has passed.
-    const std::vector<double> solutions = sizes_of(x.read_only());
-    double now = excess(sizes_of(residuals), solutions, norm * tolerance);
+    const std::vector<double> solutions = arrays.measure(norms, x.read_only());
+    double now = excess(arrays.measure(norms, residuals), solutions, norm * tolerance);
     double& previous = now <= 1 ? entrywise : normwise;
     if (now <= 1) now = backward_error(tools, norms, arrays, a, b, x.read_only()) / tolerance;
     if (now <= 1) return {step, false};

@@ -52,13 +52,13 @@ LOCKSTEP_FLAT Response<Real> stiffened_gas(Flow flow, const Matter<Real>& m, con
 
 template <class Flow, class Real, class Constants>
 LOCKSTEP_FLAT auto mie_gruneisen(Flow flow, const Matter<Real>& m, const Constants& k) {
-  const auto rest = [](Real steepening, Real strain, Real s, Real k0, Real gamma, Real gamma_rho,
+  const auto rest = [](Real steepening, Real strain, Real s, Real k0, Real gamma, Real rho0,
                        Matter<Real> at) {
     const Real secant = k0 * steepening * steepening;
     const Real hugoniot = secant * strain;
     const Real tangent = secant * steepening * (1 + s * strain);
     const Real share = 1 - Real(0.5) * gamma * strain;
-    const Real p = hugoniot * share + gamma_rho * at.e;
+    const Real p = hugoniot * share + gamma * (rho0 * at.e);
     return Response<Real>{
         p, at.per_mass(at.expansion * (tangent * share + gamma * (p - Real(0.5) * hugoniot)))};
   };

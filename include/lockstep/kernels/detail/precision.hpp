@@ -18,6 +18,9 @@ template <class Real>
 inline constexpr auto largest = std::numeric_limits<Real>::max();
 
 template <class Real>
+inline constexpr auto smallest = std::numeric_limits<Real>::min();
+
+template <class Real>
 inline constexpr bool is_single = std::numeric_limits<Real>::digits <= 24;
 
 /// A condition.

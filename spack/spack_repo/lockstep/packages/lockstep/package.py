@@ -44,7 +44,7 @@ class Lockstep(CMakePackage, CudaPackage, ROCmPackage):
     depends_on("blas", when="+vendor_blas")
     depends_on("cuda@12:", when="+cuda")
 
-    depends_on("kokkos@4 cxxstd=20")
+    depends_on("kokkos@4:5 cxxstd=20")
     depends_on("kokkos+openmp", when="+openmp")
     depends_on("kokkos~cuda", when="~cuda")
     depends_on("kokkos~rocm", when="~rocm")
