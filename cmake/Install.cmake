@@ -17,7 +17,7 @@ if(LOCKSTEP_HAS_MPI)
   set_target_properties(lockstep_mpi PROPERTIES INSTALL_RPATH $ORIGIN INSTALL_RPATH_USE_LINK_PATH ON)
 endif()
 install(DIRECTORY include/lockstep TYPE INCLUDE)
-install(FILES LICENSE README.md TYPE DOC)
+install(FILES CHANGELOG.md CONTRIBUTING.md LICENSE README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 
 set_target_properties(lockstep lockstep_blas lockstep_blas64 PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
