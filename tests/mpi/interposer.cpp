@@ -55,7 +55,7 @@ Traffic take_traffic() { return std::exchange(traffic, {}); }
 
 bool plays_gpu_aware_mpi() {
   const char* const choice = std::getenv("LOCKSTEP_MPI_GPU_AWARE");
-  return on_gpu() && choice != nullptr && std::string_view(choice) == "1";
+  return choice != nullptr && std::string_view(choice) == "1" && on_gpu();
 }
 
 // NOLINTBEGIN(readability-identifier-naming, readability-inconsistent-*)

@@ -1,0 +1,57 @@
+// Files that release 0.1.0 wrote must open whole in every later one.
+
+#include <doctest/doctest.h>
+#include <nlohmann/json.hpp>
+
+#include <sstream>
+
+#include <lockstep/dense/detail/machine_profile.hpp>
+
+#include "files/results_file.hpp"
+#include "report/json.hpp"
+#include "support/programs.hpp"
+
+namespace lockstep::test {
+namespace {
+
+const std::string stored = LOCKSTEP_STORED "/0.1.0/";
+
+std::string text_of(const std::string& path) {
+  return (std::ostringstream() << std::ifstream(path).rdbuf()).str();
+}
+
+TEST_SUITE("stored_files") {
+  TEST_CASE("every field of a result file is read") {
+    std::ostringstream again;
+    perf::write_json(again, perf::read_results(stored + "results.json"));
+    const auto before = nlohmann::json::parse(text_of(stored + "results.json"));
+    CHECK(before["results"].size() > 20);
+    for (const auto& change : nlohmann::json::diff(before, nlohmann::json::parse(again.str()))) {
+      INFO(change.dump());
+      CHECK(change["op"] == "add");
+    }
+  }
+
+  TEST_CASE("a result file makes a page, and serves as a baseline") {
+    const Folder folder;
+    const std::string file = " '" + stored + "results.json'";
+    CHECK(run(folder, "lockstep report --html p.html" + file).status == 0);
+    CHECK(folder.read("p.html") == Has{"data:image/"});
+    CHECK(run(folder, "lockstep report" + file + " --baseline" + file).out ==
+          Has{" 0 slower or wrong"});
+  }
+
+  TEST_CASE("every cost of a machine profile is read") {
+    for (const char* name : {"cpu.profile", "gpu.profile"}) {
+      std::ifstream in(stored + name);
+      const detail::MachineProfile profile = detail::parse_profile(in);
+      CHECK(profile.costs.size() > 10);
+      std::ostringstream again;
+      detail::write_profile(again, profile);
+      CHECK(again.str() == text_of(stored + name));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace lockstep::test
