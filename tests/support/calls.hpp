@@ -20,6 +20,16 @@ struct Folded {
   }
 };
 
+/// Larger than what Kokkos 4 passes to a GPU as an argument.
+struct Bulky {
+  Kokkos::Array<double, 100> terms;
+
+  template <class Flow, class Real>
+  KOKKOS_FUNCTION Real operator()(Flow /*flow*/, Real x) const {
+    return x + Real(terms[99]);
+  }
+};
+
 /// Each call adds to its output, so that one that is lost or repeated shows.
 template <class Space>
 class Calls {
@@ -33,7 +43,8 @@ class Calls {
 
  public:
   Calls(const Space& space, int seed)
-      : in_(to_view(space, numbers(seed, 2))),
+      : seed_(seed),
+        in_(to_view(space, numbers(seed, 2))),
         out_(to_view(space, numbers(seed + 1, outputs_of_calls))),
         pivots_(to_view(space, std::vector<int>(n))),
         info_(to_view(space, std::vector<int>(n / 5))),
@@ -64,8 +75,12 @@ class Calls {
                 outputs(flat(out_, output)));
     };
     fold(flattened, 9);
+    fold(regrouped, 9);
     fold(regrouped_globally, 10);
     fold(autotuned, 11);
+    Bulky bulky{};
+    bulky.terms[99] = seed_;
+    transform("bulky", space, branching, bulky, inputs(flat(out_, 9)), outputs(flat(out_, 9)));
     transform("sum", space, branching, Folded{}, inputs(flat(out_, 11)),
               outputs(sum_into(Kokkos::View<double, Memory>(at(out_, 12)))));
   }
@@ -102,6 +117,7 @@ class Calls {
   static Matrix square(const Vector& all, int matrix) { return Matrix(at(all, matrix), n, n); }
   static Vector flat(const Vector& all, int matrix) { return Vector(at(all, matrix), n * n); }
 
+  int seed_;
   Vector in_, out_;
   Ints pivots_, info_;
   CsrMatrix<double, Memory> sparse_;

@@ -89,6 +89,16 @@ inline constexpr int resident_threads = 2048;
 inline constexpr int resident_threads = 1024;
 #endif
 
+/// The bytes of a kernel that Kokkos passes to a GPU as an argument: unasked, and at most. A larger
+/// one goes through a buffer that the next launch overwrites.
+#if defined(KOKKOS_IMPL_CUDA_USE_GRID_CONSTANT)
+inline constexpr std::size_t usual_argument_bytes = 32768;
+inline constexpr std::size_t most_argument_bytes = 32768;
+#else
+inline constexpr std::size_t usual_argument_bytes = 512;
+inline constexpr std::size_t most_argument_bytes = 4096;
+#endif
+
 /// The indices below `count`, on the caller's instance.
 template <class... Tag, class Space>
 auto range(const Space& space, Index count) {

@@ -1,7 +1,7 @@
 #pragma once
 
-// Kernels that may also be launched from inside another kernel, or in the child of a fork. See
-// must_run_inline.
+// Kernels that may also be launched from inside another kernel, in the child of a fork, or during
+// the capture of a graph.
 
 #include <cstdint>
 #include <string>
@@ -10,6 +10,26 @@
 #include <lockstep/core/detail/kokkos.hpp>
 
 namespace lockstep::detail {
+
+/// Kokkos::parallel_for, such that a graph holds its own copy of the kernel.
+template <class Policy, class Kernel>
+void launch_kernel(const std::string& label, const Policy& policy, const Kernel& kernel) {
+  constexpr std::size_t bytes = sizeof(Kernel) + sizeof(Policy) + 96;  // and what Kokkos adds
+  if constexpr (!runs_on_host<typename Policy::execution_space> && bytes >= usual_argument_bytes) {
+    if (queue_of(policy.space()).is_capturing) {
+      if constexpr (bytes >= most_argument_bytes) {
+        throw Error("lockstep: the kernel \"" + label + "\" has " + std::to_string(bytes) +
+                    " bytes with its Views, and a graph takes " +
+                    std::to_string(most_argument_bytes) + " at most");
+      } else {
+        using Hints = Kokkos::Experimental::WorkItemProperty;
+        return Kokkos::parallel_for(
+            label, Kokkos::Experimental::require(policy, Hints::HintLightWeight_t()), kernel);
+      }
+    }
+  }
+  Kokkos::parallel_for(label, policy, kernel);
+}
 
 template <class Kernel>
 [[gnu::noinline]] void run_indices(const Kernel& __restrict kernel, Index first, Index last) {
@@ -41,7 +61,7 @@ void for_each_index(const std::string& label, const Space& space, Index count,
     Kokkos::parallel_for(label, range<Kokkos::Schedule<Schedule>>(space, runs).set_chunk_size(1),
                          [&](Index run) { run_indices(kernel, start(run), start(run + 1)); });
   } else {
-    Kokkos::parallel_for(label, range(space, count), kernel);
+    launch_kernel(label, range(space, count), kernel);
   }
 }
 

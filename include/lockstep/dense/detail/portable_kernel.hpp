@@ -84,7 +84,7 @@ class PortableKernel {
       Policy policy(space, tiles, threads);
       policy.set_scratch_size(0, Kokkos::PerTeam(sizeof(Scratch) + alignof(Scratch)));
       const auto lock = lock_team_scratch();
-      Kokkos::parallel_for(label, policy, PortableKernel(product));
+      launch_kernel(label, policy, PortableKernel(product));
     }
   }
 

@@ -50,7 +50,7 @@ void multiply_by_lanes(const std::string& label, const Space& space, const AnyPr
     const Kokkos::TeamPolicy<Space> policy(space, static_cast<int>(ceil_div(rows, per_team)),
                                            per_team, lanes);
     const auto lock = lock_team_scratch();
-    Kokkos::parallel_for(label, policy, LanesPerRow<AnyProduct>{product, rows});
+    launch_kernel(label, policy, LanesPerRow<AnyProduct>{product, rows});
   }
 }
 

@@ -94,7 +94,7 @@ void add_carries(const Space& space, const AddCarries<AnyProduct>& kernel) {
     // Without the bounds, the compiler saves registers by waiting for each load of a batch.
     const Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<threads * lanes, 1>> policy(
         space, teams, threads, lanes);
-    Kokkos::parallel_for(label, policy, kernel);
+    launch_kernel(label, policy, kernel);
   }
 }
 

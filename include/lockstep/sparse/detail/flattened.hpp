@@ -7,6 +7,7 @@
 #include <string>
 
 #include <lockstep/core/detail/allocator_of.hpp>
+#include <lockstep/core/detail/launch.hpp>
 #include <lockstep/sparse/detail/carries.hpp>
 #include <lockstep/sparse/detail/tiles.hpp>
 
@@ -128,7 +129,7 @@ void multiply_flattened(const Space& space, const AnyProduct& product, const Out
     // they need the teams whose scratch would take its place.
     const Kokkos::Experimental::DesiredOccupancy occupancy(is_even(matrix) ? 100 : 35);
     const auto lock = lock_team_scratch();
-    Kokkos::parallel_for(label, Kokkos::Experimental::prefer(policy, occupancy), kernel);
+    launch_kernel(label, Kokkos::Experimental::prefer(policy, occupancy), kernel);
   }
   if (tiles == 1) return;  // the last tile ends with the last row
   add_carries(space, AddCarries<AnyProduct>{product, tiles - 1, first_rows, carries});

@@ -75,7 +75,9 @@ struct Divisor<Complex<Real>> {
 
   /// Whether by_smith(x) is accurate.
   [[nodiscard]] LOCKSTEP_INLINE bool suits(T x) const {
-    return is_moderate & (is_in_range(size_of(x)) | (size_of(x) == 0));
+    const bool is_usual = is_in_range(size_of(x));
+    const bool is_zero = size_of(x) == 0;
+    return is_moderate & (is_usual | is_zero);  // with no branch, so that a loop is vectorised
   }
   [[nodiscard]] LOCKSTEP_INLINE T by_smith(T x) const {
     const T turned = x * direction;

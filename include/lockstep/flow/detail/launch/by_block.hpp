@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <string>
 
+#include <lockstep/core/detail/launch.hpp>
 #include <lockstep/flow/detail/launch/regrouping.hpp>
 #include <lockstep/flow/detail/launch/staging.hpp>
 
@@ -116,7 +117,7 @@ void run_by_block(const std::string& name, const Space& space, const AnyJob& job
     typename Kernel::Policy policy(space, blocks, Kernel::threads);
     const auto lock = lock_team_scratch();
     policy.set_scratch_size(0, Kokkos::PerTeam(sizeof(typename Kernel::Scratch)));
-    Kokkos::parallel_for(name, policy, Kernel{job});
+    launch_kernel(name, policy, Kernel{job});
   }
 }
 

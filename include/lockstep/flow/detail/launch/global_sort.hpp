@@ -1,9 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 
-#include <lockstep/core/detail/launch.hpp>
+#include <lockstep/core/detail/scan.hpp>
 #include <lockstep/flow/detail/path.hpp>
 
 namespace lockstep::detail {
@@ -15,7 +14,7 @@ struct GlobalSort {
 
   const std::uint8_t* paths;
   Index size;
-  Index* counters;  ///< path_count for each chunk
+  Index* counters;  ///< path_count for each chunk, and room for their scan
   Index* positions;
 
   [[nodiscard]] LOCKSTEP_INLINE Index chunks() const { return ceil_div(size, chunk); }
@@ -39,17 +38,6 @@ struct CountPaths {
   }
 };
 
-struct ScanCounters {
-  using value_type = Index;
-  Index* counters;
-
-  KOKKOS_FUNCTION void operator()(Index i, Index& before, bool is_final) const {
-    const Index count = counters[i];
-    if (is_final) counters[i] = before;
-    before += count;
-  }
-};
-
 struct PlacePositions {
   GlobalSort sort;
 
@@ -62,17 +50,8 @@ struct PlacePositions {
 
 template <class Space>
 void GlobalSort::run(const Space& space) const {
-  static const std::string scanning = "Lockstep::regroup::scan";
   for_each_index("Lockstep::regroup::count", space, chunks(), CountPaths{*this});
-  const Index all = path_count * chunks();
-  const ScanCounters scan{counters};
-  if (must_run_inline<Space>()) {
-    run_inline(scanning, space, [&] {
-      for (Index i = 0, before = 0; i < all; ++i) scan(i, before, true);
-    });
-  } else {
-    Kokkos::parallel_scan(scanning, range(space, all), scan);
-  }
+  exclusive_scan("Lockstep::regroup::scan", space, counters, path_count * chunks());
   for_each_index("Lockstep::regroup::place", space, chunks(), PlacePositions{*this});
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 
 #include <lockstep/core/detail/allocator_of.hpp>
+#include <lockstep/core/detail/launch.hpp>
 #include <lockstep/flow/detail/launch/global_sort.hpp>
 #include <lockstep/flow/detail/launch/regrouping.hpp>
 
@@ -43,7 +44,7 @@ void run_globally(const std::string& name, const Space& space, const AnyJob& job
   using Number = typename Control::Number;
   const Index size = job.grid.size;
   if (size == 0) return;
-  const Index counters = path_count * ceil_div(size, GlobalSort::chunk);
+  const Index counters = entries_for_scan(path_count * ceil_div(size, GlobalSort::chunk));
   const WorkspaceLease memory(nullptr, queue_of(space), allocator_of(space),
                               sizeof(Index) * (size + counters) + size);
   auto* const positions = reinterpret_cast<Index*>(memory.data());
@@ -61,10 +62,10 @@ void run_globally(const std::string& name, const Space& space, const AnyJob& job
     });
   } else {
     using Kernel = ListKernel<Control, AnyJob>;
-    Kokkos::parallel_for(probing, range(space, size), PathKernel<Number, AnyJob>{job, paths});
+    launch_kernel(probing, range(space, size), PathKernel<Number, AnyJob>{job, paths});
     sort.run(space);
-    Kokkos::parallel_for(name, range(space, ceil_div(size, Kernel::block) * Kernel::threads),
-                         Kernel{job, positions});
+    launch_kernel(name, range(space, ceil_div(size, Kernel::block) * Kernel::threads),
+                  Kernel{job, positions});
   }
 }
 
