@@ -19,11 +19,9 @@ target_link_libraries(lockstep_compare INTERFACE Lockstep::lockstep
   PRIVATE "$<BUILD_INTERFACE:lockstep_internals;nlohmann_json::nlohmann_json>")
 lockstep_joins_files(lockstep_compare)
 
-# Files of results, and what is made of them. None of it is timed.
+# What is made of stored results. None of it is timed.
 add_library(lockstep_page OBJECT
   commands/report.cpp
-  files/json_file.cpp
-  files/results_file.cpp
   page/chart.cpp
   page/findings.cpp
   page/map.cpp
@@ -62,9 +60,11 @@ add_library(lockstep_perf_plain OBJECT
   commands/tune.cpp
   devices/bare_gpu.cpp
   files/hpl_dat.cpp
+  files/json_file.cpp
   files/matrix_file.cpp
   files/matrix_market.cpp
   files/npy.cpp
+  files/results_file.cpp
   files/text_lines.cpp
   flow/functions_problems.cpp
   flow/gas_problems.cpp

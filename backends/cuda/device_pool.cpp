@@ -157,6 +157,20 @@ void DevicePool::collect(std::unique_lock<std::mutex>& lock) {
   frees_.insert(frees_.end(), pending.begin(), pending.end());
 }
 
+void DevicePool::close_all() {
+  if (pools().process != getpid()) return;
+  stop_threads();
+  const std::scoped_lock all(pools().mutex);
+  for (const auto& [device, pool] : pools().by_device) {
+    if (pool == nullptr) continue;
+    const DeviceScope scope(device);
+    std::unique_lock lock(pool->mutex_);
+    for (cudaEvent_t freed : pool->frees_) cudaEventSynchronize(freed);
+    pool->collect(lock);
+    cudaMemPoolTrimTo(pool->pool_, 0);
+  }
+}
+
 void DevicePool::stop_threads() {
   if (pools().process != getpid()) return;  // the child of a fork has none
   const std::scoped_lock all(pools().mutex);

@@ -25,6 +25,9 @@ class DevicePool {
   /// Null if nothing has asked for it yet.
   static DevicePool* existing(int device);
 
+  /// See close_pools.
+  static void close_all();
+
   /// Is allocated, and freed, in the queue's order.
   std::shared_ptr<void> borrow(const Queue& queue, std::size_t bytes);
 

@@ -83,6 +83,8 @@ std::shared_ptr<void> borrow_for_graph(const Queue& queue, std::size_t bytes) {
   return blocks.borrow(*pool, queue, bytes);
 }
 
+void close_pools() { cuda::DevicePool::close_all(); }
+
 std::size_t idle_bytes(int device) {
   const cuda::DevicePool* const pool = cuda::DevicePool::existing(device);
   return pool != nullptr ? pool->idle_bytes() : 0;

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <memory>
 
-#include <lockstep/core/detail/queue.hpp>
+#include <lockstep/core/detail/gpu_workspace.hpp>
 
 namespace lockstep::detail::gpu {
 

@@ -26,6 +26,8 @@ std::shared_ptr<void> borrow_for_graph(const Queue& queue, std::size_t bytes) {
           [queue](void* owned) { static_cast<void>(hipFreeAsync(owned, stream_of(queue))); }};
 }
 
+void close_pools() {}
+
 std::size_t idle_bytes(int /*device*/) { return 0; }
 
 }  // namespace lockstep::detail::gpu

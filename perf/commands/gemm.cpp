@@ -17,7 +17,7 @@ namespace lockstep::perf {
 int run_gemm(const GemmRequest& request) {
   const bool strassen = request.algorithm == "strassen";
   if (request.depth > 0 && !strassen) throw InputError("--depth needs --algorithm strassen");
-  check_matrix_output(request.output);
+  prepare_matrix_output(request.output);
 
   FileProduct files(request.a, request.b);
   DeviceProduct product = files.shape();

@@ -32,17 +32,24 @@ HostMatrix read_finite(MatrixReader& reader, ScalarType type, const std::string&
   return matrix;
 }
 
-/// Of the parts of its entries.
-double largest_of(const HostMatrix& matrix) {
-  double largest = 0;
-  for (Index j = 0; j < matrix.cols(); ++j) {
-    for (Index i = 0; i < matrix.rows(); ++i) {
-      const std::complex<double> entry = matrix.get(i, j);
-      largest = std::max({largest, std::abs(entry.real()), std::abs(entry.imag())});
+/// The least and the greatest exponent among the parts of a matrix's entries that are not zero.
+struct Exponents {
+  static constexpr int none = 1 << 20;
+  int least = none;
+  int most = -none;
+
+  explicit Exponents(const HostMatrix& matrix) {
+    for (Index j = 0; j < matrix.cols(); ++j) {
+      for (Index i = 0; i < matrix.rows(); ++i) {
+        for (const double part : {matrix.get(i, j).real(), matrix.get(i, j).imag()}) {
+          if (part == 0) continue;
+          least = std::min(least, std::ilogb(part));
+          most = std::max(most, std::ilogb(part));
+        }
+      }
     }
   }
-  return largest;
-}
+};
 
 void scale(HostMatrix& matrix, int exponent) {
   for (Index j = 0; j < matrix.cols(); ++j) {
@@ -54,13 +61,15 @@ void scale(HostMatrix& matrix, int exponent) {
 }
 
 /// Multiplies both sides by the power of two that it returns, if A is near an end of its type's
-/// range. The elimination would underflow or overflow there.
+/// range. The elimination would underflow or overflow there. No entry is moved close to the other
+/// end, so none loses a digit.
 int bring_into_range(HostMatrix& a, HostMatrix& b) {
-  int exponent = 0;
-  std::frexp(largest_of(a), &exponent);
-  const int most = a.type().single ? 100 : 900;
-  // Upwards is exact. Downwards could lose small entries, so it goes no further than it must.
-  const int shift = exponent < -most / 2 ? -exponent : std::min(most - exponent, 0);
+  const Exponents of_a(a);
+  const Exponents of_b(b);
+  const int safe = a.type().single ? 100 : 900;
+  const int up = std::min(-of_a.most, safe - of_b.most);
+  const int down = std::max(safe - of_a.most, -safe - std::min(of_a.least, of_b.least));
+  const int shift = of_a.most < -safe / 2 ? std::max(up, 0) : std::min(down, 0);
   if (shift != 0) {
     scale(a, shift);
     scale(b, shift);
@@ -90,7 +99,7 @@ Residual worst_residual(const HostMatrix& a, const HostMatrix& x, const HostMatr
 }  // namespace
 
 int run_solve(const SolveRequest& request) {
-  check_matrix_output(request.output);
+  prepare_matrix_output(request.output);
   const auto a_file = open_matrix(request.a);
   const auto b_file = open_matrix(request.b);
   const MatrixHeader left = a_file->header();

@@ -1,6 +1,7 @@
 #include "files/matrix_file.hpp"
 
 #include <fstream>
+#include <iostream>
 #include <utility>
 
 #include "files/matrix_market.hpp"
@@ -28,11 +29,12 @@ std::unique_ptr<MatrixReader> open_matrix(const std::string& path) {
                                : open_matrix_market(path, std::move(in));
 }
 
-void check_matrix_output(const std::string& path) {
-  if (!has_extension(path, ".mtx") && !has_extension(path, ".npy")) {
+void prepare_matrix_output(const std::string& path) {
+  if (!has_extension(path, ".mtx") && !has_extension(path, ".npy") && !is_stream(path)) {
     throw InputError(path + ": the output's name must end in .mtx or .npy");
   }
   check_output(path);
+  if (is_standard_output(path)) std::cout.rdbuf(std::cerr.rdbuf());
 }
 
 void write_matrix(const std::string& path, const HostMatrix& matrix, int rank) {

@@ -30,8 +30,9 @@ class MatrixReader {
 /// Opens a Matrix Market or .npy file. Its content decides which, not its name.
 std::unique_ptr<MatrixReader> open_matrix(const std::string& path);
 
-/// Throws InputError unless write_matrix can be expected to succeed.
-void check_matrix_output(const std::string& path);
+/// Throws InputError unless write_matrix can be expected to succeed. If the matrix is to go to
+/// standard output, the tool's own lines go to standard error from now on.
+void prepare_matrix_output(const std::string& path);
 
 /// Writes .mtx or .npy, as the name says. `rank` is the number of axes that a .npy file gets.
 void write_matrix(const std::string& path, const HostMatrix& matrix, int rank = 2);

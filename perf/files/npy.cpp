@@ -44,20 +44,20 @@ double from_half(std::uint64_t bits) {
 /// none that can be read. C's `long` is taken as Linux has it.
 std::string_view code_of(std::string_view type) {
   constexpr std::array<std::string_view, 14> spellings{
-      "b1 ? bool bool_ ",
+      "b1 ? bool bool_ bool8 ",
       "i1 b int8 byte ",
       "i2 h int16 short ",
       "i4 i int32 intc ",
-      "i8 l q p n int64 int int_ intp long longlong ",
+      "i8 l q p n int64 int int_ int0 intp long longlong ",
       "u1 B uint8 ubyte ",
       "u2 H uint16 ushort ",
       "u4 I uint32 uintc ",
-      "u8 L Q P N uint64 uint uintp ulong ulonglong ",
+      "u8 L Q P N uint64 uint uint0 uintp ulong ulonglong ",
       "f2 e float16 half ",
       "f4 f float32 single ",
-      "f8 d float64 double float ",
-      "c8 F complex64 csingle ",
-      "c16 D complex128 cdouble complex "};
+      "f8 d float64 double float float_ ",
+      "c8 F complex64 csingle singlecomplex ",
+      "c16 D complex128 cdouble cfloat complex complex_ "};
   const std::string word = " " + std::string(type) + " ";
   for (const std::string_view row : spellings) {
     if ((" " + std::string(row)).find(word) != std::string::npos)
@@ -140,6 +140,7 @@ class NpyReader final : public MatrixReader {
 
   void parse_type() {
     std::string_view type = value_of("descr");
+    if (type.starts_with('u')) type.remove_prefix(1);  // as Python 2 writes a string
     if (!type.starts_with('\'')) fail("this is an array of records; it must hold plain numbers");
     type = type.substr(1, type.find('\'', 1) - 1);
     const std::string_view code = code_of(type.substr(type.find_first_of("<>|=") == 0 ? 1 : 0));

@@ -59,16 +59,6 @@ std::optional<int> descriptor_of(const std::string& path) {
   return std::nullopt;
 }
 
-/// A pipe, a device, or any process's descriptor.
-bool is_stream(const std::string& path) {
-  std::error_code missing;
-  const auto is_descriptor = [&](const fs::path& link) {
-    return fs::canonical(link.parent_path(), missing).string().starts_with("/proc/");
-  };
-  return fs::is_other(fs::status(path, missing)) || descriptor_of(path) ||
-         std::ranges::any_of(chain_of(path), is_descriptor);
-}
-
 /// The drafts that exist now. Never destroyed, as a signal may come while the program exits.
 struct Drafts {
   std::mutex mutex;
@@ -142,6 +132,17 @@ bool write_to_descriptor(int descriptor, const Writer& write) {
 }
 
 }  // namespace
+
+bool is_stream(const std::string& path) {
+  std::error_code missing;
+  const auto is_descriptor = [&](const fs::path& link) {
+    return fs::canonical(link.parent_path(), missing).string().starts_with("/proc/");
+  };
+  return fs::is_other(fs::status(path, missing)) || descriptor_of(path) ||
+         std::ranges::any_of(chain_of(path), is_descriptor);
+}
+
+bool is_standard_output(const std::string& path) { return descriptor_of(path) == STDOUT_FILENO; }
 
 void check_output(const std::string& path) {
   std::error_code missing;

@@ -6,6 +6,11 @@
 
 namespace lockstep::perf {
 
+/// A pipe, a device, or any process's descriptor.
+bool is_stream(const std::string& path);
+
+bool is_standard_output(const std::string& path);
+
 /// Throws InputError if the file could not be written, so that no work is done in vain.
 void check_output(const std::string& path);
 

@@ -15,11 +15,13 @@ namespace blas = lockstep::detail::blas;
 /// The integers of a family of names.
 struct Plain {
   using Int = LOCKSTEP_PLAIN_INTEGER;
-  static void check() { blas::require_integers_of(sizeof(Int)); }
+  static void check(const void* caller, std::initializer_list<const void*> integers) {
+    blas::require_integers_of(sizeof(Int), caller, integers);
+  }
 };
 struct Suffixed {
   using Int = std::int64_t;
-  static void check() {}
+  static void check(const void* /*caller*/, std::initializer_list<const void*> /*integers*/) {}
 };
 
 // The CBLAS passes real scalars by value, and complex ones by address.
@@ -35,7 +37,7 @@ const void* address_of(const void* scalar) { return scalar; }
       const char* trans_a, const char* trans_b, const Family::Int* m, const Family::Int* n,        \
       const Family::Int* k, const void* alpha, const void* a, const Family::Int* lda,              \
       const void* b, const Family::Int* ldb, const void* beta, void* c, const Family::Int* ldc) {  \
-    Family::check();                                                                               \
+    Family::check(__builtin_return_address(0), {m, n, k, lda, ldb, ldc});                          \
     blas::gemm<T>({#x "gemm" #suffix,                                                              \
                    type_letter<T>,                                                                 \
                    blas::op_of_letter(*trans_a),                                                   \
@@ -49,26 +51,26 @@ const void* address_of(const void* scalar) { return scalar; }
   void x##trsm##suffix##_(const char* side, const char* uplo, const char* trans, const char* diag, \
                           const Family::Int* m, const Family::Int* n, const T* alpha, void* a,     \
                           const Family::Int* lda, void* b, const Family::Int* ldb) {               \
-    Family::check();                                                                               \
+    Family::check(__builtin_return_address(0), {m, n, lda, ldb});                                  \
     blas::trsm<T>(#x "trsm" #suffix, {*side, *uplo, *trans, *diag}, *m, *n, *alpha, {a, *lda},     \
                   {b, *ldb});                                                                      \
   }                                                                                                \
   void x##getrf##suffix##_(const Family::Int* m, const Family::Int* n, void* a,                    \
                            const Family::Int* lda, Family::Int* pivots, Family::Int* info) {       \
-    Family::check();                                                                               \
+    Family::check(__builtin_return_address(0), {m, n, lda, pivots, info});                         \
     *info = blas::getrf<T>(#x "getrf" #suffix, *m, *n, {a, *lda}, blas::PivotList(pivots));        \
   }                                                                                                \
   void x##getrs##suffix##_(const char* trans, const Family::Int* n, const Family::Int* sides,      \
                            void* a, const Family::Int* lda, Family::Int* pivots, void* b,          \
                            const Family::Int* ldb, Family::Int* info) {                            \
-    Family::check();                                                                               \
+    Family::check(__builtin_return_address(0), {n, sides, lda, pivots, ldb, info});                \
     *info = blas::getrs<T>(#x "getrs" #suffix, *trans, *n, *sides, {a, *lda},                      \
                            blas::PivotList(pivots), {b, *ldb});                                    \
   }                                                                                                \
   void x##gesv##suffix##_(const Family::Int* n, const Family::Int* sides, void* a,                 \
                           const Family::Int* lda, Family::Int* pivots, void* b,                    \
                           const Family::Int* ldb, Family::Int* info) {                             \
-    Family::check();                                                                               \
+    Family::check(__builtin_return_address(0), {n, sides, lda, pivots, ldb, info});                \
     *info = blas::gesv<T>(#x "gesv" #suffix, *n, *sides, {a, *lda}, blas::PivotList(pivots),       \
                           {b, *ldb});                                                              \
   }
@@ -77,7 +79,7 @@ const void* address_of(const void* scalar) { return scalar; }
   void name(int layout, int trans_a, int trans_b, Family::Int m, Family::Int n, Family::Int k, \
             Scalar alpha, const void* a, Family::Int lda, const void* b, Family::Int ldb,      \
             Scalar beta, void* c, Family::Int ldc) {                                           \
-    Family::check();                                                                           \
+    Family::check(__builtin_return_address(0), {});                                            \
     blas::gemm<T>({#name,                                                                      \
                    type_letter<T>,                                                             \
                    blas::op_of_cblas(trans_a),                                                 \

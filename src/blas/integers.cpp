@@ -18,11 +18,22 @@ std::string library_for(int bits) {
   return bits == 64 ? "liblockstep_blas64.so" : "liblockstep_blas.so";
 }
 
-/// Of the BLAS that supplies the program's other routines, or 0 if there is none. That is asked for
+/// The one that the caller's own library links, as Python loads those privately, or else the
+/// program's.
+void* routine_for(const void* caller, const char* name) {
+  Dl_info place{};
+  void* const library =
+      dladdr(caller, &place) != 0 ? dlopen(place.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : nullptr;
+  void* const own = library != nullptr ? dlsym(library, name) : nullptr;
+  if (library != nullptr) dlclose(library);
+  return own != nullptr ? own : dlsym(RTLD_DEFAULT, name);
+}
+
+/// Of the BLAS that supplies the caller's other routines, or 0 if there is none. That is asked for
 /// the largest of a number of entries that is 2 in 32 bits, and negative in 64.
-std::size_t programs_integer_bytes() {
+std::size_t other_blas_integer_bytes(const void* caller) {
   using Isamax = int(const std::int64_t*, const float*, const std::int64_t*);
-  auto* const isamax = reinterpret_cast<Isamax*>(dlsym(RTLD_DEFAULT, "isamax_"));
+  auto* const isamax = reinterpret_cast<Isamax*>(routine_for(caller, "isamax_"));
   if (isamax == nullptr) return 0;
   const std::int64_t count = 2 - (std::int64_t{1} << 32);
   const std::int64_t stride = 1;
@@ -32,15 +43,24 @@ std::size_t programs_integer_bytes() {
 
 }  // namespace
 
-void require_integers_of(std::size_t bytes) {
+void require_integers_of(std::size_t bytes, const void* caller,
+                         std::initializer_list<const void*> integers) {
+  const auto stop = [&](const std::string& evidence) {
+    say("this library takes " + std::to_string(8 * bytes) + "-bit integers, but " + evidence +
+        ". A program, its BLAS and this library must all agree; for the other size, use " +
+        library_for(bytes == 8 ? 32 : 64));
+    std::abort();
+  };
+  const auto is_misaligned = [](const void* integer) {
+    return reinterpret_cast<std::uintptr_t>(integer) % 8 == 4;
+  };
+  if (bytes == 8 && std::ranges::any_of(integers, is_misaligned))
+    stop("the arguments lie in memory as 32-bit ones do");
+
   static std::atomic<bool> is_checked = false;  // with no lock, which a fork could copy
   if (is_checked) return;
-  if (const std::size_t own = programs_integer_bytes(); own != 0 && own != bytes) {
-    const auto bits = static_cast<int>(8 * own);
-    say("this program's BLAS has " + std::to_string(bits) + "-bit integers, and this library " +
-        std::to_string(8 * bytes) + "-bit ones, so results would be wrong; use " +
-        library_for(bits));
-    std::abort();
+  if (const std::size_t other = other_blas_integer_bytes(caller); other != 0 && other != bytes) {
+    stop("the BLAS beside it takes " + std::to_string(8 * other) + "-bit ones");
   }
   is_checked = true;
 }

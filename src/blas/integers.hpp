@@ -4,14 +4,17 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <vector>
 
 #include <lockstep/core/detail/index.hpp>
 
 namespace lockstep::detail::blas {
 
-/// Says why, and aborts, if the program's own BLAS shows that its integers have another size.
-void require_integers_of(std::size_t bytes);
+/// Says why, and aborts, if the caller's other BLAS has integers of another size, or if the
+/// addresses of this call's show that it has. `caller` is an address in its code.
+void require_integers_of(std::size_t bytes, const void* caller,
+                         std::initializer_list<const void*> integers);
 
 /// Says once which library suits a caller whose arguments look like integers of so many bits.
 void suggest_library_for(int bits);

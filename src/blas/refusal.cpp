@@ -10,8 +10,8 @@
 #include "blas/messages.hpp"
 
 // The program's, or that of its BLAS. Defining one here would displace the latter. The position
-// has 64 bits, of which one for 32 reads the low half.
-using Xerbla = void(const char* routine, const std::int64_t* position, std::size_t routine_length);
+// is passed in 64 bits, of which one for 32 reads the low half.
+using Xerbla = void(const char* routine, const int* position, std::size_t routine_length);
 extern "C" [[gnu::weak]] Xerbla xerbla_;     // NOLINT(readability-identifier-naming)
 extern "C" [[gnu::weak]] Xerbla xerbla_64_;  // NOLINT(readability-identifier-naming)
 static_assert(std::endian::native == std::endian::little);
@@ -25,7 +25,7 @@ void Routine::refuse(int position, const std::string& cause) const {
   std::string fortran_name = static_cast<char>(type - 'a' + 'A') + std::string(stem);
   fortran_name.resize(6, ' ');
   const std::int64_t wide_position = position;
-  report(fortran_name.c_str(), &wide_position, fortran_name.size());
+  report(fortran_name.c_str(), reinterpret_cast<const int*>(&wide_position), fortran_name.size());
 }
 
 int Routine::check(std::initializer_list<Bound> bounds) const {

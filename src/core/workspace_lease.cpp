@@ -1,4 +1,5 @@
 #include <lockstep/core/detail/workspace_lease.hpp>
+#include <mutex>
 
 #include <sys/mman.h>
 
@@ -6,6 +7,7 @@
 #include <string>
 #include <utility>
 
+#include <lockstep/core/detail/gpu_workspace.hpp>
 #include <lockstep/core/error.hpp>
 
 #include "core/host_pool.hpp"
@@ -64,6 +66,9 @@ void WorkspaceLease::replace(Workspace& workspace, std::size_t bytes) const {
   memory.reset();
   try {
     if (callers_ == nullptr && borrows(queue_, allocator_)) {
+      static std::once_flag hook;
+      if (allocator_.at_finalize != nullptr)
+        std::call_once(hook, allocator_.at_finalize, gpu::close_pools);
       memory = allocator_.borrow(queue_, bytes);
     }
     if (!memory) memory = allocator_.allocate(allocator_.instance, bytes);

@@ -11,6 +11,12 @@ foreach(library blas blas64)
   add_dependencies(lockstep_tests lockstep_caller64_of_${library})
 endforeach()
 
+add_executable(lockstep_caller_of_blas64 caller.cpp)
+target_include_directories(lockstep_caller_of_blas64 PRIVATE ..)
+target_link_libraries(lockstep_caller_of_blas64
+  PRIVATE Lockstep::blas64 Threads::Threads ${LOCKSTEP_OPENMP_RUNTIME})
+add_dependencies(lockstep_tests lockstep_caller_of_blas64)
+
 if(LOCKSTEP_SANITIZE)
   return() # other people's programs cannot load an instrumented library
 endif()

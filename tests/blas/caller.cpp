@@ -53,11 +53,13 @@ class System {
   }
 
   void solve() {
-    const int one = 1;
-    int info = -1;
-    dgesv_(&n_, &one, a_.data(), &n_, pivots_.data(), b_.data(), &n_, &info);
+    struct {
+      int sides = 1;
+      int info = -1;
+    } beside;  // as Fortran's constants lie
+    dgesv_(&n_, &beside.sides, a_.data(), &n_, pivots_.data(), b_.data(), &n_, &beside.info);
     const auto is_one = [](double x) { return std::abs(x - 1) < 1e-12; };
-    if (info != 0 || !std::ranges::all_of(b_, is_one)) std::_Exit(1);
+    if (beside.info != 0 || !std::ranges::all_of(b_, is_one)) std::_Exit(1);
   }
 
  private:
@@ -114,6 +116,8 @@ int main(int argc, char** argv) {
     System system(900);
     use_up_memory();
     system.solve();
+  } else if (situation == "solving") {
+    System(5).solve();
   } else if (situation == "wrongly") {
     cblas_dgemm(row_major, no_trans, no_trans, 2, 2, 3, 1, nullptr, 2, nullptr, 2, 0, nullptr, 2);
   } else {

@@ -5,12 +5,11 @@
 #include <vector>
 
 using Int = std::int64_t;
-using Gemm = void(const char*, const char*, const Int*, const Int*, const Int*, const double*,
-                  const double*, const Int*, const double*, const Int*, const double*, double*,
-                  const Int*);
-using Gesv = void(const Int*, const Int*, double*, const Int*, Int*, double*, const Int*, Int*);
-using Getrs = void(const char*, const Int*, const Int*, double*, const Int*, Int*, double*,
-                   const Int*, Int*);
+using Gemm = void(const char*, const char*, const Int*, const Int*, const Int*, const void*,
+                  const void*, const Int*, const void*, const Int*, const void*, void*, const Int*);
+using Gesv = void(const Int*, const Int*, void*, const Int*, Int*, void*, const Int*, Int*);
+using Getrs = void(const char*, const Int*, const Int*, void*, const Int*, Int*, void*, const Int*,
+                   Int*);
 
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" {

@@ -57,6 +57,8 @@ TEST_SUITE("blas_process") {
     const Outcome mismatch = run(Folder(), "lockstep_caller64_of_blas", "ulimit -c 0;");
     CHECK(mismatch.status != 0);
     CHECK(mismatch.err == Has{"use liblockstep_blas64.so"});
+    CHECK(run(Folder(), "lockstep_caller_of_blas64 solving", "ulimit -c 0;").err ==
+          Has{"use liblockstep_blas.so"});
   }
 
   TEST_CASE("a wrong setting is named once, and the products are still right") {

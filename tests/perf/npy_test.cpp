@@ -31,6 +31,7 @@ TEST_SUITE("files") {
   TEST_CASE(".npy: both orders, and every version") {
     CHECK(parse(npy("'|u1'", "(2, 3)", "010203040506")) == Rows{{1, 2, 3}, {4, 5, 6}});
     CHECK(parse(npy("'|u1'", "(2, 3)", "010203040506", true)) == Rows{{1, 3, 5}, {2, 4, 6}});
+    CHECK(parse(npy("u'|u1'", "(1,)", "07")) == Rows{{7}});
     CHECK(parse(npy("'|u1'", "(2,)", "0102", false, 2)) == Rows{{1}, {2}});
     CHECK(parse(npy("\"|b1\"", "(1L, 2L)", "0100", false, 3)) == Rows{{1, 0}});
   }

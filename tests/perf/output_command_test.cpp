@@ -46,6 +46,14 @@ TEST_SUITE("output_command") {
     CHECK(folder.read("page.html") == Has{"</html>"});
   }
 
+  TEST_CASE("a matrix goes down a pipe, and the tool's own lines do not") {
+    const Folder folder;
+    folder.write("a.mtx", "%%MatrixMarket matrix array real general\n1 1\n3\n");
+    CHECK(parse(shell(folder,
+                      "\"$lockstep\" gemm a.mtx a.mtx -o /dev/stdout | \"$lockstep\" solve a.mtx "
+                      "/dev/stdin -o /dev/stdout")) == Rows{{3}});
+  }
+
   TEST_CASE("an output that cannot take its text fails the run") {
     CHECK(shell(Folder(), compare + "--json /dev/full 2>&1 > /dev/null; echo $?") ==
           Has{"No space left on device\n1"});

@@ -107,6 +107,19 @@ TEST_SUITE("solver_commands") {
     }
   }
 
+  TEST_CASE("solve keeps small entries beside huge ones") {
+    const Folder folder;
+    const auto solution = [&](const std::string& a, const std::string& b) {
+      folder.write("a.mtx", array_file("2 2\n" + a));
+      folder.write("b.mtx", array_file("2 1\n" + b));
+      CHECK(run(folder, "lockstep solve a.mtx b.mtx -o x.mtx" + on_device()).status == 0);
+      return rows_in(folder / "x.mtx");
+    };
+    CHECK(solution("1e300\n0\n0\n1e-300", "1e300\n1e-300") == Rows{{1}, {1}});
+    CHECK(solution("1e308\n0\n0\n1", "1e308\n1e-300") == Rows{{1}, {1e-300}});
+    CHECK(solution("1e-200\n0\n0\n1e-200", "1e108\n0") == Rows{{1e108 / 1e-200}, {0}});
+  }
+
   TEST_CASE("hpl runs the sizes of an HPL.dat, and prints HPL's lines") {
     const Folder folder;
     folder.write("HPL.dat", replaced(hpl_dat, "6    ", "file "));

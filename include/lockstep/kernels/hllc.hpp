@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <lockstep/kernels/detail/precision.hpp>
+#include <type_traits>
 
 #include <lockstep/flow/control.hpp>
 #include <lockstep/flow/math.hpp>
@@ -48,9 +49,8 @@ class Hllc {
     const State left{rho_l, u_l, v_l, w_l, p_l};
     const State right{rho_r, u_r, v_r, w_r, p_r};
 
-    // p / rho could leave the range where its root does not.
-    const Real c_l = Real(root_gamma_) * lockstep::sqrt(p_l) / lockstep::sqrt(rho_l);
-    const Real c_r = Real(root_gamma_) * lockstep::sqrt(p_r) / lockstep::sqrt(rho_r);
+    const Real c_l = sound_speed(rho_l, p_l);
+    const Real c_r = sound_speed(rho_r, p_r);
     const Real s_l = lockstep::min(u_l - c_l, u_r - c_r);
     const Real s_r = lockstep::max(u_l + c_l, u_r + c_r);
 
@@ -86,6 +86,19 @@ class Hllc {
   struct Contact {
     Real speed, p;
   };
+
+  /// p / rho can leave the range where its root does not. A single element can skip the second
+  /// root.
+  template <class Real>
+  [[nodiscard]] LOCKSTEP_FLAT Real sound_speed(Real rho, Real p) const {
+    if constexpr (std::is_floating_point_v<Real>) {
+      const Real ratio = p / rho;
+      if (ratio >= detail::smallest<Real> && ratio <= detail::largest<Real>) {
+        return Real(root_gamma_) * lockstep::sqrt(ratio);
+      }
+    }
+    return Real(root_gamma_) * lockstep::sqrt(p) / lockstep::sqrt(rho);
+  }
 
   /// Both are means, weighted by the mass that each outer wave sweeps over.
   template <class Flow, class Real>

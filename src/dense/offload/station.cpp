@@ -6,6 +6,8 @@
 #include <string>
 #include <utility>
 
+#include <lockstep/core/detail/gpu_workspace.hpp>
+
 #include "core/stopwatch.hpp"
 
 namespace lockstep::detail::offload {
@@ -30,6 +32,7 @@ std::vector<Station*> Station::of(std::span<const int> devices, const Allocator&
   if (host.at_finalize != nullptr && !std::exchange(has_hook, true)) {
     host.at_finalize([] {
       for (auto& [key, station] : stations) station.free_buffers();
+      gpu::close_pools();
     });
   }
   std::vector<Station*> found;

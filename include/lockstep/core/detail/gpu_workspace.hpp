@@ -12,4 +12,8 @@ namespace lockstep::detail::gpu {
 /// Null in a build without a GPU back end. Throws Error.
 std::shared_ptr<void> borrow(const Queue& queue, std::size_t bytes);
 
+/// For the end of Kokkos, after which a program may reset its devices. Returns all idle memory, and
+/// ends the threads that watch it.
+void close_pools();
+
 }  // namespace lockstep::detail::gpu

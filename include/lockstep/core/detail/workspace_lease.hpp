@@ -18,9 +18,8 @@ struct Allocator {
   /// For a GPU's queue: see gpu::borrow.
   std::shared_ptr<void> (*borrow)(const Queue& queue, std::size_t bytes) = nullptr;
 
-  // For other queues, whose idle workspaces the library keeps.
-  void (*at_finalize)(void (*hook)()) = nullptr;  ///< if its memory must be freed by then
-  std::size_t most_idle_bytes = std::size_t{512} << 20;
+  void (*at_finalize)(void (*hook)()) = nullptr;         ///< if idle memory must be freed by then
+  std::size_t most_idle_bytes = std::size_t{512} << 20;  ///< for queues other than a GPU's
 };
 
 std::shared_ptr<void> allocate_on_heap(std::size_t bytes);
