@@ -30,6 +30,14 @@ function(lockstep_only_drives)
   endforeach()
 endfunction()
 
+# For the library's own Kokkos kernels. At a file's first launch, Kokkos copies two pointers on the
+# legacy stream, which would end the capture of any blocking stream. This is CUDA's per-thread form.
+function(lockstep_may_be_captured target)
+  if(Kokkos_ENABLE_CUDA)
+    target_compile_definitions(${target} PRIVATE cudaMemcpyToSymbol=cudaMemcpyToSymbol_ptds)
+  endif()
+endfunction()
+
 # For targets that instantiate flow kernels, whose SIMD width follows the compiler's flags.
 function(lockstep_compiles_flow_kernels target)
   if(LOCKSTEP_MARCH AND NOT (CMAKE_CROSSCOMPILING AND LOCKSTEP_MARCH STREQUAL "native"))

@@ -67,6 +67,7 @@ list(APPEND LOCKSTEP_OBJECTS $<TARGET_OBJECTS:lockstep_drivers>)
 
 add_library(lockstep_instantiations OBJECT dense/batched_instantiations.cpp dense/instantiations.cpp)
 target_link_libraries(lockstep_instantiations PRIVATE lockstep_internals lockstep_kokkos)
+lockstep_may_be_captured(lockstep_instantiations)
 
 add_library(lockstep ${LOCKSTEP_OBJECTS} $<TARGET_OBJECTS:lockstep_instantiations>)
 add_library(Lockstep::lockstep ALIAS lockstep)

@@ -72,6 +72,7 @@ target_link_libraries(lockstep_tests_dense PRIVATE lockstep_tests_plain lockstep
 target_compile_options(lockstep_tests_dense PRIVATE -O1)
 lockstep_only_drives(lockstep_tests_dense)
 # But this one holds the portable engine.
+lockstep_may_be_captured(lockstep_tests_dense)
 set_source_files_properties(support/engines.cpp PROPERTIES
   COMPILE_OPTIONS $<IF:$<BOOL:${LOCKSTEP_SANITIZE}>,-O1,-O3>)
 

@@ -67,7 +67,8 @@ void check_large_replay(const Space& space) {
     Workspace short_lived;
     GemmOptions own = deep;
     own.workspace = &short_lived;
-    for (const GemmOptions& options : {GemmOptions{}, deep, own}) {
+    for (const GemmOptions& options :
+         {GemmOptions{}, deep, own, {.algorithm = Algorithm::portable}}) {
       gemm(space, "N", "N", 1.0, a, a, 1.0, c, options);
     }
   });
@@ -75,7 +76,7 @@ void check_large_replay(const Space& space) {
   gemm(space, "N", "N", 1.0, a, a, 1.0, c);
   gemm(space, "N", "N", 1.0, a, a, 1.0, c, deep);
   graph.launch(space);
-  CHECK(std::ranges::count(to_vector(space, sums), 8.0 * n) == Index{n} * n);
+  CHECK(std::ranges::count(to_vector(space, sums), 10.0 * n) == Index{n} * n);
 }
 
 template <class Space>
@@ -121,12 +122,14 @@ TEST_SUITE("contexts") {
 TEST_SUITE("graphs") {
   using Device = Kokkos::DefaultExecutionSpace;
 
-  TEST_CASE("a graph replays its calls, with other calls in between and beside it") {
-    check_replays(new_instance(Device()));
-  }
-
+  // Each of the first two captures calls that this process has never made.
   TEST_CASE("a graph keeps large workspaces, and does not rely on the caller's") {
     check_large_replay(new_instance(Device()));
+  }
+
+  TEST_CASE("a graph replays its calls, with other calls in between and beside it") {
+    Graph::on_non_blocking_stream(check_replays<Device>);
+    check_replays(new_instance(Device()));
   }
 
   TEST_CASE("a call that must wait refuses a capture, and leaves it intact") {

@@ -26,7 +26,7 @@ class Graph {
     LOCKSTEP_RUNTIME(Graph_t) graph = nullptr;
     require(LOCKSTEP_RUNTIME(StreamBeginCapture)(LOCKSTEP_STREAM(space),
                                                  LOCKSTEP_RUNTIME(StreamCaptureModeGlobal)));
-    work();
+    CHECK_NOTHROW(work());  // unwinding would free Views in the middle of the capture
     require(LOCKSTEP_RUNTIME(StreamEndCapture)(LOCKSTEP_STREAM(space), &graph));
     require(LOCKSTEP_RUNTIME(GraphInstantiateWithFlags)(&executable_, graph, 0));
     require(LOCKSTEP_RUNTIME(GraphDestroy)(graph));
@@ -34,6 +34,14 @@ class Graph {
   Graph(const Graph&) = delete;
   Graph& operator=(const Graph&) = delete;
   ~Graph() { static_cast<void>(LOCKSTEP_RUNTIME(GraphExecDestroy)(executable_)); }
+
+  /// Calls body(space) on a stream that does not wait for the legacy stream.
+  static void on_non_blocking_stream(const std::function<void(const Space&)>& body) {
+    LOCKSTEP_RUNTIME(Stream_t) stream = nullptr;
+    require(LOCKSTEP_RUNTIME(StreamCreateWithFlags)(&stream, LOCKSTEP_RUNTIME(StreamNonBlocking)));
+    body(Space(stream));
+    require(LOCKSTEP_RUNTIME(StreamDestroy)(stream));
+  }
 
   void launch(const Space& space) const {
     require(LOCKSTEP_RUNTIME(GraphLaunch)(executable_, LOCKSTEP_STREAM(space)));
@@ -48,6 +56,7 @@ class Graph {
 #else
   // So that the tests are compiled and checked on machines that skip them.
   Graph(const Space& /*space*/, const std::function<void()>& /*work*/) { FAIL("it needs a GPU"); }
+  static void on_non_blocking_stream(const std::function<void(const Space&)>& body) { body({}); }
   static void launch(const Space& /*space*/) {}
 #endif
 };

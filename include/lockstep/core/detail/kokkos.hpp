@@ -173,6 +173,27 @@ T read_one(const Space& space, const T* on_space) {
 #endif
 }
 
+/// Hold this around a launch on a GPU. For each team kernel Kokkos allocates scratch memory, if
+/// only 0 bytes of it, and a capture forbids that unless the thread is relaxed.
+class RelaxedCapture {
+ public:
+  RelaxedCapture() { exchange(); }
+  RelaxedCapture(const RelaxedCapture&) = delete;
+  RelaxedCapture& operator=(const RelaxedCapture&) = delete;
+  ~RelaxedCapture() { exchange(); }
+
+ private:
+#if defined(KOKKOS_ENABLE_CUDA)
+  void exchange() { cudaThreadExchangeStreamCaptureMode(&mode_); }
+  cudaStreamCaptureMode mode_ = cudaStreamCaptureModeRelaxed;
+#elif defined(KOKKOS_ENABLE_HIP)
+  void exchange() { static_cast<void>(hipThreadExchangeStreamCaptureMode(&mode_)); }
+  hipStreamCaptureMode mode_ = hipStreamCaptureModeRelaxed;
+#else
+  static void exchange() {}
+#endif
+};
+
 /// A Kokkos Tools region that ends with its scope.
 class Region {
  public:

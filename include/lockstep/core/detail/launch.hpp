@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <string>
 #include <type_traits>
+#include <variant>
 
 #include <lockstep/core/detail/kokkos.hpp>
 
@@ -15,7 +16,9 @@ namespace lockstep::detail {
 template <class Policy, class Kernel>
 void launch_kernel(const std::string& label, const Policy& policy, const Kernel& kernel) {
   constexpr std::size_t bytes = sizeof(Kernel) + sizeof(Policy) + 96;  // and what Kokkos adds
-  if constexpr (!runs_on_host<typename Policy::execution_space> && bytes >= usual_argument_bytes) {
+  constexpr bool on_gpu = !runs_on_host<typename Policy::execution_space>;
+  [[maybe_unused]] const std::conditional_t<on_gpu, RelaxedCapture, std::monostate> relaxed{};
+  if constexpr (on_gpu && bytes >= usual_argument_bytes) {
     if (queue_of(policy.space()).is_capturing) {
       if constexpr (bytes >= most_argument_bytes) {
         throw Error("lockstep: the kernel \"" + label + "\" has " + std::to_string(bytes) +
