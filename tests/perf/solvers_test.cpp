@@ -115,7 +115,10 @@ TEST_SUITE("solver_commands") {
       CHECK(run(folder, "lockstep solve a.mtx b.mtx -o x.mtx" + on_device()).status == 0);
       return rows_in(folder / "x.mtx");
     };
-    CHECK(solution("1e300\n0\n0\n1e-300", "1e300\n1e-300") == Rows{{1}, {1}});
+    // 2^996 and 2^-996, whose inverses are exact too: a GPU multiplies by those.
+    const std::string huge = "6.696928794914171e299\n";
+    const std::string tiny = "1.4932217896051502e-300";
+    CHECK(solution(huge + "0\n0\n" + tiny, huge + tiny) == Rows{{1}, {1}});
     CHECK(solution("1e308\n0\n0\n1", "1e308\n1e-300") == Rows{{1}, {1e-300}});
     CHECK(solution("1e-200\n0\n0\n1e-200", "1e108\n0") == Rows{{1e108 / 1e-200}, {0}});
   }
