@@ -7,6 +7,8 @@ add_dependencies(lockstep_tests lockstep_blas_caller)
 foreach(library blas blas64)
   add_executable(lockstep_caller64_of_${library} caller64.cpp)
   set_target_properties(lockstep_caller64_of_${library} PROPERTIES ENABLE_EXPORTS ON)
+  # It declares the routines in its own way, as any foreign caller does.
+  target_compile_options(lockstep_caller64_of_${library} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
   target_link_libraries(lockstep_caller64_of_${library} PRIVATE Lockstep::${library})
   add_dependencies(lockstep_tests lockstep_caller64_of_${library})
 endforeach()
