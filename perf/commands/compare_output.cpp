@@ -39,8 +39,9 @@ void CompareOutput::save_after_failure() noexcept {
 void CompareOutput::save(bool replaces) {
   if (!std::exchange(is_due_, false)) return;
   if (record_.contests.empty()) {
-    if (replaces && (request_.json || request_.html))
+    if (replaces && (request_.json || request_.html)) {
       std::cerr << "lockstep: no result is finished, so no file is written\n";
+    }
     return;
   }
   const auto write = [&](const std::optional<std::string>& path, const auto& content) {

@@ -18,8 +18,9 @@ constexpr int most_values = 10'000;  // in one result, or outside them: a value 
 std::string text_of(const std::string& path) {
   std::ifstream in = open_input(path, "a file of results");
   const auto check_size = [&](std::size_t bytes) {
-    if (bytes > most_bytes)
+    if (bytes > most_bytes) {
       throw InputError(path + ": the file is larger than the limit of 64 MiB");
+    }
   };
   std::string text;
   std::error_code is_pipe;

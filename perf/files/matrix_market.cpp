@@ -86,12 +86,13 @@ class MatrixMarketReader final : public MatrixReader {
                              {"unsigned-integer", Field::integer},
                              {"complex", Field::complex},
                              {"pattern", Field::pattern}});
-    if (!header_.is_vector || lines_.words().size() > 4)
+    if (!header_.is_vector || lines_.words().size() > 4) {
       symmetry_ = keyword<Symmetry>(4, "symmetry",
                                     {{"general", Symmetry::general},
                                      {"symmetric", Symmetry::symmetric},
                                      {"skew-symmetric", Symmetry::skew},
                                      {"hermitian", Symmetry::hermitian}});
+    }
     if (format_ == Format::array && field_ == Field::pattern) {
       lines_.fail("a pattern matrix must be in coordinate format");
     }
@@ -114,9 +115,10 @@ class MatrixMarketReader final : public MatrixReader {
     rows_ = header_.rows;
     cols_ = header_.cols;
     if (header_.is_vector && cols_ != 1) {
-      if (rows_ != 1)
+      if (rows_ != 1) {
         lines_.fail("a vector must be one row or one column, but this is " +
                     dimensions(rows_, cols_));
+      }
       std::swap(header_.rows, header_.cols);
     }
     header_.origin = lines_.place();

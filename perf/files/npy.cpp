@@ -60,8 +60,9 @@ std::string_view code_of(std::string_view type) {
       "c16 D complex128 cdouble cfloat complex complex_ "};
   const std::string word = " " + std::string(type) + " ";
   for (const std::string_view row : spellings) {
-    if ((" " + std::string(row)).find(word) != std::string::npos)
+    if ((" " + std::string(row)).find(word) != std::string::npos) {
       return row.substr(0, row.find(' '));
+    }
   }
   return {};
 }

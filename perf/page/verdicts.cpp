@@ -195,8 +195,9 @@ std::string best_device(const std::optional<Gain>& gain) {
 std::vector<std::string> verdicts_on(const Record& record) {
   const Topics topics = topics_of(record);
   Sentences out{on_checks(record)};
-  if (record.is_partial)
+  if (record.is_partial) {
     out.insert(out.begin(), "These results are partial: the run did not finish.");
+  }
   on_devices(topics, out);
   on_idle_threads(record.machine, topics, out);
   for (const std::string& device : device_kinds) on_strategies(topics, device, out);

@@ -54,8 +54,9 @@ void require_integers_of(std::size_t bytes, const void* caller,
   const auto is_misaligned = [](const void* integer) {
     return reinterpret_cast<std::uintptr_t>(integer) % 8 == 4;
   };
-  if (bytes == 8 && std::ranges::any_of(integers, is_misaligned))
+  if (bytes == 8 && std::ranges::any_of(integers, is_misaligned)) {
     stop("the arguments lie in memory as 32-bit ones do");
+  }
 
   static std::atomic<bool> is_checked = false;  // with no lock, which a fork could copy
   if (is_checked) return;

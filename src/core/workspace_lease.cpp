@@ -67,8 +67,9 @@ void WorkspaceLease::replace(Workspace& workspace, std::size_t bytes) const {
   try {
     if (callers_ == nullptr && borrows(queue_, allocator_)) {
       static std::once_flag hook;
-      if (allocator_.at_finalize != nullptr)
+      if (allocator_.at_finalize != nullptr) {
         std::call_once(hook, allocator_.at_finalize, gpu::close_pools);
+      }
       memory = allocator_.borrow(queue_, bytes);
     }
     if (!memory) memory = allocator_.allocate(allocator_.instance, bytes);

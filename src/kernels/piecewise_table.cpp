@@ -39,8 +39,9 @@ void check_knots(const std::vector<double>& knots, const Range& range) {
   }
   for (std::size_t i = 0; i < knots.size(); ++i) {
     if (!std::isfinite(knots[i])) refuse("knot ", i, " is ", knots[i], "; it must be finite");
-    if (std::abs(knots[i]) > range.most)
+    if (std::abs(knots[i]) > range.most) {
       refuse("knot ", i, " is ", knots[i], "; float cannot hold it");
+    }
     if (i > 0 && knots[i] <= knots[i - 1]) {
       refuse("knot ", i, " is ", knots[i], "; it must be above the one before, ", knots[i - 1]);
     }

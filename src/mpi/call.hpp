@@ -44,7 +44,7 @@ class Call {
       const Footprint panel = check();
       const lu::Tools<T> tools = context_.tools();
       checks().options(tools.options);
-      refuse_capture(tools.queue, routine_.data());
+      refuse_capture(tools.queue, std::string(routine_).c_str());
       messenger_.prepare();
       node_ = std::make_unique<Node<T>>(agreement_, messenger_, tools, context_.staging, panel);
     });

@@ -99,6 +99,7 @@ Grid::Grid(MPI_Comm communicator, int rows, int cols, Order order)
     }
     agreement.expect_same("the number of rows", rows);
     agreement.expect_same_bits("the order", order);
+    // NOLINTNEXTLINE(modernize-make-shared): it has a deleter
     copy.reset(new MPI_Comm(MPI_COMM_NULL), [](MPI_Comm* owned) {
       if (*owned != MPI_COMM_NULL) free_communicator(*owned);
       delete owned;

@@ -39,8 +39,9 @@ void Messenger::receive(const Buffer& buffer, int rank) {
 void Messenger::listen_for_alarm() const {
   int is_raised = 0;
   require(MPI_Iprobe(MPI_ANY_SOURCE, alarm, communicator_, &is_raised, MPI_STATUS_IGNORE));
-  if (is_raised != 0)
+  if (is_raised != 0) {
     throw Abandoned{};  // NOLINT(*-exception-baseclass): attempt() must not take it
+  }
 }
 
 std::optional<int> Messenger::next_arrival(bool waits) {

@@ -99,8 +99,8 @@ void Node<T>::come_to_rest() noexcept {
   const auto attempt = [](const auto& action) {
     try {
       action();
-    } catch (
-        const std::exception&) {  // NOLINT(bugprone-empty-catch): the first failure is the cause
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+      // The first failure is the cause.
     }
   };
   attempt([&] { wait(); });

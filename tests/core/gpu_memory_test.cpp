@@ -32,6 +32,7 @@ class Card {
     Kokkos::deep_copy(a_, perf::HostSpan<double>(on_host_.data(), on_host_.size()));
   }
 
+  // NOLINTNEXTLINE(modernize-use-nodiscard)
   GemmInfo multiply(const Device& space, const GemmOptions& options = {}) const {
     return gemm(space, "N", "T", 1.0, square(a_), square(a_), 0.0, square(c_), options);
   }

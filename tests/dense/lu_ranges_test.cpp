@@ -74,8 +74,9 @@ double error_with_penalties(double penalty, bool has_whole_rows, bool is_mixed,
   const auto right = [](Index i) { return 1 + static_cast<double>(i % 7) / 8; };
   system.set(system.b, [&](Index i, Index) {
     Exact::Number sum = 0;
-    for (Index j = 0; j < n; ++j)
+    for (Index j = 0; j < n; ++j) {
       sum += Exact::Number(system(system.a, i, j)) * Exact::Number(right(j));
+    }
     if constexpr (std::is_floating_point_v<T>) {
       return sum.real();
     } else {

@@ -46,8 +46,9 @@ TEST_SUITE("limiters") {
     }
     Sizes<Real> sizes(1);
     for (auto& column : slopes) {
-      for (int i = 0; i < 3000; ++i)
+      for (int i = 0; i < 3000; ++i) {
         column.push_back(static_cast<Real>(sizes.sign() * sizes.any()));
+      }
     }
     for_each_strategy<4>(AllLimiters{}, slopes, [&](const Columns<Real, 4>& limited) {
       const std::array kinds{Limiter::minmod, Limiter::van_leer, Limiter::monotonized_central,

@@ -70,8 +70,9 @@ void check_converged_is_finite(const Kernel& kernel) {
   for_each_strategy<Outputs>(kernel, in, [](const Columns<Real, Outputs>& out) {
     int wrong = 0;
     for (const auto& column : out) {
-      for (std::size_t c = 0; c < column.size(); ++c)
+      for (std::size_t c = 0; c < column.size(); ++c) {
         wrong += out.back()[c] == 1 && !std::isfinite(column[c]) ? 1 : 0;
+      }
     }
     CHECK(wrong == 0);
     CHECK(std::ranges::count(out.back(), 1) > 100);
@@ -143,8 +144,9 @@ TEST_SUITE("ranges") {
       const perf::Substance s = in_units(
           perf::substances[substances.size() % perf::substances.size()], density, pressure);
       if (!Sizes<Real>::holds({s.rho0, 1024 * pressure, pressure / 2, 1024 * pressure / density,
-                               pressure / density}))
+                               pressure / density})) {
         continue;
+      }
       substances.push_back(s);
       materials.push_back(perf::material_of(s));
       sweep.add({Wide(substances.size() - 1), s.rho0 * sizes.between(0.95, 1.4),

@@ -98,8 +98,8 @@ TEST_SUITE("solver_commands") {
   TEST_CASE("solve has no warning for a sound matrix at either end of the range") {
     const Folder folder;
     for (const std::string a : {"1e-310", "1e308"}) {
-      folder.write("a.mtx", array_file("2 2\n" + a + "\n0\n0\n" + a));
-      folder.write("b.mtx", "%%MatrixMarket vector array real general\n2\n" + a + "\n-" + a);
+      folder.write("a.mtx", array_file("2 2\n" + a + ("\n0\n0\n" + a)));
+      folder.write("b.mtx", "%%MatrixMarket vector array real general\n2\n" + a + ("\n-" + a));
       const Outcome outcome = run(folder, "lockstep solve a.mtx b.mtx -o x.mtx" + on_device());
       CHECK(outcome.status == 0);
       CHECK(outcome.err == "");

@@ -63,7 +63,7 @@ class Calls {
          1.0, Matrix(at(out_, 3), 20, 20));
     gemm(space, "N", "N", 1e-4, a, b, 1e-3, square(out_, 4), epilogue(flattened, Folded{}));
     trsm(space, "L", "L", "N", "N", 2.0, a, square(out_, 5));
-    const auto batch = [](double* data) { return Batch(data, n / 5, 5, 5); };
+    const auto batch = [](auto* data) { return Batch(data, n / 5, 5, 5); };
     gemm_batched(space, "N", "N", 1.0, batch(a.data()), batch(b.data()), 1.0, batch(at(out_, 6)));
     getrf_batched(space, batch(at(out_, 7)), Kokkos::View<int**, Memory>(pivots_.data(), n / 5, 5),
                   info_);
@@ -85,7 +85,7 @@ class Calls {
               outputs(sum_into(Kokkos::View<double, Memory>(at(out_, 12)))));
   }
 
-  double make_waiting(const Space& space) const {
+  double make_waiting(const Space& space) const {  // NOLINT(modernize-use-nodiscard)
     gesv_mixed(space, square(in_, 0), square(in_, 1), square(out_, 13));
     gesv(space, square(out_, 14), square(out_, 15), pivots_);
     return reproducible_sum(space, flat(out_, 15));

@@ -62,8 +62,9 @@ class Sweep {
       Wides moved = in;
       moved[i] *= 1 + Wide{Limits::epsilon()};
       const Wides values = reference(moved).values;
-      for (std::size_t o = 0; o < values.size(); ++o)
+      for (std::size_t o = 0; o < values.size(); ++o) {
         own.allowed[o] += std::abs(values[o] - own.right[o]);
+      }
     }
     for (Wide& allowed : own.allowed) allowed = units * (allowed + Limits::denorm_min());
     for (std::size_t i = 0; i < Inputs; ++i) columns_[i].push_back(static_cast<Real>(in[i]));

@@ -83,7 +83,7 @@ struct SafeguardedNewton {
     const Real next = flow.select(is_inside && is_shrinking, wanted, centre);
     s.step_before = s.step;
     s.step = lockstep::abs(flow.select(is_inside && is_shrinking, newton, centre) - s.x);
-    const auto is_number = value <= 0 || value > 0;
+    const auto is_number = value == value;  // NOLINT(misc-redundant-expression)
     s.x = flow.select(is_number, next, value);
     return is_done || !is_number;
   }

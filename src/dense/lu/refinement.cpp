@@ -93,6 +93,7 @@ struct Arrays {
 
   /// The largest size in each column, which is also left in `sizes`.
   template <class U>
+  // NOLINTNEXTLINE(modernize-use-nodiscard)
   std::vector<double> measure(const Norms<T>& norms, const Matrix<const U>& matrix) const {
     return norms.of_columns(matrix, sizes, folds);
   }

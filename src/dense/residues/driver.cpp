@@ -75,8 +75,9 @@ class Attempt {
       while (outcome.is_accepted() && !try_reserve(planes, bytes_for(outcome))) {
         outcome = make_do(verdict, bytes_for(outcome) / 2);
       }
-      if (outcome.is_accepted() && &planes == &lease)
+      if (outcome.is_accepted() && &planes == &lease) {
         survey(queue, lease);  // growing has lost them
+      }
     }
     if (outcome.is_accepted()) {
       const auto [a, b] = operands(lease);

@@ -23,8 +23,9 @@ struct SumGroups {
 
   KOKKOS_FUNCTION void operator()(Index group) const {
     Index sum = 0;
-    for (Index i = group * scan_group; i < lesser(count, (group + 1) * scan_group); ++i)
+    for (Index i = group * scan_group; i < lesser(count, (group + 1) * scan_group); ++i) {
       sum += values[i];
+    }
     sums[group] = sum;
   }
 };
