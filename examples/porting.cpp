@@ -36,6 +36,32 @@ void cool_plainly(const Field& before, const Field& dose, const Field& after) {
 }
 
 struct Cool {
+  lockstep::LaneView<Field> before, dose, after;
+
+  template <class Int>
+  KOKKOS_FUNCTION void operator()(Int i) const {
+    using Real = lockstep::Like<Int, double>;
+    Real t = before(i);
+    LOCKSTEP_FOR (int iteration = 0, iteration < 50, ++iteration) {
+      Real rate = 0;
+      LOCKSTEP_IF (t < 1) {
+        rate = pow(t, 2.5);
+      } else LOCKSTEP_IF (t < 4) {
+        rate = pow(t, -0.5);
+      } else {
+        rate = 0.25 * sqrt(t);
+      }
+      const Real next = before(i) / (1 + dose(i) * rate / t);
+      const auto settled = fabs(next - t) < 1e-10 * t;
+      t = next;
+      LOCKSTEP_IF (settled) LOCKSTEP_BREAK;
+    }
+    after(i) = t;
+  }
+};
+
+/// The same as a function of one element, whose arms can be merged.
+struct CoolOne {
   template <class Flow, class Real>
   KOKKOS_FUNCTION Real operator()(Flow flow, Real before, Real dose) const {
     using lockstep::otherwise, lockstep::when;
@@ -52,6 +78,13 @@ struct Cool {
     return cooled.state;
   }
 };
+
+bool agree(const Field& a, const Field& b) {
+  const auto x = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), a);
+  const auto y = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), b);
+  const auto close = [](double u, double v) { return std::abs(u - v) < 1e-9 * v; };
+  return std::equal(x.data(), x.data() + x.size(), y.data(), close);
+}
 
 void port(const Kokkos::DefaultExecutionSpace& space) {
   constexpr int cells = 10'000;
@@ -70,19 +103,20 @@ void port(const Kokkos::DefaultExecutionSpace& space) {
 
   const auto in = lockstep::inputs(before, dose);
   const auto out = lockstep::outputs(after);
-  const auto difference = lockstep::verify(space, Cool{}, in, out);
+  const auto difference = lockstep::verify(space, CoolOne{}, in, out);
   std::cout << (difference ? difference->message : "all strategies agree") << '\n';
-  std::cout << lockstep::profile(Cool{}, lockstep::inputs(host_before, host_dose),
+  std::cout << lockstep::profile(CoolOne{}, lockstep::inputs(host_before, host_dose),
                                  lockstep::outputs());
-  std::cout << lockstep::reduced_equation(Cool{}, in);
+  std::cout << lockstep::reduced_equation(CoolOne{}, in);
 
-  lockstep::transform("cool", space, lockstep::autotuned, Cool{}, in, out);
-  cool_plainly(before, dose, dose);
-  const auto ported = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), after);
-  const auto original = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), dose);
-  const auto close = [](double a, double b) { return std::abs(a - b) < 1e-9 * b; };
-  const bool same = std::equal(ported.data(), ported.data() + cells, original.data(), close);
-  std::cout << (same ? "the port matches the original\n" : "the port differs\n");
+  const Field original("original", cells);
+  cool_plainly(before, dose, original);
+  lockstep::for_each("cool", Kokkos::RangePolicy<>(space, 0, cells), lockstep::autotuned,
+                     Cool{before, dose, after});
+  std::cout << "the port " << (agree(after, original) ? "matches" : "differs from")
+            << " the original\n";
+  lockstep::transform("cool", space, lockstep::autotuned, CoolOne{}, in, out);
+  std::cout << "the transform " << (agree(after, original) ? "matches" : "differs from") << " it\n";
 }
 
 }  // namespace

@@ -147,7 +147,10 @@ add_library(lockstep_perf STATIC
   flow/gas_runners.cpp
   flow/neutrons_runners.cpp
   flow/solids_runners.cpp
-  flow/synthetic_runners.cpp)
+  flow/synthetic_runners.cpp
+  simulation/euler_flux.cpp
+  simulation/hlld.cpp
+  simulation/primitives.cpp)
 target_link_libraries(lockstep_perf PRIVATE lockstep_classics lockstep_page
   PUBLIC lockstep_perf_plain $<TARGET_NAME_IF_EXISTS:lockstep_mpi> Lockstep::compare)
 lockstep_compiles_flow_kernels(lockstep_perf)

@@ -93,6 +93,15 @@ FITS = [
         Shape(4, 0, 0.66),
     ),
     Fit(
+        "atan_tail",
+        "atan(t) = t + t^3 P(z), where z = t^2",
+        "z",
+        lambda z: (mp.atan(mp.sqrt(z)) / mp.sqrt(z) - 1) / z,
+        lambda z: z * mp.sqrt(z) / mp.atan(mp.sqrt(z)),
+        Shape(11, 0, 0.1716),
+        Shape(5, 0, 0.1716),
+    ),
+    Fit(
         "erf_exponent",
         "erf(a) = 1 - exp(-a - a P(a))",
         "a",

@@ -23,6 +23,7 @@ add_library(lockstep_plain OBJECT
   flow/path_sort.cpp
   flow/profile_report.cpp
   flow/recorder.cpp
+  flow/statements.cpp
   flow/tape.cpp
   flow/transform_checks.cpp
   flow/tuner.cpp

@@ -81,6 +81,7 @@ add_executable(lockstep_tests
   core/contexts_test.cpp
   core/tools_test.cpp
   flow/control_test.cpp
+  flow/for_each_test.cpp
   flow/grid_test.cpp
   flow/integers_test.cpp
   flow/loop_test.cpp
@@ -90,6 +91,7 @@ add_executable(lockstep_tests
   flow/random_test.cpp
   flow/reduction_test.cpp
   flow/reproducible_test.cpp
+  flow/statements_test.cpp
   flow/transform_test.cpp
   flow/uniform_math_test.cpp
   flow/verify_test.cpp
@@ -100,12 +102,11 @@ add_executable(lockstep_tests
   kernels/limiters_test.cpp
   kernels/neutron_step_test.cpp
   kernels/ranges_test.cpp
-  kernels/solids_test.cpp)
+  kernels/solids_test.cpp
+  perf/simulation_test.cpp)
 target_link_libraries(lockstep_tests
   PRIVATE lockstep_tests_dense lockstep_tests_plain lockstep_perf Lockstep::blas Threads::Threads)
 lockstep_compiles_flow_kernels(lockstep_tests)
-# It holds 64-bit numbers in a kernel of floats, whose vectors then span two registers.
-set_source_files_properties(flow/random_test.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi)
 lockstep_joins_files(lockstep_tests_plain)
 if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP) # or each batch would keep one core for minutes
   lockstep_joins_files(lockstep_tests lockstep_tests_dense)
@@ -140,16 +141,16 @@ if(Kokkos_ENABLE_OPENMP)
 endif()
 
 set(on_every_device
-  batched batched_huge control edge_cases engines epilogue functions gemm gemm_in_kernel grid hllc
+  batched batched_huge control edge_cases engines epilogue for_each functions gemm gemm_in_kernel grid hllc
   huge integers limiters loop lu_batched lu_ranges lu_views math memory neutrons own_kernels random ranges reduction
-  reproducible reproducible_sum riemann routes solids spmv strassen tools transform trial uniform_math verify)
+  reproducible reproducible_sum riemann routes solids spmv statements strassen tools transform trial uniform_math verify)
 set(without_kokkos_kernels
   blas blas_process command_line lu lu_failures offload refinement report_command residue_guard
   residues solver_commands tuning)
 lockstep_add_suites(cpu "" ${of_kokkos} ${on_every_device} contexts guard_pages profile)
 lockstep_add_suites(cpu "" 2 ${without_kokkos_kernels} cores output_command)
 lockstep_add_suites(cpu "" 1
-  checks files fit machine_profile mfma overlap page planner residue_arithmetic scaling stored_files
+  checks files fit machine_profile mfma overlap page planner residue_arithmetic scaling simulation stored_files
   tuner workspace)
 set_property(TEST cpu.cores APPEND PROPERTY ENVIRONMENT OMP_PROC_BIND=spread OMP_PLACES=threads)
 lockstep_add_suites(gpu --gpu-kernels 1 ${on_every_device} gpu_memory graphs)

@@ -11,10 +11,14 @@
 #include <lockstep/dense/lu_batched.hpp>
 #include <lockstep/dense/trsm.hpp>
 #include <lockstep/flow/control.hpp>
+#include <lockstep/flow/for_each.hpp>
+#include <lockstep/flow/for_lanes.hpp>
+#include <lockstep/flow/lane_view.hpp>
 #include <lockstep/flow/math.hpp>
 #include <lockstep/flow/profile.hpp>
 #include <lockstep/flow/random.hpp>
 #include <lockstep/flow/reduced_equation.hpp>
+#include <lockstep/flow/statements.hpp>
 #include <lockstep/flow/transform.hpp>
 #include <lockstep/flow/verify.hpp>
 #include <lockstep/fused/epilogue.hpp>

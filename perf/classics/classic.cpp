@@ -59,7 +59,7 @@ std::vector<Workload> classic_workloads() {
        {saxpy_classic, reduction_classic, scan_classic, sort_classic, stencil_classic,
         nbody_classic, spmv_classic, inference_classic, training_classic, trees_classic,
         ray_marching_classic, mandelbrot_classic, subdivision_classic, sha256_classic,
-        launches_classic}) {
+        launches_classic, euler_flux_classic, hlld_classic, primitives_classic}) {
     workloads.push_back(workload_of(classic()));
   }
   return workloads;

@@ -63,5 +63,8 @@ Classic mandelbrot_classic();
 Classic subdivision_classic();
 Classic sha256_classic();
 Classic launches_classic();
+Classic euler_flux_classic();
+Classic hlld_classic();
+Classic primitives_classic();
 
 }  // namespace lockstep::perf

@@ -72,7 +72,8 @@ void note_device(const perf::DeviceInfo& device, perf::MachineFacts& machine) {
 }
 
 Method method_named(const std::string& variant) {
-  for (const Method method : Tuner::candidates) {
+  for (const Method method :
+       {Method::branching, Method::flattened, Method::skipping, Method::regrouped}) {
     if (name_of(method) == variant) return method;
   }
   return Method::autotuned;

@@ -5,6 +5,7 @@
 #include <map>
 #include <string>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include <lockstep/core/error.hpp>
@@ -50,6 +51,8 @@ struct Scope {
   int arm_or_iteration;
   int stops_so_far = 0;
 };
+
+thread_local Recorder* current_recorder = nullptr;
 
 }  // namespace
 
@@ -110,9 +113,12 @@ Recorder::Recorder(std::span<const int> widths) : state_(std::make_unique<State>
     throw Error("lockstep::profile: a width is " + std::to_string(width) + "; it must be positive");
   }
   state_->widths.assign(widths.begin(), widths.end());
+  outer_ = std::exchange(current_recorder, this);
 }
 
-Recorder::~Recorder() = default;
+Recorder::~Recorder() { current_recorder = outer_; }
+
+Recorder& Recorder::current() { return *current_recorder; }
 
 void Recorder::begin_element(std::int64_t position) {
   state_->position = position;

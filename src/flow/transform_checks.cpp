@@ -4,6 +4,7 @@
 #include <string>
 
 #include <lockstep/core/error.hpp>
+#include <lockstep/flow/detail/stray_read.hpp>
 #include <lockstep/flow/detail/transform_checks.hpp>
 
 namespace lockstep::detail {
@@ -104,6 +105,14 @@ const Operand& check_transform(std::string_view label, int rank, std::span<const
   for (const Operand& output : outputs) checker.check_shape(output);
   for (const Operand& output : outputs) checker.check_overlaps(output);
   return checker.model();
+}
+
+void refuse_stray_read(std::string_view label, int rank, StrayRead read) {
+  std::string offsets;
+  for (int d = 0; d < rank; ++d)
+    offsets += (d > 0 ? ", " : "") + std::to_string(read.offset(d, rank));
+  throw Error("lockstep::transform(\"" + std::string(label) + "\"): the offset (" + offsets +
+              ") leaves a stencil's View, whose halo is too narrow for it");
 }
 
 }  // namespace lockstep::detail

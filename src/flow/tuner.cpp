@@ -18,7 +18,14 @@ constexpr double longest_reign = 100'000;
 
 }  // namespace
 
+Tuner::Tuner(std::span<const Method> candidates) {
+  for (const Method method : candidates) entries_.push_back({method, 0, 0, false});
+  if (entries_.size() == 1) winner_ = candidates.front();
+  begin_contest();
+}
+
 Tuner::Turn Tuner::next() {
+  if (entries_.size() == 1) return {entries_.front().method, false};
   if (!in_contest_ && --calls_left_ < 0) begin_contest();
   if (winner_ && !in_contest_) {
     return {*winner_, surprises_ > 0 || calls_left_ % calls_between_checks == 0};
@@ -29,12 +36,12 @@ Tuner::Turn Tuner::next() {
   while (entries_[next].is_out || entries_[next].turns > static_cast<int>(round)) {
     next = (next + 1) % entries_.size();
   }
-  return {candidates[next], true};
+  return {entries_[next].method, true};
 }
 
 void Tuner::record(Method method, double time) {
   if (in_contest_) {
-    Entry& entry = entries_[std::ranges::find(candidates, method) - candidates.begin()];
+    Entry& entry = *std::ranges::find(entries_, method, &Entry::method);
     entry.best = std::min(entry.best, time);
     ++entry.turns;
     // A kernel's first launch also loads its code, which no later contest pays for.
@@ -48,7 +55,9 @@ void Tuner::record(Method method, double time) {
 }
 
 void Tuner::begin_contest() {
-  entries_.fill({std::numeric_limits<double>::infinity(), 0, false});
+  for (Entry& entry : entries_) {
+    entry = {entry.method, std::numeric_limits<double>::infinity(), 0, false};
+  }
   in_contest_ = true;
   contest_time_ = 0;
   surprises_ = 0;
@@ -75,7 +84,7 @@ void Tuner::judge_round() {
   if (rounds < most_rounds && std::ranges::count(entries_, false, &Entry::is_out) > 1) return;
 
   in_contest_ = false;
-  const Method best = candidates[&leader - entries_.data()];
+  const Method best = leader.method;
   // Times that merely jitter keep calling for contests that change nothing.
   patience_ = best == winner_ ? std::min(2 * patience_, most_patience) : least_patience;
   winner_ = best;

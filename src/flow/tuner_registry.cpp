@@ -36,7 +36,9 @@ struct Registry {
     }
     const auto size_class =
         static_cast<int>(std::bit_width(static_cast<std::uint64_t>(key.elements)) / 2);
-    Tuner& tuner = found->second.tuners[{key.instance, size_class}];
+    Tuner& tuner =
+        found->second.tuners.try_emplace({key.candidates.data(), size_class}, key.candidates)
+            .first->second;
     found->second.latest = &tuner;
     return tuner;
   }
@@ -51,7 +53,7 @@ Registry& registry() {
 
 detail::Method detail::best_so_far(const TuningKey& key) {
   const std::scoped_lock lock(registry().mutex);
-  return registry().tuner(key).choice().value_or(Method::skipping);
+  return registry().tuner(key).choice().value_or(key.candidates.front());
 }
 
 Tuner::Turn detail::next_turn(const TuningKey& key) {

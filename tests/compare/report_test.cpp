@@ -10,7 +10,7 @@
 namespace lockstep::test {
 namespace {
 
-/// With `slips`, an arm assigns to a variable outside itself.
+/// With `slips`, an arm assigns to a plain variable outside itself.
 template <class View>
 struct Caps {
   View counter;
@@ -18,9 +18,9 @@ struct Caps {
 
   template <class Flow, class Real>
   KOKKOS_FUNCTION Real operator()(Flow flow, Real x) const {
-    Real excess = 0;
+    double excess = 0;
     const auto cap = [&](auto f) {
-      if (slips) excess = x - 5;
+      if (slips) excess = 7;
       f.atomic_add(counter, 1, 0);
       return Real(5);
     };

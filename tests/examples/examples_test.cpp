@@ -23,6 +23,7 @@ TEST_SUITE("examples") {
     CHECK(outcome.out == Has{"all strategies agree"});
     CHECK(outcome.out == Has{" 1 pow,"});
     CHECK(outcome.out == Has{"the port matches the original"});
+    CHECK(outcome.out == Has{"the transform matches it"});
   }
 
   TEST_CASE("a user's own kernel gets a table, and results that the tool can explain") {

@@ -39,11 +39,12 @@ struct Faces {
 };
 
 struct GuardedDifference {
+  int far;
+
   template <class Flow, class Stencil>
   KOKKOS_FUNCTION auto operator()(Flow flow, Stencil u) const {
     return flow.branch(
-        flow.element() > 0, [&](auto) { return u(0) - u(-1); },
-        [&](auto) { return u(1'000'000'000); });
+        flow.element() > 0, [&](auto) { return u(0) - u(-1); }, [&](auto) { return u(far); });
   }
 };
 
@@ -110,14 +111,35 @@ TEST_SUITE("grid") {
     });
   }
 
-  TEST_CASE("a stencil reads zero outside its View, so a branch can stand in for a halo") {
+  TEST_CASE("a branch can stand in for a halo") {
     with_each(main_strategies, [](auto space, auto strategy) {
       const auto differences = to_view(space, std::vector<double>(4));
-      transform("guarded", space, strategy, GuardedDifference{},
+      transform("guarded", space, strategy, GuardedDifference{3},
                 inputs(stencil(to_view(space, std::vector<double>{1, 2, 4, 8}))),
                 outputs(differences));
-      CHECK(to_vector(space, differences) == std::vector<double>{0, 1, 2, 4});
+      CHECK(to_vector(space, differences) == std::vector<double>{8, 1, 2, 4});
     });
+  }
+
+  TEST_CASE("an offset that leaves the View is an error that names it") {
+    const Kokkos::DefaultHostExecutionSpace host;
+    const auto memory = to_view(host, std::vector<double>(1000));
+    const auto check = [&](auto strategy) {
+      for (const int far : {4, -1, 1'000'000'000}) {
+        CHECK(error_of([&] {
+                transform("far", host, strategy, GuardedDifference{far},
+                          inputs(stencil(to_view(host, std::vector<double>(4)))),
+                          outputs(to_view(host, std::vector<double>(4))));
+              }) == Has{"(\"far\"): the offset (" + std::to_string(far) + ") leaves a stencil"});
+      }
+      const Extents n{2, 3, 19};
+      CHECK(error_of([&] {
+              transform("upwind", host, strategy, Upwind{},
+                        inputs(box(memory, n, true), stencil(box(memory, {4, 5, 19}, true, 114))),
+                        outputs(box(memory, n, true, 600), box(memory, n, true, 800)));
+            }) == Has{"the offset (1, 2, 0)"});
+    };
+    std::apply([&](auto... strategy) { (check(strategy), ...); }, main_strategies);
   }
 
   TEST_CASE("shapes that do not fit, and a stencil in place, are refused") {

@@ -10,12 +10,7 @@
 #include <string>
 #include <vector>
 
-#include <lockstep/flow/detail/math/erf.hpp>
-#include <lockstep/flow/detail/math/exp.hpp>
-#include <lockstep/flow/detail/math/log.hpp>
-#include <lockstep/flow/detail/math/pow.hpp>
-#include <lockstep/flow/detail/math/tanh.hpp>
-#include <lockstep/flow/detail/math/trig.hpp>
+#include <lockstep/flow/math.hpp>
 
 #include "support/floats.hpp"
 #include "support/spaces.hpp"
@@ -23,11 +18,20 @@
 namespace lockstep::test {
 namespace {
 
-namespace math = detail::math;
-using detail::Lanes;
 using Wide = long double;
 
-enum class Name { exp, log, pow, sin, cos, tanh, erf };
+// Each function, its bound in ulps, and its arguments.
+// clang-format off
+#define LOCKSTEP_FUNCTIONS(X)                                                                     \
+  X(exp, 1, x) X(expm1, 2, x) X(log, 1, x) X(log1p, 2, x) X(log2, 1, x) X(log10, 1, x)            \
+  X(pow, 1, x, y) X(cbrt, 2, x) X(hypot, 2, x, y) X(sin, 2, x) X(cos, 2, x) X(tan, 4, x)          \
+  X(asin, 3, x) X(acos, 3, x) X(atan, 3, x) X(atan2, 3, x, y) X(sinh, 3, x) X(cosh, 2, x)         \
+  X(tanh, 3, x) X(erf, 3, x) X(floor, 0, x) X(ceil, 0, x) X(trunc, 0, x) X(round, 0, x)           \
+  X(fabs, 0, x)
+// clang-format on
+
+#define LOCKSTEP_NAME(name, ...) name,
+enum class Name { LOCKSTEP_FUNCTIONS(LOCKSTEP_NAME) };
 
 struct Function {
   Name name;
@@ -36,20 +40,16 @@ struct Function {
   Wide (*reference)(Wide, Wide);
 };
 
-const Function functions[] = {
-    {Name::exp, "exp", 1, [](Wide x, Wide) { return std::exp(x); }},
-    {Name::log, "log", 1, [](Wide x, Wide) { return std::log(x); }},
-    {Name::pow, "pow", 1, [](Wide x, Wide y) { return std::pow(x, y); }},
-    {Name::sin, "sin", 2, [](Wide x, Wide) { return std::sin(x); }},
-    {Name::cos, "cos", 2, [](Wide x, Wide) { return std::cos(x); }},
-    {Name::tanh, "tanh", 3, [](Wide x, Wide) { return std::tanh(x); }},
-    {Name::erf, "erf", 3, [](Wide x, Wide) { return std::erf(x); }},
-};
+#define LOCKSTEP_ROW(name, ulps, ...) \
+  {Name::name, #name, ulps, [](Wide x, [[maybe_unused]] Wide y) { return std::name(__VA_ARGS__); }},
+const Function functions[] = {LOCKSTEP_FUNCTIONS(LOCKSTEP_ROW)};
 
 template <class T>
 constexpr int vector_width = detail::simd_bytes / sizeof(T);
+
+/// From here on, angles are reduced in another way.
 template <class T>
-constexpr T trig_limit = math::trig_limit<Lanes<T, 1, false>>;
+constexpr T trig_limit = sizeof(T) == 8 ? 0x1p40 : 0x1p18;
 
 template <class T>
 struct Arguments {
@@ -103,15 +103,20 @@ Arguments<T> samples(Name name) {
       continue;
     }
     for (const Wide x : {sized(least, most), sized(-12, 6), between(0, 2), between(0, 7)}) {
-      arguments.add(name == Name::log ? x : sign * x);
+      const bool is_logarithm = name == Name::log || name == Name::log2 || name == Name::log10;
+      const Wide other = i % 3 == 0 ? sized(least, most) : x * between(-3, 3);
+      arguments.add(is_logarithm ? x : sign * x, other);
     }
-    if (name == Name::exp) arguments.add(between(least, most) * std::numbers::ln2);
-    if (name == Name::log) arguments.add(1 + sign * sized(-Limits::digits, -1));
-    if (name == Name::sin || name == Name::cos) {
+    arguments.add(between(least, most) * std::numbers::ln2);
+    arguments.add(1 + sign * sized(-Limits::digits, -1));
+    arguments.add(-1 + sized(-Limits::digits, -1));
+    if (name == Name::sin || name == Name::cos || name == Name::tan) {
       arguments.add(sign * between(0, trig_limit<T>));
       arguments.add(std::round(sized(0, std::log2(trig_limit<T>))) * std::numbers::pi_v<Wide> / 2);
     }
   }
+  arguments.add(
+      std::ldexp(6381956970095103.0L, 797));  // the double nearest to a multiple of pi / 2
   while (arguments.x.size() % vector_width<T> != 0) arguments.add(1);
   return arguments;
 }
@@ -126,20 +131,18 @@ struct Apply {
     const Real x = Real::of(Machine::load(&xs(i * Real::width)));
     const Real y = Real::of(Machine::load(&ys(i * Real::width)));
     Real result = x;
-    if (name == Name::exp) result = math::exp(x);
-    if (name == Name::log) result = math::log(x);
-    if (name == Name::pow) result = math::pow(x, y);
-    if (name == Name::sin) result = math::sin(x);
-    if (name == Name::cos) result = math::cos(x);
-    if (name == Name::tanh) result = math::tanh(x);
-    if (name == Name::erf) result = math::erf(x);
+#define LOCKSTEP_CALL(function, ulps, ...) \
+  if (name == Name::function) result = function(__VA_ARGS__);
+    LOCKSTEP_FUNCTIONS(LOCKSTEP_CALL)
     Machine::store(&xs(i * Real::width), result.values);
   }
 };
 
 template <int Width, bool Exact, class Space, class T>
 std::vector<T> evaluate(const Space& space, Name name, const Arguments<T>& arguments) {
-  const Apply<Lanes<T, Width, Exact>, decltype(to_view(space, arguments.x))> kernel{
+  using detail::Rounding;
+  using Group = detail::LaneGroup<T, Width, Exact ? Rounding::exact : Rounding::contracted, false>;
+  const Apply<detail::Lanes<T, Group>, decltype(to_view(space, arguments.x))> kernel{
       name, to_view(space, arguments.x), to_view(space, arguments.y)};
   Kokkos::parallel_for("math", detail::range(space, std::ssize(arguments.x) / Width), kernel);
   return to_vector(space, kernel.xs);
@@ -171,7 +174,7 @@ template <class T>
 std::string describe(const Function& function, const Arguments<T>& arguments, std::size_t i) {
   std::ostringstream text;
   text << std::setprecision(17) << function.label << '(' << arguments.x[i];
-  if (function.name == Name::pow) text << ", " << arguments.y[i];
+  text << ", " << arguments.y[i];
   return text.str() + ')';
 }
 
@@ -182,12 +185,8 @@ TEST_SUITE("math") {
       const Arguments<T> arguments = samples<T>(function.name);
       auto variants = evaluate_everywhere<false>(function.name, arguments);
       variants.push_back(evaluate_everywhere<true>(function.name, arguments).front());
-      const bool periodic = function.name == Name::sin || function.name == Name::cos;
-
       for (std::size_t i = 0; i < arguments.x.size(); ++i) {
-        const Wide truth = periodic && std::fabs(arguments.x[i]) >= trig_limit<T>
-                               ? std::numeric_limits<Wide>::quiet_NaN()
-                               : function.reference(arguments.x[i], arguments.y[i]);
+        const Wide truth = function.reference(arguments.x[i], arguments.y[i]);
         for (std::size_t variant = 0; variant < variants.size(); ++variant) {
           if (const Wide error = ulp_error(variants[variant][i], truth); error > function.max_ulp) {
             FAIL(describe(function, arguments, i)
@@ -227,7 +226,13 @@ TEST_SUITE("math") {
     CHECK(gives(Name::pow, 1, std::numeric_limits<T>::quiet_NaN(), 1));
     CHECK(gives(Name::pow, std::numeric_limits<T>::quiet_NaN(), 0, 1));
     CHECK(gives(Name::pow, 2, -140, T(0x1p-140)));
+    for (int x = 0; x <= 10; ++x) {
+      CHECK(gives(Name::log10, std::pow(10, x), 0, x));
+      CHECK(gives(Name::log2, std::exp2(-7 * x), 0, -7 * x));
+    }
     for (int x = -20; x <= 20; ++x) {
+      CHECK(gives(Name::cbrt, x * x * x, 0, x));
+      CHECK(gives(Name::hypot, 3 * x, 4 * x, 5 * std::abs(x)));
       CHECK(gives(Name::pow, x, 3, x * x * x));
       CHECK(gives(Name::pow, x * x, 0.5, std::abs(x)));
     }

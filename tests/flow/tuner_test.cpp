@@ -10,6 +10,9 @@
 namespace lockstep::detail {
 namespace {
 
+constexpr Method candidates[] = {Method::flattened, Method::skipping, Method::regrouped,
+                                 Method::branching};
+
 using Times = std::map<Method, double>;
 
 Times times(double branching, double flattened, double skipping, double regrouped) {
@@ -42,7 +45,7 @@ Totals simulate(Tuner& tuner, const Times& true_times, int calls, unsigned seed 
 TEST_SUITE("tuner") {
   TEST_CASE("it finds the fastest, and then wastes little time and seldom waits") {
     for (unsigned seed = 0; seed < 20; ++seed) {
-      Tuner tuner;
+      Tuner tuner(candidates);
       CHECK_FALSE(tuner.choice().has_value());
       const Totals totals = simulate(tuner, times(7, 1.1, 7, 1), 50'000, seed);
       CHECK(tuner.choice() == Method::regrouped);
@@ -52,7 +55,7 @@ TEST_SUITE("tuner") {
   }
 
   TEST_CASE("a slow first launch does not count against a strategy") {
-    Tuner tuner;
+    Tuner tuner(candidates);
     const Method first = tuner.next().method;
     tuner.record(first, 1000);
     Times usual = times(2, 2, 2, 2);
@@ -62,7 +65,7 @@ TEST_SUITE("tuner") {
   }
 
   TEST_CASE("it looks again soon when the winner slows down") {
-    Tuner tuner;
+    Tuner tuner(candidates);
     simulate(tuner, times(1, 2, 9, 9), 100);
     CHECK(tuner.choice() == Method::branching);
     simulate(tuner, times(8, 2, 9, 9), 80);
@@ -70,7 +73,7 @@ TEST_SUITE("tuner") {
   }
 
   TEST_CASE("it looks again in time when only a loser has sped up") {
-    Tuner tuner;
+    Tuner tuner(candidates);
     simulate(tuner, times(4, 2, 4, 3), 100);
     CHECK(tuner.choice() == Method::flattened);
     simulate(tuner, times(1, 2, 4, 3), 500);
@@ -78,8 +81,8 @@ TEST_SUITE("tuner") {
   }
 
   TEST_CASE("calls that are cheap and costly by turns favour no candidate") {
-    for (const Method fastest : Tuner::candidates) {
-      Tuner tuner;
+    for (const Method fastest : candidates) {
+      Tuner tuner(candidates);
       for (int call = 0; call < 100; ++call) {
         const auto [method, timed] = tuner.next();
         if (timed) tuner.record(method, (method == fastest ? 1 : 2) * (call % 2 == 0 ? 1 : 3));
@@ -89,7 +92,7 @@ TEST_SUITE("tuner") {
   }
 
   TEST_CASE("a clock too coarse to see the kernel does no harm") {
-    Tuner tuner;
+    Tuner tuner(candidates);
     simulate(tuner, times(0, 0, 0, 0), 1000);
     CHECK(tuner.choice().has_value());
   }

@@ -14,19 +14,20 @@ struct Clips {
 
   template <class Flow, class Real>
   KOKKOS_FUNCTION Kokkos::Array<Real, 2> operator()(Flow flow, Real x) const {
-    Real excess = 0;
+    double excess = 0;
     const auto clip = [&](auto f) {
-      if (slips) excess = x - 5;
+      if (slips) excess = 7;
       f.atomic_add(counter, 1, 0);
       return Real(5);
     };
     const Real clipped = flow.branch(x >= 5, clip, [&](auto) { return x * 0.1 + 0.7; });
-    return {{clipped, excess}};
+    return {{clipped, Real(excess)}};
   }
 };
 
 TEST_SUITE("verify") {
-  TEST_CASE("it names the first element that an arm's side effect changes, and writes nothing") {
+  TEST_CASE(
+      "it names the first element that a plain variable in an arm changes, and writes nothing") {
     on_test_space([](auto space) {
       using Matrix = Kokkos::View<double**, Kokkos::LayoutLeft,
                                   typename decltype(space)::memory_space, Kokkos::MemoryUnmanaged>;
@@ -46,7 +47,7 @@ TEST_SUITE("verify") {
       CHECK(found.output == 2);
       CHECK(found.strategy == "flattened");
       CHECK(found.message ==
-            Has{"element (1, 2), output 2: flattened gives -1 but branching gives 0"});
+            Has{"element (1, 2), output 2: flattened gives 7 but branching gives 0"});
       CHECK(to_vector(space, memory) == values);
       CHECK(to_vector(space, kernel.counter)[0] == 0);
     });

@@ -9,7 +9,7 @@ import sys
 
 import sass
 import x86
-from taint import data_dependent_branches
+from taint import data_dependent_branches, leads_to_call
 
 SKIPPED = 77
 
@@ -18,6 +18,9 @@ LOOP_FREE = [
     "6Minmod", "7VanLeer", "18MonotonizedCentral", "8Superbee", "4Hllc", "15EquationOfState",
     "19PiecewisePolynomial", "10Activation", "8LikeArms", "10UnlikeArms",
 ]  # fmt: skip
+
+# sin and cos call a function for huge angles.
+WITH_ANGLES = ["10UnlikeArms"]
 
 FLATTENED = r"10Flattening.*?8BlendingE0"
 # These do branch on their data, so a check that finds nothing in them is blind.
@@ -34,7 +37,12 @@ def main(machine, disassembler, program):
         codes = [code for name, code in kernels if kernel in name and re.search(control, name)]
         if not codes:
             sys.exit(f"{kernel} is not in {program}")
-        return [branch for code in codes for branch in data_dependent_branches(code)]
+        return [
+            branch
+            for code in codes
+            for branch in data_dependent_branches(code)
+            if not (kernel in WITH_ANGLES and leads_to_call(code, branch))
+        ]
 
     failed = False
     for kernel in ("4Hllc", "15EquationOfState", "10Activation"):

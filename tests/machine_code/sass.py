@@ -22,10 +22,10 @@ def parse(address, text):
     result = Instruction(address, text, reads=registers(guard))
     if re.match("BRA|BRX|EXIT|CALL|RET", opcode):
         target = re.search(r"0x\w+$", rest)
-        result.target = int(target[0], 16) if target else None
+        result.is_call = result.loads_data = opcode.startswith("CALL")
+        result.target = int(target[0], 16) if target and not result.is_call else None
         result.reads |= registers(rest)
         result.decides = True
-        result.loads_data = opcode.startswith("CALL")
         result.falls_through = bool(result.reads) or result.loads_data
     elif not opcode.startswith("ST"):
         # The first operand is a result, and so are the predicates that follow it at once.

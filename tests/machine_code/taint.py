@@ -12,6 +12,7 @@ class Instruction:
     loads_data: bool = False
     target: int | None = None
     falls_through: bool = True
+    is_call: bool = False
     # A conditional jump or exit, or a call, whose callee might branch on what it reads.
     decides: bool = False
 
@@ -41,3 +42,11 @@ def data_dependent_branches(code):
         for i, tainted in sorted(tainted_before.items())
         if code[i].decides and (code[i].loads_data or tainted & code[i].reads)
     ]
+
+
+def leads_to_call(code, branch):
+    """Whether an instruction is a call, or a branch with a call as the next decision on one side."""
+    index_of = {instruction.address: i for i, instruction in enumerate(code)}
+    starts = (index_of[branch.address] + 1, index_of.get(branch.target, len(code)))
+    following = (next((each for each in code[start:] if each.decides), branch) for start in starts)
+    return branch.is_call or any(each.is_call for each in following)

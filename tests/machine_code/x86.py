@@ -11,6 +11,7 @@ GENERAL = re.compile(r"\b(?:(r\d+)[dwb]?|[re]?([abcd])[xlh]|[re]?([sd]i|[sb]p)l?
 STACK = re.compile(r"\[(r[sb]p)(\+r\w+\*\d)?([+-]0x\w+)?\]")
 BYTES = {"BYTE": 1, "WORD": 2, "DWORD": 4, "QWORD": 8, "XMMWORD": 16, "YMMWORD": 32, "ZMMWORD": 64}
 
+BLIND_TO_DATA = re.compile(r"<(mem\w+|__stack_chk_fail)@|(load|store)_some")
 COMPARES = re.compile(r"cmp$|test$|bt$|v?u?comis|vtestp|v?ptest$|k(or)?test")
 KEEPS_FLAGS = re.compile(
     r"v|k|mov|lea|set|cmov|p|not|s[ah][lr]x|rorx|nop|xchg|cdq|cvt|\w+[ps][sd]$"
@@ -44,7 +45,9 @@ def parse(address, text):
         result.falls_through = result.decides = mnemonic != "jmp"
         result.reads = {"flags"}
     elif mnemonic == "call":
-        result.decides = result.loads_data = not re.search(r"<(mem\w+|__stack_chk_fail)@", rest)
+        result.is_call = result.loads_data = True
+        result.writes = {"v0"}
+        result.decides = not BLIND_TO_DATA.search(rest)
     elif mnemonic == "ret":
         result.falls_through = False
     elif operands and mnemonic not in ("push", "nop"):

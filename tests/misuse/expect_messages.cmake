@@ -16,9 +16,16 @@ foreach(expected IN ITEMS
     "lockstep: the static extents of a gemm in a kernel must be"
     "lockstep: a struct's members and a loop's state must be"
     "lockstep: the function of flow.call must capture nothing"
-    "lockstep: this kernel reads or writes Views"
     "lockstep: this kernel needs to know its element"
-    "lockstep: a flattened kernel cannot use if"
+    "lockstep: this condition differs between elements"
+    "lockstep: the maths of std and Kokkos cannot take"
+    "lockstep: a number that differs between elements cannot become a plain one"
+    "lockstep: an index must be an integer"
+    "lockstep: a loop's index cannot change"
+    "lockstep: a plain View cannot take this index"
+    "lockstep::for_each: the body must be const and take one index"
+    "lockstep::for_lanes: the body's index must be of type auto"
+    "lockstep: transform may run a kernel twice"
     "lockstep::transform: inputs and outputs must be Views of one rank")
   if(NOT log MATCHES "error[^\n]*${expected}")
     message(FATAL_ERROR "The compiler did not say \"${expected}\":\n${log}")

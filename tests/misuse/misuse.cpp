@@ -28,11 +28,47 @@ struct CallsCapture {
   }
 };
 
+template <int Mistake>
+struct Ported {
+  lockstep::LaneView<Kokkos::View<double*>> u;
+
+  template <class Int>
+  void operator()(Int i) const {
+    const lockstep::Like<Int, double> x = u(i);
+    if constexpr (Mistake == 0) u(i) = std::exp(x);
+    if constexpr (Mistake == 1) u(i) = static_cast<int>(x);
+    if constexpr (Mistake == 2) u(x) = 0;
+    if constexpr (Mistake == 3) i += 1;
+    if constexpr (Mistake == 4) [[maybe_unused]]
+      const std::size_t index = i;
+  }
+};
+
+struct StoresDirectly {
+  lockstep::LaneView<Kokkos::View<double*>> u;
+
+  template <class Flow, class Real>
+  void operator()(Flow flow, Real x) const {
+    u(flow.element()) = x;
+  }
+};
+
+void misuse_loops(const Kokkos::View<double*, Kokkos::HostSpace>& vector) {
+  using namespace lockstep;
+  using Host = Kokkos::DefaultHostExecutionSpace;
+  const Kokkos::RangePolicy<Host> policy(0, 1);
+  [&]<int... Mistake>(std::integer_sequence<int, Mistake...>) {
+    (for_each("", policy, skipping, Ported<Mistake>{}), ...);
+  }(std::make_integer_sequence<int, 5>{});
+  for_each("", policy, skipping, [](int) {});
+  for_lanes(0, 1, [](int) {});
+  transform("", Host(), skipping, StoresDirectly{}, inputs(vector), outputs());
+}
+
 void misuse(const Kokkos::View<double**>& matrix, const Kokkos::View<float**>& floats,
             const Kokkos::View<double*>& vector) {
   using namespace lockstep;
   random_pair<double>(branching, 1, 0);
-  flattened.store(vector, 1.0, 0);
   transform("", Kokkos::DefaultExecutionSpace(), flattened, PlainMember{}, inputs(vector),
             outputs(vector));
   transform("", Kokkos::DefaultExecutionSpace(), branching, CallsCapture{}, inputs(vector),

@@ -21,7 +21,7 @@ using Columns = std::array<std::vector<Real>, N>;
 // Sets of strategies. Each one costs compile time, so a test takes those that differ for it.
 inline constexpr std::tuple in_order{branching, flattened};
 inline constexpr std::tuple main_strategies{branching, flattened, skipping, regrouped};
-inline constexpr std::tuple all_strategies{branching, flattened, flattened_scalar,  skipping,
+inline constexpr std::tuple all_strategies{branching, flattened, flattened_scalar,  skipping, wide,
                                            regrouped, autotuned, regrouped_globally};
 
 /// Calls body(space, strategy) for each strategy, on the space under test.

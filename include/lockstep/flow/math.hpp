@@ -1,48 +1,36 @@
 #pragma once
 
 // Functions that take a kernel's numbers under every strategy. Plain numbers go to the standard
-// library, and lanes to branch-free code whose errors docs/flow.md lists.
-
-#include <type_traits>
+// library, and lanes to code whose errors docs/flow.md lists.
 
 #include <lockstep/flow/control.hpp>
+#include <lockstep/flow/detail/functions.hpp>
 
 namespace lockstep {
 
-namespace detail {
-template <class T>
-concept RealNumber =
-    std::is_floating_point_v<T> || is_expression<T> || std::is_floating_point_v<typename T::Scalar>;
-}
+// NOLINTBEGIN(misc-unused-using-decls)
+using detail::abs, detail::fabs, detail::copysign, detail::signbit, detail::fma;
+using detail::exp, detail::expm1, detail::log, detail::log1p, detail::log2, detail::log10;
+using detail::floor, detail::ceil, detail::trunc, detail::round;
+using detail::isnan, detail::isinf, detail::isfinite;
+using detail::min, detail::max, detail::fmin, detail::fmax, detail::clamp;
+using detail::sin, detail::cos, detail::tan, detail::asin, detail::acos, detail::atan,
+    detail::atan2;
+using detail::sinh, detail::cosh, detail::tanh, detail::erf;
+using detail::sqrt, detail::cbrt, detail::hypot, detail::pow;
+// NOLINTEND(misc-unused-using-decls)
 
-// clang-format off
-template <class Real> LOCKSTEP_FLAT auto abs(const Real& x) { return detail::operate<detail::Abs>(x); }
-template <class Real> LOCKSTEP_FLAT auto sqrt(const Real& x) { return detail::operate<detail::Sqrt>(x); }
-
-template <detail::RealNumber Real> LOCKSTEP_FLAT auto exp(const Real& x) { return detail::operate<detail::Exp>(x); }
-template <detail::RealNumber Real> LOCKSTEP_FLAT auto log(const Real& x) { return detail::operate<detail::Log>(x); }
-template <detail::RealNumber Real> LOCKSTEP_FLAT auto sin(const Real& x) { return detail::operate<detail::Sin>(x); }
-template <detail::RealNumber Real> LOCKSTEP_FLAT auto cos(const Real& x) { return detail::operate<detail::Cos>(x); }
-template <detail::RealNumber Real> LOCKSTEP_FLAT auto tanh(const Real& x) { return detail::operate<detail::Tanh>(x); }
-template <detail::RealNumber Real> LOCKSTEP_FLAT auto erf(const Real& x) { return detail::operate<detail::Erf>(x); }
-// clang-format on
-
-template <class A, class B>
-  requires detail::RealNumber<A> || detail::RealNumber<B>
-LOCKSTEP_FLAT auto pow(const A& base, const B& exponent) {
-  return detail::operate<detail::Pow>(base, exponent);
-}
-
-/// Like std::min, it returns `a` if the two are equal or either is NaN.
-template <class A, class B>
-LOCKSTEP_FLAT auto min(const A& a, const B& b) {
-  return detail::operate<detail::Min>(a, b);
-}
-
-/// Like std::max, it returns `a` if the two are equal or either is NaN.
-template <class A, class B>
-LOCKSTEP_FLAT auto max(const A& a, const B& b) {
-  return detail::operate<detail::Max>(a, b);
+/// condition ? a : b, of numbers, arrays or structs. Both are computed, but an Inf or NaN on the
+/// other side does not leak.
+template <class Condition, class A, class B>
+LOCKSTEP_FLAT auto select(Condition condition, A a, B b) {
+  using namespace detail;
+  if constexpr (PlainNumber<Condition> && PlainNumber<A> && PlainNumber<B>) {
+    return condition ? a : b;
+  } else {
+    return blend(as_condition(expression_value(condition)), expression_value(a),
+                 expression_value(b));
+  }
 }
 
 }  // namespace lockstep

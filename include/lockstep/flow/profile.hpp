@@ -20,16 +20,21 @@ Profile profile(const Kernel& kernel, const detail::Inputs<In...>& in,
   using namespace detail;
   auto job = bind_job<Kokkos::DefaultHostExecutionSpace>("profile", kernel, in, out);
   job.writes = false;
-  using Control = Profiling<Lanes<typename decltype(job)::Widest, 1, false>>;
+  using Widest = typename decltype(job)::Widest;
+  using Control =
+      Profiling<Lanes<Widest, LaneGroup<Widest, 1, Rounding::contracted, true, Purpose::profile>>>;
 
   Recorder recorder(widths);
   const QuietArithmetic quiet;
-  for (Index position = 0; position < job.grid.size; ++position) {
-    Control control;
-    control.recorder = &recorder;
-    recorder.begin_element(position);
-    job.compute(control, Row<decltype(job)::rank, 1>{job.grid.point(position)});
-  }
+  const MaskScope<> masks;
+  job.template watch_stencils<Kokkos::DefaultHostExecutionSpace>("profile", [&] {
+    for (Index position = 0; position < job.grid.size; ++position) {
+      Control control;
+      control.begin();
+      recorder.begin_element(position);
+      job.compute(control, Row<decltype(job)::rank, 1>{job.grid.point(position)});
+    }
+  });
   return recorder.result();
 }
 

@@ -29,8 +29,11 @@ template <class Kernel, class... In>
 Equation reduced_equation(const Kernel& kernel, const detail::Inputs<In...>& /*in*/) {
   using namespace detail;
   Tape tape;
-  using Traced = Lanes<WidestOf<typename ViewOf<In>::non_const_value_type...>, traced, false>;
+  const MaskScope<> masks;
+  using Widest = WidestOf<typename ViewOf<In>::non_const_value_type...>;
+  using Traced = Lanes<Widest, LaneGroup<Widest, traced>>;
   Tracing<Traced> control;
+  control.begin();
   control.element.low.values = tape.name("element");
   const auto arguments = []<std::size_t... I>(std::index_sequence<I...>) {
     return tuple_of(trace_input<Traced, In>(I + 1)...);

@@ -22,13 +22,11 @@ using PlainControl = std::conditional_t<How == Method::flattened && LOCKSTEP_GPU
 template <Method How, bool Exact = false>
 struct Strategy {};
 
-/// The constants below must be empty, or device code could not use them. So they know no element,
-/// and have nowhere to keep a mask.
+/// The constants below must be empty, or device code could not use them. So they know no element.
 template <Method How>
 struct Anonymous {
   struct Stateless : PlainControl<How> {
     static constexpr bool knows_element = false;
-    static constexpr bool masks_memory = How == Method::branching;
     LOCKSTEP_FLAT static Strategy<How> flow(Stateless& /*self*/) { return {}; }
   };
   [[nodiscard]] LOCKSTEP_FLAT static Stateless get() { return {}; }
@@ -62,13 +60,16 @@ inline constexpr detail::Strategy<detail::Method::flattened_arithmetic> flattene
 /// SIMD lanes that compute the arms that at least one of them takes.
 inline constexpr detail::Strategy<detail::Method::skipping> skipping{};
 
+/// Skipping, with two registers for each value, which hides the latency of long dependent chains.
+inline constexpr detail::Strategy<detail::Method::wide> wide{};
+
 /// Skipping, after each block of elements is sorted by path. Loops refill their idle lanes.
 inline constexpr detail::Strategy<detail::Method::regrouped> regrouped{};
 
 /// Regrouped, with one sort over all elements.
 inline constexpr detail::Strategy<detail::Method::regrouped_globally> regrouped_globally{};
 
-/// Whichever of branching, flattened, skipping and regrouped has lately been fastest for the label.
+/// Whichever strategy has lately been fastest for the label. The choice changes no bit of a result.
 /// Some calls are timed, and those wait for the execution space.
 inline constexpr detail::Strategy<detail::Method::autotuned> autotuned{};
 
@@ -82,7 +83,7 @@ constexpr detail::Strategy<How, true> reproducible(detail::Strategy<How, Exact> 
 }
 
 /// The flow of `branching` or `flattened` for one element of the user's own parallel_for. Kernels
-/// need it if they use flow.element or its random numbers, or are flattened and use memory.
+/// need it if they use flow.element or its random numbers.
 template <detail::Method How>
 LOCKSTEP_FLAT auto keyed(detail::Strategy<How> /*strategy*/, std::uint64_t element) {
   static_assert(How == detail::Method::branching || How == detail::Method::flattened,

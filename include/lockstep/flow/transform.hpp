@@ -25,13 +25,9 @@ void transform(std::string_view label, const Space& space,
   auto job = detail::bind_job<Space>(label, kernel, in, out);
   thread_local std::string name;  // reused, so that a repeated call allocates nothing
   name.assign("Lockstep::transform::").append(label);
-  detail::run_and_fold<Exact>(space, job, out, [&] {
-    if constexpr (How == detail::Method::autotuned) {
-      detail::launch_fastest<Exact>(label, name, space, job);
-    } else {
-      detail::launch<How, Exact>(name, space, job);
-    }
-  });
+  const auto run = [&] { detail::launch_transform<How, Exact>(label, name, space, job); };
+  detail::run_and_fold<Exact>(space, job, out,
+                              [&] { job.template watch_stencils<Space>(label, run); });
 }
 
 }  // namespace lockstep

@@ -21,7 +21,7 @@ Comparison::Column download(const Space& space, const T* data, Index size) {
 }  // namespace detail
 
 /// Runs a kernel under every strategy, reproducibly, and returns the first element for which one of
-/// them differs from `branching`. The usual cause is an arm that changes something outside itself.
+/// them differs from `branching`. The usual cause is an arm that assigns to a plain variable.
 ///
 /// It waits for `space` and writes nothing: results go to workspace, and the kernel's stores and
 /// atomics are dropped.
@@ -39,7 +39,8 @@ template <detail::ExecutionSpace Space, class Kernel, class... In, class... Out>
 
   Comparison comparison(job.grid.extents_by_index());
   const auto run = [&]<Method How>(Strategy<How> /*strategy*/) {
-    launch<How, true>("Lockstep::verify", space, job);
+    job.template watch_stencils<Space>(
+        "verify", [&] { launch<How, Rounding::exact>("Lockstep::verify", space, job); });
     int output = 0;
     for_each_output(job, out, [&](const auto& field, const auto&) {
       comparison.add(How, output++, download(space, field.data, job.grid.size));

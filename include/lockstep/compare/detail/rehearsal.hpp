@@ -38,8 +38,11 @@ void rehearse(Entries& entries, const std::string& workload, const std::string& 
   };
   const std::string name = "Lockstep::compare::" + workload;
   const auto run = [&](Method method, const std::string& label) {
-    method == Method::autotuned ? launch_fastest<false>(label, name, space, job)
-                                : launch_candidate<false>(method, name, space, job);
+    job.template watch_stencils<Space>(workload, [&] {
+      [&]<Method... Each>(Strategy<Each>...) {
+        ((method == Each ? launch_transform<Each, false>(label, name, space, job) : void()), ...);
+      }(branching, flattened, skipping, regrouped, autotuned);
+    });
     wait_for(space);
   };
   const auto fetch = [&] {

@@ -13,8 +13,6 @@ namespace lockstep::detail {
 template <class T>
 using BitsOf = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>;
 
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wpsabi"  // as in simd.hpp
 template <class To, class From>
 LOCKSTEP_INLINE To bit_cast(const From& from) {
   static_assert(sizeof(To) == sizeof(From));
@@ -22,7 +20,6 @@ LOCKSTEP_INLINE To bit_cast(const From& from) {
   __builtin_memcpy(&to, &from, sizeof(To));
   return to;
 }
-#pragma GCC diagnostic pop
 
 /// The compiler moves no memory access across this.
 LOCKSTEP_INLINE void keep_order() {

@@ -2,10 +2,7 @@
 
 // Single instructions that a compiler would not find, or would optimise away.
 
-#include <lockstep/core/detail/simd.hpp>
-
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wpsabi"  // as in simd.hpp
+#include <lockstep/core/detail/halves.hpp>
 
 namespace lockstep::detail {
 
@@ -27,6 +24,11 @@ LOCKSTEP_INLINE Values rounded_product(Values a, Values b) {
 #endif
 }
 
+template <class T, int Width>
+LOCKSTEP_INLINE Halves<T, Width> rounded_product(Halves<T, Width> a, Halves<T, Width> b) {
+  return {rounded_product(a.low, b.low), rounded_product(a.high, b.high)};
+}
+
 /// The 64-bit products of the low halves of 64-bit lanes. GCC does not find the instruction.
 template <class Values>
 LOCKSTEP_INLINE Values product_of_low_halves(Values a, Values b) {
@@ -37,6 +39,11 @@ LOCKSTEP_INLINE Values product_of_low_halves(Values a, Values b) {
   }
 #endif
   return (a & 0xFFFF'FFFF) * (b & 0xFFFF'FFFF);
+}
+
+template <class T, int Width>
+LOCKSTEP_INLINE Halves<T, Width> product_of_low_halves(Halves<T, Width> a, Halves<T, Width> b) {
+  return {product_of_low_halves(a.low, b.low), product_of_low_halves(a.high, b.high)};
 }
 
 /// Whether at most half of the elements that run together are busy: of the `Width` lanes, given one
@@ -53,5 +60,3 @@ LOCKSTEP_INLINE bool is_half_idle([[maybe_unused]] unsigned busy_lanes) {
 }
 
 }  // namespace lockstep::detail
-
-#pragma GCC diagnostic pop

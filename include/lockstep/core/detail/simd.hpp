@@ -1,9 +1,10 @@
 #pragma once
 
-// The machine's registers, as flow/ needs them: a vector on a CPU, a single value on a GPU.
+// The machine's registers, as flow/ needs them: one or more vectors on a CPU, a single value on a
+// GPU.
 //
-// What GCC's vector extension lacks is in assembly, because nvcc forbids intrinsics in code that it
-// also compiles for the GPU.
+// What GCC's vector extension lacks is in builtins or assembly, because nvcc forbids intrinsics in
+// code that it also compiles for the GPU.
 
 #include <cmath>
 #include <cstdint>
@@ -11,10 +12,6 @@
 #include <utility>
 
 #include <lockstep/core/detail/bits.hpp>
-
-// Vectors wider than the machine's only pass between inlined functions, so they have no ABI.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wpsabi"
 
 namespace lockstep::detail {
 
@@ -30,11 +27,19 @@ inline constexpr int simd_bytes = 16;
 /// Whether one floating-point or vector register holds a value of this type.
 template <class Values>
 inline constexpr bool fits_register =
-    std::is_floating_point_v<Values> || (sizeof(Values) >= 16 && sizeof(Values) <= simd_bytes);
+    std::is_floating_point_v<Values> || (!std::is_class_v<Values> && sizeof(Values) >= 16);
 
-/// `Width` values and one truth value for each. GPU compilers reject vector types, so they are
-/// shown single values instead; code of a greater width never runs there.
-template <class T, int Width, bool IsVector = (Width > 1 && !LOCKSTEP_GPU_PASS)>
+enum class Extent { value, vector, vectors };
+
+/// GPU compilers reject vector types, so they are shown single values instead; code of a greater
+/// width never runs there.
+template <class T, int Width>
+inline constexpr Extent extent_of = Width <= 1 || LOCKSTEP_GPU_PASS   ? Extent::value
+                                    : Width * sizeof(T) <= simd_bytes ? Extent::vector
+                                                                      : Extent::vectors;
+
+/// `Width` values and one truth value for each.
+template <class T, int Width, Extent = extent_of<T, Width>>
 struct Register {
   using Values = T;
   using Truths = bool;
@@ -53,9 +58,13 @@ struct Register {
   LOCKSTEP_INLINE static Values convert(From values) {
     return static_cast<T>(values);
   }
-  LOCKSTEP_INLINE static Truths convert_truths(bool truths) { return truths; }
+  template <class From>
+  LOCKSTEP_INLINE static Truths convert_truths(bool truths) {
+    return truths;
+  }
   LOCKSTEP_INLINE static Truths negate(Truths truths) { return !truths; }
   LOCKSTEP_INLINE static unsigned bits(Truths truths) { return truths ? 1 : 0; }
+  LOCKSTEP_INLINE static bool any(Truths truths) { return truths; }
 
   LOCKSTEP_INLINE static Values blend(Truths truths, Values a, Values b) {
     return pick(truths, a, b);
@@ -80,10 +89,11 @@ struct Register {
 
 #if !LOCKSTEP_GPU_PASS
 template <class T, int Width>
-struct Register<T, Width, true> {
+struct Register<T, Width, Extent::vector> {
   // NOLINTBEGIN(modernize-use-using): GCC drops the attribute from an alias
   typedef T Values __attribute__((vector_size(Width * sizeof(T))));
   typedef BitsOf<T> Truths __attribute__((vector_size(Width * sizeof(T))));
+  typedef T Unaligned __attribute__((vector_size(Width * sizeof(T)), aligned(sizeof(T))));
   // NOLINTEND(modernize-use-using)
 
   LOCKSTEP_INLINE static constexpr Values broadcast(T value) { return value - Values{}; }
@@ -100,44 +110,70 @@ struct Register<T, Width, true> {
     return Values{static_cast<T>(source(Lane))...};
   }
   LOCKSTEP_INLINE static T lane(Values values, int lane) { return values[lane]; }
+
+  // Unlike memcpy, these let the compiler assume that only a T is touched.
   LOCKSTEP_INLINE static Values load(const T* from) {
-    Values values;
-    __builtin_memcpy(&values, from, sizeof(values));
-    return values;
+    return *reinterpret_cast<const Unaligned*>(from);
   }
   LOCKSTEP_INLINE static void store(T* to, Values values) {
-    __builtin_memcpy(to, &values, sizeof(values));
+    *reinterpret_cast<Unaligned*>(to) = values;
   }
 
   template <class From>
   LOCKSTEP_INLINE static Values convert(typename Register<From, Width>::Values values) {
-    return __builtin_convertvector(values, Values);
+    if constexpr (sizeof(From) == sizeof(T)) {
+      return __builtin_convertvector(values, Values);
+    } else if constexpr (extent_of<From, Width> == Extent::vector) {
+      return convert_lanes(values, std::make_integer_sequence<int, Width>{});
+    } else {
+      using Half = Register<T, Width / 2>;
+      return join(Half::template convert<From>(values.low),
+                  Half::template convert<From>(values.high),
+                  std::make_integer_sequence<int, Width / 2>{});
+    }
   }
-  template <class Other>
-  LOCKSTEP_INLINE static Truths convert_truths(Other truths) {
-    return __builtin_convertvector(truths, Truths);
+  template <class From>
+  LOCKSTEP_INLINE static Truths convert_truths(typename Register<From, Width>::Truths truths) {
+    if constexpr (sizeof(From) == sizeof(T)) {
+      return truths;
+    } else if constexpr (extent_of<From, Width> == Extent::vectors) {
+      return even_lanes(bit_cast<Truths>(truths.low), bit_cast<Truths>(truths.high),
+                        std::make_integer_sequence<int, Width / 2>{});
+    } else {
+      return Register<BitsOf<T>, Width>::template convert<BitsOf<From>>(truths);
+    }
   }
   LOCKSTEP_INLINE static Truths negate(Truths truths) { return ~truths; }
 
   /// One bit for each lane.
   LOCKSTEP_INLINE static unsigned bits(Truths truths) {
-    unsigned result = 0;
+#if defined(__x86_64__)
+    using Reals =
+        typename Register<std::conditional_t<sizeof(T) == 4, float, double>, Width>::Values;
+    [[maybe_unused]] const auto signs = bit_cast<Reals>(truths);
+    if constexpr (sizeof(T) == 4 && Width == 4) return __builtin_ia32_movmskps(signs);
+    if constexpr (sizeof(T) == 8 && Width == 2) return __builtin_ia32_movmskpd(signs);
 #if defined(__AVX__)
-    if constexpr (fits_register<Truths> && sizeof(Truths) == 64) {
-      std::uint16_t mask = 0;
-      if constexpr (sizeof(T) == 4) asm("vptestmd %1, %1, %0" : "=k"(mask) : "v"(truths));
-      if constexpr (sizeof(T) == 8) asm("vptestmq %1, %1, %0" : "=k"(mask) : "v"(truths));
-      result = mask;
-    } else if constexpr (fits_register<Truths>) {
-      if constexpr (sizeof(T) == 4) asm("vmovmskps %1, %0" : "=r"(result) : "x"(truths));
-      if constexpr (sizeof(T) == 8) asm("vmovmskpd %1, %0" : "=r"(result) : "x"(truths));
-    } else
+    if constexpr (sizeof(T) == 4 && Width == 8) return __builtin_ia32_movmskps256(signs);
+    if constexpr (sizeof(T) == 8 && Width == 4) return __builtin_ia32_movmskpd256(signs);
 #endif
-    {
-      for (int lane = 0; lane < Width; ++lane) result |= truths[lane] & (1U << lane);
+#if defined(__AVX512F__)
+    constexpr int less = 1;
+    using Words =
+        typename Register<std::conditional_t<sizeof(T) == 4, int, long long>, Width>::Values;
+    [[maybe_unused]] const auto words = bit_cast<Words>(truths);
+    if constexpr (sizeof(T) == 4 && Width == 16) {
+      return __builtin_ia32_cmpd512_mask(words, Words{}, less, 0xffff);
+    } else if constexpr (sizeof(T) == 8 && Width == 8) {
+      return __builtin_ia32_cmpq512_mask(words, Words{}, less, 0xff);
     }
+#endif
+#endif
+    unsigned result = 0;
+    for (int lane = 0; lane < Width; ++lane) result |= truths[lane] & (1U << lane);
     return result;
   }
+  LOCKSTEP_INLINE static bool any(Truths truths) { return bits(truths) != 0; }
 
   LOCKSTEP_INLINE static Values blend(Truths truths, Values a, Values b) {
     return truths < 0 ? a : b;
@@ -146,30 +182,60 @@ struct Register<T, Width, true> {
     return bit_cast<Values>(bit_cast<Truths>(x) & ~bit_cast<BitsOf<T>>(T(-0.0)));
   }
 
-  LOCKSTEP_INLINE static Values sqrt(Values x) {
-    Values root = x;
-#if defined(__x86_64__) || defined(__aarch64__)
-    if constexpr (fits_register<Values>) {
-#if defined(__AVX__)
-      if constexpr (sizeof(T) == 4) asm("vsqrtps %1, %0" : "=v"(root) : "v"(x));
-      if constexpr (sizeof(T) == 8) asm("vsqrtpd %1, %0" : "=v"(root) : "v"(x));
-#elif defined(__x86_64__)
-      if constexpr (sizeof(T) == 4) asm("sqrtps %0, %0" : "+x"(root));
-      if constexpr (sizeof(T) == 8) asm("sqrtpd %0, %0" : "+x"(root));
+  template <class Vector>  // or nvcc would check the builtins of other sizes
+  LOCKSTEP_INLINE static Values sqrt(Vector x) {
+#if defined(__clang__) && !defined(__NVCC__)
+    return __builtin_elementwise_sqrt(x);
 #else
+    // Assembly would keep GCC from dropping a root that is not used, and all that leads to it.
+#if defined(__x86_64__)
+    if constexpr (sizeof(T) == 4 && Width == 4) return __builtin_ia32_sqrtps(x);
+    if constexpr (sizeof(T) == 8 && Width == 2) return __builtin_ia32_sqrtpd(x);
+#endif
+#if defined(__AVX__)
+    if constexpr (sizeof(T) == 4 && Width == 8) return __builtin_ia32_sqrtps256(x);
+    if constexpr (sizeof(T) == 8 && Width == 4) return __builtin_ia32_sqrtpd256(x);
+#endif
+#if defined(__AVX512F__)
+    constexpr int current_rounding = 4;
+    if constexpr (sizeof(T) == 4 && Width == 16)
+      return __builtin_ia32_sqrtps512_mask(x, x, -1, current_rounding);
+    if constexpr (sizeof(T) == 8 && Width == 8)
+      return __builtin_ia32_sqrtpd512_mask(x, x, -1, current_rounding);
+#endif
+    Values root = x;
+#if defined(__aarch64__)
+    if constexpr (fits_register<Values>) {
       if constexpr (sizeof(T) == 4) asm("fsqrt %0.4s, %1.4s" : "=w"(root) : "w"(x));
       if constexpr (sizeof(T) == 8) asm("fsqrt %0.2d, %1.2d" : "=w"(root) : "w"(x));
-#endif
-    } else
-#endif
-    {
-      for (int lane = 0; lane < Width; ++lane) root[lane] = Register<T, 1>::sqrt(x[lane]);
+      return root;
     }
+#endif
+    for (int lane = 0; lane < Width; ++lane) root[lane] = Register<T, 1>::sqrt(x[lane]);
     return root;
+#endif
+  }
+
+ private:
+  /// GCC 12 finds the instruction for this, and not for __builtin_convertvector.
+  template <class From, int... Lane>
+  LOCKSTEP_INLINE static Values convert_lanes(From from,
+                                              std::integer_sequence<int, Lane...> /*lanes*/) {
+    return Values{static_cast<T>(from[Lane])...};
+  }
+
+  template <int... Lane>
+  LOCKSTEP_INLINE static Truths even_lanes(Truths low, Truths high,
+                                           std::integer_sequence<int, Lane...> /*lanes*/) {
+    return Truths{low[2 * Lane]..., high[2 * Lane]...};
+  }
+
+  template <class Half, int... Lane>
+  LOCKSTEP_INLINE static Values join(Half low, Half high,
+                                     std::integer_sequence<int, Lane...> /*lanes*/) {
+    return Values{low[Lane]..., high[Lane]...};
   }
 };
 #endif
 
 }  // namespace lockstep::detail
-
-#pragma GCC diagnostic pop

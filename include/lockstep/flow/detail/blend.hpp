@@ -37,16 +37,10 @@ struct Choice<Condition, A, B> {
   static auto decide() {
     if constexpr (is_mask<A> || is_mask<B>) {
       return std::conditional_t<is_mask<A>, A, B>{};
-    } else if constexpr (is_lanes<A> || is_lanes<B> || !is_mask<Condition>) {
-      return std::common_type_t<A, B>{};
+    } else if constexpr (is_lanes<A> || is_lanes<B>) {
+      return Common<A, B>{};
     } else {
-      // Two plain values need lanes. Reals take the condition's precision, which a control sets
-      // to that of the kernel.
-      using Compared = typename Condition::Numbers;
-      using Plain = std::common_type_t<A, B>;
-      constexpr bool reals =
-          std::is_floating_point_v<Plain> && std::is_floating_point_v<typename Compared::Scalar>;
-      return std::conditional_t<reals, Compared, Like<Compared, Plain>>{};
+      return Like<Condition, std::common_type_t<A, B>>{};
     }
   }
   using type = decltype(decide());
@@ -96,7 +90,7 @@ LOCKSTEP_FLAT To widen(const From& from) {
     return To(from);
   } else {
     To to;
-    for_each_number([]<class Number>(auto, Number& out, auto in) { out = Number(in); }, to, from);
+    for_each_number([]<class Number>(auto, Number& out, auto in) { overwrite(out, in); }, to, from);
     return to;
   }
 }
@@ -109,7 +103,7 @@ LOCKSTEP_FLAT auto blend(Condition condition, const A& a, const B& b) {
   } else {
     Result result{};
     const auto choose = [&]<class Number>(auto, Number& out, auto if_true, auto if_false) {
-      out = blend_numbers<Number>(condition, Number(if_true), Number(if_false));
+      overwrite(out, blend_numbers<Number>(condition, Number(if_true), Number(if_false)));
     };
     for_each_number(choose, result, a, b);
     return result;

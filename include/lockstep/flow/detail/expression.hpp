@@ -44,10 +44,13 @@ inline constexpr bool is_expression<Leaf<T>> = true;
 template <class Op, class... Operands>
 inline constexpr bool is_expression<Node<Op, Operands...>> = true;
 
+/// It also turns an index or a View's entry into the value that it stands for.
 template <class T>
 LOCKSTEP_FLAT auto expression_value(const T& x) {
   if constexpr (is_expression<T>) {
     return x.operator typename T::Value();
+  } else if constexpr (requires { typename T::StandsFor; }) {
+    return typename T::StandsFor(x);
   } else {
     return x;
   }
@@ -58,7 +61,7 @@ LOCKSTEP_FLAT auto as_expression(const T& x) {
   if constexpr (is_expression<T>) {
     return x;
   } else {
-    return Leaf<T>{x};
+    return Leaf<decltype(expression_value(x))>{x};
   }
 }
 

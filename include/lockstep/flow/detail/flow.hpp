@@ -1,7 +1,7 @@
 #pragma once
 
 // A kernel's first argument. It is the language; what the constructs do is up to a control, one of
-// the classes in control/. docs/flow.md describes each construct.
+// the classes in control/. docs/transform.md describes each construct.
 
 #include <cstdint>
 #include <type_traits>
@@ -12,8 +12,7 @@
 
 namespace lockstep::detail {
 
-/// A control that lives as long as the kernel runs. All flows of that run share it, so an arm is
-/// masked whichever of them it uses.
+/// A control that lives as long as the kernel runs. All flows of that run share it.
 template <class Control>
 struct Shared {
   Control* shared;
@@ -99,7 +98,7 @@ struct Flow : Source {
   [[nodiscard]] LOCKSTEP_FLAT auto load(const View& view, const Indices&... indices) const {
     using T = typename View::value_type;
     using Number = Like<typename Control::Number, Promoted<T>>;
-    auto&& control = for_memory();
+    auto&& control = this->get();
     return as_argument<T>(
         Control::template read<Number>(control, view, expression_value(indices)...));
   }
@@ -109,7 +108,7 @@ struct Flow : Source {
   template <class View, class Value, class... Indices>                                       \
   LOCKSTEP_FLAT void name(const View& view, const Value& value, const Indices&... indices) \
       const {                                                                                \
-    auto&& control = for_memory();                                                           \
+    auto&& control = this->get();                                                           \
     Control::write(control, #name, [](auto* to, auto x) { statement; }, view,                \
                    expression_value(value), expression_value(indices)...);                                   \
   }
@@ -127,20 +126,15 @@ struct Flow : Source {
   }
 
  private:
-  [[nodiscard]] LOCKSTEP_FLAT decltype(auto) for_memory() const {
-    static_assert(Control::masks_memory,
-                  "lockstep: this kernel reads or writes Views; call it with "
-                  "lockstep::keyed(lockstep::flattened, element)");
-    return this->get();
-  }
-
   /// A plain number gets the type that a choice would give it, so that merging changes no type.
   template <class T>
   LOCKSTEP_FLAT static auto in_lanes(const T& value) {
     if constexpr (std::is_arithmetic_v<T>) {
       return ChoiceOf<typename Control::Condition, T, T>(value);
-    } else {
+    } else if constexpr (is_expression<T>) {
       return value;
+    } else {
+      return expression_value(value);
     }
   }
 

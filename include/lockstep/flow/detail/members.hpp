@@ -1,6 +1,6 @@
 #pragma once
 
-// Looking inside the values that kernels pass around: numbers, Kokkos::Arrays and plain structs.
+// Looking inside the values that kernels pass around: numbers, arrays and plain structs.
 
 #include <cstddef>
 #include <type_traits>
@@ -8,43 +8,47 @@
 
 #include <lockstep/core/detail/kokkos.hpp>
 #include <lockstep/core/detail/tuple.hpp>
-#include <lockstep/flow/detail/lanes.hpp>
+#include <lockstep/flow/detail/operators.hpp>
 
 namespace lockstep::detail {
 
 template <class T>
-inline constexpr bool is_array = false;
+inline constexpr bool is_array = std::is_array_v<T>;
 template <class T, std::size_t N>
 inline constexpr bool is_array<Kokkos::Array<T, N>> = true;
 
 /// Conditions count as numbers here.
 template <class T>
-inline constexpr bool is_number = std::is_arithmetic_v<T> || is_lanes<T> || is_mask<T>;
+inline constexpr bool is_number = std::is_arithmetic_v<T> || Varying<T>;
 
 /// Stands for the value of an arm that returns none.
 struct Nothing {};
 
-struct Anything {
-  template <class T>
-  LOCKSTEP_FLAT operator T() const;
-};
-
-/// A struct has as many members as it takes initialisers.
-template <class T, class... Given>
-struct MemberCount : std::integral_constant<std::size_t, sizeof...(Given)> {};
-template <class T, class... Given>
-  requires requires { T{Given{}..., Anything{}}; }
-struct MemberCount<T, Given...> : MemberCount<T, Given..., Anything> {};
+/// A struct has as many members as it takes pairs of braces.
+template <class T>
+constexpr std::size_t count_members() {
+#define LOCKSTEP_TAKES(...) (requires { T{__VA_ARGS__}; } ? 1 : 0)
+#define LOCKSTEP_THREE_MORE(...)                                          \
+  LOCKSTEP_TAKES(__VA_ARGS__, {}) + LOCKSTEP_TAKES(__VA_ARGS__, {}, {}) + \
+      LOCKSTEP_TAKES(__VA_ARGS__, {}, {}, {})
+  return (std::is_empty_v<T> ? 0 : 1) + LOCKSTEP_THREE_MORE({}) +
+         LOCKSTEP_THREE_MORE({}, {}, {}, {}) + LOCKSTEP_THREE_MORE({}, {}, {}, {}, {}, {}, {}) +
+         LOCKSTEP_THREE_MORE({}, {}, {}, {}, {}, {}, {}, {}, {}, {});
+#undef LOCKSTEP_THREE_MORE
+#undef LOCKSTEP_TAKES
+}
 
 template <class T>
 inline constexpr std::size_t member_count = [] {
-  if constexpr (is_array<T>) {
+  if constexpr (std::is_array_v<T>) {
+    return std::extent_v<T>;
+  } else if constexpr (is_array<T>) {
     return T::size();
   } else {
-    static_assert(std::is_aggregate_v<T> && MemberCount<T>::value <= 12,
-                  "lockstep: a value must be a number, a Kokkos::Array, or a struct with no "
+    static_assert(std::is_aggregate_v<T> && count_members<T>() <= 12,
+                  "lockstep: a value must be a number, an array, or a struct with no "
                   "constructor and at most 12 members, all public");
-    return MemberCount<T>::value;
+    return count_members<T>();
   }
 }();
 

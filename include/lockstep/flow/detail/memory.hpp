@@ -8,7 +8,7 @@
 #include <utility>
 
 #include <lockstep/core/detail/kokkos.hpp>
-#include <lockstep/flow/detail/lanes.hpp>
+#include <lockstep/flow/detail/operators.hpp>
 
 namespace lockstep::detail {
 
@@ -26,8 +26,7 @@ LOCKSTEP_FLAT auto as_argument(Number number) {
   }
 }
 
-/// Of the types of a kernel's Views, the one that sets how many elements a vector holds. If it is
-/// real, it is also the precision of constants that only a choice turns into lanes.
+/// Of the types of a kernel's Views, the one that sets how many elements a vector holds.
 template <class... Ts>
 using WidestOf = std::conditional_t<
     (std::is_same_v<Ts, double> || ...), double,
@@ -36,15 +35,15 @@ using WidestOf = std::conditional_t<
 
 template <class Number>
 inline constexpr int width_of = 1;
-template <class T, int Width, bool Exact>
-inline constexpr int width_of<Lanes<T, Width, Exact>> = Width;
+template <Varying Number>
+inline constexpr int width_of<Number> = Number::Group::width;
 
 template <class Number>
-LOCKSTEP_FLAT auto lane_of(Number number, [[maybe_unused]] int lane) {
-  if constexpr (is_lanes<Number>) {
-    return Register<typename Number::Scalar, Number::width>::lane(number.values, lane);
-  } else if constexpr (is_mask<Number>) {
+LOCKSTEP_FLAT auto lane_of(const Number& number, [[maybe_unused]] int lane) {
+  if constexpr (is_mask<Number>) {
     return (lane_bits(number) >> lane & 1) != 0;
+  } else if constexpr (Varying<Number>) {
+    return Number::Machine::lane(number.values, lane);
   } else {
     return number;
   }

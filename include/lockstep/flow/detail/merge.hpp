@@ -15,7 +15,7 @@
 #include <type_traits>
 #include <utility>
 
-#include <lockstep/flow/detail/expression.hpp>
+#include <lockstep/flow/detail/operations.hpp>
 
 namespace lockstep::detail {
 
@@ -126,14 +126,29 @@ LOCKSTEP_FLAT auto replace_below(const Node<Op, Operands...>& tree,
   return node<Op>(replace_call < Call, I == first > (item<I>(tree.operands), result)...);
 }
 
+/// A user's function may hold a loop, which would not end on the operands of other arms' lanes.
+template <class Condition, class Tree>
+LOCKSTEP_FLAT auto value_where([[maybe_unused]] Condition taken, const Tree& tree) {
+  if constexpr (calls_user<Tree>) {
+    using Bare = decltype(bare_condition(taken));
+    return where(bare_condition(taken), [&] {
+      if constexpr (is_masked<Bare>) LiveLanes<typename Bare::Group>::assign_everywhere();
+      return expression_value(tree);
+    });
+  } else {
+    return expression_value(tree);
+  }
+}
+
 template <class Condition, class... Arms>
 LOCKSTEP_FLAT auto share_calls(const Outcome<Condition, Arms>&... arms) {
   if constexpr ((Calls<Arms>::any + ...) < 2) {
-    return select_among(arm_outcome(arms.taken, expression_value(arms.value))...);
+    return select_among(arm_outcome(arms.taken, value_where(arms.taken, arms.value))...);
   } else {
     using Call = typename decltype((typename NextCall<Arms, Arms...>::Best{} | ...))::type;
     const auto call_for = [](const auto&... sharers) {
-      return expression_value(
+      return value_where(
+          (bare_condition(sharers.taken) || ...),
           select_among(arm_outcome(sharers.taken, find_call<Call>(sharers.value))...));
     };
     auto result = with_those<Calls<Arms>::template ready<Call>...>(call_for, arms...);

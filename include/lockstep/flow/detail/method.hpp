@@ -11,6 +11,7 @@ enum class Method {
   flattened_scalar,
   flattened_arithmetic,
   skipping,
+  wide,
   regrouped,
   regrouped_globally,
   autotuned,
@@ -18,8 +19,9 @@ enum class Method {
 
 constexpr std::string_view name_of(Method method) {
   constexpr std::string_view names[] = {
-      "branching", "flattened", "flattened_scalar",   "flattened_arithmetic",
-      "skipping",  "regrouped", "regrouped_globally", "autotuned"};
+      "branching", "flattened", "flattened_scalar", "flattened_arithmetic",
+      "skipping",  "wide",      "regrouped",        "regrouped_globally",
+      "autotuned"};
   return names[static_cast<int>(method)];
 }
 

@@ -14,12 +14,13 @@ template <class Word>
 LOCKSTEP_FLAT Word high_product(Word a, std::uint32_t b) {
   if constexpr (width_of<Word> > 1 && !LOCKSTEP_GPU_PASS) {
     // Even and odd lanes in turn, so that the 64-bit products need no wider register.
-    using Pairs = Lanes<std::uint64_t, Word::width / 2, Word::exact>;
-    const auto pairs = bit_cast<Pairs>(a);
+    using Pairs = Lanes<std::uint64_t, LaneGroup<std::uint64_t, Word::width / 2>>;
+    const auto pairs = Pairs::of(bit_cast<typename Pairs::Values>(a.values));
     const auto times_b = [&](Pairs x) {
       return Pairs::of(product_of_low_halves(x.values, Pairs(b).values));
     };
-    return bit_cast<Word>(times_b(pairs) >> 32U | (times_b(pairs >> 32U) & 0xFFFF'FFFF'0000'0000));
+    const Pairs highs = times_b(pairs) >> 32U | (times_b(pairs >> 32U) & 0xFFFF'FFFF'0000'0000);
+    return Word::of(bit_cast<typename Word::Values>(highs.values));
   } else {
     return Word(Like<Word, std::uint64_t>(a) * b >> 32U);
   }
@@ -38,13 +39,20 @@ LOCKSTEP_FLAT Kokkos::Array<Word, 4> philox(Kokkos::Array<Word, 4> x, std::uint6
     auto key_high = static_cast<std::uint32_t>(key >> 32);
     LOCKSTEP_UNROLL
     for (int round = 0; round < 10; ++round) {
-      x = {{high_product(x[2], second) ^ x[1] ^ key_low, x[2] * second,
-            high_product(x[0], first) ^ x[3] ^ key_high, x[0] * first}};
+      const Word next[] = {high_product(x[2], second) ^ x[1] ^ key_low, x[2] * second,
+                           high_product(x[0], first) ^ x[3] ^ key_high, x[0] * first};
+      for (int i = 0; i < 4; ++i) overwrite(x[i], next[i]);
       key_low += 0x9E37'79B9;
       key_high += 0xBB67'AE85;
     }
   }
   return x;
+}
+
+template <class Real, class Bits>
+LOCKSTEP_FLAT Real with_bits(const Bits& bits) {
+  if constexpr (is_lanes<Real>) return Real::of(bit_cast<typename Real::Values>(bits.values));
+  if constexpr (!is_lanes<Real>) return bit_cast<Real>(bits);
 }
 
 /// The words become the fraction of a number from 1 to 2, which is then lowered without rounding to
@@ -55,10 +63,10 @@ LOCKSTEP_FLAT Real unit_interval(Word high, Word low) {
   if constexpr (width_of<Word> == traced) {
     return Real::of(Term::of("uniform", high.values));
   } else if constexpr (fraction_bits == 23) {
-    return bit_cast<Real>(high >> 9U | 0x3F80'0000U) - (1 - 0x1p-24F);
+    return with_bits<Real>(high >> 9U | 0x3F80'0000U) - (1 - 0x1p-24F);
   } else {
     using Bits = Like<Real, std::uint64_t>;
-    return bit_cast<Real>(Bits(high) << 20U | Bits(low >> 12U) | 0x3FF0'0000'0000'0000U) -
+    return with_bits<Real>(Bits(high) << 20U | Bits(low >> 12U) | 0x3FF0'0000'0000'0000U) -
            (1 - 0x1p-53);
   }
 }

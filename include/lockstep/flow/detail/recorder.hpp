@@ -9,7 +9,8 @@
 
 namespace lockstep::detail {
 
-/// Follows the elements through a kernel one by one, and works out what they would do in step.
+/// While it lives, it follows this thread's elements through a kernel one by one, and works out
+/// what they would do in step.
 class Recorder {
  public:
   /// Throws Error if there is no width, or if one is not positive.
@@ -17,6 +18,8 @@ class Recorder {
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
   ~Recorder();
+
+  static Recorder& current();
 
   void begin_element(std::int64_t position);
 
@@ -34,6 +37,7 @@ class Recorder {
  private:
   struct State;
   std::unique_ptr<State> state_;
+  Recorder* outer_ = nullptr;
 };
 
 }  // namespace lockstep::detail

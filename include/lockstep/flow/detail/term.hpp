@@ -1,15 +1,13 @@
 #pragma once
 
-// Lanes of width `traced` compute nothing. They write each operation down, for reduced_equation.
+// What lanes of width `traced` hold.
 
 #include <initializer_list>
 #include <type_traits>
 
-#include <lockstep/core/detail/simd.hpp>
+#include <lockstep/flow/detail/lane_group.hpp>
 
 namespace lockstep::detail {
-
-inline constexpr int traced = 0;
 
 /// A value in the equation that this thread is recording.
 struct Term {
@@ -39,7 +37,7 @@ struct Term {
 };
 
 template <class T>
-struct Register<T, traced, false> {
+struct Register<T, traced, Extent::value> {
   using Values = Term;
   using Truths = Term;
 
@@ -53,8 +51,12 @@ struct Register<T, traced, false> {
     if constexpr (std::is_integral_v<T>) return std::is_integral_v<From> ? x : Term::of("int", x);
     return Term::of(sizeof(T) == 4 ? "float" : "double", x);
   }
-  LOCKSTEP_INLINE static Term convert_truths(Term x) { return x; }
+  template <class From>
+  LOCKSTEP_INLINE static Term convert_truths(Term x) {
+    return x;
+  }
   LOCKSTEP_INLINE static Term negate(Term x) { return Term::of("!", x); }
+  LOCKSTEP_INLINE static bool any(Term /*truths*/) { return true; }
   LOCKSTEP_INLINE static Term blend(Term c, Term a, Term b) { return Term::of("select", c, a, b); }
   LOCKSTEP_INLINE static Term abs(Term x) { return Term::of("abs", x); }
   LOCKSTEP_INLINE static Term sqrt(Term x) { return Term::of("sqrt", x); }

@@ -1,9 +1,10 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
+#include <vector>
 
 #include <lockstep/flow/detail/method.hpp>
 
@@ -16,15 +17,13 @@ namespace lockstep::detail {
 /// that has passed: data can drift in a way that only the losers would feel.
 class Tuner {
  public:
-  static constexpr std::array candidates{Method::flattened, Method::skipping, Method::regrouped,
-                                         Method::branching};
-
   struct Turn {
     Method method;
     bool timed;
   };
 
-  Tuner() { begin_contest(); }
+  /// A single candidate is never timed.
+  explicit Tuner(std::span<const Method> candidates);
 
   Turn next();
 
@@ -38,6 +37,7 @@ class Tuner {
   static constexpr int least_patience = 2;
 
   struct Entry {
+    Method method;
     double best;
     int turns;
     bool is_out;
@@ -47,7 +47,7 @@ class Tuner {
   [[nodiscard]] int finished_rounds() const;
   void judge_round();
 
-  std::array<Entry, candidates.size()> entries_{};
+  std::vector<Entry> entries_;
   bool in_contest_ = false;
   double contest_time_ = 0;
 
@@ -58,10 +58,10 @@ class Tuner {
   int patience_ = least_patience;
 };
 
-/// Calls share a tuner if they have one label and one instance, and roughly one size.
+/// Calls share a tuner if they have one label and one array of candidates, and roughly one size.
 struct TuningKey {
   std::string_view label;
-  const void* instance;
+  std::span<const Method> candidates;
   std::int64_t elements;
 };
 

@@ -7,6 +7,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <lockstep/flow/detail/control/for_method.hpp>
 #include <lockstep/flow/detail/launch/binding.hpp>
 #include <lockstep/flow/detail/launch/in_order.hpp>
 #include <lockstep/flow/strategies.hpp>
@@ -42,6 +43,7 @@ struct EpilogueJob {
   template <class T>
   LOCKSTEP_FLAT T operator()(T value, Index row, Index col) const {
     Control control;
+    control.begin();
     const bool by_rows = job.grid.backwards;
     job.run(control, HeldEntry<T>{{{{by_rows ? col : row, by_rows ? row : col}}}, value});
     return value;
@@ -52,8 +54,7 @@ struct EpilogueJob {
     const AnyJob& job = static_cast<const EpilogueJob*>(self)->job;
     const auto [at, line, length, lines] = job.grid.backwards ? patch.transposed() : patch;
     const Index pitch = job.grid.extents[0];
-    using Scope = std::conditional_t<is_lanes<typename Control::Number>, QuietArithmetic, Nothing>;
-    [[maybe_unused]] const Scope scope;
+    [[maybe_unused]] const ScopeFor<typename Control::Number> scope;
     for (Index l = line; l < line + lines; ++l) {
       run_stretch<Control>(job, l * pitch + at, l * pitch + at + length);
     }
@@ -106,8 +107,14 @@ auto bind_epilogue(const Epilogue<How, Exact, Kernel, Arguments...>& epilogue, c
       order.point(c.rows, c.cols), {order.point(c.cols, 1)}, c.rows * c.cols, order.by_rows};
 
   using Bound = Job<Kernel, 2, decltype(inputs), decltype(outputs)>;
-  return EpilogueJob<InOrderControl<How, Exact, Space, Bound>, Bound>{
-      {epilogue.kernel, grid, inputs, outputs}};
+  using Traits = MethodTraits<How, Exact ? Rounding::exact : Rounding::contracted,
+                              runs_on_host<Space>, typename Bound::Widest, Purpose::transform>;
+  // A GPU's masks would take shared memory from the product, so its threads jump over their arms.
+  using Unmasked = Lanes<typename Bound::Widest, typename Traits::Group::Unmasked>;
+  using Control =
+      std::conditional_t<!runs_on_host<Space> && How == Method::flattened,
+                         Flattening<Unmasked, Blending::reduced>, typename Traits::Control>;
+  return EpilogueJob<Control, Bound>{{epilogue.kernel, grid, inputs, outputs}};
 }
 
 }  // namespace lockstep::detail

@@ -34,11 +34,11 @@ LOCKSTEP_FLAT Real mills_factor(Real a) {
   const Real inverse = 1 / (a + 4);
   const Real t = (a - 4) * inverse;
   if constexpr (!is_lanes<Real>) {
-    return math::normal_tail(Lanes<Real, 1, false>(t)).values * inverse;
+    return math::normal_tail(Lanes<Real, LaneGroup<Real, 1>>(t)).values * inverse;
   } else if constexpr (Real::width == traced) {
     return Real::of(Term::of("normal_tail", t.values)) * inverse;
   } else {
-    return math::normal_tail(t) * inverse;
+    return Real::of(math::normal_tail(unmasked(t)).values) * inverse;
   }
 }
 

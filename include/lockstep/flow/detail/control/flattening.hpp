@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstep/flow/detail/control/cohort.hpp>
+#include <lockstep/flow/detail/control/control.hpp>
 #include <lockstep/flow/detail/merge.hpp>
 
 namespace lockstep::detail {
@@ -14,12 +14,13 @@ LOCKSTEP_FLAT auto for_each_case(const Visit& visit, const Finish& finish, const
       std::conditional_t<is_uniform_case<First>, bool, decltype(Control::own(first.condition))>;
   Condition left = true;
   const auto take = [&]<class Case>(const Case& one) {
-    Condition taken = left;
-    if constexpr (!is_last_case<Case>) {
-      taken = left && one.condition;
-      left = left && !one.condition;
+    if constexpr (is_last_case<Case>) {
+      return visit(left, one.arm);
+    } else {
+      const Condition taken = left && one.condition;
+      overwrite(left, left && !one.condition);
+      return visit(taken, one.arm);
     }
-    return visit(taken, one.arm);
   };
   // Braces evaluate from left to right.
   return Tuple<decltype(take(first)), decltype(take(later))...>{take(first), take(later)...}.unpack(
@@ -34,7 +35,7 @@ enum class Blending {
 
 /// All lanes go through the arms together, under masks.
 template <class Number, Blending How>
-struct Flattening : Cohort<Number> {
+struct Flattening : ControlBase<Number> {
   static constexpr bool reduces = How == Blending::reduced;
 
   template <class Condition>

@@ -3,7 +3,7 @@
 #include <cstddef>
 
 #include <lockstep/flow/detail/control/flattening.hpp>
-#include <lockstep/flow/detail/path.hpp>
+#include <lockstep/flow/detail/statements/decisions.hpp>
 
 namespace lockstep::detail {
 
@@ -11,11 +11,23 @@ namespace lockstep::detail {
 /// zeros, so the compiler keeps only what the conditions need. A condition that rests on such a
 /// result is therefore a guess. That is harmless, as the path only decides the order of elements.
 template <class Number>
-struct Probing : Cohort<Number> {
+struct Probing : ControlBase<Number> {
   using Path = Like<Number, BitsOf<typename Number::Scalar>>;
+  using Decisions = detail::Decisions<typename Number::Group>;
+  static constexpr bool guesses = true;
 
   Path path = 0;              ///< the arms taken, with the earliest branch in the highest bits
   int free_bits = path_bits;  ///< later branches go unrecorded once these run out
+
+  LOCKSTEP_FLAT static void begin(unsigned present = 1) {
+    ControlBase<Number>::begin(present);
+    Decisions::begin();
+  }
+
+  /// With the decisions of statements in the bits that are left.
+  [[nodiscard]] LOCKSTEP_FLAT Path whole_path() const {
+    return path + (Decisions::path() >> (path_bits - free_bits));
+  }
 
   template <class... Cases>
   LOCKSTEP_FLAT static auto choose(Probing& self, const Cases&... cases) {
@@ -25,7 +37,8 @@ struct Probing : Cohort<Number> {
     const auto record = [&](auto taken, const auto& arm) {
       using Value = decltype(run_masked(self, taken, arm));
       if (shift >= 0) {
-        self.path += Path::blend(self.live && taken, arm_number++ << shift, 0);
+        overwrite(self.path,
+                  self.path + Path::blend(self.active() && taken, arm_number++ << shift, 0));
         self.free_bits = shift;
         run_masked(self, taken, arm);
         if (self.free_bits < fewest_free) fewest_free = self.free_bits;
@@ -35,19 +48,21 @@ struct Probing : Cohort<Number> {
     const auto zeros = [](const auto&... arms) { return decltype(select_among(arms...)){}; };
     auto result = for_each_case<Probing>(record, zeros, cases...);
     self.free_bits = fewest_free;
+    Decisions::start_guessing();
     return result;
   }
 
   template <class State, class Body>
   LOCKSTEP_FLAT static auto repeat(Probing& /*self*/, Site /*site*/, int /*limit*/,
                                    const State& /*start*/, const Body& /*body*/) {
+    Decisions::start_guessing();
     return Looped<State, Number>{};
   }
 
   /// An index may be a guess, too.
   template <class Result, class View, class... Indices>
   LOCKSTEP_FLAT static Result read(Probing& self, const View& view, Indices... indices) {
-    return gather<Result>(self.live && is_inside(view, indices...), view, indices...);
+    return gather<Result>(self.active() && is_inside(view, indices...), view, indices...);
   }
 
   template <class... Args>

@@ -8,14 +8,12 @@ namespace lockstep::detail {
 /// Branching, with every decision reported.
 template <class Number>
 struct Profiling : Branching<Number> {
-  Recorder* recorder = nullptr;
-
   template <class First, class... Later>
   LOCKSTEP_FLAT static auto choose(Profiling& self, const First& first, const Later&... later) {
-    LOCKSTEP_ON_HOST(self.recorder->enter_arm(first.site, first_that_holds(first, later...),
-                                              1 + sizeof...(Later)));
+    LOCKSTEP_ON_HOST(Recorder::current().enter_arm(first.site, first_that_holds(first, later...),
+                                                   1 + sizeof...(Later)));
     auto result = Branching<Number>::choose(self, first, later...);
-    LOCKSTEP_ON_HOST(self.recorder->leave());
+    LOCKSTEP_ON_HOST(Recorder::current().leave());
     return result;
   }
 
@@ -24,14 +22,14 @@ struct Profiling : Branching<Number> {
                                    const Body& body) {
     int iterations = 0;
     const auto reported = [&](auto flow, State& state) {
-      LOCKSTEP_ON_HOST(self.recorder->enter_iteration(iterations++));
+      LOCKSTEP_ON_HOST(Recorder::current().enter_iteration(iterations++));
       const auto done = body(flow, state);
-      LOCKSTEP_ON_HOST(self.recorder->leave());
+      LOCKSTEP_ON_HOST(Recorder::current().leave());
       return done;
     };
-    LOCKSTEP_ON_HOST(self.recorder->enter_loop(site));
+    LOCKSTEP_ON_HOST(Recorder::current().enter_loop(site));
     const auto loop = Branching<Number>::repeat(self, site, limit, start, reported);
-    LOCKSTEP_ON_HOST(self.recorder->leave_loop(iterations, any_lane(loop.converged)));
+    LOCKSTEP_ON_HOST(Recorder::current().leave_loop(iterations, any_lane(loop.converged)));
     return loop;
   }
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <lockstep/flow/detail/control/cohort.hpp>
+#include <lockstep/flow/detail/control/control.hpp>
 
 namespace lockstep::detail {
 
@@ -29,18 +29,17 @@ struct Refilling : Base {
   std::uint64_t saved[capacity][Base::width] = {};
 
   /// Prepares the next run of the kernel.
-  LOCKSTEP_FLAT void restart(Condition lanes, bool has_more_elements) {
-    this->live = lanes;
-    resuming = paused;
-    paused = false;
-    may_pause = has_more_elements;
+  LOCKSTEP_FLAT void restart(unsigned lanes, bool has_more_elements) {
+    Base::begin(lanes);
+    per_thread<PausableLoop>().is_running = false;
+    overwrite(resuming, paused);
+    overwrite(paused, false);
+    overwrite(may_pause, has_more_elements);
   }
-
-  [[nodiscard]] LOCKSTEP_FLAT Condition active() const { return this->live && !paused; }
 
   template <class... Args>
   LOCKSTEP_FLAT static void write(Refilling& self, const Args&... args) {
-    self.may_pause = self.may_pause && !self.live;
+    overwrite(self.may_pause, self.may_pause && !self.active());
     Base::write(self, args...);
   }
 
@@ -49,21 +48,26 @@ struct Refilling : Base {
                                    const Body& body) {
     const Condition entering = self.active();
     const bool all_may_pause = !any_lane(entering && !self.may_pause);
-    self.may_pause = self.may_pause && !entering;
+    overwrite(self.may_pause, self.may_pause && !entering);
     if constexpr (number_count<Looped<State, Number>> > capacity) {
       return Base::repeat(self, site, limit, start, body);
     } else {
+      const bool is_nested = per_thread<PausableLoop>().is_running;
+      if (!is_nested) per_thread<PausableLoop>() = {true, false};
       Looped<State, Number> loop{start, false, 0};
       if (any_lane(entering && self.resuming)) self.restore(loop, entering && self.resuming);
-      self.resuming = self.resuming && !entering;
+      overwrite(self.resuming, self.resuming && !entering);
 
       int idle_rounds = 0;
       const Condition unfinished = Base::iterate(self, loop, limit, body, [&](Condition running) {
         idle_rounds += is_half_idle<Base::width>(lane_bits(running)) ? 1 : 0;
-        return all_may_pause && idle_rounds > patience;
+        return all_may_pause && idle_rounds > patience &&
+               !per_thread<PausableLoop>().has_assigned_outside;
       });
+      per_thread<PausableLoop>().is_running = is_nested;
       self.save(loop, unfinished);
-      self.paused = self.paused || unfinished;
+      overwrite(self.paused, self.paused || unfinished);
+      LiveLanes<typename Number::Group>::park(unfinished.truths);
       return loop;
     }
   }
@@ -87,9 +91,9 @@ struct Refilling : Base {
       const auto kept = generate<Like<Number, T>>(
           [&](int lane) { return bit_cast<T>(static_cast<BitsOf<T>>(saved[slot.value][lane])); });
       if constexpr (is_mask<Member>) {
-        number = blend(lanes, Member(kept != 0), number);
+        overwrite(number, blend(lanes, Member(kept != 0), number));
       } else {
-        number = blend_numbers<Member>(lanes, kept, number);
+        overwrite(number, blend_numbers<Member>(lanes, kept, number));
       }
     };
     for_each_number(fetch, loop);

@@ -72,7 +72,7 @@ struct Tracing : Flattening<Number, Blending::reduced> {
                                   const View& view, const Args&... args) {
     LOCKSTEP_ON_HOST(Tape::current().statement(
         std::string(name) + "(" + placeholders(1 + sizeof...(args)) + ") if {}",
-        terms_of(Number::of(Tape::current().name(name_of(view))), args..., self.live)));
+        terms_of(Number::of(Tape::current().name(name_of(view))), args..., self.active())));
   }
 
   /// The body appears once.
@@ -81,8 +81,8 @@ struct Tracing : Flattening<Number, Blending::reduced> {
                                    const Body& body) {
     Looped<State, Number> loop{start, false, 0};
     LOCKSTEP_ON_HOST(assign_terms(loop, Tape::current().begin_loop(limit, terms_of(loop)).data()));
-    loop.converged = body(flow_of(self), loop.state);
-    loop.iterations += 1;
+    overwrite(loop.converged, body(flow_of(self), loop.state));
+    overwrite(loop.iterations, loop.iterations + 1);
     LOCKSTEP_ON_HOST(
         assign_terms(loop, Tape::current().end_loop(terms_of(loop), loop.converged.truths).data()));
     return loop;

@@ -59,14 +59,21 @@ class Binding {
         after[d] = operand.extents[d] - extents_[d] - before[d];
       }
       if (result.data != nullptr) result.data += result.strides.offset(in_order(before));
-      return StencilField<T, Rank, dense>{result, in_order(before), in_order(extents_),
-                                          in_order(after), backwards_};
+      return StencilField<T, Rank, dense>{
+          result,           backwards_,         by_index(operand.strides),
+          by_index(before), by_index(extents_), by_index(after)};
     } else {
       return result;
     }
   }
 
  private:
+  static Point<Rank> by_index(const std::array<Index, 3>& values) {
+    Point<Rank> result;
+    std::copy_n(values.begin(), Rank, result.data());
+    return result;
+  }
+
   [[nodiscard]] Point<Rank> in_order(const std::array<Index, 3>& values) const {
     Point<Rank> result;
     for (int d = 0; d < Rank; ++d) result[d] = values[backwards_ ? Rank - 1 - d : d];

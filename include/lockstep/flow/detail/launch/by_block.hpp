@@ -13,8 +13,6 @@
 
 namespace lockstep::detail {
 
-/// Teams wait at barriers, so several must share a multiprocessor.
-inline constexpr int resident_teams = 4;
 inline constexpr int staging_bytes = 32 * 1024;
 
 /// A team of GPU threads stages a block in its scratch memory, sorts it by counting, and runs it.
@@ -24,6 +22,10 @@ struct BlockKernel {
   static constexpr int threads = columns <= 16 ? 256 : path_count;
   static constexpr int per_thread = std::clamp(staging_bytes / (8 * columns * threads), 1, 8);
   static constexpr int block = threads * per_thread;
+
+  /// Teams wait at barriers, so several must share a multiprocessor. But four leave a thread only
+  /// 64 registers, which a kernel of many Views would spill.
+  static constexpr int resident_teams = columns <= 6 ? 4 : 2;
 
   using Policy = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<threads, resident_teams>>;
   using Team = typename Policy::member_type;
@@ -102,13 +104,14 @@ struct BlockKernel {
 template <class Control, class Space, class AnyJob>
 void run_by_block(const std::string& name, const Space& space, const AnyJob& job) {
   if constexpr (runs_on_host<Space>) {
-    for_each_stretch(name, space, job.grid.size, [=](Index first, Index last) {
-      std::uint8_t paths[stretch];
-      Index positions[stretch];
-      find_paths<typename Control::Number>(job, first, last, paths);
-      sort_stretch(paths, first, last, positions);
-      run_positions<Control>(job, positions, last - first);
-    });
+    for_each_stretch<typename Control::Number>(
+        name, space, job.grid.size, [=](Index first, Index last) {
+          std::uint8_t paths[stretch];
+          Index positions[stretch];
+          find_paths<typename Control::Number>(job, first, last, paths);
+          sort_stretch(paths, first, last, positions);
+          run_positions<Control>(job, positions, last - first);
+        });
   } else if constexpr (staged_columns<AnyJob> * 8 * path_count > staging_bytes) {
     run_in_order<Control>(name, space, job);
   } else if (job.grid.size > 0) {

@@ -53,11 +53,11 @@ void run_globally(const std::string& name, const Space& space, const AnyJob& job
 
   static const std::string probing = "Lockstep::regroup::paths";
   if constexpr (runs_on_host<Space>) {
-    for_each_stretch(probing, space, size, [=](Index first, Index last) {
+    for_each_stretch<Number>(probing, space, size, [=](Index first, Index last) {
       find_paths<Number>(job, first, last, paths + first);
     });
     sort.run(space);
-    for_each_stretch(name, space, size, [=](Index first, Index last) {
+    for_each_stretch<Number>(name, space, size, [=](Index first, Index last) {
       run_positions<Control>(job, positions + first, last - first);
     });
   } else {

@@ -43,8 +43,11 @@ struct StencilField {
   static constexpr int rank = Rank;
 
   Field<T, Rank, Dense> centre;
-  Point<Rank> before, extents, after;  ///< the halo, the grid, and the halo
   bool backwards;
+
+  // These are in the order of the View's indices, as the kernel's offsets are.
+  Point<Rank> strides;
+  Point<Rank> before, extents, after;  ///< the halo, the grid, and the halo
 };
 
 template <int Rank>

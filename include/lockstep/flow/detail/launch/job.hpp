@@ -1,8 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
-#include <lockstep/flow/detail/control/cohort.hpp>
+#include <lockstep/flow/detail/control/control.hpp>
 #include <lockstep/flow/detail/launch/neighbours.hpp>
 
 namespace lockstep::detail {
@@ -16,26 +17,41 @@ struct Job<Kernel, Rank, Tuple<In...>, Tuple<Out...>> {
   static constexpr int rank = Rank;
 
   using Widest = WidestOf<typename In::Scalar..., typename Out::Scalar...>;
-  static constexpr int simd_width = simd_bytes / sizeof(Widest);
 
   Kernel kernel;
   Grid<Rank> grid;
   Tuple<In...> inputs;
   Tuple<Out...> outputs;
   bool writes = true;  ///< whether the kernel's own stores and atomics take effect
+  StrayRead* stray = nullptr;
 
   template <class Control, class Place>
   LOCKSTEP_FLAT auto compute(Control& control, const Place& place) const {  // NOLINT(*-nodiscard)
     using Number = typename Control::Number;
     using Word = Like<Number, std::uint32_t>;
     const auto number = [&](int lane) { return grid.numbers.offset(place.point(lane)); };
-    control.element = {generate<Word>(number),
-                       generate<Word>([&](int lane) { return number(lane) >> 32; })};
+    overwrite(control.element.low, generate<Word>(number));
+    overwrite(control.element.high, generate<Word>([&](int lane) { return number(lane) >> 32; }));
     control.writes = writes;
+    StrayRead own;
     const auto read = [&](const In&... fields) {
-      return tuple_of(argument<Number>(fields, place)...);
+      return tuple_of(argument<Number>(fields, place, own)...);
     };
-    return run_on_arguments(kernel, control, inputs.unpack(read));
+    auto result = run_on_arguments(kernel, control, inputs.unpack(read));
+    if (own.word != 0 && !Control::guesses) [[unlikely]] {
+      report_stray_read<Rank>(own, stray);
+    }
+    return result;
+  }
+
+  /// Calls run(), which launches the job. If that has ended, it throws Error for a stray read.
+  template <class Space, class Run>
+  void watch_stencils(std::string_view label, const Run& run) {
+    StrayRead found;
+    stray = is_synchronous<Space> ? &found : nullptr;
+    run();
+    stray = nullptr;
+    if (found.word != 0) refuse_stray_read(label, Rank, found);
   }
 
   template <class Number, class Place, class Result>
@@ -57,13 +73,15 @@ struct Job<Kernel, Rank, Tuple<In...>, Tuple<Out...>> {
 
  private:
   template <class Number, class T, bool Dense, class Place>
-  LOCKSTEP_FLAT static auto argument(const Field<T, Rank, Dense>& field, const Place& place) {
+  LOCKSTEP_FLAT static auto argument(const Field<T, Rank, Dense>& field, const Place& place,
+                                     StrayRead& /*stray*/) {
     return as_argument<T>(place.template read<Like<Number, Promoted<T>>>(field));
   }
   template <class Number, class T, bool Dense, class Place>
-  LOCKSTEP_FLAT static auto argument(const StencilField<T, Rank, Dense>& field,
-                                     const Place& place) {
-    return Neighbours<Like<Number, Promoted<T>>, StencilField<T, Rank, Dense>, Place>(field, place);
+  LOCKSTEP_FLAT static auto argument(const StencilField<T, Rank, Dense>& field, const Place& place,
+                                     StrayRead& own) {
+    return Neighbours<Like<Number, Promoted<T>>, StencilField<T, Rank, Dense>, Place>(field, place,
+                                                                                      own);
   }
 };
 

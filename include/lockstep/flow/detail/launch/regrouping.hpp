@@ -11,24 +11,29 @@
 
 namespace lockstep::detail {
 
+template <class Number>
+using ProbeFor = Probing<Lanes<typename Number::Scalar, typename Number::Group::Probe>>;
+
 template <class Number, class AnyJob>
 LOCKSTEP_FLAT int path_of(const AnyJob& job, Index position) {
-  Probing<Number> control;
+  ProbeFor<Number> control;
+  control.begin();
   job.compute(control, Row<AnyJob::rank, 1>{job.grid.point(position)});
-  return static_cast<int>(lane_of(control.path, 0));
+  return static_cast<int>(lane_of(control.whole_path(), 0));
 }
 
 /// paths[0] is that of position `first`. For a CPU.
 template <class Number, class AnyJob>
 [[gnu::noinline, gnu::flatten]] void find_paths(const AnyJob& __restrict job, Index first,
                                                 Index last, std::uint8_t* __restrict paths) {
-  const auto probe = [&](Probing<Number>& control, const auto& row, Index position) {
+  const auto probe = [&](ProbeFor<Number>& control, const auto& row, Index position) {
     job.compute(control, row);
+    const auto path = control.whole_path();
     for (int lane = 0; lane < row.count; ++lane) {
-      paths[position - first + lane] = static_cast<std::uint8_t>(lane_of(control.path, lane));
+      paths[position - first + lane] = static_cast<std::uint8_t>(lane_of(path, lane));
     }
   };
-  for_each_row<Probing<Number>>(job.grid, first, last, probe);
+  for_each_row<ProbeFor<Number>>(job.grid, first, last, probe);
 }
 
 /// The positions origin + entries[i * stride], for i below `count`.
@@ -63,7 +68,7 @@ LOCKSTEP_FLAT void run_list(const AnyJob& job, List<Entry> list) {
     }
     // A GPU thread's pause makes room for the other threads of its warp, which have elements left
     // if it has.
-    control.restart(width == 1 ? true : Control::Condition::from_bits(busy), next < count);
+    control.restart(width == 1 ? 1 : busy, next < count);
     auto result = job.compute(control, place);
     keep_order();  // a staged output overwrites an input, which may be of another type
     place.written = busy & ~lane_bits(control.paused);

@@ -31,7 +31,7 @@ class Stage {
     auto inputs = copies_of(job_.inputs);
     auto outputs = copies_of(job_.outputs);
     return Job<const decltype(job_.kernel)&, rank, decltype(inputs), decltype(outputs)>{
-        job_.kernel, job_.grid, inputs, outputs, job_.writes};
+        job_.kernel, job_.grid, inputs, outputs, job_.writes, job_.stray};
   }
 
   /// Copying in has two steps, so that a thread can issue all of its loads before it needs one.

@@ -8,7 +8,7 @@ namespace lockstep::detail::math {
 /// one polynomial reaches from zero to where erf rounds to one.
 template <class Real>
 LOCKSTEP_INLINE Real erf(Real x) {
-  const Real a = cap(abs(x), is_double<Real> ? 6 : 4);
+  const Real a = cap(size_of(x), is_double<Real> ? 6 : 4);
   return copy_sign(bounded_expm1(-mul_add(a, erf_exponent(a), a)), x);
 }
 

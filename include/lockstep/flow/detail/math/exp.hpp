@@ -60,7 +60,7 @@ LOCKSTEP_INLINE Real exp_of_pair(Pair<Real> x) {
 
 template <class Real>
 LOCKSTEP_INLINE Real exp(Real x) {
-  x = clamp(x, exp_limit<Real>);
+  x = confine(x, exp_limit<Real>);
   if constexpr (fuses<Real>) {
     const Octave<Real> octave(x);
     const Real r = mul_add(octave.n(), -Ln2<Real>::low, mul_add(octave.n(), -Ln2<Real>::high, x));
@@ -68,6 +68,35 @@ LOCKSTEP_INLINE Real exp(Real x) {
   } else {
     return exp_of_pair<Real>({x, -0.0});
   }
+}
+
+/// exp(x) = 2^n (1 + fraction), for any x.
+template <class Real>
+struct SplitExp {
+  Octave<Real> octave;
+  Real fraction;
+
+  LOCKSTEP_INLINE explicit SplitExp(Real x) : octave(confine(x, exp_limit<Real>)) {
+    const Real r_high = mul_add(octave.n(), -Ln2<Real>::high, confine(x, exp_limit<Real>));
+    const Real r_low = octave.n() * -Ln2<Real>::low;
+    const Real r = r_high + r_low;
+    fraction = r_high + mul_add(r * r, exp_tail(r), r_low);
+  }
+
+  /// For |x| <= 64.
+  [[nodiscard]] LOCKSTEP_INLINE Real less_one() const {
+    return mul_add(octave.power(), fraction, octave.power() - 1);
+  }
+  /// It stays finite a little longer than the whole.
+  [[nodiscard]] LOCKSTEP_INLINE Real half() const {
+    return octave.scale(mul_add(fraction, 0.5, 0.5));
+  }
+};
+
+template <class Real>
+LOCKSTEP_INLINE Real expm1(Real x) {
+  const SplitExp<Real> e(x);
+  return copy_sign(Real::blend(is_within(x, 64), e.less_one(), 2 * e.half() - 1), x);
 }
 
 /// exp(x) - 1 for |x| <= 64. Its relative error grows with x, where tanh no longer minds.

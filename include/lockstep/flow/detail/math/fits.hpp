@@ -93,6 +93,24 @@ LOCKSTEP_INLINE Real cos_tail(Real z) {
   }
 }
 
+/// atan(t) = t + t^3 P(z), where z = t^2.
+/// In double, to 2^-59.4 on [0, 0.1716].
+/// In float, to 2^-30.4 on [0, 0.1716].
+template <class Real>
+LOCKSTEP_INLINE Real atan_tail(Real z) {
+  if constexpr (is_double<Real>) {
+    LOCKSTEP_COEFFICIENTS double c[] = {
+        -0.333333333333332,   0.19999999999953683,  -0.14285714280200573, 0.11111110783531068,
+        -0.09090897758122474, 0.07692060211626643,  -0.06663104007795774, 0.05847889404295204,
+        -0.05039308053536223, 0.038064736628366895, -0.017907512657604225};
+    return polynomial(z, c);
+  } else {
+    constexpr float c[] = {-3.33333164e-01F, 1.99985296e-01F, -1.42444283e-01F, 1.05994642e-01F,
+                           -6.09080642e-02F};
+    return polynomial(z, c);
+  }
+}
+
 /// erf(a) = 1 - exp(-a - a P(a)).
 /// In double, to 2^-54.6 on [0, 6].
 /// In float, to 2^-27.6 on [0, 4].

@@ -7,7 +7,7 @@
 #include <limits>
 #include <type_traits>
 
-#include <lockstep/flow/detail/lanes.hpp>
+#include <lockstep/flow/detail/operators.hpp>
 
 namespace lockstep::detail::math {
 
@@ -47,6 +47,11 @@ LOCKSTEP_INLINE Real from_bits(Bits<Real> bits) {
   return Real::of(bit_cast<typename Real::Values>(bits.values));
 }
 
+template <class Real>
+LOCKSTEP_INLINE Real size_of(Real x) {
+  return Arithmetic<Real>::abs(x);
+}
+
 /// x, negated where the top bit of `bits` is set.
 template <class Real>
 LOCKSTEP_INLINE Real flip_sign(Real x, Bits<Real> bits) {
@@ -66,7 +71,7 @@ LOCKSTEP_INLINE typename Real::Condition is_within(Real x, typename Real::Scalar
     const auto high = static_cast<std::uint32_t>(bit_cast<std::uint64_t>(x.values) >> 32);
     return (high & 0x7fff'ffff) < bit_cast<std::uint64_t>(limit) >> 32;
   } else {
-    return abs(x) < limit;
+    return size_of(x) < limit;
   }
 }
 
@@ -78,8 +83,8 @@ LOCKSTEP_INLINE Real cap(Real x, typename Real::Scalar limit) {
 
 /// The nearest number in [-limit, limit]. NaN stays.
 template <class Real>
-LOCKSTEP_INLINE Real clamp(Real x, typename Real::Scalar limit) {
-  return Real::blend(abs(x) > limit, copy_sign(Real(limit), x), x);
+LOCKSTEP_INLINE Real confine(Real x, typename Real::Scalar limit) {
+  return Real::blend(size_of(x) > limit, copy_sign(Real(limit), x), x);
 }
 
 }  // namespace lockstep::detail::math

@@ -23,6 +23,10 @@ LOCKSTEP_INLINE Real fused(Real a, Real b, Real c) {
   Values z = c.values;
   if constexpr (std::is_floating_point_v<Values>) {
     z = std::fma(x, y, z);
+  } else if constexpr (is_halves<Values>) {
+    using Half = Lanes<typename Real::Scalar, LaneGroup<typename Real::Scalar, Real::width / 2>>;
+    z = {fused(Half::of(x.low), Half::of(y.low), Half::of(z.low)).values,
+         fused(Half::of(x.high), Half::of(y.high), Half::of(z.high)).values};
 #if defined(__clang__) && __clang_major__ >= 17 && !defined(__NVCC__)
   } else if constexpr (fits_register<Values>) {
     z = __builtin_elementwise_fma(x, y, z);

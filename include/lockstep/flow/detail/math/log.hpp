@@ -42,7 +42,7 @@ LOCKSTEP_INLINE Real log(Real x) {
   const Real z = u * u;
 
   // u = f - f^2 / 2 + u f^2 / 4, which leaves the error of u in the smallest terms only.
-  const Real half = f * 0.5;
+  const Real half = f * 0.5F;
   const Real small = mul_add(u, mul_add(z, log_tail(z), half * half), n * Ln2<Real>::low);
   return mul_add(n, Ln2<Real>::high, f + mul_add(half, -f, small));
 }
@@ -53,7 +53,7 @@ LOCKSTEP_INLINE Pair<Real> long_log(Real x) {
   const auto [n, f, mean] = Binade<Real>(x);
   const Real inverse = rough_quotient(Real(1), mean);
   const Real u = rounded(f, inverse);
-  const Real u_low = residual(u, f * -0.5, f - u) * inverse;
+  const Real u_low = residual(u, f * -0.5F, f - u) * inverse;
 
   const Real z = rounded(u, u);
   const Real cube = rounded(z, u);
@@ -77,6 +77,37 @@ LOCKSTEP_INLINE Pair<Real> long_log(Real x) {
   low = mul_add(u_low, slope, mul_add(cube, twelfth_low, low));
   low = mul_add(cube, factor_low, mul_add(cube_low, factor, mul_add(n, Ln2<Real>::low, low)));
   return {high, low + residual(cube, factor, leading - high)};
+}
+
+/// log(x) (high + low). The spare bits make it exact at the powers of the base.
+template <class Real>
+LOCKSTEP_INLINE Real scaled_log(Real x, Real high, Real low) {
+  const Pair<Real> natural = long_log(size_of(x));
+  const Real head = rounded(natural.high, high);
+  const Real tail = mul_add(natural.high, low, natural.low * high);
+  const Real sum = head + (residual(natural.high, high, -head) + tail);
+  const Real value = Real::blend(is_within(head, Format<Real>::infinity), sum, head);
+  return Real::blend(x < 0, Format<Real>::not_a_number, value);
+}
+
+template <class Real>
+LOCKSTEP_INLINE Real log2(Real x) {
+  return scaled_log<Real>(x, std::numbers::log2e,
+                          is_double<Real> ? 0x1.777d0ffda0d24p-56 : 0x1.4ae0cp-26);
+}
+
+template <class Real>
+LOCKSTEP_INLINE Real log10(Real x) {
+  return scaled_log<Real>(x, std::numbers::log10e,
+                          is_double<Real> ? 0x1.95355baaafad3p-57 : -0x1.5b235ep-27);
+}
+
+/// The second term is what rounding has taken from 1 + x.
+template <class Real>
+LOCKSTEP_INLINE Real log1p(Real x) {
+  const Real sum = 1 + x;
+  const Real lost = Real::blend(sum > 0 && sum < Format<Real>::integers, (x - (sum - 1)) / sum, 0);
+  return Real::blend(sum == 1, x, math::log(sum) + lost);
 }
 
 }  // namespace lockstep::detail::math

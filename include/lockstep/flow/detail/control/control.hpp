@@ -18,15 +18,10 @@ struct Looped {
   Like<Number, int> iterations;
 };
 
-/// Runs an arm with only those lanes live that take it.
+/// Runs an arm for the lanes that take it.
 template <class Control, class Condition, class Arm>
 LOCKSTEP_FLAT auto run_masked(Control& self, Condition taken, const Arm& arm) {
-  const auto outer = self.live;
-  // A plain flow that is given lanes has no use for their mask.
-  if constexpr (is_mask<decltype(self.live)> || !is_mask<Condition>) self.live = outer && taken;
-  auto result = run_arm(arm, flow_of(self));
-  self.live = outer;
-  return result;
+  return where(taken, [&] { return run_arm(arm, flow_of(self)); });
 }
 
 template <class Kernel, class Control, class Arguments>
@@ -40,30 +35,37 @@ LOCKSTEP_FLAT auto run_on_arguments(const Kernel& kernel, Control& control,
   return expression_value(run_arm(whole, flow_of(control)));
 }
 
-/// The elements that run a kernel together: one for each lane of a Number.
-template <class AnyNumber>
-struct Cohort {
-  using Number = AnyNumber;
+/// The state of one run of a kernel, on one element for each lane of a Number.
+template <class KernelsNumber>
+struct ControlBase {
+  using Number = KernelsNumber;
   using Condition = Like<Number, bool>;
   static constexpr int width = width_of<Number>;
   static constexpr bool reduces = false;
+  static constexpr bool guesses = false;
   static constexpr bool knows_element = true;
-  static constexpr bool masks_memory = true;
 
   /// The elements' numbers, in halves that are no wider than a float.
   struct Words {
     Like<Number, std::uint32_t> low, high;
   };
 
-  Condition live = true;
   Words element = {};
   bool writes = true;  ///< false in a dry run
 
-  LOCKSTEP_FLAT Cohort() {}  // NOLINT(modernize-use-equals-default): nvcc would make it host-only
+  LOCKSTEP_FLAT ControlBase() {}  // NOLINT(*-use-equals-default): nvcc would make it host-only
 
-  [[nodiscard]] LOCKSTEP_FLAT Condition active() const { return live; }
+  /// Starts a run, with one bit for each lane that holds an element.
+  LOCKSTEP_FLAT static void begin([[maybe_unused]] unsigned present = 1) {
+    if constexpr (is_masked<Number>) LiveLanes<typename Number::Group>::begin(present);
+  }
 
-  /// A mask as the cohort's own kind, whatever was compared.
+  [[nodiscard]] LOCKSTEP_FLAT static Condition active() {
+    if constexpr (is_lanes<Number>) return live_lanes<typename Number::Group>();
+    if constexpr (!is_lanes<Number>) return true;
+  }
+
+  /// A mask as the control's own kind, whatever was compared.
   template <class AnyCondition>
   LOCKSTEP_FLAT static auto own(AnyCondition condition) {
     return std::conditional_t < is_mask<AnyCondition> && is_mask<Condition>, Condition,
@@ -104,20 +106,16 @@ struct Cohort {
   template <class Self, class State, class Body, class Pause>
   LOCKSTEP_FLAT static Condition iterate(Self& self, Looped<State, Number>& loop, int limit,
                                          const Body& body, const Pause& pause) {
+    // It does not compile if the state has a plain member, which no mask would protect.
+    if constexpr (width > 1) static_cast<void>(blend(self.active(), loop.state, loop.state));
     Condition running = self.active() && loop.iterations < limit;
     while (any_lane(running) && !pause(running)) {
-      if constexpr (width == 1) {
-        loop.converged = body(flow_of(self), loop.state);
-        loop.iterations += 1;
-      } else {
-        State next = loop.state;
-        const Condition done =
-            run_masked(self, running, [&](auto inner) { return body(inner, next); });
-        loop.state = blend(running, next, loop.state);
-        loop.converged = loop.converged || (running && done);
-        loop.iterations += Like<Number, int>(running);
-      }
-      running = running && !loop.converged && loop.iterations < limit;
+      const Condition takes_part = width == 1 ? true : running;
+      const Condition done =
+          run_masked(self, takes_part, [&](auto inner) { return body(inner, loop.state); });
+      overwrite(loop.converged, loop.converged || (takes_part && done));
+      overwrite(loop.iterations, loop.iterations + Like<Number, int>(takes_part));
+      overwrite(running, running && !loop.converged && loop.iterations < limit);
     }
     return running;
   }

@@ -1,0 +1,119 @@
+#pragma once
+
+// LOCKSTEP_WHILE and LOCKSTEP_FOR on a CPU. The loop does not know whether it has lanes until its
+// condition varies, or a LOCKSTEP_BREAK is reached in an arm.
+
+#include <lockstep/flow/detail/statements/fork.hpp>
+
+namespace lockstep::detail {
+
+template <int Number, class Thread = ThreadMasks>
+class Loop {
+ public:
+  static constexpr int number = Number;
+
+  LOCKSTEP_INLINE explicit Loop(Site site = Site::here()) : site_(site) {
+    copy(entry_, thread());
+    copy(iteration_, entry_);
+    iteration_.parked = 0;
+  }
+  Loop(const Loop&) = delete;
+  Loop& operator=(const Loop&) = delete;
+
+  LOCKSTEP_INLINE ~Loop() {
+    if (!has_lanes_) return;
+    if (is_open_ && thread().dead != entry_.dead) stop_at_plain_return(site_.file, site_.line);
+    copy(thread(), entry_);
+    if (is_in_iteration_) Recorder::current().leave();
+    if (iterations_ >= 0) Recorder::current().leave_loop(iterations_, true);
+  }
+
+  [[nodiscard]] LOCKSTEP_INLINE bool is_open() const { return is_open_; }
+  LOCKSTEP_INLINE void close() { is_open_ = false; }
+
+  template <class Condition>
+  LOCKSTEP_INLINE bool iterates(const Condition& condition) {
+    const auto lanes = goes_on(condition);
+    if constexpr (is_masked<decltype(lanes)>) {
+      return iterates_in<typename decltype(lanes)::Group>(lanes.truths);
+    } else {
+      return lanes && is_running();
+    }
+  }
+
+  /// Brings back the lanes that LOCKSTEP_CONTINUE has parked.
+  LOCKSTEP_INLINE void end_iteration() const {
+    if (has_lanes_) copy(thread(), iteration_);
+  }
+
+  /// These two return whether to jump: whether no lane is left for the rest of the iteration.
+  LOCKSTEP_INLINE bool break_lanes() {
+    iteration_.kept = iteration_.kept | ~thread().kept;
+    iteration_.dead |= ~thread().dead;
+    is_open_ = !(park_live_lanes() && !is_running());
+    return !is_open_;
+  }
+  LOCKSTEP_INLINE bool continue_lanes() {
+    return park_live_lanes() && (thread().parked | iteration_.dead) == none;
+  }
+
+ private:
+  static constexpr unsigned none = ~0U;
+
+  LOCKSTEP_INLINE static Thread& thread() { return per_thread<Thread>(); }
+
+  /// Member by member, or the compiler would not follow the values.
+  LOCKSTEP_INLINE static void copy(Thread& to, const Thread& from) {
+    to.kept.low = from.kept.low;
+    to.kept.high = from.kept.high;
+    to.dead = from.dead;
+    to.parked = from.parked;
+  }
+
+  [[nodiscard]] LOCKSTEP_INLINE bool is_running() const { return iteration_.dead != none; }
+
+  template <class Group>
+  LOCKSTEP_INLINE bool iterates_in(const typename Group::Machine::Truths& lanes) {
+    if constexpr (Group::width == traced) {
+      refuse_traced_loop(site_);
+    } else {
+      const bool was_running = is_running();
+      has_lanes_ = true;
+      LiveLanes<Group>::narrow(LiveLanes<Group>::save(), lanes);
+      thread().parked = 0;
+      copy(iteration_, thread());
+      if (Group::purpose == Purpose::profile && was_running) report_iteration(is_running());
+      return is_running();
+    }
+  }
+
+  /// Returns whether a jump may follow.
+  LOCKSTEP_INLINE bool park_live_lanes() {
+    has_lanes_ = true;
+    thread().parked |= ~thread().dead;
+    thread().kept = ~typename Thread::Vectors{};
+    thread().dead = none;
+    return thread().inspected_arms == inspected_arms_;
+  }
+
+  LOCKSTEP_INLINE void report_iteration(bool goes_on) {
+    if (iterations_ < 0) Recorder::current().enter_loop(site_);
+    if (iterations_ < 0) iterations_ = 0;
+    if (is_in_iteration_) Recorder::current().leave();
+    if (goes_on) Recorder::current().enter_iteration(iterations_++);
+    is_in_iteration_ = goes_on;
+  }
+
+  Thread entry_{};
+  Thread iteration_{};  ///< as the next one begins
+  int inspected_arms_ = thread().inspected_arms;
+  bool has_lanes_ = false;
+  bool is_open_ = true;
+  Site site_;
+
+  // For a profile.
+  int iterations_ = -1;
+  bool is_in_iteration_ = false;
+};
+
+}  // namespace lockstep::detail

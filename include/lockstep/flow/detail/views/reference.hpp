@@ -1,0 +1,198 @@
+#pragma once
+
+// What indexing gives in lanes, in place of a reference.
+//
+// It is returned const, and only a const one writes to its place. So `u(i) = x` and an assignment
+// through `auto& r = u(i)` store, while `auto x = u(i)` is a variable of its own, as in C++.
+
+#include <cstddef>
+#include <limits>
+#include <type_traits>
+
+#include <lockstep/flow/detail/expression.hpp>
+#include <lockstep/flow/detail/views/addresses.hpp>
+
+namespace lockstep::detail {
+
+/// Stores in a View, for the live lanes.
+template <class Addresses>
+struct InMemory {
+  Addresses addresses;
+
+  template <class Number>
+  LOCKSTEP_FLAT void store(const Number& number) const {
+    require_loop<Number>();
+    if constexpr (std::is_same_v<typename Addresses::Scalar, bool>) {
+      addresses.store(Number(number != 0));
+    } else {
+      addresses.store(number);
+    }
+  }
+
+  /// Calls update(address, lane) for one live lane after another.
+  template <class Number, class Update>
+  LOCKSTEP_FLAT void update_each(const Update& update) const {
+    require_loop<Number>();
+    for_each_lane<Number::width>(live_bits<typename Number::Group>(),
+                                 [&](int lane) { update(addresses.of_lane(lane), lane); });
+  }
+
+  template <class Number>
+  LOCKSTEP_FLAT static void require_loop() {
+    static_assert(Number::Group::purpose == Purpose::loop,
+                  "lockstep: transform may run a kernel twice, so write to a View with flow.store");
+  }
+};
+
+template <class Place>
+inline constexpr bool may_collide = false;
+template <class T, class Group>
+inline constexpr bool may_collide<InMemory<Scattered<T, Group>>> = true;
+
+template <class Number, class Place>
+class LaneReference : public Number {
+ public:
+  using StandsFor = Number;
+
+  LOCKSTEP_FLAT LaneReference(const Number& value, const Place& place)
+      : Number(value), place_(place), has_place_(true) {}
+
+  // A helper may have deduced this as its number type.
+  LaneReference() = default;
+  ~LaneReference() = default;
+  LOCKSTEP_FLAT LaneReference(const LaneReference& other) : Number(other) {}
+  template <class Value>
+    requires(!std::is_same_v<Value, LaneReference> && std::is_convertible_v<Value, Number>)
+  LOCKSTEP_FLAT LaneReference(Value value) : Number(value) {}
+
+  // NOLINTBEGIN(misc-unconventional-assign-operator, *-self-assignment)
+  LOCKSTEP_FLAT LaneReference& operator=(const LaneReference& other) & {
+    return *this = Number(other);
+  }
+  template <class Value>
+  LOCKSTEP_FLAT LaneReference& operator=(Value value) & {
+    Number::operator=(Number(value));
+    return *this;
+  }
+  template <class Value>
+  LOCKSTEP_FLAT const LaneReference& operator=(Value value) const& {
+    const Number number(value);
+    if (has_place_) place_.store(number);
+    Number now = *this;
+    this->values = (now = number).values;
+    return *this;
+  }
+  // NOLINTEND(misc-unconventional-assign-operator, *-self-assignment)
+
+  // Lanes that have one entry in common update it in turn, as a plain loop would.
+  // clang-format off
+#define LOCKSTEP_COMPOUND(sign)                                                                       \
+  template <class B> LOCKSTEP_FLAT LaneReference& operator sign##=(B b) & { return *this = *this sign b; } \
+  template <class B> LOCKSTEP_FLAT const LaneReference& operator sign##=(B b) const& {                 \
+    if constexpr (!may_collide<Place>) return *this = *this sign b;                                   \
+    if constexpr (may_collide<Place>) return update(b, [](auto* to, auto x) { *to sign##= x; });      \
+  }
+  LOCKSTEP_COMPOUND(+) LOCKSTEP_COMPOUND(-) LOCKSTEP_COMPOUND(*) LOCKSTEP_COMPOUND(/) LOCKSTEP_COMPOUND(%)
+  LOCKSTEP_COMPOUND(&) LOCKSTEP_COMPOUND(|) LOCKSTEP_COMPOUND(^) LOCKSTEP_COMPOUND(<<) LOCKSTEP_COMPOUND(>>)
+#undef LOCKSTEP_COMPOUND
+  using Number::operator++, Number::operator--;
+  LOCKSTEP_FLAT const LaneReference& operator++() const& { return *this += 1; }
+  LOCKSTEP_FLAT const LaneReference& operator--() const& { return *this -= 1; }
+  LOCKSTEP_FLAT void operator++(int) const& { *this += 1; }
+  LOCKSTEP_FLAT void operator--(int) const& { *this -= 1; }
+  // clang-format on
+
+  /// Calls change(address, value) for one live lane after another.
+  template <class Value, class Change>
+  LOCKSTEP_FLAT const LaneReference& update(const Value& value,
+                                            const Change& change) const {  // NOLINT(*-nodiscard)
+    const auto number = expression_value(value);
+    place_.template update_each<Number>(
+        [&](auto* to, int lane) { change(to, lane_of(number, lane)); });
+    this->values = place_.addresses.template load<Number>().values;
+    return *this;
+  }
+
+ private:
+  Place place_{};
+  bool has_place_ = false;
+};
+
+/// A struct or an array of T, as one of lanes.
+template <class T, class Group>
+struct InLanes {
+  static_assert(!std::is_same_v<T, T>,
+                "lockstep::lanes: a View must hold numbers, Kokkos::Arrays, or a struct template "
+                "of one number type; for another struct, name a member: lanes(view, &Cell::rho)");
+};
+template <class T, class Group>
+  requires std::is_arithmetic_v<T>
+struct InLanes<T, Group> {
+  using type = Lanes<Promoted<T>, Group>;
+};
+template <template <class> class Struct, class T, class Group>
+struct InLanes<Struct<T>, Group> {
+  using type = Struct<typename InLanes<T, Group>::type>;
+};
+template <class T, std::size_t N, class Group>
+struct InLanes<Kokkos::Array<T, N>, Group> {
+  using type = Kokkos::Array<typename InLanes<T, Group>::type, N>;
+};
+
+/// Calls visit(number, its addresses) for each number of a struct.
+template <class Whole, class Addresses, class Visit>
+LOCKSTEP_FLAT void for_each_member(Whole& whole, const Addresses& addresses, const Visit& visit) {
+  using Struct = typename Addresses::Scalar;
+  const auto* const start = reinterpret_cast<const char*>(addresses.of_lane(0));
+  const auto locate = [&]<class Member>(auto, auto& number, Member& plain) {
+    static_assert(Varying<std::remove_cvref_t<decltype(number)>>,
+                  "lockstep::lanes: a struct's members must be of its number type, or of "
+                  "lockstep::Like<Real, int> and the like");
+    visit(number, addresses.template member<Member>(reinterpret_cast<const char*>(&plain) - start));
+  };
+  for_each_number(locate, whole, static_cast<Struct&>(*addresses.of_lane(0)));
+}
+
+template <class Group, class Addresses>
+LOCKSTEP_FLAT auto load_entry(const Addresses& addresses) {
+  using Value = typename InLanes<std::remove_const_t<typename Addresses::Scalar>, Group>::type;
+  if constexpr (is_lanes<Value>) {
+    return addresses.template load<Value>();
+  } else {
+    Value whole;
+    for_each_member(whole, addresses, [](auto& number, const auto& own) {
+      overwrite(number, as_argument<typename std::remove_cvref_t<decltype(own)>::Scalar>(
+                            load_entry<Group>(own)));
+    });
+    return whole;
+  }
+}
+
+/// Its members are const, so it can only be assigned whole.
+template <class Struct, class Addresses>
+struct StructReference : Struct {
+  using StandsFor = Struct;
+  Addresses lockstep_addresses;
+
+  LOCKSTEP_FLAT StructReference(const Struct& value, const Addresses& addresses)
+      : Struct(value), lockstep_addresses(addresses) {}
+  StructReference(const StructReference&) = default;
+  ~StructReference() = default;
+
+  // NOLINTBEGIN(misc-unconventional-assign-operator)
+  LOCKSTEP_FLAT void operator=(const StructReference& value) & { Struct::operator=(value); }
+  LOCKSTEP_FLAT void operator=(const Struct& value) & { Struct::operator=(value); }
+  LOCKSTEP_FLAT void operator=(const Struct& value) const&& {
+    for_each_member(value, lockstep_addresses, []<class Own>(const auto& number, const Own& own) {
+      InMemory<Own>{own}.store(+number);
+    });
+  }
+  // NOLINTEND(misc-unconventional-assign-operator)
+};
+
+}  // namespace lockstep::detail
+
+template <class Number, class Place>
+// NOLINTNEXTLINE(bugprone-std-namespace-modification): the standard allows this one
+struct std::numeric_limits<lockstep::detail::LaneReference<Number, Place>>
+    : std::numeric_limits<Number> {};

@@ -1,0 +1,245 @@
+// for_each, for_lanes and their Views, against plain loops on the host.
+
+#include <cmath>
+#include <numeric>
+
+#include <lockstep/flow/for_each.hpp>
+#include <lockstep/flow/for_lanes.hpp>
+
+#include "support/errors.hpp"
+#include "support/flow.hpp"
+
+namespace lockstep::test {
+namespace {
+
+constexpr std::tuple loop_strategies{branching, skipping, wide};
+
+template <class Data, class Layout, class Space>
+using Shaped = Kokkos::View<Data, Layout, Space, Kokkos::MemoryUnmanaged>;
+
+template <class Space, class Layout>
+struct Differences {
+  using Field = Shaped<double******, Layout, Space>;
+  LaneView<Field> u, out;
+
+  template <class First, class Last>
+  KOKKOS_FUNCTION void operator()(First a, int b, int c, int d, int e, Last f) const {
+    auto x = u(a, b, c, d, e, f);  // a copy, so that this writes nothing
+    x *= 2;
+    LOCKSTEP_IF (f > 0 && a > 0) {
+      auto&& result = out(a, b, c, d, e, f);
+      result = x - u(a - 1, b, c, d, e, f - 1);
+      LOCKSTEP_IF (result < 0) result *= a + 10 * f;
+    }
+  }
+};
+
+template <class Layout, Kokkos::Iterate Order, class Space, class Strategy>
+void check_rank_six(const Space& space, Strategy strategy, int first, int last) {
+  const Layout layout(first, 2, 1, 3, 2, last);
+  std::vector<double> u = whole_numbers<double>(12 * first * last, -9, 9);
+  std::vector<double> expected(u.size(), 99);
+  using Field = typename Differences<Space, Layout>::Field;
+  const std::array memory{to_view(space, u), to_view(space, expected)};
+  for_each(
+      "upwind",
+      Kokkos::MDRangePolicy<Space, Kokkos::Rank<6, Order, Order>>(
+          space, {0, 0, 0, 1, 0, 0}, {first, 2, 1, 3, 2, last}, {2, 1, 1, 1, 1, 2}),
+      strategy,
+      Differences<Space, Layout>{Field(memory[0].data(), layout), Field(memory[1].data(), layout)});
+
+  const Shaped<double******, Layout, Kokkos::HostSpace> from(u.data(), layout);
+  const Shaped<double******, Layout, Kokkos::HostSpace> to(expected.data(), layout);
+  for (int n = 0; n < 8 * first * last; ++n) {
+    const auto [a, b, d, e, f] =
+        std::array{n / 8 % first, n % 2, 1 + n / 2 % 2, n / 4 % 2, n / 8 / first};
+    if (a == 0 || f == 0) continue;
+    const double difference = 2 * from(a, b, 0, d, e, f) - from(a - 1, b, 0, d, e, f - 1);
+    to(a, b, 0, d, e, f) = difference < 0 ? difference * (a + 10 * f) : difference;
+  }
+  CHECK(to_vector(space, memory[1]) == expected);
+  CHECK(to_vector(space, memory[0]) == u);
+}
+
+template <class Real>
+struct Particle {
+  Real mass;
+  Kokkos::Array<Real, 2> place;
+  Like<Real, int> cell;
+};
+
+struct Tagged {
+  char tag;
+  float weight;
+};
+
+template <class Space>
+struct Deposit {
+  LaneView<perf::Array<Particle<double>, Space>> particles;
+  LaneView<perf::Array<Tagged, Space>, false, float Tagged::*> weights;
+  ConstLaneView<perf::Array<short, Space>> table;
+  LaneView<perf::Array<double, Space>> grid;
+  int outputs;
+
+  template <class Int>
+  KOKKOS_FUNCTION void operator()(Int i) const {
+    Particle<Like<Int, double>> p = particles(i);
+    LOCKSTEP_IF (p.cell >= 0 && table(p.cell) > 0) {
+      for (int n = 0; n < outputs; ++n) atomic_add(grid(p.cell + n), p.mass);
+      atomic_max(grid(9), particles(i).place[1]);
+      p.place[0] += table(p.cell);
+      p.cell = i;
+      particles(i) = p;
+    } else {
+      weights(2 * i + 1) += 0.5;
+    }
+  }
+};
+
+struct Totals {
+  template <class Int, class Real, class Count>
+  KOKKOS_FUNCTION void operator()(int j, Int i, Real& sum, Real& least, Count& odd) const {
+    const Real x = 1.0 / (i + 0.3 * j + 40);
+    sum += x * x + x;
+    least = min(least, x);
+    LOCKSTEP_IF (i % 2 != 0) ++odd;
+  }
+};
+
+template <class Space, class Strategy>
+struct Smooth {
+  using Team = typename Kokkos::TeamPolicy<Space>::member_type;
+  LaneView<Shaped<float**, Kokkos::LayoutRight, Space>> u;
+
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    const int row = team.league_rank();
+    const int n = u.extent_int(1);
+    const auto sizes = lanes(static_cast<float*>(team.team_shmem().get_shmem(n * sizeof(float))));
+    for_lanes(team, 0, n, Strategy{}, [&](auto i) { sizes[i] = abs(u(row, i)); });
+    team.team_barrier();
+    for_lanes<float>(team, 1, n, Strategy{}, [&](auto i) {
+      LOCKSTEP_IF (sizes[i] > 3) u(row, i) = sizes[i - 1] + sizes[n - i];
+    });
+  }
+};
+
+KOKKOS_FUNCTION void count_bins(const int* bins, std::size_t size, int* counts) {
+  for_lanes(0, size, [&](auto i) { ++lanes(counts)[lanes(bins)[i]]; });
+}
+
+TEST_SUITE("for_each") {
+  TEST_CASE("a box of rank 6 in either layout and order, with rows of any length") {
+    on_test_space([](auto space) {
+      using enum Kokkos::Iterate;
+      for (const auto& [first, last] : {std::pair{3, 37}, std::pair{19, 2}, std::pair{2, 2100}}) {
+        check_rank_six<Kokkos::LayoutRight, Right>(space, branching, first, last);
+        check_rank_six<Kokkos::LayoutRight, Right>(space, skipping, first, last);
+        check_rank_six<Kokkos::LayoutLeft, Left>(space, wide, first, last);
+        check_rank_six<Kokkos::LayoutLeft, Right>(space, reproducible(skipping), first, last);
+      }
+    });
+  }
+
+  TEST_CASE("arrays of structs, indices from the data, and atomic updates") {
+    constexpr int count = 203;
+    const std::vector<short> table{0, 3, -2, 7, 1};
+    const auto cells = whole_numbers<int>(count, -1, 4);
+    std::vector<Particle<double>> particles(count);
+    for (int i = 0; i < count; ++i)
+      particles[i] = {i + 1.0, {{0.5, 1.0 * (i % 50)}}, cells[i] < 0 ? -1'000'000'000 : cells[i]};
+
+    with_each(loop_strategies, [&]<class Space>(Space space, auto strategy) {
+      const auto tagged = to_view(space, std::vector<Tagged>(2 * count, {'t', 1}));
+      const auto moved = to_view(space, particles);
+      const auto grid = to_view(space, std::vector<double>(10));
+      for_each(
+          "deposit", Kokkos::RangePolicy<Space>(space, 0, count), strategy,
+          Deposit<Space>{moved, lanes(tagged, &Tagged::weight), to_view(space, table), grid, 2});
+      const auto got = to_vector(space, moved);
+      const auto weights = to_vector(space, tagged);
+      std::vector<double> sums(10);
+      for (int i = 0; i < count; ++i) {
+        const bool lands = cells[i] >= 0 && table[cells[i]] > 0;
+        CHECK(got[i].cell == (lands ? i : particles[i].cell));
+        CHECK(got[i].place[0] == (lands ? 0.5 + table[cells[i]] : 0.5));
+        CHECK(weights[2 * i].weight + 10 * weights[2 * i + 1].weight == (lands ? 11 : 16));
+        CHECK(weights[2 * i + 1].tag == 't');
+        if (!lands) continue;
+        for (const int cell : {cells[i], cells[i] + 1}) sums[cell] += i + 1;
+        sums[9] = std::max(sums[9], particles[i].place[1]);
+      }
+      CHECK(to_vector(space, grid) == sums);
+    });
+  }
+
+  TEST_CASE("lanes that update one entry do so in turn") {
+    const auto bins = whole_numbers<int>(101, 0, 2);
+    std::vector<int> counts(3);
+    count_bins(bins.data(), bins.size(), counts.data());
+    for (int bin = 0; bin < 3; ++bin) CHECK(counts[bin] == std::ranges::count(bins, bin));
+  }
+
+  TEST_CASE("reductions, whose bits autotuned never changes") {
+    on_test_space([]<class Space>(Space space) {
+      const auto totals = [&](auto strategy, int rows, int end) {
+        std::tuple<double, double, int> results{7, 7, 7};
+        auto& [sum, least, odd] = results;
+        for_each("totals",
+                 Kokkos::MDRangePolicy<Space, Kokkos::Rank<2>, Kokkos::IndexType<int>>(
+                     space, {0, -30}, {rows, end}),
+                 strategy, Totals{}, sum, Kokkos::Min<double, Kokkos::HostSpace>(least), odd);
+        return results;
+      };
+      long double right = 0;
+      for (int n = 0; n < 57 * 101; ++n) {
+        const auto [j, i] = std::div(n, 101);
+        const long double x = 1 / (i + 0.3L * j + 10);
+        right += x * x + x;
+      }
+      const auto first = totals(autotuned, 57, 71);
+      for (const auto& [sum, least, odd] : {first, totals(branching, 57, 71)}) {
+        CHECK(std::abs(sum - right) < 1e-13 * right);
+        CHECK(least == doctest::Approx(1 / 126.8).epsilon(1e-15));
+        CHECK(odd == 57 * 50);
+      }
+      for (int call = 0; call < 30; ++call) CHECK(totals(autotuned, 57, 71) == first);
+      CHECK_FALSE(chosen_strategy("totals").empty());
+      CHECK(std::get<0>(totals(autotuned, 0, 71)) == 0);
+    });
+  }
+
+  TEST_CASE("indices past an int need a 64-bit policy") {
+    using Host = Kokkos::DefaultHostExecutionSpace;
+    constexpr std::int64_t far = 5'000'000'000;
+    const auto add = [](auto i, auto& total) { total += i; };
+    std::int64_t sum = 0;
+    for_each("far", Kokkos::RangePolicy<Host, Kokkos::IndexType<std::int64_t>>(far, far + 5),
+             skipping, add, sum);
+    CHECK(sum == 5 * far + 10);
+    CHECK(error_of([&] {
+            for_each("far", Kokkos::RangePolicy<Host>(far, far + 5), branching, add, sum);
+          }) == Has{"do not fit an int"});
+  }
+
+  TEST_CASE("for_lanes in a team, on its scratch memory") {
+    with_each(loop_strategies, []<class Space, class Strategy>(Space space, Strategy) {
+      for (const int n : {1, 2, 17, 75}) {
+        const auto values = whole_numbers<float>(3 * n, -9, 9);
+        std::vector<float> expected = values;
+        for (int at = 0; at < 3 * n; ++at) {
+          if (at % n == 0 || std::abs(values[at]) <= 3) continue;
+          expected[at] = std::abs(values[at - 1]) + std::abs(values[at / n * n + n - at % n]);
+        }
+        const auto memory = to_view(space, values);
+        Kokkos::TeamPolicy<Space> policy(space, 3, std::min<int>(space.concurrency(), 3));
+        policy.set_scratch_size(0, Kokkos::PerTeam(n * sizeof(float) + 8));
+        using Rows = Shaped<float**, Kokkos::LayoutRight, Space>;
+        Kokkos::parallel_for("smooth", policy, Smooth<Space, Strategy>{Rows(memory.data(), 3, n)});
+        CHECK(to_vector(space, memory) == expected);
+      }
+    });
+  }
+}
+
+}  // namespace
+}  // namespace lockstep::test
