@@ -40,7 +40,13 @@ class Lanes : Origin<AnyGroup> {
   mutable Values values{};  ///< a View's entry is const, and changes when it is written
 
   Lanes() = default;
-  Lanes(const Lanes&) = default;
+  Lanes(const Lanes&)
+    requires(width <= 1)
+  = default;
+  /// Were it trivial, GCC would copy a large struct of lanes through memory.
+  LOCKSTEP_INLINE Lanes(const Lanes& other)
+    requires(width > 1)
+      : Origin<Group>(), values(other.values) {}
   ~Lanes() = default;
 
   /// A plain number stands for itself in every lane.

@@ -11,10 +11,6 @@
 
 namespace lockstep::detail {
 
-/// In a shared library, any other model would call a function for each access.
-template <class T>
-inline __thread T of_thread __attribute__((tls_model("initial-exec"))) = {};
-
 /// Each thread's own T. On a GPU it starts undefined.
 template <class T>
 LOCKSTEP_INLINE T& per_thread() {
@@ -22,7 +18,10 @@ LOCKSTEP_INLINE T& per_thread() {
   __shared__ T of_block[1024];
   return of_block[threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)];
 #else
-  return of_thread<T>;
+  // In a shared library, any other model would call a function for each access. nvcc drops the
+  // attribute from a thread_local, and `__thread` from a variable template.
+  static __thread T own __attribute__((tls_model("initial-exec"))) = {};
+  return own;
 #endif
 }
 
@@ -39,6 +38,12 @@ struct ThreadMasksOf {
 };
 using ThreadMasks = ThreadMasksOf<simd_bytes>;
 
+template <class Truths>
+struct ThreadFlags {
+  Truths live;
+  Truths assigns;
+};
+
 /// For a GPU and for tracing, which need no vectors.
 template <class Group, bool OnCpu = (!LOCKSTEP_GPU_PASS && Group::width != traced)>
 class LiveLanes {
@@ -46,10 +51,7 @@ class LiveLanes {
   using Truths = typename Machine::Truths;
 
  public:
-  struct State {
-    Truths live;
-    Truths assigns;
-  };
+  using State = ThreadFlags<Truths>;
 
   LOCKSTEP_INLINE static State save() {
     if constexpr (is_never_run) return {};

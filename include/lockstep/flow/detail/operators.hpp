@@ -134,6 +134,10 @@ struct Arithmetic {
 template <class A, class B>
 concept Evaluated = Mixable<A, B> && !VaryingExpression<A> && !VaryingExpression<B>;
 
+/// Conditions have == and != of their own.
+template <class A, class B>
+concept Comparable = Mixable<A, B> && !(is_mask<A> && is_mask<B>);
+
 // Operands are taken by value, as device code cannot refer to a constexpr variable.
 // clang-format off
 #define LOCKSTEP_OPERATOR(sign, name, Operands, ...)                   \
@@ -153,13 +157,13 @@ LOCKSTEP_OPERATOR(<, less, Mixable, A, B)
 LOCKSTEP_OPERATOR(<=, at_most, Mixable, A, B)
 LOCKSTEP_OPERATOR(>, greater, Mixable, A, B)
 LOCKSTEP_OPERATOR(>=, at_least, Mixable, A, B)
-LOCKSTEP_OPERATOR(==, equal, Mixable, A, B)
-LOCKSTEP_OPERATOR(!=, unequal, Mixable, A, B)
+LOCKSTEP_OPERATOR(==, equal, Comparable, A, B)
+LOCKSTEP_OPERATOR(!=, unequal, Comparable, A, B)
 #undef LOCKSTEP_OPERATOR
 
-template <Varying A> LOCKSTEP_INLINE Common<A> operator+(const A& a) { return a; }
-template <Varying A> LOCKSTEP_INLINE Common<A> operator-(const A& a) { return Arithmetic<Common<A>>::negate(a); }
-template <Varying A> LOCKSTEP_INLINE Common<A> operator~(const A& a) { return Common<A>::of(~Common<A>(a).values); }
+template <Varying A> LOCKSTEP_INLINE auto operator+(const A& a) { return Common<A>(a); }
+template <Varying A> LOCKSTEP_INLINE auto operator-(const A& a) { return Arithmetic<Common<A>>::negate(a); }
+template <Varying A> LOCKSTEP_INLINE auto operator~(const A& a) { return Common<A>::of(~Common<A>(a).values); }
 
 // Of two conditions, these give a condition.
 template <class T, class U, class Group>

@@ -44,7 +44,8 @@ LOCKSTEP_INLINE Real atan2(Real y, Real x) {
   const Real across = Real::blend(is_far, size_of(x) == F::infinity, size_of(x) * scale);
   const Real up = Real::blend(is_far, size_of(y) == F::infinity, size_of(y) * scale);
   const Real angle = upper_angle(up, copy_sign(Real::blend(sum == 0, 1, across), x));
-  return Real::blend(sum >= 0, copy_sign(angle, y), sum);
+  // NOLINTNEXTLINE(misc-redundant-expression)
+  return Real::blend(x != x || y != y, x + y, copy_sign(angle, y));
 }
 
 template <class Real>
