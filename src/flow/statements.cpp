@@ -21,8 +21,8 @@ std::string place_of(Site site) { return std::string(site.file) + ":" + std::to_
 
 void stop_at_plain_break(const char* file, int line) {
   stop({file, line},
-       "a plain break cannot leave a LOCKSTEP_IF; use LOCKSTEP_BREAK, in a LOCKSTEP_WHILE or a "
-       "LOCKSTEP_FOR");
+       "a plain break cannot leave a LOCKSTEP_IF, or follow a LOCKSTEP_CONTINUE; use "
+       "LOCKSTEP_BREAK, in a LOCKSTEP_WHILE or a LOCKSTEP_FOR");
 }
 
 void stop_at_plain_return(const char* file, int line) {

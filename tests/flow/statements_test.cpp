@@ -209,7 +209,7 @@ struct Polynomial {
   }
 };
 
-enum class Mistake { none, plain_return, plain_break, return_from_loop };
+enum class Mistake { none, plain_return, plain_break, return_from_loop, break_after_continue };
 
 struct Leaves {
   Mistake mistake;
@@ -225,6 +225,9 @@ struct Leaves {
     LOCKSTEP_WHILE (x > 1) {
       if (mistake == Mistake::return_from_loop) return x;
       x -= 1;
+      if (mistake != Mistake::break_after_continue) continue;
+      LOCKSTEP_IF (x > 1) LOCKSTEP_CONTINUE;
+      break;
     }
     return x;
   }
@@ -294,6 +297,7 @@ TEST_SUITE("statements") {
     CHECK(message(skipping, Mistake::plain_return) == Has{"a plain return"});
     CHECK(message(skipping, Mistake::return_from_loop) == Has{"a plain return"});
     CHECK(message(skipping, Mistake::plain_break) == Has{"statements_test.cpp:"});
+    CHECK(message(skipping, Mistake::break_after_continue) == Has{"a plain break"});
     CHECK(message(branching, Mistake::plain_break) == Has{"a plain break"});
   }
 

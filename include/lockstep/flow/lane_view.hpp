@@ -100,7 +100,7 @@ LOCKSTEP_FLAT decltype(auto) at(Array& array, Int index) {
     using Held = std::remove_cvref_t<decltype(array[0])>;
     using Number = detail::Like<Int, typename OperandTraits<Held>::Scalar>;
     Number value = array[0];
-    for (std::size_t n = 1; n < member_count<std::remove_const_t<Array>>; ++n) {
+    for (std::size_t n = 1; n < length_of<Array>; ++n) {
       overwrite(value, Number::blend(index == static_cast<int>(n), array[n], value));
     }
     if constexpr (is_lanes<Held> && !std::is_const_v<Array>) {

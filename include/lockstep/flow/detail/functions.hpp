@@ -3,6 +3,11 @@
 // The maths functions. They are in the namespace of a kernel's numbers, so a call finds them
 // without a qualifier. Costs are rough counts of instructions.
 
+// A plain number brings no namespace with it. Without these two, abs(x) would find only C's
+// abs(int).
+#include <math.h>    // NOLINT(modernize-deprecated-headers)
+#include <stdlib.h>  // NOLINT(modernize-deprecated-headers)
+
 #include <cmath>
 #include <type_traits>
 

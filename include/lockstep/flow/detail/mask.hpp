@@ -21,7 +21,7 @@ struct Mask : Origin<AnyGroup> {
   template <class U>
   using Like = Mask<U, Group>;
 
-  Truths truths{};
+  mutable Truths truths{};  ///< as in Lanes
 
   Mask() = default;
   Mask(const Mask&) = default;
@@ -35,6 +35,10 @@ struct Mask : Origin<AnyGroup> {
   template <class U>
   LOCKSTEP_INLINE Mask(const Like<U>& other)
       : truths(Machine::template convert_truths<U>(other.truths)) {}
+
+  /// A number counts as true where it is not zero.
+  template <class U>
+  LOCKSTEP_INLINE Mask(const Lanes<U, Group>& number) : Mask(number != 0) {}
 
   LOCKSTEP_INLINE static Mask of(const Truths& lanes) {
     Mask result;
@@ -70,6 +74,7 @@ struct Mask : Origin<AnyGroup> {
   friend LOCKSTEP_INLINE Mask operator&&(bool a, const Mask& b) { return b && a; }
   friend LOCKSTEP_INLINE Mask operator||(bool a, const Mask& b) { return b || a; }
   LOCKSTEP_INLINE Mask& operator&=(const Mask& b) & { return *this = *this && b; }
+  LOCKSTEP_INLINE Mask& operator^=(const Mask& b) & { return *this = *this != b; }
   LOCKSTEP_INLINE Mask& operator|=(const Mask& b) & { return *this = *this || b; }
 
   template <class Never = void>

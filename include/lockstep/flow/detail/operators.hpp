@@ -184,4 +184,19 @@ LOCKSTEP_INLINE auto as_condition(const T& x) {
   }
 }
 
+/// Numbers that stand for conditions, such as a View's bools.
+template <class A, class B>
+concept WithNumber = Mixable<A, B> && ((Varying<A> && !is_mask<A>) || (Varying<B> && !is_mask<B>));
+
+template <class A, class B>
+  requires WithNumber<A, B>
+LOCKSTEP_INLINE auto operator&&(A a, B b) {
+  return as_condition(a) && as_condition(b);
+}
+template <class A, class B>
+  requires WithNumber<A, B>
+LOCKSTEP_INLINE auto operator||(A a, B b) {
+  return as_condition(a) || as_condition(b);
+}
+
 }  // namespace lockstep::detail

@@ -26,7 +26,7 @@ using LoopNumber =
 /// The index of the lanes from `first` on.
 template <class Number, class Int>
 LOCKSTEP_FLAT auto index_from(Int first) {
-  if constexpr (is_lanes<Number>) return LaneIndex<Int, typename Number::Group>(first);
+  if constexpr (is_lanes<Number>) return LaneIndex<Int, typename Number::Group>(first, 1);
   if constexpr (!is_lanes<Number>) return first;
 }
 

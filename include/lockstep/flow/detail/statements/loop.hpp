@@ -29,7 +29,11 @@ class Loop {
   }
 
   [[nodiscard]] LOCKSTEP_INLINE bool is_open() const { return is_open_; }
-  LOCKSTEP_INLINE void close() { is_open_ = false; }
+  LOCKSTEP_INLINE void close() {
+    const bool some_have_continued = has_lanes_ && (thread().parked & ~iteration_.dead) != 0;
+    if (some_have_continued) stop_at_plain_break(site_.file, site_.line);
+    is_open_ = false;
+  }
 
   template <class Condition>
   LOCKSTEP_INLINE bool iterates(const Condition& condition) {

@@ -40,7 +40,7 @@ LOCKSTEP_FLAT auto strided_addresses(const At& at, std::index_sequence<D...> /*d
                                     [[maybe_unused]] std::size_t d) {
     if constexpr (is_lane_index<I>) {
       const Index unit = moved<const char>(address(d), 0) - moved<const char>(origin, 0);
-      result.first = moved<T>(result.first, unit * static_cast<Index>(index.first()));
+      result.first = moved<T>(result.first, unit * index.offset());
       result.stride += unit * index.step();
     }
   };
@@ -103,15 +103,21 @@ LOCKSTEP_FLAT decltype(auto) entry_at(const Source& source, const At& at,
   }
 }
 
+template <class Array>
+inline constexpr std::size_t length_of = Array::size();
+template <class T, std::size_t N>
+inline constexpr std::size_t length_of<T[N]> = N;
+
 /// Stores in a local array of lanes, each lane at its own index.
 template <class Array, class Int>
 struct InArray {
+  using Scalar = typename std::remove_cvref_t<decltype(std::declval<Array&>()[0])>::Scalar;
   Array* array;
   Int index;
 
   template <class Number>
   LOCKSTEP_FLAT void store(const Number& number) const {
-    for (std::size_t n = 0; n < member_count<Array>; ++n) {
+    for (std::size_t n = 0; n < length_of<Array>; ++n) {
       (*array)[n] = Number::blend(index == static_cast<int>(n), number, (*array)[n]);
     }
   }

@@ -15,14 +15,22 @@ class LaneIndex : public Lanes<Int, Group> {
  public:
   using StandsFor = Lanes<Int, Group>;
 
-  LOCKSTEP_FLAT explicit LaneIndex(Int first, Int step = 1)
+  LOCKSTEP_FLAT LaneIndex(Int first, Int step)
       : StandsFor(first + step * generate<StandsFor>([](int lane) { return lane; })),
         first_(first),
         step_(step) {}
+  /// A plain number stands for itself in every lane.
+  template <PlainNumber N>
+  LOCKSTEP_FLAT LaneIndex(N n) : LaneIndex(static_cast<Int>(n), 0) {}
   LaneIndex(const LaneIndex&) = default;
   ~LaneIndex() = default;
 
   [[nodiscard]] LOCKSTEP_INLINE Int first() const { return first_; }
+  /// For an address. The first lanes may be dead, and an unsigned index may have wrapped in them.
+  [[nodiscard]] LOCKSTEP_INLINE Index offset() const {
+    constexpr Int margin = std::is_unsigned_v<Int> ? 1 << 20 : 0;
+    return static_cast<Index>(first_ + margin) - static_cast<Index>(margin);
+  }
   [[nodiscard]] LOCKSTEP_INLINE std::make_signed_t<Int> step() const { return step_; }
 
   // A change would leave `first` behind.

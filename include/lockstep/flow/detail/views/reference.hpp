@@ -14,19 +14,23 @@
 
 namespace lockstep::detail {
 
+/// A reference is const, and still changes when it is written.
+template <class Number>
+LOCKSTEP_INLINE void overwrite_const(const Number& to, const Number& from) {
+  if constexpr (is_mask<Number>) to.truths = from.truths;
+  if constexpr (!is_mask<Number>) to.values = from.values;
+}
+
 /// Stores in a View, for the live lanes.
 template <class Addresses>
 struct InMemory {
+  using Scalar = typename Addresses::Scalar;
   Addresses addresses;
 
   template <class Number>
   LOCKSTEP_FLAT void store(const Number& number) const {
     require_loop<Number>();
-    if constexpr (std::is_same_v<typename Addresses::Scalar, bool>) {
-      addresses.store(Number(number != 0));
-    } else {
-      addresses.store(number);
-    }
+    addresses.store(number);
   }
 
   /// Calls update(address, lane) for one live lane after another.
@@ -71,15 +75,15 @@ class LaneReference : public Number {
   }
   template <class Value>
   LOCKSTEP_FLAT LaneReference& operator=(Value value) & {
-    Number::operator=(Number(value));
+    Number::operator=(converted(value));
     return *this;
   }
   template <class Value>
   LOCKSTEP_FLAT const LaneReference& operator=(Value value) const& {
-    const Number number(value);
+    const Number number = converted(value);
     if (has_place_) place_.store(number);
     Number now = *this;
-    this->values = (now = number).values;
+    overwrite_const<Number>(*this, now = number);
     return *this;
   }
   // NOLINTEND(misc-unconventional-assign-operator, *-self-assignment)
@@ -98,8 +102,8 @@ class LaneReference : public Number {
   using Number::operator++, Number::operator--;
   LOCKSTEP_FLAT const LaneReference& operator++() const& { return *this += 1; }
   LOCKSTEP_FLAT const LaneReference& operator--() const& { return *this -= 1; }
-  LOCKSTEP_FLAT void operator++(int) const& { *this += 1; }
-  LOCKSTEP_FLAT void operator--(int) const& { *this -= 1; }
+  LOCKSTEP_FLAT Number operator++(int) const& { return step_once(1); }
+  LOCKSTEP_FLAT Number operator--(int) const& { return step_once(-1); }
   // clang-format on
 
   /// Calls change(address, value) for one live lane after another.
@@ -114,6 +118,27 @@ class LaneReference : public Number {
   }
 
  private:
+  LOCKSTEP_FLAT Number step_once(int step) const {  // NOLINT(modernize-use-nodiscard)
+    const Number before = *this;
+    *this += step;
+    return before;
+  }
+
+  /// As to the entry's own type, which may be narrower than the lanes.
+  template <class Value>
+  LOCKSTEP_FLAT static Number converted(const Value& value) {
+    using Scalar = typename Place::Scalar;
+    constexpr int spare_bits = 8 * (sizeof(typename Number::Scalar) - sizeof(Scalar));
+    if constexpr (std::is_same_v<Scalar, bool>) {
+      return as_condition(expression_value(value));
+    } else if constexpr (spare_bits > 0) {
+      using Word = Like<Number, std::conditional_t<std::is_signed_v<Scalar>, int, unsigned>>;
+      return Word(Like<Number, unsigned>(Number(value)) << spare_bits) >> spare_bits;
+    } else {
+      return Number(value);
+    }
+  }
+
   Place place_{};
   bool has_place_ = false;
 };
@@ -182,10 +207,15 @@ struct StructReference : Struct {
   // NOLINTBEGIN(misc-unconventional-assign-operator)
   LOCKSTEP_FLAT void operator=(const StructReference& value) & { Struct::operator=(value); }
   LOCKSTEP_FLAT void operator=(const Struct& value) & { Struct::operator=(value); }
-  LOCKSTEP_FLAT void operator=(const Struct& value) const&& {
+  LOCKSTEP_FLAT void operator=(const Struct& value) const& {
     for_each_member(value, lockstep_addresses, []<class Own>(const auto& number, const Own& own) {
       InMemory<Own>{own}.store(+number);
     });
+    const auto keep = []<class Number>(auto, const Number& own, const Number& number) {
+      Number now = own;
+      overwrite_const(own, now = number);
+    };
+    for_each_number(keep, static_cast<const Struct&>(*this), value);
   }
   // NOLINTEND(misc-unconventional-assign-operator)
 };
