@@ -121,8 +121,9 @@ struct Kernel {
     const Real rho = mass / found.lorentz;
     w(m, 0, k, j, i) = rho;
     LOCKSTEP_UNROLL
-    for (int d = 0; d < 3; ++d)
+    for (int d = 0; d < 3; ++d) {
       w(m, 1 + d, k, j, i) = mu * found.x * (r[d] + mu * equations.rb * b[d]);
+    }
     w(m, 4, k, j, i) = (gamma - 1) * rho * found.internal;
   }
 };

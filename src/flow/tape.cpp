@@ -64,8 +64,9 @@ Term Tape::operation(const std::string& text, const std::vector<Term>& operands)
   if (text == "&" && (is(1, "true") || is(0, "false"))) return operands[0];
   if (text == "|" && (is(0, "false") || is(1, "true"))) return operands[1];
   if (text == "|" && (is(1, "false") || is(0, "true"))) return operands[0];
-  if (text == "!" && (is(0, "true") || is(0, "false")))
+  if (text == "!" && (is(0, "true") || is(0, "false"))) {
     return name(is(0, "true") ? "false" : "true");
+  }
   if (text == "!" && is(0, "!")) return {steps_[of[0]].operands[0]};
   if (text == "select" && is(0, "!")) {
     return operation(text, {{steps_[of[0]].operands[0]}, operands[2], operands[1]});

@@ -109,8 +109,9 @@ const Operand& check_transform(std::string_view label, int rank, std::span<const
 
 void refuse_stray_read(std::string_view label, int rank, StrayRead read) {
   std::string offsets;
-  for (int d = 0; d < rank; ++d)
+  for (int d = 0; d < rank; ++d) {
     offsets += (d > 0 ? ", " : "") + std::to_string(read.offset(d, rank));
+  }
   throw Error("lockstep::transform(\"" + std::string(label) + "\"): the offset (" + offsets +
               ") leaves a stencil's View, whose halo is too narrow for it");
 }

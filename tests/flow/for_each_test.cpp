@@ -37,7 +37,7 @@ struct Differences {
 template <class Layout, Kokkos::Iterate Order, class Space, class Strategy>
 void check_rank_six(const Space& space, Strategy strategy, int first, int last) {
   const Layout layout(first, 2, 1, 3, 2, last);
-  std::vector<double> u = whole_numbers<double>(12 * first * last, -9, 9);
+  std::vector<double> u = whole_numbers<double>(Index{12} * first * last, -9, 9);
   std::vector<double> expected(u.size(), 99);
   using Field = typename Differences<Space, Layout>::Field;
   const std::array memory{to_view(space, u), to_view(space, expected)};
@@ -166,11 +166,12 @@ TEST_SUITE("for_each") {
     const std::vector<short> table{0, 3, -2, 7, 1};
     const auto cells = whole_numbers<int>(count, -1, 4);
     std::vector<Particle<double>> particles(count);
-    for (int i = 0; i < count; ++i)
+    for (int i = 0; i < count; ++i) {
       particles[i] = {i + 1.0, {{0.5, 1.0 * (i % 50)}}, cells[i] < 0 ? -1'000'000'000 : cells[i]};
+    }
 
     with_each(loop_strategies, [&]<class Space>(Space space, auto strategy) {
-      const auto tagged = to_view(space, std::vector<Tagged>(2 * count, {'t', 1}));
+      const auto tagged = to_view(space, std::vector<Tagged>(Index{2} * count, {'t', 1}));
       const auto moved = to_view(space, particles);
       const auto grid = to_view(space, std::vector<double>(10));
       for_each(
@@ -183,7 +184,7 @@ TEST_SUITE("for_each") {
         const bool lands = cells[i] >= 0 && table[cells[i]] > 0;
         CHECK(got[i].cell == (lands ? i : particles[i].cell));
         CHECK(got[i].place[0] == (lands ? 0.5 + table[cells[i]] : 0.5));
-        CHECK(weights[2 * i].weight + 10 * weights[2 * i + 1].weight == (lands ? 11 : 16));
+        CHECK(weights[Index{2} * i].weight + 10 * weights[2 * i + 1].weight == (lands ? 11 : 16));
         CHECK(weights[2 * i + 1].tag == 't');
         if (!lands) continue;
         for (const int cell : {cells[i], cells[i] + 1}) sums[cell] += i + 1;
@@ -268,7 +269,7 @@ TEST_SUITE("for_each") {
   TEST_CASE("for_lanes in a team, on its scratch memory") {
     with_each(loop_strategies, []<class Space, class Strategy>(Space space, Strategy) {
       for (const int n : {1, 2, 17, 75}) {
-        const auto values = whole_numbers<float>(3 * n, -9, 9);
+        const auto values = whole_numbers<float>(Index{3} * n, -9, 9);
         std::vector<float> expected = values;
         for (int at = 0; at < 3 * n; ++at) {
           if (at % n == 0 || std::abs(values[at]) <= 3) continue;
@@ -276,7 +277,7 @@ TEST_SUITE("for_each") {
         }
         const auto memory = to_view(space, values);
         Kokkos::TeamPolicy<Space> policy(space, 3, std::min<int>(space.concurrency(), 3));
-        policy.set_scratch_size(0, Kokkos::PerTeam(n * sizeof(float) + 8));
+        policy.set_scratch_size(0, Kokkos::PerTeam(4 * n + 8));
         using Rows = Shaped<float**, Kokkos::LayoutRight, Space>;
         Kokkos::parallel_for("smooth", policy, Smooth<Space, Strategy>{Rows(memory.data(), 3, n)});
         CHECK(to_vector(space, memory) == expected);

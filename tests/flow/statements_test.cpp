@@ -99,7 +99,7 @@ struct Jumps {
       }
       sum += n > 4 ? n + 1 : n;
     }
-    for (b += 7; b <= a; b += 7) sum *= 2;
+    while ((b += 7) <= a) sum *= 2;
     return {sum, n + b};
   }
 };

@@ -62,8 +62,9 @@ LOCKSTEP_FLAT void for_lanes(const Team& team, Begin begin, End end,
     const auto start = [&](int rank) {
       return static_cast<Int>(begin + lesser(rank * share, count));
     };
-    if (count > 0)
+    if (count > 0) {
       for_lanes<Widest>(start(team.team_rank()), start(team.team_rank() + 1), strategy, body);
+    }
   } else {
     Kokkos::parallel_for(
         Kokkos::TeamVectorRange(team, static_cast<Int>(begin), static_cast<Int>(end)),

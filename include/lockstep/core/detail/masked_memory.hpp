@@ -31,15 +31,19 @@ LOCKSTEP_INLINE typename Machine::Values masked_load(const T* from,
     const auto& memory = *reinterpret_cast<const typename Machine::Unaligned*>(from);
     if constexpr (sizeof(values) == 64) {
       const auto bits = static_cast<std::uint16_t>(Machine::bits(lanes));
-      if constexpr (sizeof(T) == 4)
+      if constexpr (sizeof(T) == 4) {
         asm("vmovups %2, %0%{%1%}%{z%}" : "=v"(values) : "Yk"(bits), "m"(memory));
-      if constexpr (sizeof(T) == 8)
+      }
+      if constexpr (sizeof(T) == 8) {
         asm("vmovupd %2, %0%{%1%}%{z%}" : "=v"(values) : "Yk"(bits), "m"(memory));
+      }
     } else {
-      if constexpr (sizeof(T) == 4)
+      if constexpr (sizeof(T) == 4) {
         asm("vmaskmovps %2, %1, %0" : "=x"(values) : "x"(lanes), "m"(memory));
-      if constexpr (sizeof(T) == 8)
+      }
+      if constexpr (sizeof(T) == 8) {
         asm("vmaskmovpd %2, %1, %0" : "=x"(values) : "x"(lanes), "m"(memory));
+      }
     }
 #endif
   }
@@ -57,15 +61,19 @@ LOCKSTEP_INLINE void masked_store(T* to, const typename Machine::Truths& lanes,
     auto& memory = *reinterpret_cast<typename Machine::Unaligned*>(to);
     if constexpr (sizeof(values) == 64) {
       const auto bits = static_cast<std::uint16_t>(Machine::bits(lanes));
-      if constexpr (sizeof(T) == 4)
+      if constexpr (sizeof(T) == 4) {
         asm("vmovups %2, %0%{%1%}" : "+m"(memory) : "Yk"(bits), "v"(values));
-      if constexpr (sizeof(T) == 8)
+      }
+      if constexpr (sizeof(T) == 8) {
         asm("vmovupd %2, %0%{%1%}" : "+m"(memory) : "Yk"(bits), "v"(values));
+      }
     } else {
-      if constexpr (sizeof(T) == 4)
+      if constexpr (sizeof(T) == 4) {
         asm("vmaskmovps %2, %1, %0" : "+m"(memory) : "x"(lanes), "x"(values));
-      if constexpr (sizeof(T) == 8)
+      }
+      if constexpr (sizeof(T) == 8) {
         asm("vmaskmovpd %2, %1, %0" : "+m"(memory) : "x"(lanes), "x"(values));
+      }
     }
 #endif
   }

@@ -198,10 +198,12 @@ struct Register<T, Width, Extent::vector> {
 #endif
 #if defined(__AVX512F__)
     constexpr int current_rounding = 4;
-    if constexpr (sizeof(T) == 4 && Width == 16)
+    if constexpr (sizeof(T) == 4 && Width == 16) {
       return __builtin_ia32_sqrtps512_mask(x, x, -1, current_rounding);
-    if constexpr (sizeof(T) == 8 && Width == 8)
+    }
+    if constexpr (sizeof(T) == 8 && Width == 8) {
       return __builtin_ia32_sqrtpd512_mask(x, x, -1, current_rounding);
+    }
 #endif
     Values root = x;
 #if defined(__aarch64__)

@@ -79,8 +79,9 @@ class LiveLanes {
   template <class T, class Values>
   LOCKSTEP_INLINE static Values assigned(const Values& before, const Values& value) {
     if constexpr (Group::width == traced) return Machine::blend(save().assigns, value, before);
-    if constexpr (Group::width != traced)
+    if constexpr (Group::width != traced) {
       return save().assigns ? value : before;  // which can fold away
+    }
   }
 
   template <class Function>
@@ -169,11 +170,13 @@ class LiveLanes<Group, true> {
   }
   LOCKSTEP_INLINE static void set(const State& state) {
     Vectors& to = thread().kept;
-    if constexpr (Group::width == 1)
+    if constexpr (Group::width == 1) {
       to.low = Register<std::int64_t, simd_bytes / 8>::all(state.kept);
+    }
     if constexpr (sizeof(Truths) == sizeof(Vectors)) to = bit_cast<Vectors>(state.kept);
-    if constexpr (sizeof(Truths) == sizeof(Vectors) / 2)
+    if constexpr (sizeof(Truths) == sizeof(Vectors) / 2) {
       to.low = bit_cast<Vectors::Half>(state.kept);
+    }
     thread().dead = state.dead;
   }
   LOCKSTEP_INLINE static Truths from_bits(unsigned lanes) {

@@ -18,7 +18,7 @@ struct MethodTraits {
   static constexpr bool is_single =
       !OnCpu || How == Method::branching || How == Method::flattened_scalar;
   static constexpr int width =
-      is_single ? 1 : (How == Method::wide ? 2 : 1) * simd_bytes / sizeof(Widest);
+      is_single ? 1 : (How == Method::wide ? 2 : 1) * simd_bytes / int{sizeof(Widest)};
 
   /// A loop that has paused masks even a single element.
   using Group = LaneGroup<Widest, width, Round, (width > 1 || flattens || regroups),

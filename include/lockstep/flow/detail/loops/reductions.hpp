@@ -3,6 +3,7 @@
 // for_each's results on a CPU.
 
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include <lockstep/flow/detail/memory.hpp>
@@ -77,7 +78,7 @@ struct SharedResult {
   Reducer reducer;
   std::vector<T> of_stretches;
 
-  explicit SharedResult(const Reducer& own) : reducer(own) {}
+  explicit SharedResult(Reducer own) : reducer(std::move(own)) {}
 
   template <class Number>
   PartialResult<Number, Reducer> share_of(Index own) {

@@ -25,9 +25,11 @@ LOCKSTEP_INLINE Real hypot(Real x, Real y) {
   const Real back = Real::blend(sum > limit, step, Real::blend(sum < 1 / limit, 1 / step, 1));
   const Real a = x * scale;
   const Real b = y * scale;
-  constexpr Scalar infinity = Format<Real>::infinity;
-  return Real::blend(size_of(x) == infinity || size_of(y) == infinity, infinity,
-                     Arithmetic<Real>::sqrt(mul_add(a, a, b * b)) * back);
+  // By their bits, as GCC 13 concludes from a sum that is NaN that neither is infinite.
+  const Real infinity = Format<Real>::infinity;
+  const auto is_far =
+      to_bits(size_of(x)) == to_bits(infinity) || to_bits(size_of(y)) == to_bits(infinity);
+  return Real::blend(is_far, infinity, Arithmetic<Real>::sqrt(mul_add(a, a, b * b)) * back);
 }
 
 }  // namespace lockstep::detail::math

@@ -100,8 +100,9 @@ struct Strided {
             [&] { store_some<Machine>(first, stride, lanes, number.values); });
       }
       LOCKSTEP_UNROLL
-      for (int lane = 0; lane < width; ++lane)
+      for (int lane = 0; lane < width; ++lane) {
         *of_lane(lane) = static_cast<T>(lane_of(number, lane));
+      }
     }
   }
 };
@@ -120,8 +121,9 @@ struct Scattered {
   [[nodiscard]] LOCKSTEP_INLINE Scattered<Member, Group> member(Index offset) const {
     Scattered<Member, Group> result;
     LOCKSTEP_UNROLL
-    for (int lane = 0; lane < width; ++lane)
+    for (int lane = 0; lane < width; ++lane) {
       result.entries[lane] = moved<Member>(entries[lane], offset);
+    }
     return result;
   }
 

@@ -66,8 +66,9 @@ LOCKSTEP_FLAT auto scattered_addresses(const Source& source, const At& at,
   return [&](const auto&... safe) {
     Scattered<std::remove_reference_t<decltype(at(lane_of(safe, 0)...))>, Group> result;
     LOCKSTEP_UNROLL
-    for (int lane = 0; lane < Group::width; ++lane)
+    for (int lane = 0; lane < Group::width; ++lane) {
       result.entries[lane] = &at(lane_of(safe, lane)...);
+    }
     return result;
   }(made_safe(indices)...);
 }

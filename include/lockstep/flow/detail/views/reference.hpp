@@ -58,6 +58,7 @@ class LaneReference : public Number {
  public:
   using StandsFor = Number;
 
+  // NOLINTNEXTLINE(modernize-pass-by-value)
   LOCKSTEP_FLAT LaneReference(const Number& value, const Place& place)
       : Number(value), place_(place), has_place_(true) {}
 
