@@ -128,7 +128,7 @@ struct Conversions {
   LaneView<perf::Array<double, Space>> u;
   LaneView<perf::Array<std::int8_t, Space>> small;
   LaneView<perf::Array<bool, Space>> flag;
-  LaneView<perf::Array<Kokkos::Array<double, 3>, Space>> triples;
+  Kokkos::Array<double, 3>* triples;
   unsigned ghosts;
 
   template <class Int>
@@ -137,7 +137,7 @@ struct Conversions {
     using Triple = Kokkos::Array<Real, 3>;
     flag(i) = u(i);
     const auto wrapped = small(i) = 50 * i;
-    auto& triple = triples(i);
+    auto& triple = lanes(triples)[i];
     triple = Triple{{abs(u(i)), Real(wrapped), u(lockstep::max(i - 1, Int(0)))}};
     LOCKSTEP_IF (i > 0 && flag(i))
       triple = Triple{{at(triple, i % 3), Real(small(i)++), u(i - ghosts)}};
@@ -199,18 +199,20 @@ TEST_SUITE("for_each") {
       constexpr int count = 37;
       std::vector<double> u = whole_numbers<double>(count, -2, 2);
       for (double& value : u) value *= 0.375;
-      const auto triples = perf::new_array<Kokkos::Array<double, 3>>(space, count);
+      const auto numbers = perf::new_array<double>(space, Index{3} * count);
+      auto* const triples = reinterpret_cast<Kokkos::Array<double, 3>*>(numbers.data());
       const auto small = perf::new_array<std::int8_t>(space, count);
       for_each("convert", Kokkos::RangePolicy<Space>(space, 0, count), strategy,
                Conversions<Space>{to_view(space, u), small, perf::new_array<bool>(space, count),
                                   triples, 1});
-      const auto got = to_vector(space, triples);
+      const auto got = to_vector(space, numbers);
       const auto counted = to_vector(space, small);
       for (int i = 0; i < count; ++i) {
         const auto wrapped = static_cast<std::int8_t>(50 * i);
         const std::array right{std::abs(u[i]), 1.0 * wrapped, u[std::max(i - 1, 0)]};
+        const double* own = &got[Index{3} * i];
         const bool is_set = i > 0 && u[i] != 0;
-        CHECK(std::array{got[i][0], got[i][1], got[i][2]} ==
+        CHECK(std::array{own[0], own[1], own[2]} ==
               std::array{right[is_set ? i % 3 : 0], right[1], right[2]});
         CHECK(counted[i] == wrapped + (is_set ? 1 : 0));
       }

@@ -3,6 +3,7 @@
 // Arithmetic on lanes. Operands of different types meet as they do in C++.
 
 #include <type_traits>
+#include <utility>
 
 #include <lockstep/flow/detail/lanes.hpp>
 
@@ -12,7 +13,7 @@ template <class T>
 struct OperandTraits {};
 template <PlainNumber T>
 struct OperandTraits<T> {
-  using Scalar = decltype(+T{});
+  using Scalar = decltype(+std::declval<T>());
   using Number = Scalar;
 };
 template <Varying T>
