@@ -203,8 +203,8 @@ TEST_SUITE("for_each") {
       auto* const triples = reinterpret_cast<Kokkos::Array<double, 3>*>(numbers.data());
       const auto small = perf::new_array<std::int8_t>(space, count);
       for_each("convert", Kokkos::RangePolicy<Space>(space, 0, count), strategy,
-               Conversions<Space>{to_view(space, u), small, perf::new_array<bool>(space, count),
-                                  triples, 1});
+               Conversions<Space>{to_view(space, u), small,
+                                  perf::Array<bool, Space>("flags", count), triples, 1});
       const auto got = to_vector(space, numbers);
       const auto counted = to_vector(space, small);
       for (int i = 0; i < count; ++i) {
