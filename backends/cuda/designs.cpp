@@ -46,8 +46,9 @@ Support support_for(int device) {
       std::to_string(10 * major + attribute(cudaDevAttrComputeCapabilityMinor, device));
   const std::string remedy = "this build is for " LOCKSTEP_CUDA_ARCHITECTURES "; add " + card +
                              " to CMAKE_CUDA_ARCHITECTURES";
-  if (major < 7)
+  if (major < 7) {
     return {.obstacle = "the engines need sm_70 or later, and this card is sm_" + card};
+  }
   if (code.status != cudaSuccess) {
     return {.obstacle = remedy + " (CUDA says: " + cudaGetErrorString(code.status) + ")"};
   }

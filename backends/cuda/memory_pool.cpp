@@ -19,7 +19,7 @@ void attach(cudaGraph_t graph, const std::shared_ptr<void>& memory) {
   cudaUserObject_t object = nullptr;
   check(cudaUserObjectCreate(&object, owner.get(), destroy, 1, cudaUserObjectNoDestructorSync),
         "give memory to a graph");
-  static_cast<void>(owner.release());
+  owner.release();  // NOLINT(bugprone-unused-return-value): the object owns it now
   check(cudaGraphRetainUserObject(graph, object, 1, cudaGraphUserObjectMove),
         "give memory to a graph");
 }
