@@ -24,6 +24,7 @@ add_library(lockstep_page OBJECT
   commands/report.cpp
   page/chart.cpp
   page/findings.cpp
+  page/gains.cpp
   page/map.cpp
   page/page.cpp
   page/plots.cpp
@@ -150,7 +151,9 @@ add_library(lockstep_perf STATIC
   flow/synthetic_runners.cpp
   simulation/euler_flux.cpp
   simulation/hlld.cpp
-  simulation/primitives.cpp)
+  simulation/primitives.cpp
+  uneven/flame.cpp
+  uneven/histories.cpp)
 target_link_libraries(lockstep_perf PRIVATE lockstep_classics lockstep_page
   PUBLIC lockstep_perf_plain $<TARGET_NAME_IF_EXISTS:lockstep_mpi> Lockstep::compare)
 lockstep_compiles_flow_kernels(lockstep_perf)

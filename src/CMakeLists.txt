@@ -28,6 +28,8 @@ add_library(lockstep_plain OBJECT
   flow/transform_checks.cpp
   flow/tuner.cpp
   flow/tuner_registry.cpp
+  flow/until_done_checks.cpp
+  flow/work_shares.cpp
   fused/epilogue_checks.cpp
   kernels/material.cpp
   kernels/piecewise_table.cpp

@@ -80,6 +80,7 @@ add_executable(lockstep_tests
   compare/report_test.cpp
   core/contexts_test.cpp
   core/tools_test.cpp
+  flow/balancer_test.cpp
   flow/control_test.cpp
   flow/for_each_test.cpp
   flow/grid_test.cpp
@@ -94,6 +95,7 @@ add_executable(lockstep_tests
   flow/statements_test.cpp
   flow/transform_test.cpp
   flow/uniform_math_test.cpp
+  flow/until_done_test.cpp
   flow/verify_test.cpp
   fused/epilogue_test.cpp
   kernels/exact_riemann_test.cpp
@@ -113,7 +115,8 @@ if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP) # or each batch would keep 
 endif()
 add_executable(lockstep_free_memory core/free_memory.cpp)
 target_link_libraries(lockstep_free_memory PRIVATE lockstep_internals Lockstep::lockstep)
-add_dependencies(lockstep_tests lockstep_free_memory lockstep_tool lockstep_euler lockstep_own_kernel lockstep_porting lockstep_tour)
+add_dependencies(lockstep_tests lockstep_free_memory lockstep_tool lockstep_euler lockstep_own_kernel lockstep_porting lockstep_tour
+                 lockstep_uneven)
 
 # Holds tests to so many threads for each process, and tells CTest, so that `ctest -j` fills the
 # cores and no more. Some cases name more threads than that, so waiting threads sleep.
@@ -141,9 +144,10 @@ if(Kokkos_ENABLE_OPENMP)
 endif()
 
 set(on_every_device
-  batched batched_huge control edge_cases engines epilogue for_each functions gemm gemm_in_kernel grid hllc
+  balancer batched batched_huge control edge_cases engines epilogue for_each functions gemm gemm_in_kernel grid hllc
   huge integers limiters loop lu_batched lu_ranges lu_views math memory neutrons own_kernels random ranges reduction
-  reproducible reproducible_sum riemann routes solids spmv statements strassen tools transform trial uniform_math verify)
+  reproducible reproducible_sum riemann routes solids spmv statements strassen tools transform trial uniform_math until_done
+  verify)
 set(without_kokkos_kernels
   blas blas_process command_line lu lu_failures offload refinement report_command residue_guard
   residues solver_commands tuning)

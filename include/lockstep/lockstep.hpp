@@ -10,6 +10,7 @@
 #include <lockstep/dense/lu.hpp>
 #include <lockstep/dense/lu_batched.hpp>
 #include <lockstep/dense/trsm.hpp>
+#include <lockstep/flow/balancer.hpp>
 #include <lockstep/flow/control.hpp>
 #include <lockstep/flow/for_each.hpp>
 #include <lockstep/flow/for_lanes.hpp>
@@ -18,6 +19,7 @@
 #include <lockstep/flow/profile.hpp>
 #include <lockstep/flow/random.hpp>
 #include <lockstep/flow/reduced_equation.hpp>
+#include <lockstep/flow/run_until_done.hpp>
 #include <lockstep/flow/statements.hpp>
 #include <lockstep/flow/transform.hpp>
 #include <lockstep/flow/verify.hpp>

@@ -25,6 +25,7 @@ static Workload workload_of(const Classic& classic) {
           .run = run,
           .ladder = classic.ladder,
           .gpu_variants = classic.gpu_variants,
+          .cpu_variants = classic.cpu_variants,
           .most_size = classic.most_size};
 }
 
@@ -56,10 +57,11 @@ Verdict all_right(Index count, const std::function<bool(Index)>& is_right) {
 std::vector<Workload> classic_workloads() {
   std::vector<Workload> workloads;
   for (const auto classic :
-       {saxpy_classic, reduction_classic, scan_classic, sort_classic, stencil_classic,
-        nbody_classic, spmv_classic, inference_classic, training_classic, trees_classic,
-        ray_marching_classic, mandelbrot_classic, subdivision_classic, sha256_classic,
-        launches_classic, euler_flux_classic, hlld_classic, primitives_classic}) {
+       {saxpy_classic,       reduction_classic,  scan_classic,         sort_classic,
+        stencil_classic,     nbody_classic,      spmv_classic,         inference_classic,
+        training_classic,    trees_classic,      ray_marching_classic, mandelbrot_classic,
+        subdivision_classic, sha256_classic,     launches_classic,     euler_flux_classic,
+        hlld_classic,        primitives_classic, histories_classic,    flame_classic}) {
     workloads.push_back(workload_of(classic()));
   }
   return workloads;

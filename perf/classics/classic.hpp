@@ -45,6 +45,7 @@ struct Classic {
 
   Ladder ladder = of_elements;
   std::vector<std::string> gpu_variants = {};
+  std::vector<std::string> cpu_variants = {};
   Index most_size = Index{1} << 30;  ///< so that indices fit in an int
 };
 
@@ -66,5 +67,7 @@ Classic launches_classic();
 Classic euler_flux_classic();
 Classic hlld_classic();
 Classic primitives_classic();
+Classic histories_classic();
+Classic flame_classic();
 
 }  // namespace lockstep::perf

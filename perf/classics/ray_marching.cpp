@@ -4,6 +4,7 @@
 
 #include "classics/picture.hpp"
 #include "classics/strategies.hpp"
+#include "uneven/ways.hpp"
 
 namespace lockstep::perf {
 namespace rays {
@@ -44,15 +45,44 @@ KOKKOS_INLINE_FUNCTION Real shade(const Point<Real>& p, Real distance) {
          lockstep::max(Real(1 - distance / horizon), Real(0));
 }
 
+/// Returns whether the ray has ended.
+template <class Real>
+KOKKOS_INLINE_FUNCTION auto advance(Real u, Real v, Real& distance) {
+  const Real step = clearance(along(u, v, distance));
+  distance += step;
+  return step < touch || distance > horizon;
+}
+
 struct Trace {
   template <class Flow, class Real>
   KOKKOS_FUNCTION Real operator()(Flow flow, Real u, Real v) const {
-    const auto ray = flow.loop(most_steps, Real(0), [&](auto, Real& distance) {
-      const Real step = clearance(along(u, v, distance));
-      distance += step;
-      return step < touch || distance > horizon;
-    });
+    const auto ray = flow.loop(most_steps, Real(0),
+                               [&](auto, Real& distance) { return advance(u, v, distance); });
     return shade(along(u, v, ray.state), ray.state);
+  }
+};
+
+template <class Real>
+struct Ray {
+  Real u, v, distance;
+  Like<Real, int> steps;
+};
+
+/// The same, as the work of run_until_done.
+struct Rays {
+  const double *u, *v;
+  double* pixels;
+
+  [[nodiscard]] KOKKOS_FUNCTION Ray<double> start(Index i) const { return {u[i], v[i], 0, 0}; }
+
+  template <class Real>
+  KOKKOS_FUNCTION Like<Real, bool> step(Ray<Real>& ray) const {
+    const auto has_ended = advance(ray.u, ray.v, ray.distance);
+    return ++ray.steps == most_steps || has_ended;
+  }
+
+  KOKKOS_FUNCTION void finish(Index i, const Ray<double>& ray) const {
+    pixels[i] = shade(along(ray.u, ray.v, ray.distance), ray.distance);
   }
 };
 
@@ -74,10 +104,10 @@ Contest contest(const Space& space, const Trial& trial) {
   const auto u = tabulated<double>(n, [&](Index pixel) { return place(pixel % side); });
   const auto v = tabulated<double>(n, [&](Index pixel) { return place(pixel / side); });
   const auto expected = tabulated<double>(n, [&](Index i) { return plainly_traced(u[i], v[i]); });
-  const auto places = inputs(to_view(space, u), to_view(space, v));
+  const std::array places{to_view(space, u), to_view(space, v)};
   const auto pixels = new_array<double>(space, n);
   const auto run = [&](const std::string& variant) {
-    transform_as<true>(variant, space, Trace{}, places, outputs(pixels));
+    transform_as<true>(variant, space, Trace{}, inputs(places[0], places[1]), outputs(pixels));
   };
   std::vector<double> got;
   const auto check = [&] {
@@ -86,9 +116,9 @@ Contest contest(const Space& space, const Trial& trial) {
     return worst_error(n, 1e-9, [&](Index i) { return std::abs(got[i] - expected[i]); });
   };
   const auto size = static_cast<double>(n);
-  Contest contest =
-      run_heat(space, trial,
-               {size, "pixel", {0, 0, 8 * size}, [&] { spoil(space, pixels); }, {}, run, check});
+  Contest contest = run_uneven_heat(
+      space, trial, Rays{places[0].data(), places[1].data(), pixels.data()},
+      {size, "pixel", {0, 0, 8 * size}, [&] { spoil(space, pixels); }, {}, run, check});
   contest.picture = picture_of(side, [&](Index pixel) { return got[pixel]; });
   return contest;
 }
@@ -96,13 +126,14 @@ Contest contest(const Space& space, const Trial& trial) {
 }  // namespace rays
 
 Classic ray_marching_classic() {
-  return {.name = "ray-marching",
-          .variants = {"branching", "flattened", "regrouped"},
-          .inputs = {"scene"},
-          .cpu_size = 65'536,
-          .gpu_size = 4'194'304,
-          .bytes_each = 64,
-          .run = on_trial_space([](const auto&... both) { return rays::contest(both...); })};
+  return with_uneven_variants(
+      {.name = "ray-marching",
+       .variants = {"branching", "flattened", "regrouped"},
+       .inputs = {"scene"},
+       .cpu_size = 65'536,
+       .gpu_size = 4'194'304,
+       .bytes_each = 64,
+       .run = on_trial_space([](const auto&... both) { return rays::contest(both...); })});
 }
 
 }  // namespace lockstep::perf

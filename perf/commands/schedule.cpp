@@ -36,6 +36,7 @@ bool can_run(const Station& station, const Workload& workload, const std::string
   if (!info.is_gpu && (workload.cpu_size == 0 || contains(workload.gpu_variants, variant))) {
     return false;
   }
+  if (info.is_gpu && contains(workload.cpu_variants, variant)) return false;
   if (variant.starts_with("vendor") && (!station.peer || (workload.spans_ranks && info.is_gpu))) {
     return false;
   }

@@ -126,6 +126,7 @@ Contest contest_of(const Fields& fields) {
   contest.cost = {fields.any_number("flops"), fields.any_number("input_bytes"),
                   fields.any_number("output_bytes")};
   contest.transfer_seconds = fields.any_number("transfer_seconds");
+  contest.live_lanes = fields.any_number("live_lanes");
   contest.picture = fields.any_text("picture");
   return contest;
 }

@@ -3,6 +3,7 @@
 #include <functional>
 #include <sstream>
 
+#include "page/gains.hpp"
 #include "page/map.hpp"
 #include "page/plots.hpp"
 #include "page/verdicts.hpp"
@@ -33,6 +34,12 @@ th, td { padding: 2px 8px; text-align: left; border-bottom: 1px solid #eee }
 .map td { text-align: right; white-space: nowrap; min-width: 4.5em }
 .map th { text-align: right; font-weight: normal; vertical-align: bottom }
 .map th:first-child { text-align: left; min-width: 17em; white-space: nowrap }
+.gains { width: 100% } .gains td:first-child { white-space: nowrap; width: 1% }
+.gains th { font-size: 15px } .gains .plot { position: relative; min-width: 13em; padding: 0 4em 0 0; border-left: 1px solid #ccc }
+.plot div { position: relative; height: 20px }
+.plot b { position: absolute; top: 3px; height: 14px; background: #009E73 }
+.plot .tie { background: #999 } .plot .loss { background: #D55E00 }
+.plot span { position: absolute; padding-left: 5px } .plot u { position: absolute; height: 100%; border-left: 1px solid black }
 i, .about, .aside { color: #666 }
 .best { background: #9bd8b8; font-weight: bold } .near { background: #e6f4ec }
 .slow { background: #fdebc8 } .far { background: #f5c0a2 } .wrong { background: #b00020; color: white }
@@ -100,6 +107,14 @@ Writer drawing(std::vector<Chart> (*charts_of)(const std::vector<Topic>&)) {
 }
 
 const Section sections[] = {
+    {"What Lockstep gains",
+     "Its own choice against each workload's baseline, on physical input where there is one. The "
+     "line marks equal speed.",
+     "This needs a workload that has a baseline and the variant auto, such as histories.",
+     write_gains},
+    {"Idle lanes in loops",
+     "Where neighbours need different numbers of iterations, 32 lanes wait for the slowest.",
+     "This needs a loop of uneven length, such as histories or flame.", write_idle_lanes},
     {"Verdicts",
      "Times are medians, and every timed result was checked. A difference within the noise of the "
      "samples, or within 3%, is a tie. "

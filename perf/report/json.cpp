@@ -46,6 +46,7 @@ Json describe(const Contest& contest, const Result& result) {
   add_if_known("input_bytes", contest.cost.input_bytes);
   add_if_known("output_bytes", contest.cost.output_bytes);
   add_if_known("transfer_seconds", contest.transfer_seconds);
+  add_if_known("live_lanes", contest.live_lanes);
   add_if_known("predicted_seconds", result.predicted_seconds);
   if (result.moduli > 0) json["moduli"] = result.moduli;
   return json;

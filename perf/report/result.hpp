@@ -63,6 +63,8 @@ struct Contest {
   Cost cost = {};
   double transfer_seconds = 0;  ///< of the inputs to a GPU and the outputs back, where measured
   std::string picture = {};     ///< a BMP file in base 64, if the workload draws one
+  double live_lanes =
+      0;  ///< the share of 32 neighbours' lanes that an uneven loop keeps busy, or 0
 
   /// Null if that variant did not run, or was wrong.
   [[nodiscard]] const Result* find(const std::string& variant) const;

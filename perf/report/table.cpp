@@ -6,6 +6,7 @@
 #include <lockstep/dense/detail/machine_profile.hpp>
 #include <lockstep/dense/detail/tuned_engines.hpp>
 
+#include "flow/advice.hpp"
 #include "support/text.hpp"
 
 namespace lockstep::perf {
@@ -75,6 +76,7 @@ void print_contest(std::ostream& out, const Contest& contest) {
                     speedup ? with_decimals(*speedup, 2) : "-", scientific(result.verdict.error),
                     engine});
   }
+  if (contest.live_lanes > 0) out << "  " << detail::advice_on_loop(contest.live_lanes) << '\n';
   out.flush();
 }
 

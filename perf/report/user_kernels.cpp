@@ -8,8 +8,6 @@
 
 #include <lockstep/core/error.hpp>
 #include <lockstep/core/version.hpp>
-#include <lockstep/flow/chosen_strategy.hpp>
-#include <lockstep/flow/detail/tuner.hpp>
 
 #include "cpu/processor.hpp"
 #include "files/output_file.hpp"
@@ -71,23 +69,25 @@ void note_device(const perf::DeviceInfo& device, perf::MachineFacts& machine) {
   if (!device.is_gpu) machine.cpu_threads = cpu::available_threads();
 }
 
-Method method_named(const std::string& variant) {
-  for (const Method method :
-       {Method::branching, Method::flattened, Method::skipping, Method::regrouped}) {
-    if (name_of(method) == variant) return method;
+/// Of the loop that has the fewest, or 0 if there is none.
+double live_lanes_in(const Profile& profile) {
+  double least = 0;
+  for (const Profile::Site& site : profile.sites) {
+    const double live = site.widths.front().live;
+    if (site.is_loop && (least == 0 || live < least)) least = live;
   }
-  return Method::autotuned;
+  return least;
 }
 
 std::vector<perf::Result> time_strategies(const Entry& entry) {
   static std::atomic<int> entries_so_far;
   const std::string label = "Lockstep::Report " + std::to_string(++entries_so_far);
-  entry.run(Method::branching, label);
+  entry.run(entry.variants.front(), label);
   const std::vector<Entry::Output> expected = entry.fetch_outputs();
-  while (chosen_strategy(label).empty()) entry.run(Method::autotuned, label);
+  const std::string choice = entry.let_choose(label);
 
   const auto run = [&](const std::string& variant) {
-    entry.run(method_named(variant), label);
+    entry.run(variant, label);
     return perf::Means{entry.kokkos_space};
   };
   const auto check = [&](const perf::Means&) {
@@ -96,13 +96,12 @@ std::vector<perf::Result> time_strategies(const Entry& entry) {
     for (std::size_t o = 0; o < got.size(); ++o) judge(got[o], expected[o], verdict);
     return verdict;
   };
-  std::vector<perf::Result> results =
-      perf::take_turns({"branching", "flattened", "skipping", "regrouped", "auto"},
-                       {.before_turn = [&](const std::string&) { entry.spoil_outputs(); },
-                        .run = run,
-                        .check = check,
-                        .pace = 0.5});
-  results.back().engine.append(", ").append(chosen_strategy(label));
+  std::vector<perf::Result> results = perf::take_turns(
+      entry.variants, {.before_turn = [&](const std::string&) { entry.spoil_outputs(); },
+                       .run = run,
+                       .check = check,
+                       .pace = 0.5});
+  results.back().engine.append(", ").append(choice);
   return results;
 }
 
@@ -117,7 +116,7 @@ Entries::~Entries() = default;
 
 void Entries::add(const Entry& entry) {
   if (entry.elements == 0) {
-    throw Error("lockstep::Report::compare: the Views are empty, so there is nothing to time");
+    throw Error("lockstep::Report::compare: there are no elements, so there is nothing to time");
   }
   const perf::DeviceInfo device = device_of(entry);
   for (const perf::Contest& earlier : record_->contests) {
@@ -131,10 +130,10 @@ void Entries::add(const Entry& entry) {
   note_device(device, record_->machine);
   const perf::Cost cost{0, static_cast<double>(entry.input_bytes),
                         static_cast<double>(entry.output_bytes)};
-  record_->contests.push_back({entry.workload, entry.input, device.kind(), entry.elements,
-                               static_cast<double>(entry.elements), "el", "branching",
-                               time_strategies(entry), cost,
-                               perf::transfer_seconds(entry.queue, cost)});
+  record_->contests.push_back(
+      {entry.workload, entry.input, device.kind(), entry.elements,
+       static_cast<double>(entry.elements), "el", entry.variants.front(), time_strategies(entry),
+       cost, perf::transfer_seconds(entry.queue, cost), "", live_lanes_in(entry.profile())});
 }
 
 bool Entries::ok() const {

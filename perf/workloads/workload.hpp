@@ -50,6 +50,7 @@ struct Workload {
 
   Ladder ladder = {};
   std::vector<std::string> gpu_variants = {};  ///< those that a CPU does not have
+  std::vector<std::string> cpu_variants = {};  ///< those that a GPU does not have
   Index most_size = std::numeric_limits<Index>::max();
 };
 

@@ -4,9 +4,11 @@
 #include <cmath>
 #include <cstdlib>
 #include <iomanip>
+#include <numeric>
 #include <ostream>
 #include <sstream>
 
+#include <lockstep/flow/detail/recorder.hpp>
 #include <lockstep/flow/profile_report.hpp>
 
 #include "flow/advice.hpp"
@@ -14,20 +16,26 @@
 namespace lockstep {
 namespace {
 
+constexpr double enough_lanes = 0.8;
+
 std::string percent(double share) { return std::to_string(std::lround(100 * share)) + "%"; }
 
-std::string advice_on_divergence(const Profile::Site& site) {
+std::string in_tenths(double value) {
+  std::ostringstream text;
+  text << std::fixed << std::setprecision(1) << value;
+  return text.str();
+}
+
+std::string advice_on_divergence(const Profile::Site& site, bool is_whole_kernel = false) {
   constexpr int warp = 32;
   const Profile::AtWidth& at = *std::ranges::min_element(
       site.widths, {}, [](const Profile::AtWidth& each) { return std::abs(each.width - warp); });
-  if (at.live >= 0.8) {
-    return site.is_loop ? "Neighbours need about as many iterations; leave it."
-                        : "Neighbours mostly agree: use skipping on a CPU, branching on a GPU.";
+  if (at.live < enough_lanes && at.divergent < 0.1 && !is_whole_kernel) {
+    return "Most idle lanes were lost before this site; look there first.";
   }
-  if (at.divergent < 0.1) return "Most idle lanes were lost before this site; look there first.";
-  if (site.is_loop) {
-    return "Lanes wait for the slowest element: regrouped refills them, if iterations are costly.";
-  }
+  if (site.is_loop) return detail::advice_on_loop(at.live);
+  if (at.live >= enough_lanes)
+    return "Neighbours mostly agree: use skipping on a CPU, branching on a GPU.";
   if (std::ranges::max(site.arms) >= 0.85) {
     return "A few elements hold up the rest: if their arms are costly, use regrouped.";
   }
@@ -36,6 +44,43 @@ std::string advice_on_divergence(const Profile::Site& site) {
 }
 
 }  // namespace
+
+std::string detail::way_for_loop(double live) {
+  if (live >= enough_lanes) return "Neighbours need about as many iterations; leave it.";
+  return "Try a Balancer if an element's cost lasts from call to call, and else run_until_done.";
+}
+
+std::string detail::advice_on_loop(double live) {
+  const std::string gain = ", so the loop could be " + in_tenths(1 / live) + " times as fast";
+  return percent(live) + " of the lanes are live" + (live < enough_lanes ? gain : "") + ". " +
+         way_for_loop(live);
+}
+
+Profile detail::profile_of_counts(Site where, std::span<const float> counts,
+                                  std::span<const int> widths) {
+  const auto total = std::reduce(counts.begin(), counts.end(), 0.0);
+  if (counts.empty()) return {};
+  Profile::Site site{where.file, where.line,
+                     true,       std::ssize(counts),
+                     {},         total / static_cast<double>(counts.size()),
+                     0,          {},
+                     {}};
+  for (const int width : widths) {
+    double groups = 0;
+    double divergent = 0;
+    double passes = 0;
+    for (std::size_t first = 0; first < counts.size(); first += width) {
+      const auto [least, most] = std::ranges::minmax(
+          counts.subspan(first, std::min<std::size_t>(width, counts.size() - first)));
+      ++groups;
+      divergent += least < most ? 1 : 0;
+      passes += most;
+    }
+    site.widths.push_back({width, divergent / groups, passes > 0 ? total / (passes * width) : 1});
+  }
+  site.advice = advice_on_divergence(site, true);
+  return {{site}};
+}
 
 std::string detail::advice_for(const Profile::Site& site) {
   if (site.unconverged == 0) return advice_on_divergence(site);
@@ -50,15 +95,15 @@ std::ostream& operator<<(std::ostream& out, const Profile& profile) {
     text << site.file << ':' << site.line << (site.is_loop ? ": loop, " : ": branch, ")
          << site.visits << " visits, ";
     if (site.is_loop) {
-      text << std::fixed << std::setprecision(1) << site.iterations << " iterations each";
+      text << in_tenths(site.iterations) << " iterations each";
     } else {
       text << "arms";
       for (const double share : site.arms) text << ' ' << percent(share);
     }
-    text << "\n  width  divergent  live lanes\n";
-    for (const auto& [width, divergent, live] : site.widths) {
-      text << std::setw(7) << width << std::setw(11) << percent(divergent) << std::setw(12)
-           << percent(live) << '\n';
+    text << "\n  width  divergent  live lanes  possible gain\n";
+    for (const Profile::AtWidth& at : site.widths) {
+      text << std::setw(7) << at.width << std::setw(11) << percent(at.divergent) << std::setw(12)
+           << percent(at.live) << std::setw(15) << in_tenths(at.possible_gain()) << '\n';
     }
     text << "  " << site.advice << '\n';
   }

@@ -106,12 +106,16 @@ struct Recorder::State {
   }
 };
 
-Recorder::Recorder(std::span<const int> widths) : state_(std::make_unique<State>()) {
+void check_widths(std::span<const int> widths) {
   if (widths.empty()) throw Error("lockstep::profile: widths is empty; give at least one");
   for (const int width : widths) {
     if (width > 0) continue;
     throw Error("lockstep::profile: a width is " + std::to_string(width) + "; it must be positive");
   }
+}
+
+Recorder::Recorder(std::span<const int> widths) : state_(std::make_unique<State>()) {
+  check_widths(widths);
   state_->widths.assign(widths.begin(), widths.end());
   outer_ = std::exchange(current_recorder, this);
 }

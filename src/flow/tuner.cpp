@@ -7,7 +7,6 @@
 namespace lockstep::detail {
 namespace {
 
-constexpr int most_rounds = 8;
 constexpr double clear_gap = 1.25;        // between two times, beyond what noise explains
 constexpr double hopeless_gap = 4;        // beyond what unlike calls of one label explain
 constexpr int calls_between_checks = 31;  // a prime, to meet every phase of a cycle of calls

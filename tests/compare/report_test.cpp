@@ -39,6 +39,14 @@ struct Rises {
   }
 };
 
+/// Every fourth element has work, which shrinks by `drift` with each call.
+struct Spikes {
+  int* left;
+  int drift;
+
+  KOKKOS_FUNCTION int operator()(int i) const { return i % 4 == 0 ? left[i] -= drift : 0; }
+};
+
 TEST_SUITE("own_kernels") {
   TEST_CASE("a report times and checks each strategy, and leaves the user's data alone") {
     on_test_space([](auto space) {
@@ -67,7 +75,7 @@ TEST_SUITE("own_kernels") {
 
       CHECK(error_of([&] { compare("sound", false, x); }) == Has{"give the input another name"});
       CHECK(error_of([&] { compare("none", false, to_view(space, std::vector<double>())); }) ==
-            Has{"the Views are empty"});
+            Has{"there are no elements"});
       CHECK(error_of([&] { report.save(folder / "no/r.json"); }) == Has{"cannot write"});
 
       report.save(folder / "r.json");
@@ -83,6 +91,22 @@ TEST_SUITE("own_kernels") {
       }
       CHECK(record.contests[1].find("branching") != nullptr);
       CHECK(record.contests[1].find("flattened") == nullptr);
+    });
+  }
+
+  TEST_CASE("a report takes a plain loop, and says what its idle lanes allow") {
+    on_test_space([]<class Space>(Space space) {
+      const auto left = to_view(space, std::vector<int>(640, 1 << 30));
+      const Kokkos::RangePolicy<Space> policy(space, 0, 640);
+      Report report;
+      report.compare("steady", "spikes", policy, Spikes{left.data(), 0});
+      std::ostringstream table;
+      table << report;
+      CHECK(report.ok());
+      CHECK(table.str() == Has{"\n  balanced "});
+      CHECK(table.str() == Has{"25% of the lanes are live, so the loop could be 4.0 times"});
+      report.compare("drifting", "spikes", policy, Spikes{left.data(), 1 << 10});
+      CHECK_FALSE(report.ok());
     });
   }
 

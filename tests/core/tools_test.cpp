@@ -102,7 +102,7 @@ void check_flow(const Space& space) {
   for (int call = 0; call < 8; ++call) {  // it takes turns among the other strategies
     CHECK(labels(autotuned, y).contains("Lockstep::transform::mine"));
   }
-  CHECK(labels(regrouped_globally, y).contains("Lockstep::regroup::scan"));
+  CHECK(labels(regrouped_globally, y).contains("Lockstep::regroup::place"));
   CHECK(labels(branching, sum_into(total)).contains("Lockstep::reduce"));
   CHECK(check_rules(space, [&] {
           CHECK_FALSE(verify(space, Magnitude{}, inputs(x), outputs(y)));

@@ -26,6 +26,13 @@ TEST_SUITE("examples") {
     CHECK(outcome.out == Has{"the transform matches it"});
   }
 
+  TEST_CASE("the random walks take as long as theory says, in both ways") {
+    const Outcome outcome = run(Folder(), "lockstep_uneven");
+    CHECK(outcome.status == 0);
+    CHECK(std::abs(number_after("mean steps: ", outcome) - 64) < 2);  // the square of the distance
+    CHECK(outcome.out == Has{"the balanced loop agrees"});
+  }
+
   TEST_CASE("a user's own kernel gets a table, and results that the tool can explain") {
     const Folder folder;
     const Outcome outcome = run(folder, "lockstep_own_kernel");

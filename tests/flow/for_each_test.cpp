@@ -148,6 +148,46 @@ KOKKOS_FUNCTION void count_bins(const int* bins, std::size_t size, int* counts) 
   for_lanes(0, size, [&](auto i) { ++lanes(counts)[lanes(bins)[i]]; });
 }
 
+template <int N>
+struct Sized {
+  template <class Real>
+  struct Moments {
+    Real of[N];
+  };
+};
+
+/// Its later rows of lanes are only partly live.
+template <class Space, class Struct, int N>
+struct Reverse {
+  LaneView<Kokkos::View<Struct*, typename Space::memory_space>> from, to;
+
+  template <class Int>
+  KOKKOS_FUNCTION void operator()(Int i) const {
+    auto reversed = from(i - 1);
+    const auto given = reversed;
+    for (int n = 0; n < N; ++n) reversed.of[n] = given.of[N - 1 - n];
+    LOCKSTEP_IF (i < 70 || i % 3 == 0) to(i) = reversed;
+  }
+};
+
+template <class T, int N>
+void check_whole_structs() {
+  using Struct = typename Sized<N>::template Moments<T>;
+  constexpr int count = 131;
+  std::vector<Struct> given(count);
+  for (int n = 0; n < count * N; ++n) given[n / N].of[n % N] = static_cast<T>(n);
+  with_each(std::tuple{wide}, [&]<class Space>(Space space, auto strategy) {
+    const auto to = to_view(space, std::vector<Struct>(count));
+    for_each<T>("reverse", Kokkos::RangePolicy<Space>(space, 1, count), strategy,
+                Reverse<Space, Struct, N>{to_view(space, given), to});
+    const auto got = to_vector(space, to);
+    for (int i = 0; i < count; ++i) {
+      const bool is_written = i > 0 && (i < 70 || i % 3 == 0);
+      for (int n = 0; n < N; ++n) CHECK(got[i].of[n] == (is_written ? i * N - 1 - n : 0));
+    }
+  });
+}
+
 TEST_SUITE("for_each") {
   TEST_CASE("a box of rank 6 in either layout and order, with rows of any length") {
     on_test_space([](auto space) {
@@ -159,6 +199,13 @@ TEST_SUITE("for_each") {
         check_rank_six<Kokkos::LayoutLeft, Right>(space, reproducible(skipping), first, last);
       }
     });
+  }
+
+  TEST_CASE("whole structs of any length are loaded and stored with their members in order") {
+    check_whole_structs<double, 2>();
+    check_whole_structs<double, 5>();
+    check_whole_structs<float, 3>();
+    check_whole_structs<float, 9>();
   }
 
   TEST_CASE("arrays of structs, indices from the data, and atomic updates") {

@@ -1,3 +1,5 @@
+#include <lockstep/flow/statements.hpp>
+
 #include "support/flow.hpp"
 
 namespace lockstep::test {
@@ -76,6 +78,30 @@ struct Counts {
   }
 };
 
+/// Marked loops that nest, break and follow each other, so that a GPU's threads wait for each other
+/// in different places.
+struct MarkedLoops {
+  template <class Int>
+  KOKKOS_FUNCTION static Int digit_sum(Int n) {
+    Int sum = 0;
+    LOCKSTEP_FOR (, n > 0, n /= 10) sum += n % 10;
+    return sum;
+  }
+
+  template <class Flow, class Int>
+  KOKKOS_FUNCTION Int operator()(Flow /*flow*/, Int n) const {
+    Int total = 0;
+    LOCKSTEP_IF (n % 5 != 0) {
+      LOCKSTEP_WHILE (n > 1) {
+        total += digit_sum(n);
+        LOCKSTEP_IF (total > 900) LOCKSTEP_BREAK;
+        n = select(n % 2 == 0, n / 2, 3 * n + 1);
+      }
+    }
+    return total + digit_sum(total);
+  }
+};
+
 TEST_SUITE("loop") {
   TEST_CASE("a loop stops early, or at its bound, and says which") {
     const Columns<int, 1> starts{whole_numbers<int>(population, 1, 3000)};
@@ -97,6 +123,15 @@ TEST_SUITE("loop") {
     }
     for_each_strategy<1>(
         ManyLoops{}, x, [&](const auto& found) { CHECK(found == expected); }, main_strategies);
+  }
+
+  TEST_CASE("marked loops give the plain results when they are regrouped") {
+    const Columns<int, 1> starts{whole_numbers<int>(population, 1, 3000)};
+    Columns<int, 1> expected;
+    for (const int n : starts[0]) expected[0].push_back(MarkedLoops{}(0, n));
+    for_each_strategy<1>(
+        MarkedLoops{}, starts, [&](const auto& found) { CHECK(found == expected); },
+        std::tuple{regrouped, regrouped_globally});
   }
 
   TEST_CASE("refilling repeats no write") {

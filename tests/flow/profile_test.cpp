@@ -74,8 +74,28 @@ TEST_SUITE("profile") {
     std::ostringstream text;
     text << seen;
     CHECK(text.str() == Has{": loop, 20 visits, 3.5 iterations each\n"});
-    CHECK(text.str() == Has{"      4       100%         35%\n  It did not converge on 5 of 20"});
+    CHECK(text.str() ==
+          Has{"      4       100%         35%            2.9\n  It did not converge on 5 of 20"});
     CHECK(text.str() == Has{"Neighbours mostly agree"});
+  }
+
+  TEST_CASE("a plain loop runs once, and its counts give the live lanes along its fastest index") {
+    using Right = Kokkos::Rank<2, Kokkos::Iterate::Right, Kokkos::Iterate::Right>;
+    const Kokkos::MDRangePolicy<Kokkos::DefaultHostExecutionSpace, Right> box({1, 0}, {4, 8});
+    std::vector<int> visits(32);
+    const auto by_column = [&](int j, int i) { return ++visits[8 * j + i] * (i == 5 ? 9 : 1); };
+    const Profile::Site uneven = profile(box, by_column, {8, 4}).sites.at(0);
+    CHECK(std::ranges::count(visits, 1) == 24);
+    CHECK(uneven.file == Has{"profile_test.cpp"});
+    CHECK(uneven.iterations == 2);
+    CHECK(uneven.widths[0].possible_gain() == doctest::Approx(4.5));
+    CHECK(uneven.widths[1].live == doctest::Approx(0.4));
+    CHECK(uneven.widths[1].divergent == 0.5);
+    CHECK(uneven.advice == Has{"Try a Balancer"});
+    CHECK(profile(box, [](int j, int) { return j; }, {8}).sites.at(0).advice == Has{"leave it"});
+    CHECK(profile(Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace>(0, 0), [](int) {
+            return 1;
+          }).sites.empty());
   }
 
   TEST_CASE("a width must be positive") {

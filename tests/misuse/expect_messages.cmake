@@ -25,6 +25,9 @@ foreach(expected IN ITEMS
     "lockstep: a plain View cannot take this index"
     "lockstep::for_each: the body must be const and take one index"
     "lockstep::for_lanes: the body's index must be of type auto"
+    "lockstep::run_until_done: the work needs a const finish"
+    "lockstep::run_until_done: the state must be trivially copyable"
+    "lockstep: the body must return a count of its work"
     "lockstep: transform may run a kernel twice"
     "lockstep::transform: inputs and outputs must be Views of one rank")
   if(NOT log MATCHES "error[^\n]*${expected}")

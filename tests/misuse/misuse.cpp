@@ -65,6 +65,25 @@ void misuse_loops(const Kokkos::View<double*, Kokkos::HostSpace>& vector) {
   transform("", Host(), skipping, StoresDirectly{}, inputs(vector), outputs());
 }
 
+struct Unfinished {
+  static int start(std::int64_t /*i*/) { return 0; }
+  static bool step(int& /*state*/) { return true; }
+};
+
+struct KeepsString {
+  static std::string start(std::int64_t /*i*/) { return {}; }
+  static bool step(std::string& /*state*/) { return true; }
+  static void finish(std::int64_t /*i*/, const std::string& /*state*/) {}
+};
+
+void misuse_uneven_loops() {
+  using namespace lockstep;
+  using Host = Kokkos::DefaultHostExecutionSpace;
+  run_until_done("", Host(), 1, Unfinished{});
+  run_until_done("", Host(), 1, KeepsString{});
+  Balancer().parallel_for("", Kokkos::RangePolicy<Host>(0, 1), [](int) {});
+}
+
 void misuse(const Kokkos::View<double**>& matrix, const Kokkos::View<float**>& floats,
             const Kokkos::View<double*>& vector) {
   using namespace lockstep;

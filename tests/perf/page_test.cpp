@@ -54,6 +54,29 @@ TEST_SUITE("page") {
     CHECK(maps({"abc", "xbc"}) == 2);
   }
 
+  TEST_CASE("the page opens with the gains on physical input, and says where lanes are idle") {
+    Record record;
+    for (const auto& [input, device, seconds] :
+         {std::tuple("physical", "cpu", 0.5), std::tuple("physical", "gpu", 0.25),
+          std::tuple("shuffled", "gpu", 0.1)}) {
+      Contest& contest = record.contests.emplace_back(
+          invented("flame", device, 1, {taking("plain", 1), taking("auto", seconds)}));
+      contest.input = input;
+      contest.baseline = "plain";
+      contest.live_lanes = input == std::string("physical") ? 0.2 : 0;
+    }
+    record.contests.push_back(invented("slow", "gpu", 1, {taking("vendor", 1), taking("auto", 2)}));
+    record.contests.back().baseline = "vendor";
+    std::ostringstream out;
+    write_page(out, {&record, 1});
+    const std::string opening = out.str().substr(0, out.str().find(">Verdicts</h2>"));
+    CHECK(opening.find("2.00×") < opening.find("4.00×"));
+    CHECK(opening.find("4.00×") < opening.find("class='loss'"));
+    CHECK(opening == Has{"0.50×"});
+    CHECK(opening.find("10.0×") == std::string::npos);
+    CHECK(opening == Has{"<td>20%</td><td>5.00×</td>"});
+  }
+
   TEST_CASE("differences within the noise, or within 3%, are ties") {
     const auto leaders = [](double seconds, double noise) {
       return invented("w", "cpu", 1,
@@ -145,7 +168,9 @@ TEST_SUITE("page") {
       Contest& contest = record.contests.emplace_back(
           invented("dgemm" + label, "cpu", size,
                    {taking(label, 1), taking("tiled", 2), taking("strassen", 3)}));
-      contest.input = contest.picture = contest.results[0].engine = label;
+      contest.results.push_back(taking("auto", 1));
+      contest.live_lanes = 0.5;
+      contest.baseline = contest.input = contest.picture = contest.results[0].engine = label;
     }
     std::ostringstream page;
     write_page(page, std::vector{record, record});

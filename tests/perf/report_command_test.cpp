@@ -124,7 +124,8 @@ TEST_SUITE("report_command") {
     const Folder folder;
     REQUIRE(run(folder,
                 "lockstep compare dgemm mandelbrot saxpy like-arms-divergence --size 100 --sweep "
-                "--variant tiled,strassen,branching,wide,copy --json r.json --html direct.html" +
+                "--variant tiled,strassen,plain,auto,branching,wide,copy --json r.json --html "
+                "direct.html" +
                     on_device())
                 .status == 0);
     REQUIRE(run(folder, "lockstep report r.json --html later.html").status == 0);

@@ -30,6 +30,33 @@ struct Bulky {
   }
 };
 
+/// Halves a number a few times, as the work of run_until_done and as a plain loop.
+struct Halvings {
+  double* values;
+
+  struct State {
+    double x;
+    int left;
+  };
+  [[nodiscard]] KOKKOS_FUNCTION State start(Index i) const {
+    return {values[i], static_cast<int>(i % 5)};
+  }
+  KOKKOS_FUNCTION static bool step(State& state) {
+    state.x = state.x / 2 + 1;
+    return state.left-- == 0;
+  }
+  KOKKOS_FUNCTION void finish(Index i, const State& state) const { values[i] = state.x; }
+
+  KOKKOS_FUNCTION int operator()(Index i) const {
+    values[i] = values[i] / 2 + 1;
+    return static_cast<int>(i % 5);
+  }
+};
+
+struct Parity {
+  KOKKOS_FUNCTION int operator()(Index i) const { return static_cast<int>(i % 2); }
+};
+
 /// Each call adds to its output, so that one that is lost or repeated shows.
 template <class Space>
 class Calls {
@@ -39,7 +66,7 @@ class Calls {
   using Batch = Kokkos::View<double***, Kokkos::LayoutRight, Memory>;
   using Ints = Kokkos::View<int*, Memory>;
   static constexpr int n = 300;
-  static constexpr int outputs_of_calls = 16;
+  static constexpr int outputs_of_calls = 17;
 
  public:
   Calls(const Space& space, int seed)
@@ -83,6 +110,10 @@ class Calls {
     transform("bulky", space, branching, bulky, inputs(flat(out_, 9)), outputs(flat(out_, 9)));
     transform("sum", space, branching, Folded{}, inputs(flat(out_, 11)),
               outputs(sum_into(Kokkos::View<double, Memory>(at(out_, 12)))));
+    const Halvings halvings{at(out_, 16)};
+    run_until_done("halve", space, n * n, halvings);
+    balancer_.parallel_for("by cost", detail::range(space, n * n), halvings);
+    balancer_.parallel_for("by key", detail::range(space, n * n), Parity{}, halvings);
   }
 
   double make_waiting(const Space& space) const {  // NOLINT(modernize-use-nodiscard)
@@ -121,6 +152,7 @@ class Calls {
   Vector in_, out_;
   Ints pivots_, info_;
   CsrMatrix<double, Memory> sparse_;
+  Balancer balancer_;
 };
 
 /// Other numbers of threads, and other strategies, round differently.

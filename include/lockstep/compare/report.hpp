@@ -3,6 +3,7 @@
 #include <iosfwd>
 #include <string>
 
+#include <lockstep/compare/detail/loop_entry.hpp>
 #include <lockstep/compare/detail/rehearsal.hpp>
 
 namespace lockstep {
@@ -22,6 +23,15 @@ class Report {
                const detail::Outputs<Out...>& out) {
     detail::rehearse(entries_, workload, input, space,
                      detail::bind_job<Space>(workload, kernel, in, out), in, out);
+  }
+
+  /// Times a plain Kokkos loop, whose body returns a count of its work, beside a Balancer. It runs
+  /// the body some hundreds of times, with all of its writes, and checks that the counts stay the
+  /// same.
+  template <class Policy, class Body>
+  void compare(const std::string& workload, const std::string& input, const Policy& policy,
+               const Body& body) {
+    detail::add_loop(entries_, workload, input, policy, body);
   }
 
   /// Whether every strategy so far has passed its check.

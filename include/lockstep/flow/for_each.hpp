@@ -22,12 +22,13 @@ void run_loop(std::string_view label, const Policy& policy, const Body& body, Re
   constexpr bool first_is_in_lanes =
       BodyTraits<Body, Number, Int, rank, ReducedType<Results>...>::template first_is_in_lanes<
           PolicyTraits<Policy>::first_is_fastest>();
-  const auto box = index_box<first_is_in_lanes>(label, policy);
-  const std::string name = "Lockstep::for_each::" + std::string(label);
+  thread_local std::string name;  // reused, so that a repeated call allocates nothing
+  name.assign("Lockstep::for_each::").append(label);
 
   if constexpr (runs_on_host<typename Policy::execution_space>) {
     run_box_on_cpu<Number, Int, first_is_in_lanes, typename Policy::schedule_type::type>(
-        name, policy.space(), box, body, SharedResult(reducer_for(results))...);
+        name, policy.space(), index_box<first_is_in_lanes>(policy), body,
+        SharedResult(reducer_for(results))...);
   } else {
     const BoundBody<Body, Number, Int, first_is_in_lanes ? 0 : rank - 1,
                     std::make_index_sequence<rank>>
@@ -56,6 +57,7 @@ void for_each(std::string_view label, const Policy& policy,
       !Exact || sizeof...(Results) == 0,
       "lockstep::for_each: the order of a reduction is not reproducible; use transform, or "
       "reproducible_sum of a View");
+  check_indices(label, policy);
   constexpr bool on_cpu = runs_on_host<typename Policy::execution_space>;
   const auto run = [&]<Method Chosen>(Strategy<Chosen>) {
     // A GPU has one candidate, so its compiler may round as it does for the original.
@@ -65,7 +67,7 @@ void for_each(std::string_view label, const Policy& policy,
   if constexpr (How != Method::autotuned) {
     run(Strategy<How>{});
   } else {
-    const Index size = index_box<true>(label, policy).grid.size;
+    const Index size = index_box<true>(policy).grid.size;
     if constexpr (on_cpu) {
       run_fastest<Method::skipping, Method::wide, Method::branching>(label, policy.space(), size,
                                                                      run);

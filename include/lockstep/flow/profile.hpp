@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include <lockstep/flow/detail/control/profiling.hpp>
 #include <lockstep/flow/detail/launch/binding.hpp>
-#include <lockstep/flow/detail/launch/in_order.hpp>
+#include <lockstep/flow/detail/launch/profile_job.hpp>
+#include <lockstep/flow/detail/uneven/counts.hpp>
 #include <lockstep/flow/profile_report.hpp>
 
 namespace lockstep {
@@ -17,25 +17,20 @@ namespace lockstep {
 template <class Kernel, class... In, class... Out>
 Profile profile(const Kernel& kernel, const detail::Inputs<In...>& in,
                 const detail::Outputs<Out...>& out, const std::vector<int>& widths = {8, 32, 64}) {
-  using namespace detail;
-  auto job = bind_job<Kokkos::DefaultHostExecutionSpace>("profile", kernel, in, out);
-  job.writes = false;
-  using Widest = typename decltype(job)::Widest;
-  using Control =
-      Profiling<Lanes<Widest, LaneGroup<Widest, 1, Rounding::contracted, true, Purpose::profile>>>;
+  const auto job = detail::bind_job<Kokkos::DefaultHostExecutionSpace>("profile", kernel, in, out);
+  return detail::profile_job(job, widths);
+}
 
-  Recorder recorder(widths);
-  const QuietArithmetic quiet;
-  const MaskScope<> masks;
-  job.template watch_stencils<Kokkos::DefaultHostExecutionSpace>("profile", [&] {
-    for (Index position = 0; position < job.grid.size; ++position) {
-      Control control;
-      control.begin();
-      recorder.begin_element(position);
-      job.compute(control, Row<decltype(job)::rank, 1>{job.grid.point(position)});
-    }
-  });
-  return recorder.result();
+/// The same for a plain Kokkos loop whose body returns a count of its work, as for a Balancer.
+///
+/// It runs the loop once, in place of your parallel_for, and waits for the policy's space.
+template <class Policy, class Body>
+  requires Kokkos::is_execution_policy<Policy>::value
+Profile profile(const Policy& policy, const Body& body,
+                const std::vector<int>& widths = {8, 32, 64},
+                detail::Site site = detail::Site::here()) {
+  detail::check_widths(widths);
+  return detail::profile_of_counts(site, detail::run_for_counts(policy, body), widths);
 }
 
 }  // namespace lockstep

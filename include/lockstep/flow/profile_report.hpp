@@ -14,6 +14,9 @@ struct Profile {
     int width;
     double divergent;  ///< the share of visits on which the elements took different paths
     double live;       ///< the share of lanes that did useful work in its arms or iterations
+
+    /// How many times as fast the site could be, with all lanes live.
+    [[nodiscard]] double possible_gain() const { return 1 / live; }
   };
 
   struct Site {

@@ -12,7 +12,7 @@
 #include <lockstep/core/detail/index.hpp>
 #include <lockstep/core/detail/queue.hpp>
 #include <lockstep/flow/detail/comparison.hpp>
-#include <lockstep/flow/detail/method.hpp>
+#include <lockstep/flow/profile_report.hpp>
 
 namespace lockstep::perf {
 struct Record;
@@ -35,10 +35,15 @@ struct Entry {
   std::size_t input_bytes;
   std::size_t output_bytes;
 
+  /// The first is the baseline, and the last chooses by timing.
+  std::vector<std::string> variants;
+
   // Each of these waits.
   std::function<void()> spoil_outputs;
-  std::function<void(Method, const std::string& tuning_label)> run;
+  std::function<void(const std::string& variant, const std::string& tuning_label)> run;
   std::function<std::vector<Output>()> fetch_outputs;
+  std::function<std::string(const std::string& tuning_label)> let_choose;  ///< returns the choice
+  std::function<Profile()> profile;  ///< at a width of 32; it may be empty
 };
 
 class Entries {

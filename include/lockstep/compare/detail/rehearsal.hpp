@@ -1,11 +1,13 @@
 #pragma once
 
+#include <array>
 #include <limits>
 #include <string>
 #include <tuple>
 #include <vector>
 
 #include <lockstep/compare/detail/entries.hpp>
+#include <lockstep/flow/detail/launch/profile_job.hpp>
 #include <lockstep/flow/verify.hpp>
 
 namespace lockstep::detail {
@@ -16,6 +18,10 @@ std::size_t bytes_of(const ArgumentList<Kind, Arguments...>& list) {
     return (std::size_t{0} + ... + (view_of(each).size() * sizeof *view_of(each).data()));
   };
   return std::apply(total, list.items);
+}
+
+inline bool is_named(const std::string& variant, Method method) {
+  return variant == (method == Method::autotuned ? "auto" : name_of(method));
 }
 
 /// Adds a kernel's job to `entries`, with workspace in place of its outputs.
@@ -37,10 +43,12 @@ void rehearse(Entries& entries, const std::string& workload, const std::string& 
     wait_for(space);
   };
   const std::string name = "Lockstep::compare::" + workload;
-  const auto run = [&](Method method, const std::string& label) {
+  const auto run = [&](const std::string& variant, const std::string& label) {
     job.template watch_stencils<Space>(workload, [&] {
       [&]<Method... Each>(Strategy<Each>...) {
-        ((method == Each ? launch_transform<Each, false>(label, name, space, job) : void()), ...);
+        ((is_named(variant, Each) ? launch_transform<Each, false>(label, name, space, job)
+                                  : void()),
+         ...);
       }(branching, flattened, skipping, regrouped, autotuned);
     });
     wait_for(space);
@@ -53,8 +61,28 @@ void rehearse(Entries& entries, const std::string& workload, const std::string& 
     });
     return all;
   };
-  entries.add({workload, input, queue_of(space), Space::name(), size, bytes_of(in), bytes_of(out),
-               spoil, run, fetch});
+  const auto let_choose = [&](const std::string& label) {
+    while (chosen_strategy(label).empty()) run("auto", label);
+    return std::string(chosen_strategy(label));
+  };
+  const auto sample = [&] {
+    constexpr Index enough = 1 << 16;
+    if constexpr (runs_on_host<Space>) return profile_job(job, std::array{32}, size / enough | 1);
+    if constexpr (!runs_on_host<Space>) return Profile{};
+  };
+  entries.add({workload,
+               input,
+               queue_of(space),
+               Space::name(),
+               size,
+               bytes_of(in),
+               bytes_of(out),
+               {"branching", "flattened", "skipping", "regrouped", "auto"},
+               spoil,
+               run,
+               fetch,
+               let_choose,
+               sample});
 }
 
 }  // namespace lockstep::detail

@@ -29,6 +29,18 @@ LOCKSTEP_INLINE Halves<T, Width> rounded_product(Halves<T, Width> a, Halves<T, W
   return {rounded_product(a.low, b.low), rounded_product(a.high, b.high)};
 }
 
+/// a / b on a GPU, which the compiler can neither approximate nor turn into a product.
+template <class Real>
+LOCKSTEP_INLINE Real rounded_quotient(Real a, Real b) {
+#if defined(__CUDA_ARCH__)
+  if constexpr (sizeof(Real) == 4) asm("div.rn.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+  if constexpr (sizeof(Real) == 8) asm("div.rn.f64 %0, %0, %1;" : "+d"(a) : "d"(b));
+  return a;
+#else
+  return rounded_product(a / b, Real(1));
+#endif
+}
+
 /// The 64-bit products of the low halves of 64-bit lanes. GCC does not find the instruction.
 template <class Values>
 LOCKSTEP_INLINE Values product_of_low_halves(Values a, Values b) {
@@ -44,19 +56,6 @@ LOCKSTEP_INLINE Values product_of_low_halves(Values a, Values b) {
 template <class T, int Width>
 LOCKSTEP_INLINE Halves<T, Width> product_of_low_halves(Halves<T, Width> a, Halves<T, Width> b) {
   return {product_of_low_halves(a.low, b.low), product_of_low_halves(a.high, b.high)};
-}
-
-/// Whether at most half of the elements that run together are busy: of the `Width` lanes, given one
-/// bit for each, or on a GPU of the warp. It is only a hint.
-template <int Width>
-LOCKSTEP_INLINE bool is_half_idle([[maybe_unused]] unsigned busy_lanes) {
-#if defined(__CUDA_ARCH__)
-  return 2 * __popc(__activemask()) <= warpSize;
-#elif defined(__HIP_DEVICE_COMPILE__)
-  return 2 * __popcll(__ballot(1)) <= warpSize;
-#else
-  return 2 * __builtin_popcount(busy_lanes) <= Width;
-#endif
 }
 
 }  // namespace lockstep::detail

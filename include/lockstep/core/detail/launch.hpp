@@ -3,6 +3,7 @@
 // Kernels that may also be launched from inside another kernel, in the child of a fork, or during
 // the capture of a graph.
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <type_traits>
@@ -32,6 +33,15 @@ void launch_kernel(const std::string& label, const Policy& policy, const Kernel&
     }
   }
   Kokkos::parallel_for(label, policy, kernel);
+}
+
+/// For a GPU's kernel that names its Policy, its `threads` and its Scratch.
+template <class Space, class Kernel>
+void launch_teams(const std::string& label, const Space& space, Index teams, const Kernel& kernel) {
+  typename Kernel::Policy policy(space, static_cast<int>(teams), Kernel::threads);
+  const auto lock = lock_team_scratch();
+  policy.set_scratch_size(0, Kokkos::PerTeam(sizeof(typename Kernel::Scratch)));
+  launch_kernel(label, policy, kernel);
 }
 
 template <class Kernel>
@@ -66,6 +76,20 @@ void for_each_index(const std::string& label, const Space& space, Index count,
   } else {
     launch_kernel(label, range(space, count), kernel);
   }
+}
+
+struct SetToZero {
+  Index* counters;
+
+  KOKKOS_FUNCTION void operator()(Index i) const { counters[i] = 0; }
+};
+
+template <class Space>
+void set_to_zero(const Space& space, Index* counters, Index count) {
+  static const std::string label = "Lockstep::set_to_zero";
+  if constexpr (is_synchronous<Space>) std::fill_n(counters, count, 0);
+  if constexpr (!is_synchronous<Space>)
+    launch_kernel(label, range(space, count), SetToZero{counters});
 }
 
 /// What a CPU gives a team kernel in place of Kokkos's handle.

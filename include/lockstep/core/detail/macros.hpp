@@ -56,3 +56,10 @@
 #else
 #define LOCKSTEP_UNROLL _Pragma("GCC unroll 32")
 #endif
+
+// Keeps a loop from being unrolled, which GCC does not do unasked.
+#if LOCKSTEP_GPU_PASS || defined(__clang__)
+#define LOCKSTEP_KEEP_LOOP _Pragma("unroll 1")
+#else
+#define LOCKSTEP_KEEP_LOOP
+#endif

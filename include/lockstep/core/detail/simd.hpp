@@ -73,7 +73,10 @@ struct Register {
 
   /// std::sqrt would branch, to set errno.
   LOCKSTEP_INLINE static Values sqrt(Values x) {
-#if defined(__AVX__) && !LOCKSTEP_GPU_PASS
+#if defined(__CUDA_ARCH__)
+    if constexpr (sizeof(T) == 4) return __fsqrt_rn(x);  // whatever the flags allow
+    if constexpr (sizeof(T) == 8) return __dsqrt_rn(x);
+#elif defined(__AVX__) && !LOCKSTEP_GPU_PASS
     if constexpr (sizeof(T) == 4) asm("vsqrtss %0, %0, %0" : "+v"(x));
     if constexpr (sizeof(T) == 8) asm("vsqrtsd %0, %0, %0" : "+v"(x));
     return x;

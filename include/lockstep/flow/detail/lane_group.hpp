@@ -17,10 +17,10 @@ enum class Purpose { loop, transform, refill, probe, profile };
 inline constexpr int traced = 0;
 
 /// The elements that run a kernel together, one in each lane. `T` is the type whose conditions need
-/// no conversion. Unless they are `Masked`, a single element jumps over the arms that it does not
-/// take.
+/// no conversion. A single element that `Jumps` skips the work that it does not need, in the maths
+/// too, and gets the same bits as one that does not.
 template <class T, int Width, Rounding How = Rounding::contracted, bool Masked = (Width != 1),
-          Purpose For = Purpose::transform>
+          Purpose For = Purpose::transform, bool Jumps = (Width == 1 && !Masked)>
 struct LaneGroup {
   using Widest = T;
   using Machine = Register<T, Width>;
@@ -28,9 +28,10 @@ struct LaneGroup {
   static constexpr Rounding rounding = How;
   static constexpr bool is_masked = Masked;
   static constexpr Purpose purpose = For;
+  static constexpr bool jumps = Jumps;
 
   /// For the library's own variables, which are assigned in every lane.
-  using Unmasked = LaneGroup<T, Width, How, false>;
+  using Unmasked = LaneGroup<T, Width, How, false, Purpose::transform, Jumps>;
   using Probe = LaneGroup<T, Width, Rounding::contracted, true, Purpose::probe>;
 };
 

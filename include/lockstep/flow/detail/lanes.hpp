@@ -73,8 +73,8 @@ class Lanes : Origin<AnyGroup> {
   }
 
   LOCKSTEP_INLINE static Lanes blend(const Condition& condition, const Lanes& a, const Lanes& b) {
-    if constexpr (width == 1 && !Group::is_masked && !LOCKSTEP_GPU_PASS) {
-      return condition.truths ? a : b;  // it may jump, as plain code would
+    if constexpr (Group::jumps) {
+      return of(condition.truths ? Values(a.values) : Values(b.values));
     } else {
       return of(Machine::blend(condition.truths, a.values, b.values));
     }

@@ -79,8 +79,10 @@ struct Arithmetic {
     }
   }
   LOCKSTEP_INLINE static Number divide(const Number& a, const Number& b) {
-    if constexpr (is_real && is_gpu_thread) {
-      return Number::of(UniformMath<T, Number::exact>::divide(a.values, b.values));
+    if constexpr (is_real && is_gpu_thread && Number::Group::jumps) {
+      return Number::of(rounded_quotient(a.values, b.values));
+    } else if constexpr (is_real && is_gpu_thread) {
+      return Number::of(UniformMath<T, !may_fuse>::divide(a.values, b.values));
     } else if constexpr (is_real) {
       // Division by a power of two becomes a product, which the compiler could then fuse.
       return Number::of(may_fuse ? a.values / b.values : opaque(a.values / b.values));
@@ -117,8 +119,11 @@ struct Arithmetic {
   }
 
   LOCKSTEP_INLINE static Number sqrt(const Number& x) {
-    if constexpr (is_gpu_thread) return Number::of(UniformMath<T, Number::exact>::sqrt(x.values));
-    if constexpr (!is_gpu_thread) return Number::of(Number::Machine::sqrt(x.values));
+    if constexpr (is_gpu_thread && !Number::Group::jumps) {
+      return Number::of(UniformMath<T>::sqrt(x.values));
+    } else {
+      return Number::of(Number::Machine::sqrt(x.values));
+    }
   }
 
  private:

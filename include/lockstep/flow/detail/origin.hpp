@@ -13,7 +13,7 @@ struct PausableLoop {
   bool has_assigned_outside;
 };
 
-template <class Group, bool CanPause = (Group::purpose == Purpose::refill)>
+template <class Group, bool CanPause = (Group::purpose == Purpose::refill && Group::is_masked)>
 struct Origin {
   LOCKSTEP_INLINE static void note_assignment() {}
 };

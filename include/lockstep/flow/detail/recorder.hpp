@@ -9,11 +9,16 @@
 
 namespace lockstep::detail {
 
+/// Throws Error if there is no width, or if one is not positive.
+void check_widths(std::span<const int> widths);
+
+/// Of a plain loop, from the count of work that each position has returned.
+Profile profile_of_counts(Site where, std::span<const float> counts, std::span<const int> widths);
+
 /// While it lives, it follows this thread's elements through a kernel one by one, and works out
 /// what they would do in step.
 class Recorder {
  public:
-  /// Throws Error if there is no width, or if one is not positive.
   explicit Recorder(std::span<const int> widths);
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;

@@ -25,6 +25,9 @@ class Tuner {
   /// A single candidate is never timed.
   explicit Tuner(std::span<const Method> candidates);
 
+  /// In timed calls.
+  static constexpr int longest_contest(int candidates) { return most_rounds * candidates; }
+
   Turn next();
 
   /// Reports a timed turn, in seconds for each element.
@@ -33,7 +36,10 @@ class Tuner {
   /// The winner of the last contest that has ended.
   [[nodiscard]] std::optional<Method> choice() const { return winner_; }
 
+  [[nodiscard]] bool is_in_contest() const { return in_contest_; }
+
  private:
+  static constexpr int most_rounds = 8;
   static constexpr int least_patience = 2;
 
   struct Entry {

@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include <lockstep/flow/detail/flow.hpp>
+#include <lockstep/flow/detail/uneven/rejoining.hpp>
 
 namespace lockstep::detail {
 
@@ -109,7 +110,9 @@ struct ControlBase {
     // It does not compile if the state has a plain member, which no mask would protect.
     if constexpr (width > 1) static_cast<void>(blend(self.active(), loop.state, loop.state));
     Condition running = self.active() && loop.iterations < limit;
+    Rejoining rejoining;
     while (any_lane(running) && !pause(running)) {
+      if constexpr (rejoins<Number>) rejoining.begin_iteration();
       const Condition takes_part = width == 1 ? true : running;
       const Condition done =
           run_masked(self, takes_part, [&](auto inner) { return body(inner, loop.state); });
@@ -117,6 +120,7 @@ struct ControlBase {
       overwrite(loop.iterations, loop.iterations + Like<Number, int>(takes_part));
       overwrite(running, running && !loop.converged && loop.iterations < limit);
     }
+    rejoining.leave();
     return running;
   }
 };

@@ -20,9 +20,8 @@ struct MethodTraits {
   static constexpr int width =
       is_single ? 1 : (How == Method::wide ? 2 : 1) * simd_bytes / int{sizeof(Widest)};
 
-  /// A loop that has paused masks even a single element.
-  using Group = LaneGroup<Widest, width, Round, (width > 1 || flattens || regroups),
-                          regroups ? Purpose::refill : For>;
+  using Group =
+      LaneGroup<Widest, width, Round, (width > 1 || flattens), regroups ? Purpose::refill : For>;
   using Number = std::conditional_t<How == Method::branching && Round == Rounding::contracted,
                                     Widest, Lanes<Widest, Group>>;
 

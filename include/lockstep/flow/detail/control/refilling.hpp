@@ -7,7 +7,7 @@
 
 namespace lockstep::detail {
 
-/// Lets a loop give up its idle lanes.
+/// Lets a loop on a CPU give up its idle lanes, which have no program counters of their own.
 ///
 /// When half of the lanes have been done for a while, the rest save their state and pause: they are
 /// dead for the remainder of the kernel. The driver puts new elements in the finished lanes and
@@ -60,7 +60,7 @@ struct Refilling : Base {
 
       int idle_rounds = 0;
       const Condition unfinished = Base::iterate(self, loop, limit, body, [&](Condition running) {
-        idle_rounds += is_half_idle<Base::width>(lane_bits(running)) ? 1 : 0;
+        idle_rounds += 2 * __builtin_popcount(lane_bits(running)) <= Base::width ? 1 : 0;
         return all_may_pause && idle_rounds > patience &&
                !per_thread<PausableLoop>().has_assigned_outside;
       });

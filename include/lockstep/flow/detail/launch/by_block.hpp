@@ -10,10 +10,14 @@
 #include <lockstep/core/detail/launch.hpp>
 #include <lockstep/flow/detail/launch/regrouping.hpp>
 #include <lockstep/flow/detail/launch/staging.hpp>
+#include <lockstep/flow/detail/launch/team_sort.hpp>
 
 namespace lockstep::detail {
 
 inline constexpr int staging_bytes = 32 * 1024;
+
+template <class AnyJob>
+inline constexpr bool can_be_staged = staged_columns<AnyJob> * 8 * path_count <= staging_bytes;
 
 /// A team of GPU threads stages a block in its scratch memory, sorts it by counting, and runs it.
 template <class Control, class Space, class AnyJob>
@@ -31,9 +35,8 @@ struct BlockKernel {
   using Team = typename Policy::member_type;
   struct Scratch {
     std::uint64_t staged[columns * block];
-    int counts[path_count];
-    int starts[path_count];
-    std::uint16_t order[block];
+    TeamSort<threads, per_thread> sort;
+    int taken;
   };
 
   AnyJob job;
@@ -53,51 +56,20 @@ struct BlockKernel {
     LOCKSTEP_UNROLL
     for (int i = 0; i < per_thread; ++i) stage.copy_in(own(i), fetched[i]);
 
+    if (thread == 0) scratch.taken = 0;
     const auto staged = stage.job();
-    sort(team, scratch, own_count,
-         [&](int i) { return path_of<typename Control::Number>(staged, own(i)); });
-    run_list<Control>(staged,
-                      List<std::uint16_t>{scratch.order + thread, own_count, threads, first});
+    scratch.sort.run(team, own_count,
+                     [&](int i) { return path_of<typename Control::Number>(staged, own(i)); });
+    run_each<Control>(staged, [&] {
+      const int at = take_ticket(&scratch.taken);
+      return at < size ? first + scratch.sort.order[at] : -1;
+    });
     team.team_barrier();
 
     LOCKSTEP_UNROLL
     for (int i = 0; i < per_thread; ++i) {
       if (i < own_count) stage.copy_out(own(i));
     }
-  }
-
-  template <class PathOf>
-  LOCKSTEP_FLAT static void sort(const Team& team, Scratch& scratch, int own_count,
-                                 const PathOf& path_of_own) {
-    const int thread = team.team_rank();
-    if (thread < path_count) scratch.counts[thread] = 0;
-    team.team_barrier();
-
-    int paths[per_thread] = {};
-    int ranks[per_thread] = {};
-    LOCKSTEP_UNROLL
-    for (int i = 0; i < per_thread; ++i) {
-      if (i >= own_count) break;
-      paths[i] = path_of_own(i);
-      ranks[i] = take_ticket(&scratch.counts[paths[i]]);
-    }
-    team.team_barrier();
-
-    if (thread < path_count) {
-      int start = 0;
-      LOCKSTEP_UNROLL
-      for (int path = 0; path < path_count; ++path) {
-        start += path < thread ? scratch.counts[path] : 0;
-      }
-      scratch.starts[thread] = start;
-    }
-    team.team_barrier();
-
-    LOCKSTEP_UNROLL
-    for (int i = 0; i < per_thread; ++i) {
-      if (i < own_count) scratch.order[scratch.starts[paths[i]] + ranks[i]] = thread + i * threads;
-    }
-    team.team_barrier();
   }
 };
 
@@ -112,15 +84,9 @@ void run_by_block(const std::string& name, const Space& space, const AnyJob& job
           sort_stretch(paths, first, last, positions);
           run_positions<Control>(job, positions, last - first);
         });
-  } else if constexpr (staged_columns<AnyJob> * 8 * path_count > staging_bytes) {
-    run_in_order<Control>(name, space, job);
   } else if (job.grid.size > 0) {
     using Kernel = BlockKernel<Control, Space, AnyJob>;
-    const auto blocks = static_cast<int>(ceil_div(job.grid.size, Kernel::block));
-    typename Kernel::Policy policy(space, blocks, Kernel::threads);
-    const auto lock = lock_team_scratch();
-    policy.set_scratch_size(0, Kokkos::PerTeam(sizeof(typename Kernel::Scratch)));
-    launch_kernel(name, policy, Kernel{job});
+    launch_teams(name, space, ceil_div(job.grid.size, Kernel::block), Kernel{job});
   }
 }
 

@@ -17,7 +17,9 @@ template <Method How, Rounding Round, class Space, class AnyJob>
 void launch(const std::string& name, const Space& space, const AnyJob& job) {
   using Control = typename MethodTraits<How, Round, runs_on_host<Space>, typename AnyJob::Widest,
                                         Purpose::transform>::Control;
-  if constexpr (How == Method::regrouped) {
+  if constexpr (How == Method::regrouped && !runs_on_host<Space> && !can_be_staged<AnyJob>) {
+    launch<Method::skipping, Round>(name, space, job);
+  } else if constexpr (How == Method::regrouped) {
     run_by_block<Control>(name, space, job);
   } else if constexpr (How == Method::regrouped_globally) {
     run_globally<Control>(name, space, job);

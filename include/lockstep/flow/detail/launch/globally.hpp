@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <string>
 
-#include <lockstep/core/detail/allocator_of.hpp>
 #include <lockstep/core/detail/launch.hpp>
 #include <lockstep/flow/detail/launch/global_sort.hpp>
 #include <lockstep/flow/detail/launch/regrouping.hpp>
@@ -33,9 +32,9 @@ struct ListKernel {
   const Index* positions;
 
   KOKKOS_FUNCTION void operator()(Index thread) const {
-    const Index first = thread / threads * block + thread % threads;
-    const Index count = ceil_div(lesser(block - thread % threads, job.grid.size - first), threads);
-    run_list<Control>(job, List<Index>{positions + first, static_cast<int>(count), threads});
+    const Index end = lesser(job.grid.size, (thread / threads + 1) * block);
+    Index at = thread / threads * block + thread % threads - threads;
+    run_each<Control>(job, [&] { return (at += threads) < end ? positions[at] : -1; });
   }
 };
 
@@ -44,26 +43,22 @@ void run_globally(const std::string& name, const Space& space, const AnyJob& job
   using Number = typename Control::Number;
   const Index size = job.grid.size;
   if (size == 0) return;
-  const Index counters = entries_for_scan(path_count * ceil_div(size, GlobalSort::chunk));
-  const WorkspaceLease memory(nullptr, queue_of(space), allocator_of(space),
-                              sizeof(Index) * (size + counters) + size);
-  auto* const positions = reinterpret_cast<Index*>(memory.data());
-  auto* const paths = reinterpret_cast<std::uint8_t*>(positions + size + counters);
-  const GlobalSort sort{paths, size, positions + size, positions};
+  const GlobalSort<Space> sort(space, size);
+  std::uint8_t* const paths = sort.paths();
 
   static const std::string probing = "Lockstep::regroup::paths";
   if constexpr (runs_on_host<Space>) {
     for_each_stretch<Number>(probing, space, size, [=](Index first, Index last) {
       find_paths<Number>(job, first, last, paths + first);
     });
-    sort.run(space);
+    const Index* const positions = sort.run(space);
     for_each_stretch<Number>(name, space, size, [=](Index first, Index last) {
       run_positions<Control>(job, positions + first, last - first);
     });
   } else {
     using Kernel = ListKernel<Control, AnyJob>;
     launch_kernel(probing, range(space, size), PathKernel<Number, AnyJob>{job, paths});
-    sort.run(space);
+    const Index* const positions = sort.run(space);
     launch_kernel(name, range(space, ceil_div(size, Kernel::block) * Kernel::threads),
                   Kernel{job, positions});
   }

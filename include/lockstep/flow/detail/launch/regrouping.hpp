@@ -36,52 +36,42 @@ template <class Number, class AnyJob>
   for_each_row<ProbeFor<Number>>(job.grid, first, last, probe);
 }
 
-/// The positions origin + entries[i * stride], for i below `count`.
-template <class Entry>
-struct List {
-  const Entry* entries;
-  int count;
-  int stride = 1;
-  Index origin = 0;
-
-  LOCKSTEP_FLAT Index operator()(int i) const {
-    const int at = i * stride;
-    return origin + entries[at];
+/// For a GPU's thread, which runs the positions that next() gives until one is negative. All of a
+/// warp's threads must call it.
+template <class Control, class AnyJob, class Next>
+LOCKSTEP_FLAT void run_each(const AnyJob& job, const Next& next) {
+  for (Index position = next(); position >= 0; position = next()) {
+    Control control;
+    const Row<AnyJob::rank, 1> place{job.grid.point(position)};
+    const auto result = job.compute(control, place);
+    keep_order();  // a staged output overwrites an input, which may be of another type
+    job.template store<typename Control::Number>(place, result);
   }
-};
+  Rejoining::wait_for_others();
+}
 
-/// A lane takes the next element of the list when it has finished one.
-template <class Control, class AnyJob, class Entry>
-LOCKSTEP_FLAT void run_list(const AnyJob& job, List<Entry> list) {
-  const int count = list.count;
+/// For a CPU. A lane takes the next position when it has finished one.
+template <class Control, class AnyJob>
+[[gnu::noinline, gnu::flatten]] void run_positions(const AnyJob& __restrict job,
+                                                   const Index* positions, Index count) {
   constexpr int width = Control::width;
   Refilling<Control> control;
   Scatter<AnyJob::rank, width> place{};
   unsigned busy = 0;
-  for (int next = 0; next < count || busy != 0;) {
+  for (Index next = 0; next < count || busy != 0;) {
     for (int lane = 0; lane < width; ++lane) {
       if ((busy >> lane & 1) != 0) continue;
-      place.points[lane] = job.grid.point(list(next < count ? next : count - 1));
+      place.points[lane] = job.grid.point(positions[next < count ? next : count - 1]);
       if (next == count) continue;
       busy |= 1U << lane;
       ++next;
     }
-    // A GPU thread's pause makes room for the other threads of its warp, which have elements left
-    // if it has.
-    control.restart(width == 1 ? 1 : busy, next < count);
+    control.restart(busy, next < count);
     auto result = job.compute(control, place);
-    keep_order();  // a staged output overwrites an input, which may be of another type
     place.written = busy & ~lane_bits(control.paused);
     job.template store<typename Control::Number>(place, result);
     busy &= ~place.written;
   }
-}
-
-/// For a CPU.
-template <class Control, class AnyJob>
-[[gnu::noinline, gnu::flatten]] void run_positions(const AnyJob& __restrict job,
-                                                   const Index* positions, Index count) {
-  run_list<Control>(job, List<Index>{positions, static_cast<int>(count)});
 }
 
 }  // namespace lockstep::detail

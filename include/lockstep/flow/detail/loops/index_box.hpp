@@ -16,10 +16,9 @@ namespace lockstep::detail {
 
 template <class Policy>
 struct PolicyTraits {
-  static_assert(
-      !std::is_same_v<Policy, Policy>,
-      "lockstep::for_each: the policy must be a RangePolicy or an MDRangePolicy; inside a "
-      "team kernel, use lockstep::for_lanes");
+  static_assert(!std::is_same_v<Policy, Policy>,
+                "lockstep: the policy must be a RangePolicy or an MDRangePolicy; inside a "
+                "team kernel, use lockstep::for_lanes");
 };
 
 template <class... Properties>
@@ -54,27 +53,35 @@ struct IndexBox {
   Grid<Rank> grid;
 };
 
-/// Throws Error if an index does not fit the body's type.
 template <bool FirstIsFastest, class Policy>
-auto index_box(std::string_view label, const Policy& policy) {
+auto index_box(const Policy& policy) {
   using Traits = PolicyTraits<Policy>;
-  using Limits = std::numeric_limits<IndexOf<Policy>>;
   IndexBox<Traits::rank> box{};
   box.grid.size = 1;
   for (int d = 0; d < Traits::rank; ++d) {
     const int own = FirstIsFastest ? d : Traits::rank - 1 - d;
     const Index begin = Traits::begin(policy, own);
     const Index end = Traits::end(policy, own);
-    if (begin < Limits::min() || end > Limits::max()) {
-      throw Error("lockstep::for_each(\"" + std::string(label) + "\"): the indices from " +
-                  std::to_string(begin) + " to " + std::to_string(end) +
-                  " do not fit an int; give the policy Kokkos::IndexType<std::int64_t>");
-    }
     box.begin[d] = begin;
     box.grid.extents[d] = end > begin ? end - begin : 0;
     box.grid.size *= box.grid.extents[d];
   }
   return box;
+}
+
+/// Throws Error if an index does not fit the type that for_each gives its body.
+template <class Policy>
+void check_indices(std::string_view label, const Policy& policy) {
+  using Traits = PolicyTraits<Policy>;
+  using Limits = std::numeric_limits<IndexOf<Policy>>;
+  for (int d = 0; d < Traits::rank; ++d) {
+    const Index begin = Traits::begin(policy, d);
+    const Index end = Traits::end(policy, d);
+    if (begin >= Limits::min() && end <= Limits::max()) continue;
+    throw Error("lockstep::for_each(\"" + std::string(label) + "\"): the indices from " +
+                std::to_string(begin) + " to " + std::to_string(end) +
+                " do not fit an int; give the policy Kokkos::IndexType<std::int64_t>");
+  }
 }
 
 }  // namespace lockstep::detail

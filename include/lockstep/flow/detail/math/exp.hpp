@@ -33,6 +33,11 @@ class Octave {
     return y * from_field(half) * from_field(fields - half);
   }
 
+  /// The same in one addition of integers, if the result is a normal number.
+  [[nodiscard]] LOCKSTEP_INLINE Real shift(Real y) const {
+    return from_bits<Real>(to_bits(y) + to_bits(from_field(integer())));
+  }
+
  private:
   /// Only the low bits count, so a GPU need not carry into a second word.
   using Integer = std::conditional_t<Real::width == 1, Like<Real, std::uint32_t>, Bits<Real>>;
@@ -60,13 +65,15 @@ LOCKSTEP_INLINE Real exp_of_pair(Pair<Real> x) {
 
 template <class Real>
 LOCKSTEP_INLINE Real exp(Real x) {
-  x = confine(x, exp_limit<Real>);
   if constexpr (fuses<Real>) {
+    const bool is_moderate = can_jump_on(is_within(x, is_double<Real> ? 704 : 86));
+    if (!is_moderate) x = confine(x, exp_limit<Real>);
     const Octave<Real> octave(x);
     const Real r = mul_add(octave.n(), -Ln2<Real>::low, mul_add(octave.n(), -Ln2<Real>::high, x));
-    return octave.scale(mul_add(mul_add(exp_tail(r), r, 1), r, 1));
+    const Real y = mul_add(mul_add(exp_tail(r), r, 1), r, 1);
+    return is_moderate ? octave.shift(y) : octave.scale(y);
   } else {
-    return exp_of_pair<Real>({x, -0.0});
+    return exp_of_pair<Real>({confine(x, exp_limit<Real>), -0.0});
   }
 }
 

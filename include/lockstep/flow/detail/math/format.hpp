@@ -75,6 +75,13 @@ LOCKSTEP_INLINE typename Real::Condition is_within(Real x, typename Real::Scalar
   }
 }
 
+/// Whether to take a short way that gives the same bits wherever the condition holds.
+template <class Condition>
+LOCKSTEP_INLINE bool can_jump_on([[maybe_unused]] const Condition& condition) {
+  if constexpr (Condition::Group::jumps) return condition.truths;
+  if constexpr (!Condition::Group::jumps) return false;
+}
+
 /// The smaller of the two. NaN stays.
 template <class Real>
 LOCKSTEP_INLINE Real cap(Real x, typename Real::Scalar limit) {

@@ -14,10 +14,12 @@
 
 namespace lockstep::detail::math {
 
-template <class T>
+/// An element that jumps takes literals. The compiler would read the constants of all of its arms
+/// beforehand, and could not share a polynomial between two of them.
+template <class Real, class T>
 LOCKSTEP_INLINE T coefficient(const T* c, int k) {
 #if defined(__CUDA_ARCH__)
-  if constexpr (std::is_same_v<T, double>) {
+  if constexpr (std::is_same_v<T, double> && !Real::Group::jumps) {
     // A plain read would be folded back into a literal.
     double value;
     asm("ld.const.f64 %0, [%1];" : "=d"(value) : "l"(__cvta_generic_to_constant(c + k)));
@@ -30,9 +32,9 @@ LOCKSTEP_INLINE T coefficient(const T* c, int k) {
 /// c[0] + c[1] x + ... in the fewest operations.
 template <int Terms, class Real>
 LOCKSTEP_INLINE Real horner(Real x, const typename Real::Scalar* c) {
-  Real sum = coefficient(c, Terms - 1);
+  Real sum = coefficient<Real>(c, Terms - 1);
   LOCKSTEP_UNROLL
-  for (int k = Terms - 2; k >= 0; --k) sum = mul_add(sum, x, coefficient(c, k));
+  for (int k = Terms - 2; k >= 0; --k) sum = mul_add(sum, x, coefficient<Real>(c, k));
   return sum;
 }
 
@@ -45,9 +47,9 @@ LOCKSTEP_INLINE Real estrin(Real x, const Coefficient* c) {
     Real pairs[(Terms + 1) / 2];
     LOCKSTEP_UNROLL
     for (int k = 0; k < Terms / 2; ++k) {
-      pairs[k] = mul_add(x, coefficient(c, 2 * k + 1), coefficient(c, 2 * k));
+      pairs[k] = mul_add(x, coefficient<Real>(c, 2 * k + 1), coefficient<Real>(c, 2 * k));
     }
-    if constexpr (Terms % 2 == 1) pairs[Terms / 2] = coefficient(c, Terms - 1);
+    if constexpr (Terms % 2 == 1) pairs[Terms / 2] = coefficient<Real>(c, Terms - 1);
     return estrin<(Terms + 1) / 2>(x * x, pairs);
   }
 }

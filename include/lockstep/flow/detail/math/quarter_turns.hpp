@@ -70,8 +70,8 @@ struct QuarterTurns {
   Real r;
   Bits<Real> n;  ///< only its low two bits count
 
-  /// For x >= 0.
-  LOCKSTEP_FLAT explicit QuarterTurns(Real x) {
+  /// For an x from 0 up to huge_angle.
+  LOCKSTEP_INLINE explicit QuarterTurns(Real x) {
     using F = Format<Real>;
     const Real shifted = mul_add(x, 2 * std::numbers::inv_pi, F::rounder);
     const Real turns = shifted - F::rounder;
@@ -79,19 +79,18 @@ struct QuarterTurns {
     r = residual(turns, is_double<Real> ? -0x1.921fb54442d18p0 : -0x1.921fb6p0, x);
     r = residual(turns, is_double<Real> ? -0x1.1a62633145c07p-54 : 0x1.777a5cp-25, r);
     r = mul_add(turns, is_double<Real> ? 0x1.f1976b7ed8fbcp-110 : 0x1.ee59dap-50, r);
+  }
 
-    // The one branch in these functions. Without it, every angle would cost several times as much.
-    const auto is_huge = !is_within(x, huge_angle<Real>) && is_within(x, F::infinity);
-    if (any_lane(is_huge)) [[unlikely]] {
-      const Real safe = Real::blend(is_huge, x, 1);
-      const auto reduced = [&](int lane) { return reduce_huge_angle(lane_of(safe, lane)); };
-      const auto rest = [&](int lane) {
-        return bit_cast<double>(static_cast<std::uint64_t>(reduced(lane)));
-      };
-      r = Real::blend(is_huge, generate<Real>(rest), r);
-      n = Bits<Real>::blend(is_huge,
-                            generate<Bits<Real>>([&](int lane) { return reduced(lane) >> 64; }), n);
-    }
+  /// For any finite x >= 1, a lane at a time.
+  LOCKSTEP_FLAT static QuarterTurns of_huge(Real x) {
+    __uint128_t reduced[Real::width];
+    for (int lane = 0; lane < Real::width; ++lane)
+      reduced[lane] = reduce_huge_angle(lane_of(x, lane));
+    QuarterTurns angle(0);
+    angle.r = generate<Real>(
+        [&](int lane) { return bit_cast<double>(static_cast<std::uint64_t>(reduced[lane])); });
+    angle.n = generate<Bits<Real>>([&](int lane) { return reduced[lane] >> 64; });
+    return angle;
   }
 };
 

@@ -33,9 +33,14 @@ class Decisions {
   LOCKSTEP_INLINE static void begin() {
     set(path_count);
     per_thread<State>().is_guessing = false;
+    per_thread<State>().has_ended = false;
   }
 
+  /// At a loop. As no later decision counts, the compiler can drop it from the probe.
+  LOCKSTEP_INLINE static void end() { per_thread<State>().has_ended = true; }
+
   LOCKSTEP_INLINE static void record(const MaskOf<Group>& taken) {
+    if (per_thread<State>().has_ended) return;
     const Node node = get();
     const Node step = (node & -node) >> 1;
     set(Node::blend(live_lanes<Group>(), Node::blend(taken, node - step, node + step), node));
@@ -55,6 +60,7 @@ class Decisions {
   struct State {
     std::conditional_t<LOCKSTEP_GPU_PASS, std::uint8_t, typename Node::Values> node;
     bool is_guessing;
+    bool has_ended;
   };
 
   LOCKSTEP_INLINE static Node get() { return Node::of(per_thread<State>().node); }
@@ -93,6 +99,7 @@ LOCKSTEP_INLINE auto goes_on(Condition condition) {
   const auto truth = as_condition(condition);
   if constexpr (is_masked<decltype(truth)>) {
     using Group = typename decltype(truth)::Group;
+    if constexpr (Group::purpose == Purpose::probe) Decisions<Group>::end();
     const MaskOf<Group> running = MaskOf<Group>(truth) && !has_no_data<Group>();
     if constexpr (LOCKSTEP_GPU_PASS) return any_lane(running);
     if constexpr (!LOCKSTEP_GPU_PASS) return running;

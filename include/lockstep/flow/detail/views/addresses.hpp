@@ -34,9 +34,10 @@ template <class Machine, class T>
 }
 
 /// Entries at equal distances.
-template <class T, class Group>
+template <class T, class AnyGroup>
 struct Strided {
   using Scalar = T;
+  using Group = AnyGroup;
   static constexpr int width = Group::width;
 
   T* first;
@@ -61,8 +62,7 @@ struct Strided {
     } else {
       if constexpr (is_direct && has_masked_access<T, width>) {
         if (stride == sizeof(T)) {
-          return Number::of(
-              masked_load<std::remove_const_t<T>, width>(first, truths_of_bits<T, width>(lanes)));
+          return Number::of(masked_load<std::remove_const_t<T>, width>(first, lanes));
         }
       }
       if (lanes != first_lanes(width)) [[unlikely]] {
@@ -89,9 +89,7 @@ struct Strided {
           return Machine::store(first, number.values);
         }
         if constexpr (has_masked_access<T, width>) {
-          const auto write = [&] {
-            masked_store<T, width>(first, truths_of_bits<T, width>(lanes), number.values);
-          };
+          const auto write = [&] { masked_store<T, width>(first, lanes, number.values); };
           if (stride == sizeof(T)) return LiveLanes<Group>::keep_across(write);
         }
       }
@@ -108,9 +106,10 @@ struct Strided {
 };
 
 /// Any entry in each lane. Those of the dead lanes can be read.
-template <class T, class Group>
+template <class T, class AnyGroup>
 struct Scattered {
   using Scalar = T;
+  using Group = AnyGroup;
   static constexpr int width = Group::width;
 
   T* entries[width];

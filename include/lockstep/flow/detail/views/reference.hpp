@@ -10,7 +10,7 @@
 #include <type_traits>
 
 #include <lockstep/flow/detail/expression.hpp>
-#include <lockstep/flow/detail/views/addresses.hpp>
+#include <lockstep/flow/detail/views/structs.hpp>
 
 namespace lockstep::detail {
 
@@ -21,6 +21,12 @@ LOCKSTEP_INLINE void overwrite_const(const Number& to, const Number& from) {
   if constexpr (!is_mask<Number>) to.values = from.values;
 }
 
+template <class Group>
+LOCKSTEP_FLAT void require_loop() {
+  static_assert(Group::purpose == Purpose::loop,
+                "lockstep: transform may run a kernel twice, so write to a View with flow.store");
+}
+
 /// Stores in a View, for the live lanes.
 template <class Addresses>
 struct InMemory {
@@ -29,22 +35,16 @@ struct InMemory {
 
   template <class Number>
   LOCKSTEP_FLAT void store(const Number& number) const {
-    require_loop<Number>();
+    require_loop<typename Number::Group>();
     addresses.store(number);
   }
 
   /// Calls update(address, lane) for one live lane after another.
   template <class Number, class Update>
   LOCKSTEP_FLAT void update_each(const Update& update) const {
-    require_loop<Number>();
+    require_loop<typename Number::Group>();
     for_each_lane<Number::width>(live_bits<typename Number::Group>(),
                                  [&](int lane) { update(addresses.of_lane(lane), lane); });
-  }
-
-  template <class Number>
-  LOCKSTEP_FLAT static void require_loop() {
-    static_assert(Number::Group::purpose == Purpose::loop,
-                  "lockstep: transform may run a kernel twice, so write to a View with flow.store");
   }
 };
 
@@ -144,56 +144,6 @@ class LaneReference : public Number {
   bool has_place_ = false;
 };
 
-/// A struct or an array of T, as one of lanes.
-template <class T, class Group>
-struct InLanes {
-  static_assert(!std::is_same_v<T, T>,
-                "lockstep::lanes: a View must hold numbers, Kokkos::Arrays, or a struct template "
-                "of one number type; for another struct, name a member: lanes(view, &Cell::rho)");
-};
-template <class T, class Group>
-  requires std::is_arithmetic_v<T>
-struct InLanes<T, Group> {
-  using type = Lanes<Promoted<T>, Group>;
-};
-template <template <class> class Struct, class T, class Group>
-struct InLanes<Struct<T>, Group> {
-  using type = Struct<typename InLanes<T, Group>::type>;
-};
-template <class T, std::size_t N, class Group>
-struct InLanes<Kokkos::Array<T, N>, Group> {
-  using type = Kokkos::Array<typename InLanes<T, Group>::type, N>;
-};
-
-/// Calls visit(number, its addresses) for each number of a struct.
-template <class Whole, class Addresses, class Visit>
-LOCKSTEP_FLAT void for_each_member(Whole& whole, const Addresses& addresses, const Visit& visit) {
-  using Struct = typename Addresses::Scalar;
-  const auto* const start = reinterpret_cast<const char*>(addresses.of_lane(0));
-  const auto locate = [&]<class Member>(auto, auto& number, Member& plain) {
-    static_assert(Varying<std::remove_cvref_t<decltype(number)>>,
-                  "lockstep::lanes: a struct's members must be of its number type, or of "
-                  "lockstep::Like<Real, int> and the like");
-    visit(number, addresses.template member<Member>(reinterpret_cast<const char*>(&plain) - start));
-  };
-  for_each_number(locate, whole, static_cast<Struct&>(*addresses.of_lane(0)));
-}
-
-template <class Group, class Addresses>
-LOCKSTEP_FLAT auto load_entry(const Addresses& addresses) {
-  using Value = typename InLanes<std::remove_const_t<typename Addresses::Scalar>, Group>::type;
-  if constexpr (is_lanes<Value>) {
-    return addresses.template load<Value>();
-  } else {
-    Value whole;
-    for_each_member(whole, addresses, [](auto& number, const auto& own) {
-      overwrite(number, as_argument<typename std::remove_cvref_t<decltype(own)>::Scalar>(
-                            load_entry<Group>(own)));
-    });
-    return whole;
-  }
-}
-
 /// Its members are const, so it can only be assigned whole.
 template <class Struct, class Addresses>
 struct StructReference : Struct {
@@ -209,9 +159,8 @@ struct StructReference : Struct {
   LOCKSTEP_FLAT void operator=(const StructReference& value) & { Struct::operator=(value); }
   LOCKSTEP_FLAT void operator=(const Struct& value) & { Struct::operator=(value); }
   LOCKSTEP_FLAT void operator=(const Struct& value) const& {
-    for_each_member(value, lockstep_addresses, []<class Own>(const auto& number, const Own& own) {
-      InMemory<Own>{own}.store(+number);
-    });
+    require_loop<typename Addresses::Group>();
+    store_struct(lockstep_addresses, value);
     const auto keep = []<class Number>(auto, const Number& own, const Number& number) {
       Number now = own;
       overwrite_const(own, now = number);

@@ -1,0 +1,113 @@
+#pragma once
+
+// run_until_done on a CPU: each thread runs one element at a time, or one in each SIMD lane.
+
+#include <concepts>
+#include <limits>
+#include <string>
+#include <type_traits>
+
+#include <lockstep/flow/detail/launch/on_cpu.hpp>
+#include <lockstep/flow/detail/uneven/generation.hpp>
+#include <lockstep/flow/detail/uneven/on_threads.hpp>
+
+namespace lockstep::detail {
+
+/// Two registers hide the latency of a step. Which elements share them depends on timing, so
+/// nothing may be fused.
+template <class State, class T = typename StateTraits<State>::Real>
+using LanesFor =
+    Lanes<T,
+          LaneGroup<T, 2 * simd_bytes / int{sizeof(T)}, Rounding::repeatable, true, Purpose::loop>>;
+
+template <class State>
+using InLanesOf = typename StateTraits<State>::template With<LanesFor<State>>;
+
+template <class Work, class States>
+concept GivesMask = is_mask<decltype(std::declval<const Work&>().step(std::declval<States&>()))> ||
+                    is_mask<decltype(std::declval<const Work&>().step(
+                        std::declval<States&>(), std::declval<Spawner<States>&>()))>;
+
+/// A step that is no template is never offered lanes, which its state might refuse to hold.
+template <class Work, class State = StateOf<Work>>
+concept WrittenForLanes =
+    !requires { &Work::step; } && std::is_aggregate_v<State> &&
+    std::floating_point<typename StateTraits<State>::Real> && GivesMask<Work, InLanesOf<State>>;
+
+template <class AnyGeneration>
+[[gnu::noinline, gnu::flatten]] void run_one_by_one(const AnyGeneration& __restrict generation,
+                                                    Span span) {
+  for (Index position = span.first; position < span.last; ++position) {
+    auto element = generation.start(position);
+    generation.end(element, generation.advance(element, element.steps_left).is_done);
+  }
+}
+
+/// All lanes take a step in each round, and one whose element has ended takes the next.
+template <class AnyGeneration>
+[[gnu::noinline, gnu::flatten]] void refill_lanes(const AnyGeneration& __restrict generation,
+                                                  WorkShares::Worker& worker) {
+  using State = typename AnyGeneration::State;
+  using Group = typename LanesFor<State>::Group;
+  constexpr int width = Group::width;
+  constexpr Index never = std::numeric_limits<Index>::max();
+
+  InLanesOf<State> states{};
+  Index numbers[width] = {};
+  Index deadlines[width] = {};
+  Index round = 0;
+  Index soonest = never;  // no deadline is earlier
+  unsigned busy = 0;
+  const auto end = [&](unsigned lanes, bool is_done) {
+    for_each_lane<width>(lanes, [&](int lane) {
+      Element<State> element{get_lane(states, lane), numbers[lane], 0};
+      generation.end(element, is_done);
+    });
+    busy &= ~lanes;
+  };
+
+  for (Span own = worker.next(); busy != 0 || !own.is_empty();) {
+    for (unsigned idle = first_lanes(width) & ~busy; idle != 0 && !own.is_empty();
+         idle &= idle - 1) {
+      const int lane = __builtin_ctz(idle);
+      const Element<State> element = generation.start(own.first++);
+      put_lane(states, lane, element.state);
+      numbers[lane] = element.number;
+      deadlines[lane] = round + lesser(element.steps_left, never - round);
+      soonest = lesser(soonest, deadlines[lane]);
+      busy |= 1U << lane;
+      if (own.is_empty()) own = worker.next();
+    }
+
+    unsigned done = 0;
+    while (done == 0 && round < soonest) {
+      LiveLanes<Group>::begin(busy);
+      done = busy & lane_bits(generation.step(states, numbers, deadlines, ++round));
+    }
+    end(done, true);
+
+    if (round >= soonest) [[unlikely]] {
+      soonest = never;
+      for_each_lane<width>(busy, [&](int lane) {
+        if (deadlines[lane] > round) soonest = lesser(soonest, deadlines[lane]);
+        if (deadlines[lane] <= round) end(1U << lane, false);
+      });
+    }
+  }
+}
+
+template <class Space, class AnyGeneration>
+void run_by_thread(const std::string& name, const Space& space, const AnyGeneration& generation) {
+  on_each_thread(name, space, generation.size, Handout::by_share, [&](WorkShares::Worker& worker) {
+    if constexpr (!LOCKSTEP_GPU_PASS && WrittenForLanes<typename AnyGeneration::Work>) {
+      const LaneScope<> scope;
+      refill_lanes(generation, worker);
+    } else {
+      for (Span span = worker.next(); !span.is_empty(); span = worker.next()) {
+        run_one_by_one(generation, span);
+      }
+    }
+  });
+}
+
+}  // namespace lockstep::detail

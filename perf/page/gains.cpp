@@ -1,0 +1,111 @@
+#include "page/gains.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "flow/advice.hpp"
+#include "page/findings.hpp"
+#include "support/text.hpp"
+
+namespace lockstep::perf {
+namespace {
+
+/// A user's plain loop has only a Balancer to offer. A copy is a ceiling, and no rival.
+std::optional<Gain> gain_of(const Contest* contest) {
+  if (contest == nullptr || contest->baseline == "copy") return std::nullopt;
+  const Result* const baseline = contest->find(contest->baseline);
+  const bool has_auto = std::ranges::count(contest->results, "auto", &Result::variant) > 0;
+  const Result* const ours = contest->find(has_auto ? "auto" : "balanced");
+  if (baseline == nullptr || ours == nullptr) return std::nullopt;
+  return Gain(ours->seconds, baseline->seconds);
+}
+
+struct GainRow {
+  const Topic* topic;
+  const Contest* any;
+  double greatest;
+};
+
+std::vector<GainRow> gain_rows(const std::vector<Topic>& topics) {
+  std::map<std::string, const Topic*> shown;
+  for (const Topic& topic : topics) {
+    if (topic.input == "physical") shown[topic.workload] = &topic;
+    if (topic.is_headline) shown.try_emplace(topic.workload, &topic);
+  }
+  std::vector<GainRow> rows;
+  for (const auto& [workload, topic] : shown) {
+    GainRow row{topic, nullptr, 0};
+    for (const std::string& device : device_kinds) {
+      const auto gain = gain_of(topic->largest(device));
+      if (gain && gain->ratio > row.greatest) row = {topic, topic->largest(device), gain->ratio};
+    }
+    if (row.any != nullptr) rows.push_back(row);
+  }
+  std::ranges::stable_sort(rows, std::greater(), &GainRow::greatest);
+  return rows;
+}
+
+void write_bar(std::ostream& out, const std::optional<Gain>& gain, double full_width) {
+  const auto length = [&](double ratio) {
+    return with_decimals(100 * std::min(ratio / full_width, 1.0), 1) + "%";
+  };
+  out << "<td class='plot'><div>";
+  if (gain) {
+    out << "<b class='"
+        << (gain->is_tie   ? "tie"
+            : gain->wins() ? "win"
+                           : "loss")
+        << "' style='width: " << length(gain->ratio)
+        << "'></b><span style='left: " << length(std::max(gain->ratio, 1.0)) << "'>"
+        << as_ratio(gain->ratio) << "×</span>";
+  }
+  out << "<u style='left: " << length(1) << "'></u></div></td>";
+}
+
+}  // namespace
+
+void write_gains(std::ostream& out, const Record& record) {
+  const std::vector<Topic> topics = topics_of(record);
+  const std::vector<GainRow> rows = gain_rows(topics);
+  if (rows.empty()) return;
+  // One outlier must not flatten the other bars.
+  const double full_width = std::clamp(rows.front().greatest, 2.0, 8.0);
+
+  std::vector<std::string> devices = device_kinds;
+  std::erase_if(devices, [&](const std::string& device) { return !record.has(device); });
+  out << "<table class='gains'>\n<tr><th></th>";
+  for (const std::string& device : devices) out << "<th>On " << the(device) << "</th>";
+  out << "</tr>\n";
+  for (const auto& [topic, any, greatest] : rows) {
+    out << "<tr><td title='" << escaped(topic->input) << "'>" << escaped(topic->workload);
+    if (any->baseline != "plain") out << " <i>against " << escaped(any->baseline) << "</i>";
+    out << "</td>";
+    for (const std::string& device : devices)
+      write_bar(out, gain_of(topic->largest(device)), full_width);
+    out << "</tr>\n";
+  }
+  out << "</table>\n";
+}
+
+void write_idle_lanes(std::ostream& out, const Record& record) {
+  std::string rows;
+  for (const Topic& topic : topics_of(record)) {
+    const Contest* const contest = topic.largest(topic.gpu.empty() ? "cpu" : "gpu");
+    const double live = contest->live_lanes;
+    if (!(live > 0 && live <= 1)) continue;
+    const Result* const winner = contest->winner();
+    const auto speedup = winner != nullptr ? contest->speedup(*winner) : std::nullopt;
+    rows += "<tr><td>" + escaped(topic.name()) + "</td><td>" + with_decimals(100 * live, 0) +
+            "%</td><td>" + as_ratio(1 / live) + "×</td><td>" +
+            (speedup ? escaped(winner->variant) + ", " + as_ratio(*speedup) + "× on " +
+                           the(contest->device)
+                     : "") +
+            "</td><td>" + detail::way_for_loop(live) + "</td></tr>\n";
+  }
+  if (rows.empty()) return;
+  out << "<table>\n<tr><th>Workload</th><th>Live lanes</th><th>Gain that they allow</th>"
+         "<th>Fastest</th><th>Advice</th></tr>\n"
+      << rows << "</table>\n";
+}
+
+}  // namespace lockstep::perf
