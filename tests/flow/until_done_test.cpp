@@ -88,11 +88,20 @@ template <class T>
 struct Orbit {
   Kokkos::complex<T> z;  // which refuses lanes
 };
+
+/// Scalar code whose state happens to be a template.
 struct Orbits {
-  [[maybe_unused]] static Orbit<double> start(Index /*i*/) { return {}; }
-  [[maybe_unused]] static bool step(Orbit<double>& /*orbit*/) { return true; }
+  double* results;
+
+  KOKKOS_FUNCTION static Orbit<double> start(Index i) { return {{1, static_cast<double>(i % 9)}}; }
+  KOKKOS_FUNCTION static bool step(Orbit<double>& orbit) {
+    return (orbit.z *= orbit.z + 1.0).real() < 0 || orbit.z.real() > 99;
+  }
+  KOKKOS_FUNCTION void finish(Index i, const Orbit<double>& orbit) const {
+    results[i] = orbit.z.real();
+  }
 };
-static_assert(detail::WrittenForLanes<Voyages<float>> && !detail::WrittenForLanes<Orbits>);
+static_assert(detail::WrittenForLanes<Voyages<float>>);
 
 template <class Work, class T = double>
 void check_against_plain_loop(const std::vector<Index>& counts) {
@@ -225,6 +234,7 @@ TEST_SUITE("until_done") {
   TEST_CASE("every element runs once, with the bits and random numbers of the plain loop") {
     check_against_plain_loop<Walks<1>>({0, 1, 33, many()});
     check_against_plain_loop<WalksByKind<1>>({0, 1, many()});
+    check_against_plain_loop<Orbits>({33});
     check_against_plain_loop<Voyages<double>>({1, 7, many()});
     check_against_plain_loop<Voyages<float>, float>({many()});
   }

@@ -107,9 +107,22 @@ class Hllc {
                                                      Real into_r) {
     using lockstep::max;
     using lockstep::min;
-    // That of a heavy gas, under the other's fast wave, can overflow where no flux does.
     const Real swept_l = l.rho * into_l;
     const Real swept_r = r.rho * into_r;
+    if constexpr (std::is_floating_point_v<Real>) {
+      // A single element can skip the precautions where nothing is near the end of the range.
+      constexpr Real limit = detail::is_single<Real> ? 0x1p30 : 0x1p250;
+      const Real least_p = min(l.p, r.p);
+      if (min(min(swept_l, swept_r), least_p) > 1 / limit &&
+          swept_l + swept_r + l.p + r.p < limit) {
+        const Real inverse = 1 / (swept_l + swept_r);
+        const Real push = (l.p - r.p) * inverse;
+        return {swept_l * inverse * l.u + swept_r * inverse * r.u + push,
+                least_p + max(swept_r * push, -swept_l * push) +
+                    swept_l * swept_r * inverse * (l.u - r.u)};
+      }
+    }
+    // The mass of a heavy gas, under the other's fast wave, can overflow where no flux does.
     const Real unit = flow.select(swept_l + swept_r > Real(detail::largest<Real> / 8),
                                   Real(2 * detail::smallest<Real>), Real(1));
     const Real mass_l = max(l.rho, into_l) * unit * min(l.rho, into_l);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <type_traits>
+
 #include <lockstep/flow/math.hpp>
 #include <lockstep/kernels/detail/precision.hpp>
 
@@ -82,17 +84,23 @@ struct J2Plasticity {
                                       Real zx) {
     constexpr double limit = detail::is_single<Real> ? 0x1p40 : 0x1p400;
     constexpr double factor = detail::is_single<Real> ? 0x1p90 : 0x1p600;
+    const auto sum_of_squares = [&](Real scale) {
+      const auto square = [&](Real x) { return (scale * x) * (scale * x); };
+      return Real(1.5) * (square(dx) + square(dy) + square(dz)) +
+             3 * (square(xy) + square(yz) + square(zx));
+    };
+    if constexpr (std::is_floating_point_v<Real>) {
+      // A single element can try without.
+      const Real sum = sum_of_squares(1);
+      if (sum > Real(1 / limit) && sum < Real(limit * limit)) return lockstep::sqrt(sum);
+    }
     using lockstep::abs;
     const Real size = abs(dx) + abs(dy) + abs(xy) + abs(yz) + abs(zx);
     const auto pick = [&](double if_large, double if_small) {
       return flow.select(size > Real(limit), Real(if_large),
                          flow.select(size < Real(1 / limit), Real(if_small), Real(1)));
     };
-    const Real scale = pick(1 / factor, factor);
-    const auto square = [&](Real x) { return (scale * x) * (scale * x); };
-    return pick(factor, 1 / factor) *
-           lockstep::sqrt(Real(1.5) * (square(dx) + square(dy) + square(dz)) +
-                          3 * (square(xy) + square(yz) + square(zx)));
+    return pick(factor, 1 / factor) * lockstep::sqrt(sum_of_squares(pick(1 / factor, factor)));
   }
 
   template <class Real>

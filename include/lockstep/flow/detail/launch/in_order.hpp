@@ -51,8 +51,7 @@ struct ElementKernel {
 
 template <class Control, class Space, class AnyJob>
 void run_in_order(const std::string& name, const Space& space, const AnyJob& job) {
-  constexpr bool in_lanes = is_lanes<typename Control::Number>;
-  if constexpr (runs_on_host<Space> && (in_lanes || AnyJob::rank > 1)) {
+  if constexpr (runs_on_host<Space>) {
     for_each_stretch<typename Control::Number>(
         name, space, job.grid.size,
         [=](Index first, Index last) { run_stretch<Control>(job, first, last); });

@@ -59,11 +59,12 @@ template <class AnyGeneration>
   Index soonest = never;  // no deadline is earlier
   unsigned busy = 0;
   const auto end = [&](unsigned lanes, bool is_done) {
-    for_each_lane<width>(lanes, [&](int lane) {
+    busy &= ~lanes;
+    for (; lanes != 0; lanes &= lanes - 1) {
+      const int lane = __builtin_ctz(lanes);
       Element<State> element{get_lane(states, lane), numbers[lane], 0};
       generation.end(element, is_done);
-    });
-    busy &= ~lanes;
+    }
   };
 
   for (Span own = worker.next(); busy != 0 || !own.is_empty();) {
@@ -88,10 +89,12 @@ template <class AnyGeneration>
 
     if (round >= soonest) [[unlikely]] {
       soonest = never;
-      for_each_lane<width>(busy, [&](int lane) {
+      unsigned overdue = 0;
+      for (int lane = 0; lane < width; ++lane) {
         if (deadlines[lane] > round) soonest = lesser(soonest, deadlines[lane]);
-        if (deadlines[lane] <= round) end(1U << lane, false);
-      });
+        if (deadlines[lane] <= round) overdue |= 1U << lane;
+      }
+      end(busy & overdue, false);
     }
   }
 }
@@ -99,7 +102,7 @@ template <class AnyGeneration>
 template <class Space, class AnyGeneration>
 void run_by_thread(const std::string& name, const Space& space, const AnyGeneration& generation) {
   on_each_thread(name, space, generation.size, Handout::by_share, [&](WorkShares::Worker& worker) {
-    if constexpr (!LOCKSTEP_GPU_PASS && WrittenForLanes<typename AnyGeneration::Work>) {
+    if constexpr (WrittenForLanes<typename AnyGeneration::Work>) {
       const LaneScope<> scope;
       refill_lanes(generation, worker);
     } else {

@@ -12,6 +12,26 @@
 
 namespace lockstep::detail {
 
+template <bool OnHost>
+struct Invoke {
+  template <class Body, class... Indices>
+  LOCKSTEP_FLAT static auto with(const Body& body, Indices... indices) {
+    return body(indices...);
+  }
+};
+
+/// As for Kokkos, a body for the host need not be fit for a GPU.
+template <>
+struct Invoke<true> {
+#if defined(__NVCC__)
+#pragma nv_exec_check_disable
+#endif
+  template <class Body, class... Indices>
+  LOCKSTEP_FLAT static auto with(const Body& body, Indices... indices) {
+    return body(indices...);
+  }
+};
+
 template <class Policy, class Body>
 struct PolicyBody {
   static constexpr int rank = PolicyTraits<Policy>::rank;
@@ -35,9 +55,10 @@ struct PolicyBody {
       const std::size_t own = first_is_fastest ? d : rank - 1 - d;
       return static_cast<typename Policy::index_type>(box.begin[own] + point[own]);
     };
+    using Caller = Invoke<runs_on_host<typename Policy::execution_space>>;
     using Tag = typename Policy::work_tag;
-    if constexpr (std::is_void_v<Tag>) return body(index(D)...);
-    if constexpr (!std::is_void_v<Tag>) return body(Tag{}, index(D)...);
+    if constexpr (std::is_void_v<Tag>) return Caller::with(body, index(D)...);
+    if constexpr (!std::is_void_v<Tag>) return Caller::with(body, Tag{}, index(D)...);
   }
 };
 
