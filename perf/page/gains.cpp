@@ -10,12 +10,29 @@
 namespace lockstep::perf {
 namespace {
 
-/// A user's plain loop has only a Balancer to offer. A copy is a ceiling, and no rival.
+/// The first of these variants that ran, or null if that was wrong.
+const Result* first_of(const Contest* contest, std::initializer_list<const char*> variants) {
+  if (contest == nullptr) return nullptr;
+  for (const char* variant : variants) {
+    if (std::ranges::count(contest->results, variant, &Result::variant) > 0)
+      return contest->find(variant);
+  }
+  return nullptr;
+}
+
+/// With matrices on the host, `vendor` has a head start. A plain loop gets its better schedule.
+const Result* baseline_of(const Contest* contest) {
+  const Result* const usual = first_of(contest, {"plain", "vendor-host", "vendor", "branching"});
+  const Result* const dynamic = first_of(contest, {"dynamic"});
+  const bool is_faster =
+      usual != nullptr && dynamic != nullptr && dynamic->seconds.median < usual->seconds.median;
+  return is_faster ? dynamic : usual;
+}
+
+/// A user's plain loop has only a Balancer to offer.
 std::optional<Gain> gain_of(const Contest* contest) {
-  if (contest == nullptr || contest->baseline == "copy") return std::nullopt;
-  const Result* const baseline = contest->find(contest->baseline);
-  const bool has_auto = std::ranges::count(contest->results, "auto", &Result::variant) > 0;
-  const Result* const ours = contest->find(has_auto ? "auto" : "balanced");
+  const Result* const baseline = baseline_of(contest);
+  const Result* const ours = first_of(contest, {"auto", "balanced"});
   if (baseline == nullptr || ours == nullptr) return std::nullopt;
   return Gain(ours->seconds, baseline->seconds);
 }
@@ -78,7 +95,8 @@ void write_gains(std::ostream& out, const Record& record) {
   out << "</tr>\n";
   for (const auto& [topic, any, greatest] : rows) {
     out << "<tr><td title='" << escaped(topic->input) << "'>" << escaped(topic->workload);
-    if (any->baseline != "plain") out << " <i>against " << escaped(any->baseline) << "</i>";
+    const std::string& rival = baseline_of(any)->variant;
+    if (rival != "plain" && rival != "dynamic") out << " <i>against " << rival << "</i>";
     out << "</td>";
     for (const std::string& device : devices)
       write_bar(out, gain_of(topic->largest(device)), full_width);
@@ -94,13 +112,16 @@ void write_idle_lanes(std::ostream& out, const Record& record) {
     const double live = contest->live_lanes;
     if (!(live > 0 && live <= 1)) continue;
     const Result* const winner = contest->winner();
-    const auto speedup = winner != nullptr ? contest->speedup(*winner) : std::nullopt;
+    const Result* const baseline = baseline_of(contest);
+    std::string fastest;
+    if (winner != nullptr && baseline != nullptr) {
+      fastest = escaped(winner->variant) + ", " +
+                as_ratio(Gain(winner->seconds, baseline->seconds).ratio) + "× on " +
+                the(contest->device);
+    }
     rows += "<tr><td>" + escaped(topic.name()) + "</td><td>" + with_decimals(100 * live, 0) +
-            "%</td><td>" + as_ratio(1 / live) + "×</td><td>" +
-            (speedup ? escaped(winner->variant) + ", " + as_ratio(*speedup) + "× on " +
-                           the(contest->device)
-                     : "") +
-            "</td><td>" + detail::way_for_loop(live) + "</td></tr>\n";
+            "%</td><td>" + as_ratio(1 / live) + "×</td><td>" + fastest + "</td><td>" +
+            detail::way_for_loop(live) + "</td></tr>\n";
   }
   if (rows.empty()) return;
   out << "<table>\n<tr><th>Workload</th><th>Live lanes</th><th>Gain that they allow</th>"

@@ -109,7 +109,7 @@ Writer drawing(std::vector<Chart> (*charts_of)(const std::vector<Topic>&)) {
 const Section sections[] = {
     {"What Lockstep gains",
      "Its own choice against each workload's baseline, on physical input where there is one. The "
-     "line marks equal speed.",
+     "line marks equal speed, and bars end at 8×.",
      "This needs a workload that has a baseline and the variant auto, such as histories.",
      write_gains},
     {"Idle lanes in loops",

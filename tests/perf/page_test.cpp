@@ -62,11 +62,9 @@ TEST_SUITE("page") {
       Contest& contest = record.contests.emplace_back(
           invented("flame", device, 1, {taking("plain", 1), taking("auto", seconds)}));
       contest.input = input;
-      contest.baseline = "plain";
       contest.live_lanes = input == std::string("physical") ? 0.2 : 0;
     }
     record.contests.push_back(invented("slow", "gpu", 1, {taking("vendor", 1), taking("auto", 2)}));
-    record.contests.back().baseline = "vendor";
     std::ostringstream out;
     write_page(out, {&record, 1});
     const std::string opening = out.str().substr(0, out.str().find(">Verdicts</h2>"));
@@ -169,8 +167,9 @@ TEST_SUITE("page") {
           invented("dgemm" + label, "cpu", size,
                    {taking(label, 1), taking("tiled", 2), taking("strassen", 3)}));
       contest.results.push_back(taking("auto", 1));
+      contest.results.push_back(taking("plain", 1));
       contest.live_lanes = 0.5;
-      contest.baseline = contest.input = contest.picture = contest.results[0].engine = label;
+      contest.input = contest.picture = contest.results[0].engine = label;
     }
     std::ostringstream page;
     write_page(page, std::vector{record, record});

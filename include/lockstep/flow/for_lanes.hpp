@@ -34,7 +34,10 @@ LOCKSTEP_FLAT void for_lanes(Begin begin, End end, detail::Strategy<How, Exact> 
   using namespace detail;
   using Int = std::make_signed_t<decltype(begin + end)>;
   using Number = InnerNumber<How, Exact, true, Widest>;
-  static_assert(std::is_invocable_v<const Body&, decltype(index_from<Number>(Int{}))>,
+  // A GPU's compiler sees only plain indices, and must still find a body that takes no others.
+  constexpr bool is_template = !requires { &Body::operator(); };
+  static_assert((is_template || in_a_loop(How, true) == Method::branching) &&
+                    std::is_invocable_v<const Body&, decltype(index_from<Number>(Int{}))>,
                 "lockstep::for_lanes: the body's index must be of type auto");
   if constexpr (LOCKSTEP_GPU_PASS) {
     for (Int i = begin; i < static_cast<Int>(end); ++i) body(index_from<Number>(i));

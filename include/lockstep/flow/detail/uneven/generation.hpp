@@ -22,15 +22,6 @@ concept TakesSteps = requires(const Work& work, State& state) { work.step(state)
 template <class Work>
 concept HasKinds = requires(const Work& work, const StateOf<Work>& state) { work.kind(state); };
 
-/// nvcc would keep several counters in step with this one, which shows in a loop of few operations.
-template <class Count>
-LOCKSTEP_INLINE void count_one_more(Count& count) {
-  ++count;
-#if defined(__CUDA_ARCH__)
-  if constexpr (sizeof(Count) == 4) asm("" : "+r"(count));
-#endif
-}
-
 template <class AnyWork>
 struct Generation {
   using Work = AnyWork;
@@ -77,13 +68,11 @@ struct Generation {
   LOCKSTEP_FLAT Advance<Count> advance(Element<State>& element, Count most) const {
     const auto allowed = static_cast<Count>(lesser(most, element.steps_left));
     Advance<Count> result{0, false};
-    if (spawns && allowed == 0) return result;  // a child of its parent's last step
     // Were steps unrolled, the compiler could fuse across them, and bits would follow the schedule.
     LOCKSTEP_KEEP_LOOP
-    do {
-      count_one_more(result.steps);
-      result.is_done = step(element.state, &element.number, &element.steps_left, result.steps);
-    } while (!result.is_done && result.steps != allowed);
+    while (!result.is_done && result.steps < allowed) {
+      result.is_done = step(element.state, &element.number, &element.steps_left, ++result.steps);
+    }
     element.steps_left -= result.steps;
     return result;
   }
