@@ -1,6 +1,7 @@
 // Random walks until they are 8 steps from home. Some end at once, and some take hundreds of steps.
 
 #include <cstdio>
+#include <exception>
 
 #include <lockstep/lockstep.hpp>
 
@@ -32,8 +33,7 @@ double mean_of(const Kokkos::View<int*>& steps) {
   return sum / static_cast<double>(steps.size());
 }
 
-int main(int argc, char** argv) {
-  const Kokkos::ScopeGuard kokkos(argc, argv);
+void walk() {
   constexpr int count = 10'000;
   const Walks walks{Kokkos::View<int*>("steps", count)};
 
@@ -55,4 +55,14 @@ int main(int argc, char** argv) {
   }
   std::puts(mean_of(walks.steps) == mean ? "the balanced loop agrees"
                                          : "THE BALANCED LOOP DIFFERS");
+}
+
+int main(int argc, char** argv) {
+  const Kokkos::ScopeGuard kokkos(argc, argv);
+  try {
+    walk();
+  } catch (const std::exception& error) {
+    std::puts(error.what());
+    return 1;
+  }
 }

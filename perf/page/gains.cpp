@@ -14,8 +14,9 @@ namespace {
 const Result* first_of(const Contest* contest, std::initializer_list<const char*> variants) {
   if (contest == nullptr) return nullptr;
   for (const char* variant : variants) {
-    if (std::ranges::count(contest->results, variant, &Result::variant) > 0)
+    if (std::ranges::count(contest->results, variant, &Result::variant) > 0) {
       return contest->find(variant);
+    }
   }
   return nullptr;
 }
@@ -98,8 +99,9 @@ void write_gains(std::ostream& out, const Record& record) {
     const std::string& rival = baseline_of(any)->variant;
     if (rival != "plain" && rival != "dynamic") out << " <i>against " << rival << "</i>";
     out << "</td>";
-    for (const std::string& device : devices)
+    for (const std::string& device : devices) {
       write_bar(out, gain_of(topic->largest(device)), full_width);
+    }
     out << "</tr>\n";
   }
   out << "</table>\n";
@@ -110,7 +112,7 @@ void write_idle_lanes(std::ostream& out, const Record& record) {
   for (const Topic& topic : topics_of(record)) {
     const Contest* const contest = topic.largest(topic.gpu.empty() ? "cpu" : "gpu");
     const double live = contest->live_lanes;
-    if (!(live > 0 && live <= 1)) continue;
+    if (live <= 0 || live > 1) continue;
     const Result* const winner = contest->winner();
     const Result* const baseline = baseline_of(contest);
     std::string fastest;

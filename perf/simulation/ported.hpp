@@ -23,23 +23,9 @@ void with_strategy(const std::string& variant, const Run& run) {
   if (variant == "auto") run(autotuned);
 }
 
-/// A simulation runs a kernel thousands of times, so `auto` is timed once it has chosen.
-template <class Run>
-void let_auto_choose(const Trial& trial, const std::string& label, const Run& run) {
-  if (std::ranges::count(trial.variants, "auto") == 0) return;
-  while (chosen_strategy(label).empty()) run("auto");
-}
-
 inline std::string label_of(const std::string& workload, const Trial& trial) {
   return workload + " " + trial.input + " " + trial.device.info().kind() + " " +
          std::to_string(trial.size);
-}
-
-inline Contest naming_choice(const std::string& label, Contest contest) {
-  for (Result& result : contest.results) {
-    if (result.variant == "auto") result.engine.append(", ").append(chosen_strategy(label));
-  }
-  return contest;
 }
 
 /// A box whose last index is the fastest, in tiles of whole rows on a CPU.

@@ -39,8 +39,9 @@ class Reactions {
   [[nodiscard]] KOKKOS_FUNCTION Mixture<Real> slopes(int unknown) const {
     const Real chain = branching_ * (radical_ + initiation);
     if (unknown == 0) return changes(chain, 0, 0);
-    if (unknown == 1)
+    if (unknown == 1) {
       return changes(branching_ * fuel_, 2 * recombination * radical_, burnout * intermediate_);
+    }
     if (unknown == 2) return changes(0, 0, burnout * radical_);
     return changes(chain * fuel_ * activation * coldness_ * coldness_, 0, 0);
   }

@@ -16,8 +16,9 @@ Contest contest(const Space& space, const Trial& trial) {
   Transport transport{fates.data()};
   const auto next_batch = [&] { transport.seed = 1 - transport.seed; };
   const auto by_event = [&](const std::string& /*variant*/) {
-    if constexpr (!detail::runs_on_host<Space>)
+    if constexpr (!detail::runs_on_host<Space>) {
       run_until_done("by-event", space, count, ByEvent{transport});
+    }
   };
   const auto check = [&] {
     const std::vector<Fate> got = to_vector(space, fates);

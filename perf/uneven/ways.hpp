@@ -64,8 +64,9 @@ Contest run_uneven_heat(const Space& space, const Trial& trial, const Work& work
     if (variant == "by-hand") return by_hand();
     if constexpr (detail::runs_on_host<Space>) {
       using Dynamic = Kokkos::Schedule<Kokkos::Dynamic>;
-      if (variant == "dynamic")
+      if (variant == "dynamic") {
         return Kokkos::parallel_for("dynamic", range<Dynamic>(space, count), whole);
+      }
       if (variant == "scalar") return run_until_done("scalar", space, count, AsScalar<Work>{work});
     }
     others(variant);
@@ -96,8 +97,9 @@ Contest run_uneven_heat(const Space& space, const Trial& trial, const Work& work
   Contest contest = run_heat(space, trial, heat);
   contest.live_lanes = live_lanes;
   for (Result& result : contest.results) {
-    if (result.variant == "balanced")
+    if (result.variant == "balanced") {
       result.engine += balancer.is_sorting("balanced") ? ", sorted" : ", in order";
+    }
   }
   return contest;
 }

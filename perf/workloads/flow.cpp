@@ -3,8 +3,6 @@
 #include <limits>
 #include <vector>
 
-#include <lockstep/flow/chosen_strategy.hpp>
-
 #include "flow/problem.hpp"
 #include "workloads/race.hpp"
 #include "workloads/workload.hpp"
@@ -54,10 +52,7 @@ Contest run_problem(const FlowProblem& problem, const Trial& trial) {
                           static_cast<double*>(device_outputs.get())};
   const FlowRun run_variant = problem.prepare(memory);
 
-  // A simulation runs a kernel thousands of times, so `auto` is timed once it has chosen.
-  if (std::ranges::count(trial.variants, "auto") > 0) {
-    while (chosen_strategy(memory.label).empty()) run_variant("auto");
-  }
+  let_auto_choose(trial, memory.label, run_variant);
   const auto run = [&](const std::string& variant) {
     run_variant(variant);
     return Means{info.kokkos_space};
@@ -65,20 +60,17 @@ Contest run_problem(const FlowProblem& problem, const Trial& trial) {
   const auto check = [&](const Means&) { return judge(outputs, answers, problem.tolerance); };
   // There are hundreds of these contestants, and none needs long to warm up.
   const double pace = info.is_gpu ? 0.5 : 0.25;
-  Contest contest{problem.name,
-                  trial.input,
-                  info.kind(),
-                  trial.size,
-                  static_cast<double>(trial.size),
-                  "el",
-                  "plain",
-                  race(trial, outputs, memory.outputs, run, check, pace),
-                  {.input_bytes = static_cast<double>(inputs.bytes().size()),
-                   .output_bytes = static_cast<double>(outputs.bytes().size())}};
-  for (Result& result : contest.results) {
-    if (result.variant == "auto") result.engine.append(", ").append(chosen_strategy(memory.label));
-  }
-  return contest;
+  const Contest contest{problem.name,
+                        trial.input,
+                        info.kind(),
+                        trial.size,
+                        static_cast<double>(trial.size),
+                        "el",
+                        "plain",
+                        race(trial, outputs, memory.outputs, run, check, pace),
+                        {.input_bytes = static_cast<double>(inputs.bytes().size()),
+                         .output_bytes = static_cast<double>(outputs.bytes().size())}};
+  return naming_choice(memory.label, contest);
 }
 
 Workload workload_of(const FlowProblem& problem) {

@@ -1,6 +1,9 @@
 #include "workloads/race.hpp"
 
+#include <algorithm>
 #include <cstddef>
+
+#include <lockstep/flow/chosen_strategy.hpp>
 
 #include "support/host.hpp"
 #include "workloads/vendors.hpp"
@@ -44,6 +47,19 @@ std::vector<Result> race(const Trial& trial, HostMatrix& output, void* mirror,
     return check(means);
   };
   return race(trial, {.before_turn = reset, .run = run, .check = fetch_and_check, .pace = pace});
+}
+
+void let_auto_choose(const Trial& trial, const std::string& label,
+                     const std::function<void(const std::string& variant)>& run) {
+  if (std::ranges::count(trial.variants, "auto") == 0) return;
+  while (chosen_strategy(label).empty()) run("auto");
+}
+
+Contest naming_choice(const std::string& label, Contest contest) {
+  for (Result& result : contest.results) {
+    if (result.variant == "auto") result.engine.append(", ").append(chosen_strategy(label));
+  }
+  return contest;
 }
 
 }  // namespace lockstep::perf

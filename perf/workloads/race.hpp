@@ -30,4 +30,11 @@ std::vector<Result> race(const Trial& trial, HostMatrix& output, void* mirror,
                          const std::function<Verdict(const Means&)>& check, double pace = 1,
                          std::byte start = not_a_number_byte);
 
+/// A simulation runs a kernel thousands of times, so `auto` is timed once it has chosen.
+void let_auto_choose(const Trial& trial, const std::string& label,
+                     const std::function<void(const std::string& variant)>& run);
+
+/// With that choice beside `auto`'s engine.
+Contest naming_choice(const std::string& label, Contest contest);
+
 }  // namespace lockstep::perf

@@ -34,8 +34,9 @@ std::string advice_on_divergence(const Profile::Site& site, bool is_whole_kernel
     return "Most idle lanes were lost before this site; look there first.";
   }
   if (site.is_loop) return detail::advice_on_loop(at.live);
-  if (at.live >= enough_lanes)
+  if (at.live >= enough_lanes) {
     return "Neighbours mostly agree: use skipping on a CPU, branching on a GPU.";
+  }
   if (std::ranges::max(site.arms) >= 0.85) {
     return "A few elements hold up the rest: if their arms are costly, use regrouped.";
   }

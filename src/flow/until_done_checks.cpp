@@ -16,11 +16,12 @@ std::string describe_unfinished(std::int64_t most_steps, std::int64_t count,
                                 std::vector<std::int64_t>& elements) {
   constexpr std::int64_t most_named = 8;
   std::ranges::sort(elements);
-  elements.erase(std::unique(elements.begin(), elements.end()), elements.end());
+  elements.erase(std::ranges::unique(elements).begin(), elements.end());
   const std::int64_t named = std::min(std::ssize(elements), most_named);
   std::string text = named == 1 ? "element " : "elements ";
-  for (std::int64_t n = 0; n < named; ++n)
+  for (std::int64_t n = 0; n < named; ++n) {
     text += (n > 0 ? ", " : "") + std::to_string(elements[n]);
+  }
   if (count > named) text += " and " + std::to_string(count - named) + " more";
   return text + (count == 1 ? " was" : " were") +
          " not done after most_steps = " + std::to_string(most_steps) +

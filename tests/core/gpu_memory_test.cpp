@@ -60,8 +60,12 @@ class Card {
   }
 
   [[nodiscard]] bool frees_memory_for_others() const {
+    const Kokkos::Timer timer;
     for (int tries = 0; tries < 30; ++tries) {
-      if (free_for_others() + allowance >= free_for_others_) return true;
+      if (free_for_others() + allowance >= free_for_others_) {
+        MESSAGE("another process had the memory after ", timer.seconds(), " s");
+        return true;
+      }
       std::this_thread::sleep_for(std::chrono::milliseconds(500));
     }
     return false;

@@ -22,7 +22,7 @@ struct Marks {
 
   KOKKOS_FUNCTION double operator()(Tag /*tag*/, int k, int j, int i) const {
     cells[((k + 2) * 20 + j) * 40 + i] += 1 + k * k + 2 * j + 3 * i;
-    return i == time ? 1e30 : j == time ? NAN : i - 5;
+    return i == time ? 1e30 : j == time ? NAN : i - 5.0;
   }
 };
 
@@ -87,8 +87,9 @@ std::vector<int> order_on(const Space& space, const std::vector<int>& costs, int
 template <class T>
 double share_alike(const std::vector<int>& order, const std::vector<T>& values) {
   double alike = 0;
-  for (std::size_t n = 1; n < order.size(); ++n)
+  for (std::size_t n = 1; n < order.size(); ++n) {
     alike += values[order[n]] == values[order[n - 1]] ? 1 : 0;
+  }
   return alike / static_cast<double>(order.size());
 }
 
@@ -171,7 +172,7 @@ TEST_SUITE("balancer") {
     const std::vector<int> costs = whole_numbers<int>(50'021, 1, 99);
     on_test_space([&]<class Space>(Space space) {
       const auto given = to_view(space, costs);
-      const auto order = to_view(space, std::vector<int>(2 * calls_of_a_contest * costs.size()));
+      const auto order = to_view(space, std::vector<int>(costs.size() * 2 * calls_of_a_contest));
       const auto count = to_view(space, std::vector<int>(1));
       const Space streams[] = {new_instance(space), new_instance(space)};
       const Balancer balancer;

@@ -326,9 +326,10 @@ TEST_SUITE("until_done") {
     on_test_space([&]<class Space>(Space space) {
       const auto call = [&](int own, const Space& instance, const int* given, int* finished,
                             Index* steps) {
-        for (int n = 0; n < 6; ++n)
+        for (int n = 0; n < 6; ++n) {
           run_until_done("both", instance, many(),
                          Countdowns{given, finished + own * many(), steps + own});
+        }
         detail::wait_for(instance);
       };
       const auto given = to_view(space, lengths);

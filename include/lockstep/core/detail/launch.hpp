@@ -88,8 +88,9 @@ template <class Space>
 void set_to_zero(const Space& space, Index* counters, Index count) {
   static const std::string label = "Lockstep::set_to_zero";
   if constexpr (is_synchronous<Space>) std::fill_n(counters, count, 0);
-  if constexpr (!is_synchronous<Space>)
+  if constexpr (!is_synchronous<Space>) {
     launch_kernel(label, range(space, count), SetToZero{counters});
+  }
 }
 
 /// What a CPU gives a team kernel in place of Kokkos's handle.

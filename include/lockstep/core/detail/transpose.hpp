@@ -94,8 +94,9 @@ class Transpose {
     if constexpr (Lanes == 2) return __builtin_shufflevector(a, b, LOCKSTEP_TWO(0));
     if constexpr (Lanes == 4) return __builtin_shufflevector(a, b, LOCKSTEP_FOUR(0));
     if constexpr (Lanes == 8) return __builtin_shufflevector(a, b, LOCKSTEP_EIGHT(0));
-    if constexpr (Lanes == 16)
+    if constexpr (Lanes == 16) {
       return __builtin_shufflevector(a, b, LOCKSTEP_EIGHT(0), LOCKSTEP_EIGHT(8));
+    }
 #undef LOCKSTEP_EIGHT
 #undef LOCKSTEP_FOUR
 #undef LOCKSTEP_TWO

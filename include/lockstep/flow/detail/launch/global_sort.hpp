@@ -29,7 +29,9 @@ struct TeamSortPass {
     const Index own = first(team) + team.team_rank();
     const auto count = static_cast<int>(lesser(per_thread, ceil_div(memory.size - own, threads)));
     LOCKSTEP_UNROLL
-    for (int i = 0; i < per_thread; ++i) paths[i] = i < count ? memory.paths[own + i * threads] : 0;
+    for (int i = 0; i < per_thread; ++i) {
+      paths[i] = i < count ? memory.paths[own + Index{i} * threads] : 0;
+    }
     return count;
   }
 
@@ -100,10 +102,10 @@ class GlobalSort {
  public:
   GlobalSort(const Space& space, Index size)
       : lease_(nullptr, queue_of(space), allocator_of(space),
-               sizeof(Index) * (size + 2 * Paths) + size) {
-    auto* const counters = reinterpret_cast<Index*>(lease_.data());
-    Index* const positions = counters + 2 * Paths;
-    memory_ = {size, reinterpret_cast<std::uint8_t*>(positions + size), counters, counters + Paths,
+               sizeof(Index) * (size + counters) + size) {
+    auto* const totals = reinterpret_cast<Index*>(lease_.data());
+    Index* const positions = totals + counters;
+    memory_ = {size, reinterpret_cast<std::uint8_t*>(positions + size), totals, totals + Paths,
                positions};
   }
 
@@ -111,10 +113,10 @@ class GlobalSort {
   [[nodiscard]] std::uint8_t* paths() const { return memory_.paths; }
 
   /// Returns the positions.
-  const Index* run(const Space& space) const {
+  [[nodiscard]] const Index* run(const Space& space) const {
     static const std::string counting = "Lockstep::regroup::count";
     static const std::string placing = "Lockstep::regroup::place";
-    set_to_zero(space, memory_.totals, 2 * Paths);
+    set_to_zero(space, memory_.totals, counters);
     if constexpr (runs_on_host<Space>) {
       for_each_stretch<Index>(counting, space, memory_.size,
                               [memory = memory_](Index first, Index last) {
@@ -133,6 +135,8 @@ class GlobalSort {
   }
 
  private:
+  static constexpr Index counters = Index{2} * Paths;
+
   WorkspaceLease lease_;
   SortMemory memory_{};
 };

@@ -84,8 +84,9 @@ struct QuarterTurns {
   /// For any finite x >= 1, a lane at a time.
   LOCKSTEP_FLAT static QuarterTurns of_huge(Real x) {
     __uint128_t reduced[Real::width];
-    for (int lane = 0; lane < Real::width; ++lane)
+    for (int lane = 0; lane < Real::width; ++lane) {
       reduced[lane] = reduce_huge_angle(lane_of(x, lane));
+    }
     QuarterTurns angle(0);
     angle.r = generate<Real>(
         [&](int lane) { return bit_cast<double>(static_cast<std::uint64_t>(reduced[lane])); });

@@ -22,7 +22,7 @@ struct KindKernel {
   struct Padded {
     alignas(Held) char bytes[(sizeof(Held) / alignof(Held) | 1) * alignof(Held)];
   };
-  static constexpr int room = 40 * 1024 / sizeof(Padded);
+  static constexpr int room = 40 * 1024 / int{sizeof(Padded)};
   static constexpr bool fits = room >= path_count && alignof(Held) <= 8;
   static constexpr int threads = room >= 512 ? 256 : room >= 128 ? 128 : path_count;
   static constexpr int per_thread = std::clamp(room / threads, 1, 4);
@@ -50,8 +50,9 @@ struct KindKernel {
                        [&](int i) { return scratch.paths[thread + i * threads]; });
       const int busy = scratch.sort.starts[done];
       const int filled = scratch.sort.starts[empty];
-      if (thread == 0)
+      if (thread == 0) {
         scratch.first = Kokkos::atomic_fetch_add(generation.claimed, Index{block - busy});
+      }
       team.team_barrier();
       const Index first = scratch.first;
       if (filled == 0 && first >= generation.size) return;

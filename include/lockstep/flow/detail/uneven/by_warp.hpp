@@ -63,14 +63,17 @@ inline constexpr int longest_quantum = 1 << 20;
 /// From the steps that each lane has just taken, and the lanes that are now idle. It aims at a
 /// fifth of them finishing in a round: more would wait long, and fewer would not repay the refill.
 LOCKSTEP_INLINE int next_quantum(int quantum, int steps, warp::Votes idle) {
+  const auto capped = [](int wanted) {
+    return wanted < longest_quantum ? wanted : longest_quantum;
+  };
   const int finished = warp::count(idle);
-  if (10 * finished <= warp::size()) return static_cast<int>(lesser(2 * quantum, longest_quantum));
+  if (10 * finished <= warp::size()) return capped(2 * quantum);
   if (3 * finished <= warp::size()) return quantum;
   const int useful = warp::sum(steps);
   if (finished == warp::size()) {
     const int longest = warp::max(steps);
     const bool agree = 4 * useful >= 3 * warp::size() * longest;
-    if (agree && longest > 0) return static_cast<int>(lesser(4 * longest, longest_quantum));
+    if (agree && longest > 0) return capped(4 * longest);
   }
   return 1 + useful / (2 * warp::size() + 1);
 }

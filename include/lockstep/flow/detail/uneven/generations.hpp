@@ -17,7 +17,7 @@ namespace lockstep::detail {
 
 template <class Space, class Work>
 void run_generation(const std::string& name, const Space& space, const Queue& queue,
-                    Generation<Work> generation) {
+                    Generation<Work>& generation) {
   if constexpr (runs_on_host<Space>) {
     run_by_thread(name, space, generation);
   } else {

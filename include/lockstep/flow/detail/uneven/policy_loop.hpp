@@ -40,8 +40,8 @@ struct PolicyBody {
   Body body;
   IndexBox<rank> box;
 
-  PolicyBody(const Policy& policy, const Body& of_policy)
-      : body(of_policy), box(index_box<first_is_fastest>(policy)) {}
+  PolicyBody(const Policy& policy, Body of_policy)
+      : body(std::move(of_policy)), box(index_box<first_is_fastest>(policy)) {}
 
   LOCKSTEP_FLAT auto operator()(const Point<rank>& point) const {
     return call(point, std::make_index_sequence<rank>{});
@@ -49,6 +49,7 @@ struct PolicyBody {
 
  private:
   template <std::size_t... D>
+  // NOLINTNEXTLINE(modernize-use-nodiscard): a body may return nothing
   LOCKSTEP_FLAT auto call(const Point<rank>& point,
                           std::index_sequence<D...> /*dimensions*/) const {
     const auto index = [&](std::size_t d) {
