@@ -36,7 +36,7 @@ LOCKSTEP_FLAT void for_lanes(Begin begin, End end, detail::Strategy<How, Exact> 
   using Number = InnerNumber<How, Exact, true, Widest>;
   // A GPU's compiler sees only plain indices, and must still find a body that takes no others.
   constexpr bool is_template = !requires { &Body::operator(); };
-  static_assert((is_template || in_a_loop(How, true) == Method::branching) &&
+  static_assert((is_template || !is_lanes<LoopNumber<How, Rounding::contracted, true, Widest>>) &&
                     std::is_invocable_v<const Body&, decltype(index_from<Number>(Int{}))>,
                 "lockstep::for_lanes: the body's index must be of type auto");
   if constexpr (LOCKSTEP_GPU_PASS) {
