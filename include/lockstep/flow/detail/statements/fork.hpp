@@ -2,12 +2,14 @@
 
 // LOCKSTEP_IF on a CPU. A macro can only run both arms of an `if` by putting a loop around it:
 //
-//   for (Fork fork(condition); fork.is_open(); fork.close())
-//     if (fork.enters_first_arm()) goto first; else
-//       for (; fork.enters_second_arm(); fork.leave_arm())
-//         if (false) first: ... else ...
+//   if (Fork fork(condition); fork.enters_first_arm()) goto first;
+//   else if (fork.takes_one_arm) goto second;
+//   else for (; fork.is_open(); fork.close())
+//     for (; fork.enters_second_arm(); fork.leave_arm())
+//       second: if (false) first: ... else ...
 //
-// Neither loop repeats any code, so the compiler soon removes both.
+// On a bool, both loops are entered by a jump and their conditions are constants. The compiler thus
+// sees a plain `if` before it decides what to inline.
 
 #include <lockstep/flow/detail/recorder.hpp>
 #include <lockstep/flow/detail/statements/decisions.hpp>
@@ -18,20 +20,21 @@ namespace lockstep::detail {
 template <class Condition>
 class Fork {
  public:
+  static constexpr bool takes_one_arm = true;
+
   LOCKSTEP_INLINE Fork(bool taken, Site site) : taken_(taken), site_(site) {}
 
-  [[nodiscard]] LOCKSTEP_INLINE bool is_open() const { return is_open_; }
+  [[nodiscard]] LOCKSTEP_INLINE static constexpr bool is_open() { return false; }
   [[nodiscard]] LOCKSTEP_INLINE bool enters_first_arm() const { return taken_; }
-  [[nodiscard]] LOCKSTEP_INLINE bool enters_second_arm() const { return is_open_; }
-  LOCKSTEP_INLINE void leave_arm() { is_open_ = false; }
-  LOCKSTEP_INLINE void close() {
-    if (is_open_) stop_at_plain_break(site_.file, site_.line);
-    is_open_ = false;
+  [[nodiscard]] LOCKSTEP_INLINE static constexpr bool enters_second_arm() { return false; }
+  LOCKSTEP_INLINE void leave_arm() { is_in_arm_ = false; }
+  LOCKSTEP_INLINE void close() const {
+    if (is_in_arm_) stop_at_plain_break(site_.file, site_.line);
   }
 
  private:
   bool taken_;
-  bool is_open_ = true;
+  bool is_in_arm_ = true;
   Site site_;
 };
 
@@ -42,6 +45,8 @@ class Fork<Mask<T, Group>> {
   static constexpr bool is_inspected = is_profiled || Group::width == traced;
 
  public:
+  static constexpr bool takes_one_arm = false;
+
   LOCKSTEP_INLINE Fork(const Mask<T, Group>& taken, Site site)
       : outer_(Live::save()), taken_(taken.truths), site_(site) {
     if constexpr (is_inspected) ++per_thread<ThreadMasks>().inspected_arms;

@@ -12,11 +12,12 @@
 
 // clang-format off
 #define LOCKSTEP_IF(...) LOCKSTEP_IF_NAMED(LOCKSTEP_JOIN(lockstep_fork_, __COUNTER__), __VA_ARGS__)
-#define LOCKSTEP_IF_NAMED(fork, ...)                                                    \
-  for (auto fork = ::lockstep::detail::fork_at(__VA_ARGS__); fork.is_open(); fork.close()) \
-    if (fork.enters_first_arm()) goto fork; else                                        \
-      for (; fork.enters_second_arm(); fork.leave_arm())                                \
-        if (false) fork:
+#define LOCKSTEP_IF_NAMED(fork, ...)                                                            \
+  if (auto fork = ::lockstep::detail::fork_at(__VA_ARGS__); fork.enters_first_arm()) goto fork; \
+  else if (fork.takes_one_arm) goto LOCKSTEP_JOIN(fork, _else);                                 \
+  else for (; fork.is_open(); fork.close())                                                     \
+    for (; fork.enters_second_arm(); fork.leave_arm())                                          \
+      LOCKSTEP_JOIN(fork, _else): if (false) fork:
 
 // Each loop pops a number for its labels, and a jump names those of the latest loop.
 #define LOCKSTEP_FOR(...) \
