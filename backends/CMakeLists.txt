@@ -13,7 +13,7 @@ macro(lockstep_add_objects target)
   list(APPEND objects $<TARGET_OBJECTS:${target}>)
 endmacro()
 
-lockstep_add_objects(lockstep_cpu cpu/demand.cpp cpu/engines.cpp cpu/lu/engine.cpp cpu/paths.cpp
+lockstep_add_objects(lockstep_cpu cpu/backend.cpp cpu/demand.cpp cpu/lu/engine.cpp cpu/paths.cpp
   cpu/processor.cpp cpu/residues.cpp cpu/routes.cpp cpu/schedule.cpp cpu/summation.cpp)
 target_link_libraries(lockstep_cpu PRIVATE ${LOCKSTEP_OPENMP_RUNTIME})
 lockstep_joins_files(lockstep_cpu)
@@ -47,14 +47,14 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
 endif()
 
 set(shared_kernels gpu/lu_passes.cu gpu/passes.cu gpu/vector_gemm.cu)
-set(shared_host_code gpu/costs.cpp gpu/engines.cpp gpu/runtime.cpp gpu/tiled_engine.cpp
+set(shared_host_code gpu/costs.cpp gpu/runtime.cpp gpu/tiled_engine.cpp
   gpu/workspace.cpp)
 if(LOCKSTEP_HAS_CUDA)
   lockstep_add_objects(lockstep_gpu_kernels ${shared_kernels}
     cuda/batched/by_warps.cu cuda/batched/factor.cu cuda/batched/multiply.cu cuda/fma_gemm.cu
     cuda/lu/leaf.cu cuda/lu/substitution.cu cuda/lu/swaps.cu cuda/tensor_gemm.cu)
   lockstep_add_objects(lockstep_gpu ${shared_host_code}
-    cuda/batched/cut.cpp cuda/batched/plan.cpp cuda/designs.cpp cuda/device_pool.cpp cuda/launch.cpp
+    cuda/backend.cpp cuda/batched/cut.cpp cuda/batched/plan.cpp cuda/device_pool.cpp cuda/launch.cpp
     cuda/lu/engine.cpp cuda/memory_pool.cpp cuda/residues/engine.cpp)
   if(CMAKE_VERSION VERSION_LESS 3.25.2)
     set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20) # or it silently takes C++17
@@ -73,7 +73,7 @@ if(LOCKSTEP_HAS_CUDA)
   target_include_directories(lockstep_internals SYSTEM INTERFACE ${CUDAToolkit_INCLUDE_DIRS})
 elseif(LOCKSTEP_HAS_HIP)
   lockstep_add_objects(lockstep_gpu_kernels ${shared_kernels} hip/mfma_gemm.cu)
-  lockstep_add_objects(lockstep_gpu ${shared_host_code} hip/designs.cpp hip/launch.cpp hip/memory_pool.cpp)
+  lockstep_add_objects(lockstep_gpu ${shared_host_code} hip/backend.cpp hip/launch.cpp hip/memory_pool.cpp)
   set_source_files_properties(${shared_kernels} hip/mfma_gemm.cu PROPERTIES LANGUAGE HIP)
   set_target_properties(lockstep_gpu_kernels PROPERTIES HIP_STANDARD 20 HIP_EXTENSIONS OFF)
   list(JOIN CMAKE_HIP_ARCHITECTURES "," architectures)

@@ -1,4 +1,5 @@
-// The program of docs/tutorial.md: an ordinary Kokkos kernel, and the same kernel in Lockstep.
+// The program of docs/start/tutorial.md: an ordinary Kokkos kernel, and the same kernel in
+// Lockstep.
 
 #include <algorithm>
 #include <cmath>

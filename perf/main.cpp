@@ -8,7 +8,7 @@
 #include <new>
 
 #include <lockstep/core/version.hpp>
-#include <lockstep/dense/detail/strassen_table.hpp>
+#include <lockstep/dense/detail/contract/strassen_table.hpp>
 
 #include "commands/commands.hpp"
 #include "support/input_error.hpp"

@@ -6,18 +6,16 @@ add_library(lockstep_plain OBJECT
   core/overlap.cpp
   core/version.cpp
   core/workspace_lease.cpp
-  dense/batched_kernels.cpp
-  dense/checks.cpp
-  dense/gemm_checks.cpp
-  dense/gemm_driver.cpp
-  dense/machine_profile.cpp
-  dense/profile_format.cpp
-  dense/residues/basis.cpp
+  dense/level3/checks.cpp
+  dense/level3/gemm.cpp
+  registry/machine_profile.cpp
+  registry/profile_format.cpp
+  contract/residue_basis.cpp
   dense/residues/driver.cpp
   dense/residues/guard.cpp
   dense/residues/plan.cpp
-  dense/trial.cpp
-  dense/tuned_engines.cpp
+  registry/self_test.cpp
+  registry/registry.cpp
   flow/comparison.cpp
   flow/equation.cpp
   flow/path_sort.cpp
@@ -43,13 +41,14 @@ list(APPEND LOCKSTEP_OBJECTS $<TARGET_OBJECTS:lockstep_plain>)
 
 # The algorithms that run threads of their own, and those above them.
 add_library(lockstep_drivers OBJECT
-  dense/lu/batched_checks.cpp
-  dense/lu/checks.cpp
-  dense/lu/on_card.cpp
-  dense/lu/refinement.cpp
-  dense/lu/routines.cpp
-  dense/lu/solver.cpp
-  dense/lu/tuned_tools.cpp
+  dense/batched/checks.cpp
+  dense/factor/checks.cpp
+  dense/factor/offloaded_lu.cpp
+  dense/factor/refinement.cpp
+  dense/factor/routines.cpp
+  dense/factor/lu.cpp
+  dense/level3/blocks.cpp
+  dense/level3/trsm.cpp
   dense/offload/crew.cpp
   dense/offload/division.cpp
   dense/offload/fleet.cpp
@@ -68,7 +67,7 @@ lockstep_only_drives(lockstep_drivers)
 set_target_properties(lockstep_drivers PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 list(APPEND LOCKSTEP_OBJECTS $<TARGET_OBJECTS:lockstep_drivers>)
 
-add_library(lockstep_instantiations OBJECT dense/batched_instantiations.cpp dense/instantiations.cpp)
+add_library(lockstep_instantiations OBJECT dense/batched/instantiations.cpp dense/instantiations.cpp)
 target_link_libraries(lockstep_instantiations PRIVATE lockstep_internals lockstep_kokkos)
 lockstep_may_be_captured(lockstep_instantiations)
 

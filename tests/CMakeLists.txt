@@ -64,7 +64,7 @@ add_library(lockstep_tests_dense OBJECT
   dense/lu_ranges_test.cpp
   dense/lu_views_test.cpp
   dense/memory_limits_test.cpp
-  dense/trial_test.cpp
+  dense/self_test_test.cpp
   kernels/references.cpp
   sparse/spmv_test.cpp
   support/engines.cpp)
@@ -146,7 +146,7 @@ endif()
 set(on_every_device
   balancer batched batched_huge control edge_cases engines epilogue for_each functions gemm gemm_in_kernel grid hllc
   huge integers limiters loop lu_batched lu_ranges lu_views math memory neutrons own_kernels random ranges reduction
-  reproducible reproducible_sum riemann routes solids spmv statements strassen tools transform trial uniform_math until_done
+  reproducible reproducible_sum riemann routes self_test solids spmv statements strassen tools transform uniform_math until_done
   verify)
 set(without_kokkos_kernels
   blas blas_process command_line lu lu_failures offload refinement report_command residue_guard

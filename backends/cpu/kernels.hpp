@@ -2,7 +2,7 @@
 
 // The inner loops of the CPU engine: all the code that depends on the instruction set.
 
-#include <lockstep/dense/detail/engine.hpp>
+#include <lockstep/dense/detail/contract/engine.hpp>
 
 #include "processor.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <limits>
 
-#include <lockstep/dense/detail/residues/encode.hpp>
-#include <lockstep/dense/detail/residues/rebuild.hpp>
+#include "common/residue_encode.hpp"
+#include "common/residue_rebuild.hpp"
 
 #include "team.hpp"
 

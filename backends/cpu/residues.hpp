@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include <lockstep/dense/detail/residues/engine.hpp>
+#include "contract/residue_engine.hpp"
 
 namespace lockstep::cpu {
 

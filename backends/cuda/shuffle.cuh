@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstep/dense/detail/scalar.hpp>
+#include <lockstep/dense/detail/contract/scalar.hpp>
 
 namespace lockstep::detail::gpu::cuda {
 

@@ -3,7 +3,7 @@
 #include <lockstep/core/detail/gpu_workspace.hpp>
 #include <lockstep/core/error.hpp>
 
-#include "engines.hpp"
+#include "backend.hpp"
 #include "runtime.hpp"
 
 namespace lockstep::detail::gpu {
@@ -40,24 +40,11 @@ void fill(const Queue& /*queue*/, void* /*memory*/, std::size_t /*bytes*/, std::
 void wait(const Queue& /*queue*/) { refuse(); }
 
 template <class T>
-std::span<const Engine<T>* const> engines(int /*device*/) {
+std::vector<Backend<T>> make_backends(int /*device*/) {
   return {};
 }
 
-template <class T>
-std::unique_ptr<residues::Engine<T>> make_residue_engine(int /*device*/) {
-  return nullptr;
-}
-
-template <class T>
-std::unique_ptr<lu::Engine<T>> make_lu_engine(int /*device*/) {
-  refuse();
-}
-
-#define LOCKSTEP_INSTANTIATE(T)                                              \
-  template std::unique_ptr<lu::Engine<T>> make_lu_engine<T>(int);            \
-  template std::unique_ptr<residues::Engine<T>> make_residue_engine<T>(int); \
-  template std::span<const Engine<T>* const> engines<T>(int);
+#define LOCKSTEP_INSTANTIATE(T) template std::vector<Backend<T>> make_backends<T>(int);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 #undef LOCKSTEP_INSTANTIATE
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstep/dense/detail/cost.hpp>
+#include <lockstep/dense/detail/contract/cost.hpp>
 
 namespace lockstep::detail::gpu {
 

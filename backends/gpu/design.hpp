@@ -23,11 +23,7 @@ struct Design {
   Card card;
   std::vector<TileKernels> kernels;
   UsualCosts costs;
-  bool needs_trial = false;
+  bool needs_self_test = false;
 };
-
-/// Fastest first. None if the build has no code for the device.
-template <class T>
-std::vector<Design> designs_for(int device);
 
 }  // namespace lockstep::detail::gpu

@@ -2,7 +2,7 @@
 
 // The kernels that CUDA and HIP compile from one source.
 
-#include <lockstep/dense/detail/engine.hpp>
+#include <lockstep/dense/detail/contract/engine.hpp>
 #include <lockstep/dense/detail/gpu/tile_kernel.hpp>
 
 namespace lockstep::detail::gpu {

@@ -1,6 +1,8 @@
 #pragma once
 
-#include <lockstep/dense/detail/lu/engine.hpp>
+#include <mutex>
+
+#include <lockstep/dense/detail/contract/lu/engine.hpp>
 
 #include "runtime.hpp"
 
@@ -15,7 +17,7 @@ void run_pass(const Queue& queue, const lu::Pass<T>& pass);
 template <class T>
 class LuEngine : public lu::Engine<T> {
  public:
-  explicit LuEngine(int device) : urgent_(new_stream(device, Priority::high)) {}
+  explicit LuEngine(int device) : device_(device) {}
 
   void run(const Queue& queue, const lu::Pass<T>& pass) const override { run_pass<T>(queue, pass); }
 
@@ -25,20 +27,29 @@ class LuEngine : public lu::Engine<T> {
   }
 
   /// The short kernels of the first task take multiprocessors as the others' blocks leave them.
-  void run_together(const lu::Lane& lane, Index count, const lu::Tasks& tasks) const override {
-    order(lane.queue, urgent_);
-    for (Index task = 1; task < count; ++task) tasks(lane, task);
+  void run_together(const Context<T>& context, Index count,
+                    const lu::Tasks<T>& tasks) const override {
+    std::call_once(has_stream_, [this] { urgent_ = new_stream(device_, Priority::high); });
+    Context<T> first = context;
+    first.queue = urgent_;
+    first.allocator = allocator_of(urgent_);
+    first.options.workspace = nullptr;
+
+    order(context.queue, urgent_);
+    for (Index task = 1; task < count; ++task) tasks(context, task);
     try {
-      tasks({urgent_, allocator_of(urgent_)}, 0);
+      tasks(first, 0);
     } catch (...) {
       wait(urgent_);  // what it has begun uses the caller's memory
       throw;
     }
-    order(urgent_, lane.queue);
+    order(urgent_, context.queue);
   }
 
  private:
-  Queue urgent_;
+  int device_;
+  mutable std::once_flag has_stream_;  ///< a program that factors nothing makes none
+  mutable Queue urgent_;
 };
 
 }  // namespace lockstep::detail::gpu

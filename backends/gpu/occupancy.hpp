@@ -6,7 +6,7 @@
 #include <cmath>
 #include <cstddef>
 
-#include <lockstep/dense/detail/engine.hpp>
+#include <lockstep/dense/detail/contract/engine.hpp>
 #include <lockstep/dense/detail/gpu/tiling.hpp>
 
 namespace lockstep::detail::gpu {

@@ -51,7 +51,7 @@ TiledEngine<T>::TiledEngine(const Design& design)
     : name_(design.name),
       card_(design.card),
       kernels_(design.kernels),
-      trial_(design.needs_trial ? std::make_unique<Trial>() : nullptr) {
+      self_test_(design.needs_self_test ? std::make_unique<SelfTest>() : nullptr) {
   kernels_.push_back(vector_kernels<T>());
   std::erase_if(kernels_, [&](const TileKernels& row) {
     return std::ranges::any_of(row.by_orders, [&](const TileKernel& kernel) {
@@ -69,7 +69,7 @@ EngineTraits TiledEngine<T>::traits() const {
           .max_input_terms = 1,
           .paths = paths_,
           .fans_in_one_pass = true,
-          .trial = trial_.get()};
+          .self_test = self_test_.get()};
 }
 
 template <class T>

@@ -4,8 +4,8 @@
 #include <memory>
 #include <vector>
 
-#include <lockstep/dense/detail/engine.hpp>
-#include <lockstep/dense/detail/trial.hpp>
+#include <lockstep/dense/detail/contract/engine.hpp>
+#include <lockstep/dense/detail/contract/self_test.hpp>
 
 #include "design.hpp"
 
@@ -32,7 +32,7 @@ class TiledEngine final : public Engine<T> {
   Card card_;
   std::vector<TileKernels> kernels_;
   std::vector<Path> paths_;
-  std::unique_ptr<Trial> trial_;
+  std::unique_ptr<SelfTest> self_test_;
 };
 
 }  // namespace lockstep::detail::gpu

@@ -3,7 +3,7 @@
 // A tile of C on the matrix cores. Nothing here needs HIP: the block and the instruction are
 // arguments, so that the tests can run this very code on a model of both.
 
-#include <lockstep/dense/detail/tile_order.hpp>
+#include <lockstep/dense/detail/contract/tile_order.hpp>
 
 #include "slab_share.hpp"
 #include "tilings.hpp"

@@ -1,6 +1,6 @@
 #include <stdexcept>
 
-#include <lockstep/dense/detail/batched/tuned_kernels.hpp>
+#include <lockstep/dense/detail/contract/registry.hpp>
 
 #include "batched/runners.hpp"
 #include "gpu/runtime.hpp"
@@ -15,11 +15,13 @@ BatchRunners gpu_batch_runners() {
     gpu::wait(queue);
   };
   const auto without_kokkos = [queue](const BatchJob& job) {
-    const auto kernels = detail::batched::tuned_kernels<double>(queue);
-    if (kernels.empty()) throw std::runtime_error("this build has no batched kernels for the GPU");
-    kernels.front().multiply(queue, job.batch().oriented());
+    const auto& kernels = detail::best_backend<double>(queue).batch;
+    if (kernels.multiply == nullptr) {
+      throw std::runtime_error("this build has no batched kernels for the GPU");
+    }
+    kernels.multiply(queue, job.batch().oriented());
     gpu::wait(queue);
-    return kernels.front().name;
+    return kernels.name;
   };
   return {copy, without_kokkos};
 }

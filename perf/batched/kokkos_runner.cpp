@@ -1,3 +1,4 @@
+#include <lockstep/dense/detail/contract/registry.hpp>
 #include <lockstep/dense/gemm_batched.hpp>
 
 #include "batched/runners.hpp"
@@ -29,8 +30,9 @@ const char* multiply_on(const Space& space, const BatchJob& job) {
     multiply_views<Kokkos::LayoutRight>(space, job);
   }
   detail::wait_for(space);
-  const auto tuned = detail::batched::tuned_kernels<double>(detail::queue_of(space));
-  return tuned.empty() ? "portable" : tuned.front().name;
+  const auto tuned = detail::backends<double>(detail::queue_of(space));
+  return tuned.empty() || tuned.front().batch.multiply == nullptr ? "portable"
+                                                                  : tuned.front().batch.name;
 }
 
 }  // namespace

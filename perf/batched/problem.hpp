@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include <lockstep/dense/detail/batched/batch.hpp>
+#include <lockstep/dense/detail/contract/batch.hpp>
 
 #include "report/result.hpp"
 

@@ -3,7 +3,8 @@
 #include <cstdio>
 #include <iostream>
 
-#include <lockstep/dense/detail/lu/engine.hpp>
+#include <lockstep/dense/detail/contract/lu/engine.hpp>
+#include <lockstep/dense/detail/contract/registry.hpp>
 
 #include "solvers/linear_system.hpp"
 
@@ -32,9 +33,9 @@ HplReport::HplReport(const Device& device, bool is_mixed, double threshold)
 }
 
 void HplReport::add(const HplRun& run) {
-  const detail::lu::Widths widths = is_mixed_
-                                        ? detail::lu::tuned_engine<float>(queue_).widths(queue_)
-                                        : detail::lu::tuned_engine<double>(queue_).widths(queue_);
+  const detail::lu::Widths widths =
+      is_mixed_ ? detail::best_backend<float>(queue_).lu_engine->widths(queue_)
+                : detail::best_backend<double>(queue_).lu_engine->widths(queue_);
   // In HPL's code: wall time, the grid's order, look-ahead of 1, and right-looking panels that are
   // halved to leaves.
   const char* const kind = is_mixed_ ? "MxP" : run.is_column_major ? "WC" : "WR";

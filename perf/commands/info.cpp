@@ -3,7 +3,7 @@
 
 #include "commands/commands.hpp"
 #include "commands/stations.hpp"
-#include "gpu/engines.hpp"
+#include "gpu/backend.hpp"
 #include "report/table.hpp"
 
 namespace lockstep::perf {

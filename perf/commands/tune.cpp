@@ -2,7 +2,7 @@
 #include <filesystem>
 #include <iostream>
 
-#include <lockstep/dense/detail/tuned_engines.hpp>
+#include <lockstep/dense/detail/contract/registry.hpp>
 
 #include "commands/commands.hpp"
 #include "commands/stations.hpp"

@@ -4,8 +4,8 @@
 #include <stdexcept>
 
 #include <lockstep/core/error.hpp>
-#include <lockstep/dense/detail/gemm_driver.hpp>
-#include <lockstep/dense/detail/tuned_engines.hpp>
+#include <lockstep/dense/detail/contract/registry.hpp>
+#include <lockstep/dense/detail/level3/gemm_driver.hpp>
 
 #include "gpu/runtime.hpp"
 
@@ -42,8 +42,9 @@ class BareGpu final : public Device {
     }
     const GemmInfo info = product.type.visit([&]<class Number>(Number) {
       using T = detail::EngineScalarOf<Number>;
-      const auto& engine = detail::best_engine<T>(queue_);
-      return detail::run_gemm(engine, queue_, allocator(), product.call<T>(), options).info;
+      return detail::run_gemm(detail::tuned_context<T>(queue_, allocator(), options),
+                              product.call<T>())
+          .info;
     });
     wait();
     return info;
@@ -62,7 +63,7 @@ class BareGpu final : public Device {
 std::string bare_gpu_obstacle() {
   if (std::string obstacle = gpu::obstacle(); !obstacle.empty()) return obstacle;
   try {
-    detail::best_engine<double>(gpu::default_queue());
+    detail::best_backend<double>(gpu::default_queue());
   } catch (const Error& error) {
     return error.what();
   }

@@ -7,7 +7,7 @@
 #include <string>
 
 #include <lockstep/core/detail/workspace_lease.hpp>
-#include <lockstep/dense/detail/gemm_call.hpp>
+#include <lockstep/dense/detail/level3/gemm_call.hpp>
 
 #include "support/host_matrix.hpp"
 

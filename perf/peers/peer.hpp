@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include <lockstep/dense/detail/batched/batch.hpp>
+#include <lockstep/dense/detail/contract/batch.hpp>
 
 #include "devices/device.hpp"
 

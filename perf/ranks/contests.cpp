@@ -143,7 +143,7 @@ Contest run_distributed_factorisation(const Trial& trial) {
     const auto context =
         context_for(trial.device, arena.grid(), {.algorithm = algorithms().at(variant)});
     detail::mpi::getrf(context, arena.matrix(0).on_device(), pivots);
-    return {context.tools().products->traits.name};
+    return {context.local().backend->traits.name};
   };
   const auto check = [&](const Means& /*means*/) -> Verdict {
     SpreadMatrix& a = arena.matrix(0);

@@ -38,7 +38,7 @@ void Rates::measure() {
   const auto context = context_for(device_, grid_, {.algorithm = Algorithm::tiled});
   detail::mpi::Messenger messenger(communicator_of(grid_), MPI_DOUBLE);
   messenger.prepare();
-  detail::mpi::Node<double> node(agreement, messenger, context.tools(), nullptr, {});
+  detail::mpi::Node<double> node(agreement, messenger, context.local(), nullptr, {});
   detail::mpi::Shipment<double> shipment(node, 2 * m * probe.cols);
   const auto sample = [&](Sampler& sampler, const std::function<void()>& work) {
     const auto run = [&] {

@@ -4,6 +4,7 @@
 
 #include <functional>
 
+#include <lockstep/dense/detail/contract/registry.hpp>
 #include <lockstep/mpi/detail/routines.hpp>
 
 #include "devices/device.hpp"
@@ -31,10 +32,10 @@ inline Index usual_lu_block(bool on_gpu) { return on_gpu ? 1024 : 192; }
 inline bool holds_on_all(bool own) { return greatest(own ? 0 : 1) == 0; }
 
 /// The result refers to the first two.
-inline detail::mpi::Context<double> context_for(const Device& device, const mpi::Grid& grid,
-                                                const GemmOptions& options = {}) {
+inline detail::mpi::GridContext<double> context_for(const Device& device, const mpi::Grid& grid,
+                                                    const GemmOptions& options = {}) {
   return {grid, [&device, options] {
-            return detail::lu::tuned_tools<double>(device.queue(), device.allocator(), options);
+            return detail::tuned_context<double>(device.queue(), device.allocator(), options);
           }};
 }
 

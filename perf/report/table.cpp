@@ -3,8 +3,8 @@
 #include <array>
 #include <iomanip>
 
-#include <lockstep/dense/detail/machine_profile.hpp>
-#include <lockstep/dense/detail/tuned_engines.hpp>
+#include <lockstep/dense/detail/contract/registry.hpp>
+#include "registry/machine_profile.hpp"
 
 #include "flow/advice.hpp"
 #include "support/text.hpp"

@@ -8,7 +8,7 @@
 namespace lockstep::perf {
 namespace {
 
-/// Sustained rates, in the units of the flags. docs/scaling.md says where they come from.
+/// Sustained rates, in the units of the flags. docs/design/scaling.md says where they come from.
 struct Card {
   const char* name;
   double single_tflops;

@@ -4,8 +4,8 @@
 #include <cstring>
 #include <stdexcept>
 
-#include <lockstep/dense/detail/lu/routines.hpp>
-#include <lockstep/dense/detail/tuned_engines.hpp>
+#include <lockstep/dense/detail/contract/registry.hpp>
+#include <lockstep/dense/detail/factor/routines.hpp>
 
 #include "gpu/runtime.hpp"
 
@@ -19,9 +19,9 @@ std::size_t room_for(const HostMatrix& matrix) {
 }
 
 template <class T>
-lu::Tools<T> tools_on(const Device& device, GemmOptions options, Workspace* workspace) {
+detail::Context<T> context_on(const Device& device, GemmOptions options, Workspace* workspace) {
   options.workspace = workspace;
-  return lu::tuned_tools<T>(device.queue(), device.allocator(), options);
+  return tuned_context<T>(device.queue(), device.allocator(), options);
 }
 
 }  // namespace
@@ -66,7 +66,7 @@ void LinearSystem::reset() {
 void LinearSystem::factor(const GemmOptions& options) {
   a_.type().visit([&]<class Number>(Number) {
     using T = detail::EngineScalarOf<Number>;
-    lu::getrf(tools_on<T>(device_, options, &for_library_), at<T>(0, a_),
+    lu::getrf(context_on<T>(device_, options, &for_library_), at<T>(0, a_),
               {pivots(), a_.rows(), 1, {1, 0}});
   });
 }
@@ -74,7 +74,7 @@ void LinearSystem::factor(const GemmOptions& options) {
 void LinearSystem::solve_factored() {
   a_.type().visit([&]<class Number>(Number) {
     using T = detail::EngineScalarOf<Number>;
-    lu::getrs(tools_on<T>(device_, {}, &for_library_), "N", at<const T>(0, a_),
+    lu::getrs(context_on<T>(device_, {}, &for_library_), "N", at<const T>(0, a_),
               {pivots(), a_.rows(), 1, {1, 0}}, at<T>(x_at_, b_));
   });
   device_.wait();
@@ -89,10 +89,10 @@ Refinement LinearSystem::solve(bool is_mixed) {
 
 Refinement LinearSystem::solve_mixed() {
   const auto refine = [&]<class T>(T) {
-    const lu::MixedTools<T> tools{tools_on<T>(device_, {}, &for_library_),
-                                  tools_on<lu::SingleOf<T>>(device_, {}, nullptr),
-                                  tools_on<double>(device_, {}, nullptr)};
-    return lu::gesv_mixed(tools, at<const T>(0, a_), at<const T>(b_at_, b_), at<T>(x_at_, b_));
+    const lu::MixedContexts<T> context{context_on<T>(device_, {}, &for_library_),
+                                       context_on<lu::SingleOf<T>>(device_, {}, nullptr),
+                                       context_on<double>(device_, {}, nullptr)};
+    return lu::gesv_mixed(context, at<const T>(0, a_), at<const T>(b_at_, b_), at<T>(x_at_, b_));
   };
   if (a_.type().single) throw std::logic_error("a mixed solve needs double precision");
   const Refinement refinement =
@@ -114,7 +114,7 @@ HostMatrix LinearSystem::solution() const {
 
 std::string_view LinearSystem::engine() const {
   return a_.type().visit([&]<class Number>(Number) {
-    return detail::best_engine<detail::EngineScalarOf<Number>>(device_.queue()).traits.name;
+    return detail::best_backend<detail::EngineScalarOf<Number>>(device_.queue()).traits.name;
   });
 }
 

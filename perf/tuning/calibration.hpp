@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include <lockstep/dense/detail/machine_profile.hpp>
+#include "registry/machine_profile.hpp"
 
 #include "devices/device.hpp"
 

@@ -5,8 +5,8 @@
 #include <stdexcept>
 #include <string_view>
 
-#include <lockstep/dense/detail/gemm_driver.hpp>
-#include <lockstep/dense/detail/tuned_engines.hpp>
+#include <lockstep/dense/detail/contract/registry.hpp>
+#include <lockstep/dense/detail/level3/gemm_driver.hpp>
 
 #include "support/timing.hpp"
 
@@ -21,11 +21,11 @@ struct Planning {
   const Device& device;
   detail::Product<T> product;
   detail::Queue queue = device.queue();
-  std::span<const detail::RatedEngine<T>> engines = detail::tuned_engines<T>(queue);
+  std::span<const detail::Backend<T>> engines = detail::backends<T>(queue);
 
   [[nodiscard]] detail::Planner<T> planner() const { return {engines.front(), queue}; }
 
-  [[nodiscard]] Candidate candidate(const detail::RatedEngine<T>& rated, Plan plan,
+  [[nodiscard]] Candidate candidate(const detail::Backend<T>& backend, Plan plan,
                                     Workspace& workspace) const {
     if (plan.depth > 0) {
       detail::Product<T> leaf = product;
@@ -33,11 +33,11 @@ struct Planning {
       plan.route = planner().standard(leaf).route;
       plan.seconds = planner().seconds(product, plan.depth, plan.fusion);
     }
-    return {rated.traits.name, rated.engine->traits().paths[plan.route.path], plan,
-            detail::workspace_for(*rated.engine, queue, product.shape, plan).total_bytes,
-            [&rated, &workspace, plan, on = queue, allocator = device.allocator(), work = product] {
-              detail::run_plan(rated, on, allocator, work, plan, &workspace);
-            }};
+    return {backend.traits.name, backend.engine->traits().paths[plan.route.path], plan,
+            detail::workspace_for(*backend.engine, queue, product.shape, plan).total_bytes,
+            [context =
+                 detail::Context<T>(backend, queue, device.allocator(), {.workspace = &workspace}),
+             plan, work = product] { detail::run_plan(context, work, plan); }};
   }
 };
 
@@ -63,11 +63,11 @@ std::vector<Candidate> listed(const Device& device, const DeviceProduct& product
 std::vector<Candidate> standard_candidates(const Device& device, const DeviceProduct& product,
                                            Workspace& workspace) {
   return listed(device, product, [&]<class T>(const Planning<T>& p, std::vector<Candidate>& all) {
-    for (const detail::RatedEngine<T>& rated : p.engines) {
-      const detail::Planner<T> planner(rated, p.queue);
+    for (const detail::Backend<T>& backend : p.engines) {
+      const detail::Planner<T> planner(backend, p.queue);
       planner.list_routes(p.product, [&](const detail::Route& route) {
         all.push_back(
-            p.candidate(rated, {.route = route, .seconds = planner.seconds(route)}, workspace));
+            p.candidate(backend, {.route = route, .seconds = planner.seconds(route)}, workspace));
       });
     }
   });
@@ -101,12 +101,13 @@ std::vector<Candidate> sum_candidates(const Device& device, const DeviceProduct&
                              detail::Targets<T>::of(static_cast<T*>(product.c), dense),
                              detail::Sum<T>::of(static_cast<const T*>(product.a), dense)};
     update.source.append(detail::Sum<T>::of(static_cast<const T*>(product.b), dense), 0, 1);
-    for (const detail::RatedEngine<T>& rated : p.engines) {
-      const detail::Route route = rated.engine->route_of(p.queue, update);
-      const double seconds = detail::Planner<T>(rated, p.queue).seconds(route);
-      all.push_back({rated.traits.name, rated.engine->traits().paths[route.path],
-                     Plan{.route = route, .seconds = seconds}, 0,
-                     [&rated, update, queue = p.queue] { rated.engine->update(queue, update); }});
+    for (const detail::Backend<T>& backend : p.engines) {
+      const detail::Route route = backend.engine->route_of(p.queue, update);
+      const double seconds = detail::Planner<T>(backend, p.queue).seconds(route);
+      all.push_back(
+          {backend.traits.name, backend.engine->traits().paths[route.path],
+           Plan{.route = route, .seconds = seconds}, 0,
+           [&backend, update, queue = p.queue] { backend.engine->update(queue, update); }});
     }
   });
 }

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include <lockstep/dense/detail/planner.hpp>
+#include <lockstep/dense/detail/level3/planner.hpp>
 
 #include "devices/device.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include <lockstep/dense/detail/cost.hpp>
+#include <lockstep/dense/detail/contract/cost.hpp>
 
 namespace lockstep::perf {
 

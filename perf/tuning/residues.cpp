@@ -4,7 +4,8 @@
 #include <optional>
 #include <stdexcept>
 
-#include <lockstep/dense/detail/gemm_driver.hpp>
+#include <lockstep/dense/detail/contract/registry.hpp>
+#include <lockstep/dense/detail/level3/gemm_driver.hpp>
 
 namespace lockstep::perf {
 namespace {
@@ -17,18 +18,18 @@ ResidueReport ask_for_residues(const Device& device, const DeviceProduct& work,
   return work.type.visit([&]<class Scalar>(Scalar) -> ResidueReport {
     using T = detail::EngineScalarOf<Scalar>;
     const detail::Queue queue = device.queue();
-    const auto engines = detail::tuned_engines<T>(queue);
+    const auto engines = detail::backends<T>(queue);
     const residues::Engine<T>* engine = engines.empty() ? nullptr : engines.front().residue_engine;
     if (engine == nullptr) return {"", {{residues::Obstacle::no_engine}}};
     if (work.m == 0 || work.n == 0 || work.k == 0) return {"", {{residues::Obstacle::slower}}};
 
     const detail::Product<T> product = detail::product_of(work.call<T>(), options);
     const detail::Plan native = detail::Planner<T>(engines.front(), queue).plan(product, options);
-    const residues::Request request{options, native.seconds, depth, reach != Reach::multiply};
-    return {engine->traits().name,
-            reach == Reach::foresee
-                ? residues::foresee(engine, product, request)
-                : residues::multiply(engine, queue, device.allocator(), product, request)};
+    const residues::Request request{native.seconds, depth, reach != Reach::multiply};
+    const detail::Context<T> context(engines.front(), queue, device.allocator(), options);
+    return {engine->traits().name, reach == Reach::foresee
+                                       ? residues::foresee(context, product, request)
+                                       : residues::multiply(context, product, request)};
   });
 }
 

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include <lockstep/dense/detail/residues/driver.hpp>
+#include "dense/residues/driver.hpp"
 
 #include "devices/device.hpp"
 

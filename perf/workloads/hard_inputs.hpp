@@ -19,7 +19,7 @@ inline constexpr Index long_depth = (Index{1} << 17) + 1000;
 
 std::vector<std::string> hard_input_names();
 
-/// Seeded. docs/accuracy.md describes each.
+/// Seeded. docs/reference/accuracy.md describes each.
 Operands hard_input(const std::string& name, ScalarType type, Index size);
 
 }  // namespace lockstep::perf

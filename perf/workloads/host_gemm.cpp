@@ -5,7 +5,8 @@
 #include <map>
 #include <string>
 
-#include <lockstep/dense/detail/gemm_driver.hpp>
+#include <lockstep/dense/detail/contract/registry.hpp>
+#include <lockstep/dense/detail/level3/gemm_driver.hpp>
 
 #include "core/heap.hpp"
 #include "gpu/runtime.hpp"
@@ -27,8 +28,8 @@ GemmInfo multiply_offloaded(const DeviceProduct& product, const GemmOptions& opt
   const detail::Queue queue{.kind = detail::Queue::Kind::host, .threads = host_threads()};
   return product.type.visit([&]<class Number>(Number) {
     using T = detail::EngineScalarOf<Number>;
-    return detail::run_gemm(detail::best_engine<T>(queue), queue, detail::heap, product.call<T>(),
-                            options)
+    return detail::run_gemm(detail::tuned_context<T>(queue, detail::heap, options),
+                            product.call<T>())
         .info;
   });
 }

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include <lockstep/dense/detail/engine.hpp>
+#include <lockstep/dense/detail/contract/engine.hpp>
 
 namespace lockstep::perf {
 

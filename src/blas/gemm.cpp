@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include <lockstep/dense/detail/gemm_driver.hpp>
+#include <lockstep/dense/detail/level3/gemm_driver.hpp>
 
 #include "blas/messages.hpp"
 #include "blas/process.hpp"

@@ -9,10 +9,11 @@
 #include <memory>
 #include <mutex>
 
-#include <lockstep/dense/detail/lu/routines.hpp>
+#include <lockstep/core/error.hpp>
+#include <lockstep/dense/detail/contract/registry.hpp>
+#include <lockstep/dense/detail/level3/planner.hpp>
 
 #include "blas/products.hpp"
-#include "core/heap.hpp"
 #include "cpu/processor.hpp"
 
 namespace lockstep::detail::blas {
@@ -51,7 +52,7 @@ void start() {
                      [](void* owned) { delete static_cast<ThreadMemory::Workspaces*>(owned); });
   try {
     usual_threads();
-#define LOCKSTEP_PREPARE(T) lu::tuned_tools<T>({.kind = Queue::Kind::host}, heap, {});
+#define LOCKSTEP_PREPARE(T) best_backend<T>({.kind = Queue::Kind::host});
     LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_PREPARE)
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the call meets it again
   }

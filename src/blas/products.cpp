@@ -3,8 +3,8 @@
 #include <cstdlib>
 #include <string>
 
-#include <lockstep/dense/detail/gemm_driver.hpp>
-#include <lockstep/dense/detail/tuned_engines.hpp>
+#include <lockstep/dense/detail/contract/registry.hpp>
+#include <lockstep/dense/detail/level3/gemm_driver.hpp>
 
 #include "blas/messages.hpp"
 #include "blas/process.hpp"
@@ -22,7 +22,7 @@ Means on_engines(const Product<T>& product, GemmOptions options) {
   const ThreadMemory memory;
   options.workspace = &memory->products;
   const Queue queue{.kind = Queue::Kind::host, .threads = allowed_threads()};
-  return {run_product(best_engine<T>(queue), queue, heap, product, options).info, queue.threads};
+  return {run_product(tuned_context<T>(queue, heap, options), product).info, queue.threads};
 }
 
 template <class T>

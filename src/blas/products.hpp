@@ -5,7 +5,7 @@
 
 #include <exception>
 
-#include <lockstep/dense/detail/gemm_call.hpp>
+#include <lockstep/dense/detail/level3/gemm_call.hpp>
 
 namespace lockstep::detail::blas {
 

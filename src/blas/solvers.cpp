@@ -3,7 +3,6 @@
 #include <cstdlib>
 #include <limits>
 #include <string>
-#include <string_view>
 
 #include "blas/call.hpp"
 #include "blas/messages.hpp"
@@ -11,21 +10,20 @@
 #include "blas/products.hpp"
 #include "core/heap.hpp"
 #include "core/stopwatch.hpp"
-#include "dense/lu/on_card.hpp"
+#include "dense/factor/offloaded_lu.hpp"
+
+#include <lockstep/core/error.hpp>
+#include <lockstep/dense/detail/contract/registry.hpp>
 
 namespace lockstep::detail::blas {
 namespace {
-
-bool is_one_of(char letter, std::string_view letters) {
-  return letters.find(letter) != std::string_view::npos;
-}
 
 template <class T>
 Matrix<T> matrix_of(Array array, Index rows, Index cols) {
   return {static_cast<T*>(array.data), rows, cols, {1, array.leading}};
 }
 
-/// Calls work(tools), and logs it.
+/// Calls work(context), and logs it.
 template <class T, class Work>
 void solve(const Routine& routine, Index m, Index n, const Work& work) {
   const Stopwatch watch;
@@ -33,13 +31,13 @@ void solve(const Routine& routine, Index m, Index n, const Work& work) {
   const Queue queue{.kind = Queue::Kind::host, .threads = allowed_threads()};
   try {
     const ThreadMemory memory;
-    lu::Tools<T> tools = lu::tuned_tools<T>(queue, heap, allowed_options());
-    tools.options.workspace = &memory->products;
-    tools.scratch = &memory->solvers;
-    tools.rescue = [](const Product<T>& product, const std::exception& failure) {
+    Context<T> context = tuned_context<T>(queue, heap, allowed_options());
+    context.options.workspace = &memory->products;
+    context.scratch_workspace = &memory->solvers;
+    context.rescue = [](const Product<T>& product, const std::exception& failure) {
       finish(product, failure);
     };
-    work(tools);
+    work(context);
   } catch (const std::exception& failure) {
     say(std::string(routine.name) +
         " cannot go on, and has no way to return that: " + failure.what());
@@ -53,21 +51,21 @@ void solve(const Routine& routine, Index m, Index n, const Work& work) {
 /// As in LAPACK, only a zero pivot is reported. NumPy would give a matrix of NaN a determinant of
 /// 0.
 template <class T>
-int factor_anywhere(lu::Tools<T>& tools, const Matrix<T>& a, int* pivots) {
+int factor_anywhere(Context<T>& context, const Matrix<T>& a, int* pivots) {
   try {
-    if (const auto faults = lu::factor_on_card(tools, a, pivots)) {
+    if (const auto faults = lu::factor_on_card(context, a, pivots)) {
       return static_cast<int>(faults->zero);
     }
   } catch (const Error& failure) {
     give_up_gpu(failure, true);
-    tools.options.offload.when = Offload::never;
+    context.options.offload.when = Offload::never;
   }
-  return static_cast<int>(lu::Solver<T>(tools, a.footprint()).factor(a, pivots).zero);
+  return static_cast<int>(lu::factor(SolverContext<T>(context, a.footprint()), a, pivots).zero);
 }
 
 template <class T>
-int factor(lu::Tools<T>& tools, const Matrix<T>& a, PivotList& pivots) {
-  const int info = factor_anywhere(tools, a, pivots.for_writing(lesser(a.rows, a.cols)));
+int factor(Context<T>& context, const Matrix<T>& a, PivotList& pivots) {
+  const int info = factor_anywhere(context, a, pivots.for_writing(lesser(a.rows, a.cols)));
   pivots.deliver();
   return info;
 }
@@ -77,26 +75,22 @@ constexpr Index most_rows = std::numeric_limits<int>::max();  // which a pivot c
 }  // namespace
 
 template <class T>
-void trsm(const char* name, TrsmLetters letters, Index m, Index n, T alpha, Array a, Array b) {
+void trsm(const char* name, FortranLetters letters, Index m, Index n, T alpha, Array a, Array b) {
   const Routine routine{name, type_letter<T>, "TRSM"};
-  const std::optional<Op> op = op_of_letter(letters.trans);
-  if (!is_one_of(letters.side, "LlRr")) return routine.refuse(1, "side must be L or R");
-  if (!is_one_of(letters.uplo, "LlUu")) return routine.refuse(2, "uplo must be L or U");
-  if (!op) return routine.refuse(3, "transa must be N, T or C");
-  if (!is_one_of(letters.diag, "UuNn")) return routine.refuse(4, "diag must be U or N");
-  const bool from_left = is_one_of(letters.side, "Ll");
-  const Index order = from_left ? m : n;
+  const char texts[4][2] = {{letters.side}, {letters.uplo}, {letters.trans}, {letters.diag}};
+  const auto form =
+      form_of({texts[0], texts[1], texts[2], texts[3]},
+              [&](int position, const std::string& cause) { routine.refuse(position, cause); });
+  if (!form) return;
+  const Index order = form->from_left ? m : n;
   const int wrong = routine.check({{5, "m", m, 0},
                                    {6, "n", n, 0},
                                    leading(9, "lda", a.leading, order, order),
                                    leading(11, "ldb", b.leading, m, n)});
   if (wrong != 0) return;
 
-  const lu::Triangle<T> stored{matrix_of<const T>(a, order, order), is_one_of(letters.uplo, "Ll"),
-                               is_one_of(letters.diag, "Uu")};
-  const lu::Triangle<T> triangle = lu::under(*op, stored);
-  solve<T>(routine, m, n, [&](const lu::Tools<T>& tools) {
-    lu::Solver<T>(tools).solve(from_left, triangle, alpha, matrix_of<T>(b, m, n));
+  solve<T>(routine, m, n, [&](const Context<T>& context) {
+    detail::trsm(context, *form, alpha, matrix_of<const T>(a, order, order), matrix_of<T>(b, m, n));
   });
 }
 
@@ -107,7 +101,7 @@ int getrf(const char* name, Index m, Index n, Array a, PivotList pivots) {
       {{1, "m", m, 0, most_rows}, {2, "n", n, 0}, leading(4, "lda", a.leading, m, n)});
   if (info != 0 || m == 0 || n == 0) return info;
   solve<T>(routine, m, n,
-           [&](lu::Tools<T>& tools) { info = factor(tools, matrix_of<T>(a, m, n), pivots); });
+           [&](Context<T>& context) { info = factor(context, matrix_of<T>(a, m, n), pivots); });
   return info;
 }
 
@@ -127,10 +121,10 @@ int getrs(const char* name, char trans, Index n, Index sides, Array a, PivotList
     routine.refuse(6, "each entry of ipiv must be from 1 to n");
     return -6;
   }
-  solve<T>(routine, n, sides, [&](const lu::Tools<T>& tools) {
-    lu::Solver<T>(tools).solve_factored(op_of_letter(trans).value_or(Op::none),
-                                        matrix_of<const T>(a, n, n), pivots.for_reading(n),
-                                        matrix_of<T>(b, n, sides));
+  solve<T>(routine, n, sides, [&](const Context<T>& context) {
+    lu::solve_factored(SolverContext<T>(context), op_of_letter(trans).value_or(Op::none),
+                       matrix_of<const T>(a, n, n), pivots.for_reading(n),
+                       matrix_of<T>(b, n, sides));
   });
   return 0;
 }
@@ -143,19 +137,19 @@ int gesv(const char* name, Index n, Index sides, Array a, PivotList pivots, Arra
                              leading(4, "lda", a.leading, n, n),
                              leading(7, "ldb", b.leading, n, sides)});
   if (info != 0) return info;
-  solve<T>(routine, n, sides, [&](lu::Tools<T>& tools) {
-    info = factor(tools, matrix_of<T>(a, n, n), pivots);
+  solve<T>(routine, n, sides, [&](Context<T>& context) {
+    info = factor(context, matrix_of<T>(a, n, n), pivots);
     if (info != 0) return;
-    lu::Solver<T>(tools).solve_factored(Op::none, matrix_of<const T>(a, n, n),
-                                        pivots.for_reading(n), matrix_of<T>(b, n, sides));
+    lu::solve_factored(SolverContext<T>(context), Op::none, matrix_of<const T>(a, n, n),
+                       pivots.for_reading(n), matrix_of<T>(b, n, sides));
   });
   return info;
 }
 
-#define LOCKSTEP_INSTANTIATE(T)                                                    \
-  template void trsm<T>(const char*, TrsmLetters, Index, Index, T, Array, Array);  \
-  template int getrf<T>(const char*, Index, Index, Array, PivotList);              \
-  template int getrs<T>(const char*, char, Index, Index, Array, PivotList, Array); \
+#define LOCKSTEP_INSTANTIATE(T)                                                      \
+  template void trsm<T>(const char*, FortranLetters, Index, Index, T, Array, Array); \
+  template int getrf<T>(const char*, Index, Index, Array, PivotList);                \
+  template int getrs<T>(const char*, char, Index, Index, Array, PivotList, Array);   \
   template int gesv<T>(const char*, Index, Index, Array, PivotList, Array);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 #undef LOCKSTEP_INSTANTIATE

@@ -13,7 +13,8 @@ struct Array {
   Index leading;
 };
 
-struct TrsmLetters {
+/// As Fortran passes them, with no end mark.
+struct FortranLetters {
   char side;
   char uplo;
   char trans;
@@ -21,7 +22,7 @@ struct TrsmLetters {
 };
 
 template <class T>
-void trsm(const char* name, TrsmLetters letters, Index m, Index n, T alpha, Array a, Array b);
+void trsm(const char* name, FortranLetters letters, Index m, Index n, T alpha, Array a, Array b);
 
 template <class T>
 int getrf(const char* name, Index m, Index n, Array a, PivotList pivots);

@@ -21,19 +21,26 @@ std::string ArgumentChecks::message(const std::string& cause) const {
 
 void ArgumentChecks::refuse(const std::string& cause) const { throw Error(message(cause)); }
 
-int ArgumentChecks::choice(const char* argument, const char* text, std::string_view letters) const {
+std::optional<int> find_letter(const char* text, std::string_view letters) {
   const char first = text == nullptr ? '\0' : text[0];
   const bool is_small = first >= 'a' && first <= 'z';
   const std::size_t found = letters.find(is_small ? static_cast<char>(first - 'a' + 'A') : first);
-  if (found != std::string_view::npos) return static_cast<int>(found);
+  return found == std::string_view::npos ? std::nullopt : std::optional(static_cast<int>(found));
+}
 
+std::string wrong_letter(const char* argument, const char* text, std::string_view letters) {
   std::string choices;
   for (const char letter : letters) {
     choices += letter == letters.front() ? "" : letter == letters.back() ? " or " : ", ";
     choices += {'"', letter, '"'};
   }
-  refuse(std::string(argument) + " is " +
-         (text == nullptr ? "null" : '"' + std::string(text) + '"') + "; it must be " + choices);
+  return std::string(argument) + " is " +
+         (text == nullptr ? "null" : '"' + std::string(text) + '"') + "; it must be " + choices;
+}
+
+int ArgumentChecks::choice(const char* argument, const char* text, std::string_view letters) const {
+  if (const auto found = find_letter(text, letters)) return *found;
+  refuse(wrong_letter(argument, text, letters));
 }
 
 void ArgumentChecks::memory(std::initializer_list<Named> read,

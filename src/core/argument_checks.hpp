@@ -1,6 +1,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -21,8 +22,7 @@ class ArgumentChecks {
   [[nodiscard]] std::string message(const std::string& cause) const;
   [[noreturn]] void refuse(const std::string& cause) const;
 
-  /// Which of the capital `letters` the text begins with, in either case. As in the BLAS, that
-  /// decides, so "Transpose" is fine too.
+  /// As find_letter.
   [[nodiscard]] int choice(const char* argument, const char* text, std::string_view letters) const;
 
   /// That all have memory, and that no entry which is written has a second name.
@@ -31,6 +31,13 @@ class ArgumentChecks {
  private:
   const char* routine_;
 };
+
+/// Which of the capital `letters` the text begins with, in either case. As in the BLAS, that
+/// decides, so "Transpose" is fine too.
+std::optional<int> find_letter(const char* text, std::string_view letters);
+
+/// What to tell of an argument that begins with none of them.
+std::string wrong_letter(const char* argument, const char* text, std::string_view letters);
 
 /// Such as "3 x 4".
 std::string dimensions(Index rows, Index cols);

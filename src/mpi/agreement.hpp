@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "dense/checks.hpp"
+#include "dense/level3/checks.hpp"
 
 namespace lockstep::detail::mpi {
 

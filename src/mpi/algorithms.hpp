@@ -23,7 +23,7 @@ struct Multiplication {
 template <class T>
 GemmInfo multiply(Node<T>& node, const Multiplication<T>& product);
 
-/// What a Node for factor() or inspect() is made with.
+/// What a Node for factor() or find_faults() is made with.
 template <class T>
 Footprint largest_panel(const Dealt<T>& a) {
   if (a.is_alone()) return a.local.footprint();
@@ -35,7 +35,7 @@ lu::Faults factor(Node<T>& node, const Dealt<T>& a, std::span<int> pivots);
 
 /// The faults on the diagonal of a distributed matrix.
 template <class T>
-lu::Faults inspect(Node<T>& node, const Dealt<const T>& factors);
+lu::Faults find_faults(Node<T>& node, const Dealt<const T>& factors);
 
 /// The first of each kind on any rank.
 lu::Faults first_of_all(Agreement& agreement, const lu::Faults& own);

@@ -3,7 +3,7 @@
 #include <memory>
 #include <type_traits>
 
-#include "dense/lu/checks.hpp"
+#include "dense/factor/checks.hpp"
 #include "mpi/node.hpp"
 
 namespace lockstep::detail::mpi {
@@ -25,7 +25,7 @@ MPI_Datatype datatype() {
 template <class T>
 class Call {
  public:
-  Call(const Context<T>& context, const char* routine)
+  Call(const GridContext<T>& context, const char* routine)
       : context_(context),
         routine_(routine),
         agreement_(communicator_of(context.grid), Checks(routine)),
@@ -42,11 +42,11 @@ class Call {
                                    std::as_bytes(std::span(routine_)));
       agreement_.expect_same_bits("the scalar type", type_letter<T>);
       const Footprint panel = check();
-      const lu::Tools<T> tools = context_.tools();
-      checks().options(tools.options);
-      refuse_capture(tools.queue, std::string(routine_).c_str());
+      const Context<T> local = context_.local();
+      checks().options(local.options);
+      refuse_capture(local.queue, std::string(routine_).c_str());
       messenger_.prepare();
-      node_ = std::make_unique<Node<T>>(agreement_, messenger_, tools, context_.staging, panel);
+      node_ = std::make_unique<Node<T>>(agreement_, messenger_, local, context_.staging, panel);
     });
     agreement_.settle();
   }
@@ -114,7 +114,7 @@ class Call {
   }
 
  private:
-  const Context<T>& context_;
+  const GridContext<T>& context_;
   std::string_view routine_;
   Agreement agreement_;
   Messenger messenger_;

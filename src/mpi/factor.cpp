@@ -124,9 +124,8 @@ class Factorisation {
 
   void factor(const Matrix<T>& whole, Panel panel) {
     const std::span<int> pivots = pivots_.subspan(panel.first, panel.width);
-    take_in(faults_, node_.solver().factor(whole, own_pivots()), panel.first);
-    node_.tools().engine->fetch(node_.tools().queue, pivots.data(), own_pivots(),
-                                pivots.size_bytes());
+    take_in(faults_, lu::factor(node_.solver(), whole, own_pivots()), panel.first);
+    node_.fetch(pivots.data(), own_pivots(), pivots.size_bytes());
     for (int& pivot : pivots) pivot += static_cast<int>(panel.first);
   }
 
@@ -146,7 +145,7 @@ class Factorisation {
         .end = panel.width,
         .gap_begin = a_.cols.count_below(panel.first),
         .gap_cols = holds(panel) ? panel.width : 0};
-    if (swaps.count() > 0) node_.solver().swap(swaps);
+    if (swaps.count() > 0) lu::swap_rows(node_.solver(), swaps);
   }
 
   /// Each row goes straight to where all of the panel's swaps would take it.
@@ -186,7 +185,7 @@ class Factorisation {
       u = block_of(a_.local, a_.rows.count_below(panel.first), right, panel.width, cols);
       const lu::Triangle<T> l{l_of(panel).block(0, 0, panel.width, panel.width).read_only(), true,
                               true};
-      node_.solver().solve(true, l, T(1), u);
+      trsm(node_.solver(), l, u);
       shipment_.send({u.read_only()}, relay.children);
     } else {
       shipment_.receive({u}, relay.parent, relay.children);
@@ -223,9 +222,8 @@ lu::Faults factor_alone(Node<T>& node, const Matrix<T>& a, std::span<int> pivots
   const auto room = node.ask_for(std::ssize(pivots));
   node.allocate(0);
   int* const own = reinterpret_cast<int*>(node.at(room));
-  lu::Faults faults;
-  faults = node.solver().factor(a, own);
-  node.tools().engine->fetch(node.tools().queue, pivots.data(), own, pivots.size_bytes());
+  const lu::Faults faults = lu::factor(node.solver(), a, own);
+  node.fetch(pivots.data(), own, pivots.size_bytes());
   return first_of_all(node.agreement(), faults);
 }
 
@@ -247,7 +245,7 @@ lu::Faults factor(Node<T>& node, const Dealt<T>& a, std::span<int> pivots) {
 }
 
 template <class T>
-lu::Faults inspect(Node<T>& node, const Dealt<const T>& factors) {
+lu::Faults find_faults(Node<T>& node, const Dealt<const T>& factors) {
   const Axis& rows = factors.rows;
   lu::Faults faults;
   for (Index first = 0; first < rows.extent; first += rows.block) {
@@ -255,14 +253,14 @@ lu::Faults inspect(Node<T>& node, const Dealt<const T>& factors) {
     const Index order = lesser(rows.block, rows.extent - first);
     const Matrix<const T> block =
         factors.local.block(rows.count_below(first), factors.cols.count_below(first), order, order);
-    take_in(faults, node.solver().inspect(block), first);
+    take_in(faults, lu::find_faults(node.solver(), block), first);
   }
   return first_of_all(node.agreement(), faults);
 }
 
 #define LOCKSTEP_INSTANTIATE(T)                                          \
   template lu::Faults factor(Node<T>&, const Dealt<T>&, std::span<int>); \
-  template lu::Faults inspect(Node<T>&, const Dealt<const T>&);
+  template lu::Faults find_faults(Node<T>&, const Dealt<const T>&);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 #undef LOCKSTEP_INSTANTIATE
 

@@ -10,26 +10,26 @@ namespace lockstep::detail::mpi {
 namespace {
 
 template <class T>
-lu::Tools<T> without_workspace(lu::Tools<T> tools) {
-  tools.options.workspace = nullptr;
-  return tools;
+Context<T> without_workspace(Context<T> context) {
+  context.options.workspace = nullptr;
+  return context;
 }
 
 template <class T>
-const offload::Link* link_for(const lu::Tools<T>& tools, const Checks& checks) {
-  if (tools.queue.kind == Queue::Kind::host) {
+const offload::Link* link_for(const Context<T>& context, const Checks& checks) {
+  if (context.queue.kind == Queue::Kind::host) {
     // A wrong list of GPUs must be refused now, and not at the first product that is offloaded.
-    const Offload& wish = tools.options.offload;
+    const Offload& wish = context.options.offload;
     if (wish.when == Offload::always ||
         (wish.when == Offload::if_faster && gpu::obstacle().empty())) {
-      offload::Station::of(wish.devices.numbers(), tools.allocator);
+      offload::Station::of(wish.devices.numbers(), context.allocator);
     }
     return nullptr;
   }
-  if (tools.queue.kind == Queue::Kind::other) {
+  if (context.queue.kind == Queue::Kind::other) {
     checks.refuse("the execution space must be one of the host, CUDA or HIP");
   }
-  return &offload::Station::of({&tools.queue.device, 1}, tools.allocator).front()->link();
+  return &offload::Station::of({&context.queue.device, 1}, context.allocator).front()->link();
 }
 
 Allocator pinned_allocator(const offload::Link* link, const Allocator& like) {
@@ -56,21 +56,22 @@ lu::Picked<T> picked(const Part<T>& part, const Index*& lists) {
 }  // namespace
 
 template <class T>
-Node<T>::Node(Agreement& agreement, Messenger& messenger, const lu::Tools<T>& tools,
+Node<T>::Node(Agreement& agreement, Messenger& messenger, const Context<T>& context,
               const offload::Link* staging, const Footprint& panel)
     : agreement_(agreement),
       messenger_(messenger),
-      tools_(without_workspace(tools)),
-      link_(staging != nullptr ? staging : link_for(tools, agreement.checks())),
+      context_(without_workspace(context)),
+      link_(staging != nullptr ? staging : link_for(context, agreement.checks())),
       stages_(staging != nullptr || (on_gpu() && !is_gpu_aware())),
-      solver_(tools_, panel),
-      lists_(nullptr, tools.queue, tools.allocator, sizeof(Index)),
+      solver_(context_, panel),
+      lists_(nullptr, context.queue, context.allocator, sizeof(Index)),
       // Many MPIs cannot share a pool's memory between processes, so theirs is a plain allocation.
-      memory_(tools.options.workspace == nullptr && on_gpu() && !stages_ ? &for_mpi_
-                                                                         : tools.options.workspace,
-              tools.queue, tools.allocator),
-      pinned_(nullptr, {.kind = Queue::Kind::host, .device = tools.queue.device},
-              pinned_allocator(link_, tools.allocator)) {}
+      memory_(context.options.workspace == nullptr && on_gpu() && !stages_
+                  ? &for_mpi_
+                  : context.options.workspace,
+              context.queue, context.allocator),
+      pinned_(nullptr, {.kind = Queue::Kind::host, .device = context.queue.device},
+              pinned_allocator(link_, context.allocator)) {}
 
 template <class T>
 typename Node<T>::Room Node<T>::ask_for(Index entries) {
@@ -87,11 +88,11 @@ void Node<T>::allocate(Index staged_entries) {
 
 template <class T>
 void Node<T>::wait() {
-  if (on_gpu()) return gpu::wait(tools_.queue);
-  if (!tools_.own || lists_.data() == nullptr) return;
+  if (on_gpu()) return gpu::wait(context_.queue);
+  if (!context_.owner || lists_.data() == nullptr) return;
   // The portable engine's space may run behind the caller even on the host, and only this waits.
   Index unused = 0;
-  tools_.engine->fetch(tools_.queue, &unused, lists_.data(), sizeof unused);
+  fetch(&unused, lists_.data(), sizeof unused);
 }
 
 template <class T>
@@ -145,35 +146,35 @@ void Node<T>::run(const std::vector<Copy>& copies) {
     const lu::PickedCopy<T> pass{each.to.rows.count(), each.to.cols.count(), picked(each.to, lists),
                                  picked(each.from, lists)};
     if (lists != first) {
-      tools_.engine->run(tools_.queue, pass);
+      context_.backend->lu_engine->run(context_.queue, pass);
     } else {
-      solver_.copy({pass.to.data, pass.rows, pass.cols, pass.to.strides},
-                   {pass.from.data, pass.rows, pass.cols, pass.from.strides});
+      copy({pass.to.data, pass.rows, pass.cols, pass.to.strides},
+           {pass.from.data, pass.rows, pass.cols, pass.from.strides});
     }
   }
 }
 
 template <class T>
 void Node<T>::copy(const Matrix<T>& to, const Matrix<const T>& from) {
-  if (!is_empty(to)) solver_.copy(to, from);
+  if (!is_empty(to)) copy_block(solver_, to, from);
 }
 
 template <class T>
 void Node<T>::add(const Matrix<T>& to, const Matrix<const T>& from) {
-  tools_.products->engine->update(
-      tools_.queue, {to.rows, to.cols, Targets<T>::of(to.data, to.strides, T(1), T(1)),
-                     Sum<T>::of(from.data, from.strides)});
+  context_.backend->engine->update(
+      context_.queue, {to.rows, to.cols, Targets<T>::of(to.data, to.strides, T(1), T(1)),
+                       Sum<T>::of(from.data, from.strides)});
 }
 
 template <class T>
 void Node<T>::scale(const Matrix<T>& matrix, T factor) {
-  solver_.scale(matrix, factor);
+  scale_block(solver_, matrix, factor);
 }
 
 template <class T>
 void Node<T>::subtract(const Matrix<T>& c, const Matrix<const T>& a, const Matrix<const T>& b,
                        bool conjugates_a) {
-  if (!is_empty(c)) solver_.subtract(c, a, b, conjugates_a);
+  if (!is_empty(c)) subtract_product(solver_, c, a, b, conjugates_a);
 }
 
 #define LOCKSTEP_INSTANTIATE(T) template class Node<T>;

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "dense/lu/solver.hpp"
+#include "dense/factor/lu.hpp"
 #include "dense/offload/link.hpp"
 #include "mpi/agreement.hpp"
 #include "mpi/messenger.hpp"
@@ -14,19 +14,20 @@ namespace lockstep::detail::mpi {
 template <class T>
 class Node {
  public:
-  /// `panel` is the largest matrix that it will factor or inspect.
-  Node(Agreement& agreement, Messenger& messenger, const lu::Tools<T>& tools,
+  /// `panel` is the largest matrix that it will factor, or search for faults.
+  Node(Agreement& agreement, Messenger& messenger, const Context<T>& context,
        const offload::Link* staging, const Footprint& panel);
 
   [[nodiscard]] Agreement& agreement() const { return agreement_; }
   [[nodiscard]] Messenger& messenger() const { return messenger_; }
-  [[nodiscard]] const lu::Tools<T>& tools() const { return tools_; }
-  [[nodiscard]] const lu::Solver<T>& solver() const { return solver_; }
-  [[nodiscard]] bool on_gpu() const { return tools_.queue.kind == Queue::Kind::gpu; }
+  /// As the caller has asked for it, and as the solvers take it.
+  [[nodiscard]] const Context<T>& context() const { return context_; }
+  [[nodiscard]] const SolverContext<T>& solver() const { return solver_; }
+  [[nodiscard]] bool on_gpu() const { return context_.queue.kind == Queue::Kind::gpu; }
 
   /// Whether its products may run on a GPU.
   [[nodiscard]] bool is_fast() const {
-    return on_gpu() || tools_.options.offload.when != Offload::never;
+    return on_gpu() || context_.options.offload.when != Offload::never;
   }
 
   /// A place in the memory, which exists once allocate() has been called.
@@ -49,6 +50,11 @@ class Node {
 
   /// After a failure: waits for whatever still uses the memory.
   void come_to_rest() noexcept;
+
+  /// Copies to the host, and waits.
+  void fetch(void* to, const void* from, std::size_t bytes) const {
+    context_.backend->lu_engine->fetch(context_.queue, to, from, bytes);
+  }
 
   /// Copies to the processor's memory, and waits for that alone.
   void upload(void* to, const void* from, std::size_t bytes);
@@ -74,11 +80,11 @@ class Node {
  private:
   Agreement& agreement_;
   Messenger& messenger_;
-  lu::Tools<T> tools_;
+  Context<T> context_;
   const offload::Link* link_;
   bool stages_;
   Index asked_ = 0;
-  lu::Solver<T> solver_;
+  SolverContext<T> solver_;
   WorkspaceLease lists_;
   Workspace for_mpi_;
   WorkspaceLease memory_;

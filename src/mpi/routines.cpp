@@ -30,7 +30,7 @@ void solve(Call<T>& call, Op op, const Dealt<const T>& factors, std::span<const 
 }  // namespace
 
 template <class T>
-GemmInfo gemm(const Context<T>& context, const char* trans_a, const char* trans_b, T alpha,
+GemmInfo gemm(const GridContext<T>& context, const char* trans_a, const char* trans_b, T alpha,
               const Spread<const T>& a, const Spread<const T>& b, T beta, const Spread<T>& c) {
   Call<T> call(context, "mpi::gemm");
   Multiplication<T> product{};
@@ -50,7 +50,7 @@ GemmInfo gemm(const Context<T>& context, const char* trans_a, const char* trans_
 }
 
 template <class T>
-void getrf(const Context<T>& context, const Spread<T>& a, const lu::Pivots<int>& pivots) {
+void getrf(const GridContext<T>& context, const Spread<T>& a, const lu::Pivots<int>& pivots) {
   Call<T> call(context, "mpi::getrf");
   Dealt<T> factors{};
   call.begin([&] {
@@ -62,7 +62,7 @@ void getrf(const Context<T>& context, const Spread<T>& a, const lu::Pivots<int>&
 }
 
 template <class T>
-void getrs(const Context<T>& context, const char* trans, const Spread<const T>& a,
+void getrs(const GridContext<T>& context, const char* trans, const Spread<const T>& a,
            const lu::Pivots<const int>& pivots, const Spread<T>& b) {
   Call<T> call(context, "mpi::getrs");
   Op op{};
@@ -80,12 +80,12 @@ void getrs(const Context<T>& context, const char* trans, const Spread<const T>& 
                                        std::as_bytes(pivots_for(a.layout, pivots)));
     return largest_panel(factors);
   });
-  lu::report(call.checks(), call.run([&](Node<T>& node) { return inspect(node, factors); }));
+  lu::report(call.checks(), call.run([&](Node<T>& node) { return find_faults(node, factors); }));
   solve(call, op, factors, pivots_for(a.layout, pivots), sides);
 }
 
 template <class T>
-void gesv(const Context<T>& context, const Spread<T>& a, const lu::Pivots<int>& pivots,
+void gesv(const GridContext<T>& context, const Spread<T>& a, const lu::Pivots<int>& pivots,
           const Spread<T>& b) {
   Call<T> call(context, "mpi::gesv");
   Dealt<T> factors{};
@@ -104,13 +104,14 @@ void gesv(const Context<T>& context, const Spread<T>& a, const lu::Pivots<int>& 
   solve(call, Op::none, factors.read_only(), std::span<const int>(rows), sides);
 }
 
-#define LOCKSTEP_INSTANTIATE(T)                                                                  \
-  template GemmInfo gemm(const Context<T>&, const char*, const char*, T, const Spread<const T>&, \
-                         const Spread<const T>&, T, const Spread<T>&);                           \
-  template void getrf(const Context<T>&, const Spread<T>&, const lu::Pivots<int>&);              \
-  template void getrs(const Context<T>&, const char*, const Spread<const T>&,                    \
-                      const lu::Pivots<const int>&, const Spread<T>&);                           \
-  template void gesv(const Context<T>&, const Spread<T>&, const lu::Pivots<int>&, const Spread<T>&);
+#define LOCKSTEP_INSTANTIATE(T)                                                                \
+  template GemmInfo gemm(const GridContext<T>&, const char*, const char*, T,                   \
+                         const Spread<const T>&, const Spread<const T>&, T, const Spread<T>&); \
+  template void getrf(const GridContext<T>&, const Spread<T>&, const lu::Pivots<int>&);        \
+  template void getrs(const GridContext<T>&, const char*, const Spread<const T>&,              \
+                      const lu::Pivots<const int>&, const Spread<T>&);                         \
+  template void gesv(const GridContext<T>&, const Spread<T>&, const lu::Pivots<int>&,          \
+                     const Spread<T>&);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 #undef LOCKSTEP_INSTANTIATE
 

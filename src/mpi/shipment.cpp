@@ -3,6 +3,8 @@
 #include <limits>
 #include <utility>
 
+#include <lockstep/dense/detail/level3/planner.hpp>
+
 namespace lockstep::detail::mpi {
 namespace {
 
@@ -143,7 +145,7 @@ void Shipment<T>::take_arrivals(bool waits) {
 template <class T>
 void Shipment<T>::in_slices(Index cols, const std::function<void(Index, Index)>& work) {
   constexpr Index least_cols = 512;
-  const bool is_whole = node_.is_fast() || allows_strassen(node_.tools().options);
+  const bool is_whole = node_.is_fast() || allows_strassen(node_.context().options);
   const Index slices = is_whole ? 1 : std::clamp<Index>(cols / least_cols, 1, 4);
   const Index each = round_up(ceil_div(cols, slices), 48);
   for (Index first = 0; first < cols; first += each) {

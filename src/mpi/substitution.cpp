@@ -97,7 +97,7 @@ class Substitution {
       x = sums_.block(row, 0, order, sums_.cols);
       const lu::Triangle<T> triangle{a_.local.block(row, col, order, order), is_lower,
                                      is_lower != transposes(op_), conjugates};
-      node_.solver().solve(true, triangle, T(1), x);
+      trsm(node_.solver(), triangle, x);
       shipment_.send({x.read_only()}, relay.children);
     } else {
       shipment_.receive({x}, relay.parent, relay.children);

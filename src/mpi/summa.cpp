@@ -3,9 +3,9 @@
 
 #include <array>
 
-#include <lockstep/dense/detail/gemm_driver.hpp>
+#include <lockstep/dense/detail/level3/gemm_driver.hpp>
 
-#include "dense/deepest.hpp"
+#include <lockstep/dense/detail/level3/gemm_call.hpp>
 #include "dense/scaling/panels.hpp"
 #include "mpi/algorithms.hpp"
 #include "mpi/shipment.hpp"
@@ -136,9 +136,8 @@ class Summa {
     } else {
       run_steps();
     }
-    GemmInfo info = info_.value_or(GemmInfo{node_.tools().products->traits.name});
-    info.why_portable = node_.tools().why_portable;
-    return info;
+    const Backend<T>& backend = *node_.context().backend;
+    return info_.value_or(GemmInfo{backend.traits.name, 0, backend.why_portable});
   }
 
  private:
@@ -147,7 +146,7 @@ class Summa {
     const Index wanted =
         panel_width(a_.cols.extent, std::max(c.rows.largest_count(), c.cols.largest_count()),
                     std::max(c.rows.parts, c.cols.parts), node_.is_fast(),
-                    allows_strassen(node_.tools().options));
+                    allows_strassen(node_.context().options));
     const Panels panels(a_.cols.parts >= b_.cols.parts ? a_.cols : b_.cols,
                         node_.agreement().least_of_all(wanted));
     const Supply<T> of_a(node_, a_, transposes(product_.op_a), c, panels.width(0));
@@ -182,13 +181,8 @@ class Summa {
     const Matrix<const T> slice =
         transposes(product_.op_b) ? b.block(first, 0, cols, k) : b.columns(first, cols);
     const GemmCall<T> call{"", "", product_.alpha, a, slice, beta, c.columns(first, cols)};
-    const lu::Tools<T>& tools = node_.tools();
-    const GemmInfo own =
-        run_product(*tools.products, tools.queue, tools.allocator,
-                    oriented_product(call, {product_.op_a, product_.op_b, {c.rows, cols, k}}),
-                    tools.options)
-            .info;
-    keep_deepest(info_, own);
+    const CheckedGemm checked{product_.op_a, product_.op_b, {c.rows, cols, k}};
+    keep_deepest(info_, run_product(node_.context(), oriented_product(call, checked)).info);
   }
 
   Node<T>& node_;

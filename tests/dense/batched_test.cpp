@@ -58,10 +58,10 @@ void check_every_way(const Space& space, const BatchedProblem& p) {
     launch_portable(space, batch_of(call_for<T>(p, buffer)));
     space.fence();
   });
-  const auto tuned = tuned_kernels<detail::EngineScalarOf<T>>(detail::queue_of(space));
+  const auto tuned = detail::backends<detail::EngineScalarOf<T>>(detail::queue_of(space));
   for (std::size_t other = 1; other < tuned.size(); ++other) {
-    check_way(tuned[other].name, [&](void* buffer) {
-      launch_tuned(space, tuned[other], batch_of(call_for<T>(p, buffer)));
+    check_way(tuned[other].batch.name, [&](void* buffer) {
+      launch_tuned(space, tuned[other].batch, batch_of(call_for<T>(p, buffer)));
       space.fence();
     });
   }
@@ -210,7 +210,7 @@ TEST_SUITE("batched") {
     });
   }
 
-  TEST_CASE("tools see a labelled region, and no allocation") {
+  TEST_CASE("context see a labelled region, and no allocation") {
     namespace tools = Kokkos::Tools::Experimental;
     on_test_space([](auto space) {
       using Stack = Kokkos::View<double***, decltype(space)>;

@@ -87,8 +87,7 @@ TEST_SUITE("offload") {
         FAIL("nothing was sabotaged");
       } catch (const offload::Interruption& interruption) {
         for (const detail::Patch& patch : interruption.undone) {
-          detail::run_product(rig.cpu, {.kind = Queue::Kind::host}, detail::heap,
-                              offload::part_of(product, patch), {});
+          detail::run_product(rig.host, offload::part_of(product, patch));
         }
       }
       CHECK(reference.fault(buffer) == "");

@@ -33,12 +33,13 @@ TEST_SUITE("lu_failures") {
     System<double> system(random, 4, 4, 2);
     const System<double> before = system;
     in_device_memory(system.buffer, [&](void* base) {
-      const auto tools = tools_with<double>();
+      const auto context = context_with<double>();
       const auto a = system.at(base, system.a);
       const auto b = system.at(base, system.b);
       const auto pivots = system.pivots_at(base);
-      const auto trsm = [&](lu::TrsmLetters letters, const auto& triangle, const auto& sides) {
-        return error_of([&] { lu::trsm(tools, letters, 2.0, triangle.read_only(), sides); });
+      const auto trsm = [&](detail::TrsmLetters letters, const auto& triangle, const auto& sides) {
+        return error_of(
+            [&] { detail::run_trsm(context, letters, 2.0, triangle.read_only(), sides); });
       };
       CHECK(trsm({"X", "L", "N", "N"}, a, b) ==
             R"(lockstep::trsm: side is "X"; it must be "L" or "R")");
@@ -49,21 +50,22 @@ TEST_SUITE("lu_failures") {
       CHECK(trsm({"L", "L", "N", "N"}, b, a) == Has{"A is 4 x 2; it must be square"});
       CHECK(trsm({"L", "L", "N", "N"}, a, a.columns(3, 1)) == Has{"B shares elements with A"});
 
-      CHECK(error_of([&] { lu::getrf(tools, a, pivots.block(0, 0, 3, 1)); }) ==
+      CHECK(error_of([&] { lu::getrf(context, a, pivots.block(0, 0, 3, 1)); }) ==
             Has{"pivots has 3 entries; it must have at least 4"});
-      CHECK(error_of([&] { lu::getrf(tools, a, {pivots.data, 4, 1, {2, 0}}); }) ==
+      CHECK(error_of([&] { lu::getrf(context, a, {pivots.data, 4, 1, {2, 0}}); }) ==
             Has{"it must be contiguous"});
-      CHECK(error_of([&] { lu::getrf(tools, {a.data, 4, 4, {1, 1}}, pivots); }) == Has{"coincide"});
-      CHECK(error_of([&] { lu::getrf(tools, {a.data, Index{1} << 31, 1, {1, 0}}, pivots); }) ==
+      CHECK(error_of([&] { lu::getrf(context, {a.data, 4, 4, {1, 1}}, pivots); }) ==
+            Has{"coincide"});
+      CHECK(error_of([&] { lu::getrf(context, {a.data, Index{1} << 31, 1, {1, 0}}, pivots); }) ==
             Has{"it may have at most 2147482623"});
-      CHECK(error_of([&] { lu::gesv(tools, a, pivots, b.transposed()); }) ==
+      CHECK(error_of([&] { lu::gesv(context, a, pivots, b.transposed()); }) ==
             Has{"B is 2 x 4; it must have 4 rows"});
-      CHECK(error_of([&] { lu::gesv(tools, a, pivots, a.columns(0, 1)); }) ==
+      CHECK(error_of([&] { lu::gesv(context, a, pivots, a.columns(0, 1)); }) ==
             Has{"shares elements"});
       CHECK(error_of([&] {
-              lu::gesv(tools_with<double>(nullptr, {.threads = -1}), a, pivots, b);
+              lu::gesv(context_with<double>(nullptr, {.threads = -1}), a, pivots, b);
             }) == Has{"lockstep::gesv: threads is -1"});
-      CHECK(error_of([&] { lu::getrs(tools, "N", a.read_only(), pivots.read_only(), b); }) ==
+      CHECK(error_of([&] { lu::getrs(context, "N", a.read_only(), pivots.read_only(), b); }) ==
             Has{"pivots(0) is 0; it must be from 1 to 4"});
     });
     CHECK(same_bits(system.buffer, before.buffer));
@@ -73,15 +75,13 @@ TEST_SUITE("lu_failures") {
     Random random(2);
     const System<double> before(random, 61, 61, 2);
     const LuProxy<double> engine;
-    auto tools = tools_with<double>(&engine, {.threads = 3});
-    const ProductProxy<double> products(*tools.products->engine, engine.saboteur);
-    const detail::RatedEngine<double> rated{&products};
-    tools.products = &rated;
+    const ProductProxy<double> products(*context_with<double>().backend->engine, engine.saboteur);
+    const auto context = context_with<double>(&engine, {.threads = 3}, &products);
     const auto solve = [&](System<double>& system) {
       std::string error;
       in_device_memory(system.buffer, [&](void* base) {
         error = error_of([&] {
-          lu::gesv(tools, system.at(base, system.a), system.pivots_at(base),
+          lu::gesv(context, system.at(base, system.a), system.pivots_at(base),
                    system.at(base, system.b));
         });
       });
@@ -116,13 +116,13 @@ TEST_SUITE("lu_failures") {
       System<double> system = before;
       in_device_memory(system.buffer, [&](void* base) {
         Workspace own[2];
-        lu::MixedTools<double> tools{
-            tools_with<double>(nullptr, {.threads = 1, .workspace = &own[0]}),
-            tools_with<float>(nullptr, {.threads = 1}), tools_with<double>()};
-        tools.full.allocator = watched.allocator();
-        tools.full.scratch = &own[1];
+        lu::MixedContexts<double> context{
+            context_with<double>(nullptr, {.threads = 1, .workspace = &own[0]}),
+            context_with<float>(nullptr, {.threads = 1}), context_with<double>()};
+        context.full.allocator = watched.allocator();
+        context.full.scratch_workspace = &own[1];
         const std::string error = error_of([&] {
-          lu::gesv_mixed(tools, system.at(base, system.a).read_only(),
+          lu::gesv_mixed(context, system.at(base, system.a).read_only(),
                          system.at(base, system.b).read_only(), system.at(base, system.x));
         });
         has_failed = watched.saboteur.has_struck();

@@ -3,7 +3,7 @@
 #include <locale>
 #include <sstream>
 
-#include <lockstep/dense/detail/machine_profile.hpp>
+#include "registry/machine_profile.hpp"
 
 #include "support/errors.hpp"
 

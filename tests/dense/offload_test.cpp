@@ -23,8 +23,8 @@ std::vector<T> through_the_driver(const Problem<T>& problem, const GemmOptions& 
                                   std::string& engine) {
   const Queue queue{.kind = Queue::Kind::host, .threads = 4};
   std::vector<T> buffer = problem.buffer;
-  engine = detail::run_gemm(detail::best_engine<T>(queue), queue, detail::heap,
-                            problem.call_at(buffer.data()), options)
+  engine = detail::run_gemm(detail::tuned_context<T>(queue, detail::heap, options),
+                            problem.call_at(buffer.data()))
                .info.engine;
   return buffer;
 }
@@ -172,8 +172,7 @@ TEST_SUITE("offload") {
         // What it leaves undone can be computed elsewhere.
         const auto product = detail::product_of(problem.call_at(buffer.data()), {});
         for (const detail::Patch& patch : interruption.undone) {
-          detail::run_product(rig.cpu, {.kind = Queue::Kind::host}, detail::heap,
-                              offload::part_of(product, patch), {});
+          detail::run_product(rig.host, offload::part_of(product, patch));
         }
         CHECK(interruption.spoilt.empty());
         CHECK(reference.fault(buffer) == "");
@@ -232,7 +231,7 @@ TEST_SUITE("offload") {
     std::vector<float> buffer = problem.buffer;
     const auto pinned = detail::gpu::pin(std::as_writable_bytes(std::span(buffer)));
     Rig<float> rig;
-    rig.engine = detail::best_engine<float>(device().queue());
+    rig.engine = detail::best_backend<float>(device().queue());
     rig.multiply(problem, buffer, capped(200 << 20, Algorithm::residues));
     CHECK(!rig.schedule().stages);
     CHECK(is_same(buffer));

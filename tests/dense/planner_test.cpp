@@ -2,7 +2,7 @@
 
 #include <doctest/doctest.h>
 
-#include <lockstep/dense/detail/recent_plans.hpp>
+#include <lockstep/dense/detail/level3/recent_plans.hpp>
 
 #include "support/engines.hpp"
 
@@ -57,8 +57,8 @@ detail::Product<double> paper_product(detail::Shape shape) {
 detail::Plan paper_plan(detail::Shape shape, const GemmOptions& options,
                         double seconds_per_byte = 1e-11, int threads = detail::usual_threads()) {
   const PaperEngine engine(seconds_per_byte);
-  const detail::RatedEngine<double> rated{&engine};
-  return detail::Planner<double>(rated, {.kind = detail::Queue::Kind::host, .threads = threads})
+  const detail::Backend<double> backend{&engine};
+  return detail::Planner<double>(backend, {.kind = detail::Queue::Kind::host, .threads = threads})
       .plan(paper_product(shape), options);
 }
 
@@ -107,12 +107,12 @@ TEST_SUITE("planner") {
 
   TEST_CASE("weighs a call again only if it differs from the recent ones") {
     const PaperEngine engine(1e-11);
-    const detail::RatedEngine<double> rated{&engine};
+    const detail::Backend<double> backend{&engine};
     detail::RecentPlans<double> recent;
     detail::Queue queue{.kind = detail::Queue::Kind::host, .threads = 1};
     auto product = paper_product({100, 100, 100});
     GemmOptions options;
-    const auto is_weighed = [&](const detail::RatedEngine<double>& on) {
+    const auto is_weighed = [&](const detail::Backend<double>& on) {
       const double expected = detail::Planner<double>(on, queue).plan(product, options).seconds;
       engine.times_asked = 0;
       CHECK(recent.plan(on, queue, product, options).seconds == expected);
@@ -135,12 +135,12 @@ TEST_SUITE("planner") {
     for (const auto& change : changes) {
       CAPTURE(&change - changes);
       change();
-      CHECK(is_weighed(rated));
-      CHECK_FALSE(is_weighed(rated));
+      CHECK(is_weighed(backend));
+      CHECK_FALSE(is_weighed(backend));
     }
-    CHECK(is_weighed(detail::RatedEngine<double>{&engine}));
+    CHECK(is_weighed(detail::Backend<double>{&engine}));
     options.strassen_depth = 0;
-    CHECK_FALSE(is_weighed(rated));
+    CHECK_FALSE(is_weighed(backend));
   }
 }
 

@@ -12,11 +12,11 @@ namespace {
 template <class T>
 Refinement solve_mixed(System<T>& system) {
   using Scalar = detail::EngineScalarOf<T>;
-  const lu::MixedTools<Scalar> tools{tools_with<Scalar>(), tools_with<lu::SingleOf<Scalar>>(),
-                                     tools_with<double>()};
+  const lu::MixedContexts<Scalar> context{
+      context_with<Scalar>(), context_with<lu::SingleOf<Scalar>>(), context_with<double>()};
   Refinement refinement;
   in_device_memory(system.buffer, [&](void* base) {
-    refinement = lu::gesv_mixed(tools, system.at(base, system.a).read_only(),
+    refinement = lu::gesv_mixed(context, system.at(base, system.a).read_only(),
                                 system.at(base, system.b).read_only(), system.at(base, system.x));
   });
   return refinement;

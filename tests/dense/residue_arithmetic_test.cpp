@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-#include <lockstep/dense/detail/residues/rebuild.hpp>
+#include "common/residue_rebuild.hpp"
 
 #include "support/residues.hpp"
 

@@ -24,8 +24,11 @@ detail::Shape any_shape(Random& random) {
 template <class T>
 std::vector<T> solve_natively(const Problem<T>& problem) {
   return on_device_copy(problem, [](const auto& call) {
-    detail::run_gemm(native_engine<T>(), device().queue(), device().allocator(), call,
-                     {.algorithm = Algorithm::tiled});
+    detail::run_gemm({native_engine<T>(),
+                      device().queue(),
+                      device().allocator(),
+                      {.algorithm = Algorithm::tiled}},
+                     call);
   });
 }
 
@@ -187,9 +190,10 @@ TEST_SUITE("residues") {
     const auto engine_for = [&](const GemmOptions& options) {
       std::string engine;
       const auto buffer = on_device_copy(problem, [&](const auto& call) {
-        engine = detail::run_gemm(native_engine<double>(), device().queue(), device().allocator(),
-                                  call, options)
-                     .info.engine;
+        engine =
+            detail::run_gemm(
+                {native_engine<double>(), device().queue(), device().allocator(), options}, call)
+                .info.engine;
       });
       CHECK(Reference<double>(problem).fault(buffer) == "");
       return engine;
@@ -204,7 +208,8 @@ TEST_SUITE("residues") {
     const detail::Product<double> large{
         {4096, 4096, 4096}, operand, operand, detail::Targets<double>::of(nullptr, {1, 4096})};
     const auto obstacle = [&](const GemmOptions& options, double native_seconds) {
-      return residues::foresee(native.residue_engine, large, {options, native_seconds})
+      return residues::foresee({native, device().queue(), device().allocator(), options}, large,
+                               {native_seconds})
           .verdict.obstacle;
     };
     CHECK(obstacle({}, 1e6) == Obstacle::none);

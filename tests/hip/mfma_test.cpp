@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
-#include <lockstep/dense/detail/tuned_engines.hpp>
+#include <lockstep/dense/detail/contract/backend.hpp>
+#include <lockstep/dense/detail/contract/registry.hpp>
 
 #include "hip/model_engine.hpp"
 #include "support/problems.hpp"
@@ -31,10 +32,10 @@ TEST_SUITE("mfma") {
     }
   }
 
-  TEST_CASE("the trial passes it with the documented layout, and fails it with another") {
+  TEST_CASE("the self-test passes it with the documented layout, and fails it with another") {
     const auto passes = [](ResultLayout layout) {
-      return detail::passes_trial<double>({ModelEngine<double>(layout), host},
-                                          {*detail::best_engine<double>(host).engine, host});
+      return detail::passes_self_test<double>({ModelEngine<double>(layout), host},
+                                              {*detail::best_backend<double>(host).engine, host});
     };
     CHECK(passes(f64_result));
     CHECK_FALSE(passes(f32_result));

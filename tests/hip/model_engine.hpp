@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include <lockstep/dense/detail/trial.hpp>
+#include <lockstep/dense/detail/contract/self_test.hpp>
 
 #include "hip/mfma_tile.hpp"
 #include "hip/wavefront_model.hpp"
@@ -27,7 +27,7 @@ class ModelEngine final : public detail::Engine<T> {
   }
 
   [[nodiscard]] detail::EngineTraits traits() const override {
-    return {.name = "model", .max_input_terms = 1, .paths = paths_, .trial = trial_.get()};
+    return {.name = "model", .max_input_terms = 1, .paths = paths_, .self_test = self_test_.get()};
   }
 
   void list_routes(const detail::Queue& /*queue*/, const detail::Product<T>& product,
@@ -87,7 +87,7 @@ class ModelEngine final : public detail::Engine<T> {
 
   ResultLayout layout_;
   std::vector<detail::Path> paths_;
-  std::unique_ptr<detail::Trial> trial_ = std::make_unique<detail::Trial>();
+  std::unique_ptr<detail::SelfTest> self_test_ = std::make_unique<detail::SelfTest>();
 };
 
 }  // namespace lockstep::test

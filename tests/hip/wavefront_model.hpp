@@ -7,7 +7,7 @@
 #include <array>
 #include <vector>
 
-#include <lockstep/dense/detail/scalar.hpp>
+#include <lockstep/dense/detail/contract/scalar.hpp>
 
 namespace lockstep::test {
 

@@ -22,8 +22,8 @@ Answer hllc(Wide gamma, const Wides& in);
 /// By bisection. It leaves out `converged`.
 Answer exact_riemann(Wide gamma, const Wides& in);
 
-/// The pressure as docs/kernels.md states it, and the sound speed from a derivative along the
-/// isentrope.
+/// The pressure as docs/reference/kernels.md states it, and the sound speed from a derivative along
+/// the isentrope.
 Answer equation_of_state(const perf::Substance& substance, Wide rho, Wide e);
 
 /// For the members of J2Plasticity, by bisection. It leaves out `converged`.

@@ -16,7 +16,7 @@ Has from_last(const std::string& cause) {
 
 /// The arguments of any routine, for a test to spoil.
 struct Arguments {
-  distributed::Context<double> context;
+  distributed::GridContext<double> context;
   std::vector<distributed::Spread<double>> matrices;
   const char* trans = "N";
   double alpha = 1;
@@ -72,15 +72,15 @@ TEST_SUITE("mpi") {
     CHECK(gemm([](Arguments& x) { x.matrices[1].layout.rows = 19; }) ==
           from_last("must have 20 rows"));
     CHECK(gemm([](Arguments& x) {
-            x.context.tools = context_on<double>(x.context.grid, {.threads = -1}).tools;
+            x.context.local = context_on<double>(x.context.grid, {.threads = -1}).local;
           }) == Has{"threads is -1"});
     CHECK(refusal(&Arguments::getrf, [](Arguments& x) { x.pivots.pop_back(); }) ==
           from_last("it must have at least 20"));
     CHECK(refusal(&Arguments::getrf, [](Arguments& x) { x.matrices[0].layout = {4, 4, 2, 1}; }) ==
           from_last("they must be square"));
     CHECK(refusal(&Arguments::getrf, [](Arguments& x) {
-            x.context.tools = [] {
-              return lu::tuned_tools<double>(
+            x.context.local = [] {
+              return detail::tuned_context<double>(
                   {.kind = Queue::Kind::host}, device().allocator(),
                   {.offload = {.when = Offload::always, .devices = {99}}});
             };
@@ -109,12 +109,12 @@ TEST_SUITE("mpi") {
     if (rank_count() == 1) return;
     Workspace workspace;
     const auto starve = [&](Arguments& x) {
-      x.context.tools = [&] {
-        lu::Tools<double> tools = tools_with<double>(nullptr, {.workspace = &workspace});
-        tools.allocator.allocate = [](const void*, std::size_t) -> std::shared_ptr<void> {
+      x.context.local = [&] {
+        detail::Context<double> context = context_with<double>(nullptr, {.workspace = &workspace});
+        context.allocator.allocate = [](const void*, std::size_t) -> std::shared_ptr<void> {
           throw Error("none left");
         };
-        return tools;
+        return context;
       };
     };
     CHECK(refusal(&Arguments::gemm, starve) == from_last("none left"));

@@ -13,7 +13,7 @@ struct SpreadSystem {
   using Scalar = detail::EngineScalarOf<T>;
 
   System<T> system;
-  distributed::Context<Scalar> context;
+  distributed::GridContext<Scalar> context;
   std::vector<int> rows = std::vector<int>(system.for_pivots.rows);
   Holdings<T> holdings{context.grid, system.buffer};
 
@@ -66,7 +66,7 @@ TEST_SUITE("mpi") {
         SpreadSystem<double> spread(random, grid, alone, 17);
         spread.getrf();
         in_device_memory(alone.buffer, [&](void* base) {
-          lu::getrf(tools_with<double>(), alone.at(base, alone.a), alone.pivots_at(base));
+          lu::getrf(context_with<double>(), alone.at(base, alone.a), alone.pivots_at(base));
         });
         CHECK(spread.rows == alone.pivots());
         const auto is_close = [](double x, double y) { return std::abs(x - y) < 1e-11; };
@@ -117,15 +117,13 @@ TEST_SUITE("mpi") {
     const System<double> before(random, 14, 14, 2);
     for (const mpi::Grid& grid : all_grids()) {
       const LuProxy<double> passes;
-      const ProductProxy<double> products(*tools_with<double>().products->engine, passes.saboteur);
-      const detail::RatedEngine<double> rated{&products};
-      lu::Tools<double> tools = tools_with<double>(&passes);
-      tools.products = &rated;
+      const ProductProxy<double> products(*context_with<double>().backend->engine, passes.saboteur);
+      const auto context = context_with<double>(&passes, {}, &products);
       int victim = 0;
       for (std::string error; error != "(no error)"; victim += 1 + victim / 3) {
         Random same(6);
         SpreadSystem<double> spread(same, grid, before, 2, victim % 2 == 1);
-        spread.context.tools = [&] { return tools; };
+        spread.context.local = [&] { return context; };
         passes.saboteur.aim_at(own_rank() == rank_count() - 1 ? victim : -1);
         error = error_of([&] { spread.gesv(); });
         CHECK((error == "(no error)"

@@ -1,4 +1,4 @@
-#include <lockstep/dense/detail/gemm_driver.hpp>
+#include <lockstep/dense/detail/level3/gemm_driver.hpp>
 
 #include "dense/scaling/model.hpp"
 #include "mpi/interposer.hpp"
@@ -27,12 +27,10 @@ std::size_t workspace_on(const mpi::Grid& grid, Index n) {
   const distributed::Spread<float> c{layout, {a.local.data + rows * cols, rows, cols, {1, rows}}};
   Saboteur saboteur;
   saboteur.aim_at(0);
-  const ProductProxy<float> proxy(*tools_with<float>().products->engine, saboteur);
-  const detail::RatedEngine<float> rated{&proxy};
+  const ProductProxy<float> proxy(*context_with<float>().backend->engine, saboteur);
   Workspace workspace;
-  lu::Tools<float> tools = tools_with<float>(nullptr, {.workspace = &workspace});
-  tools.products = &rated;
-  CHECK_THROWS(distributed::gemm<float>({grid, [&] { return tools; }}, "N", "N", 1, read_only(a),
+  const auto context = context_with<float>(nullptr, {.workspace = &workspace}, &proxy);
+  CHECK_THROWS(distributed::gemm<float>({grid, [&] { return context; }}, "N", "N", 1, read_only(a),
                                         read_only(a), 0, c));
   return workspace.bytes();
 }

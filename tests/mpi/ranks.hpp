@@ -34,10 +34,10 @@ std::vector<Index> dealt_to(int part, int parts, Index extent, Index block, int 
 
 /// Without a GPU, one that `stages` sends its messages through a HostLink.
 template <class Scalar>
-distributed::Context<Scalar> context_on(const mpi::Grid& grid, const GemmOptions& options = {},
-                                        bool stages = false) {
+distributed::GridContext<Scalar> context_on(const mpi::Grid& grid, const GemmOptions& options = {},
+                                            bool stages = false) {
   static const HostLink link;
-  return {grid, [options] { return tools_with<Scalar>(nullptr, options); },
+  return {grid, [options] { return context_with<Scalar>(nullptr, options); },
           stages && !on_gpu() ? &link : nullptr};
 }
 
@@ -133,7 +133,7 @@ distributed::Spread<const Scalar> read_only(const distributed::Spread<Scalar>& m
 
 /// The problem's buffer after the call. `layouts` are those of A, B and C.
 template <class T>
-std::vector<T> multiply_on(const distributed::Context<detail::EngineScalarOf<T>>& context,
+std::vector<T> multiply_on(const distributed::GridContext<detail::EngineScalarOf<T>>& context,
                            const Problem<T>& problem, const std::array<mpi::Layout, 3>& layouts,
                            GemmInfo* info = nullptr) {
   std::vector<T> buffer = problem.buffer;

@@ -24,21 +24,22 @@ struct Failures {
 thread_local Failures failures;
 
 using Matrices = std::vector<distributed::Spread<double>>;
-using Routine = void(const distributed::Context<double>&, const Matrices&, std::span<int> pivots);
+using Routine = void(const distributed::GridContext<double>&, const Matrices&,
+                     std::span<int> pivots);
 
-void multiply(const distributed::Context<double>& context, const Matrices& own,
+void multiply(const distributed::GridContext<double>& context, const Matrices& own,
               std::span<int> /*pivots*/) {
   distributed::gemm(context, "T", "N", 1.0, read_only(own[0]), read_only(own[1]), 0.0, own[2]);
 }
 
-void solve(const distributed::Context<double>& context, const Matrices& own,
+void solve(const distributed::GridContext<double>& context, const Matrices& own,
            std::span<int> pivots) {
   distributed::gesv(context, own[0], {pivots.data(), std::ssize(pivots), 1, {1, 0}}, own[1]);
 }
 
 /// Returns the buffer after the call, and how many ranks got an Error.
 std::pair<std::vector<double>, int> attempt(Routine* routine, const Problem<double>& problem,
-                                            const distributed::Context<double>& context,
+                                            const distributed::GridContext<double>& context,
                                             Failures& plan) {
   std::vector<double> buffer = problem.buffer;
   Holdings<double> holdings(context.grid, buffer);

@@ -36,7 +36,7 @@ check_consumer() {
   run_consumer "$work/consumer/consumer"
   # The library holds the kernels, which is what keeps a caller's compile time short.
   nm -C "$(find "$work/consumer" -name main.cpp.o)" >"$work/symbols"
-  grep -q ' U .*dispatch_gemm' "$work/symbols" || fail "the consumer compiles gemm itself"
+  grep -q ' U .*context_of' "$work/symbols" || fail "the consumer compiles gemm itself"
 }
 
 check_components() {

@@ -5,7 +5,7 @@
 
 #include <sstream>
 
-#include <lockstep/dense/detail/machine_profile.hpp>
+#include "registry/machine_profile.hpp"
 
 #include "files/results_file.hpp"
 #include "report/json.hpp"

@@ -7,8 +7,8 @@
 #include <random>
 #include <thread>
 
-#include <lockstep/dense/detail/machine_profile.hpp>
-#include <lockstep/dense/detail/tuned_engines.hpp>
+#include <lockstep/dense/detail/contract/backend.hpp>
+#include "registry/machine_profile.hpp"
 
 #include "support/programs.hpp"
 #include "support/residues.hpp"
@@ -102,7 +102,7 @@ TEST_SUITE("tuning") {
 
   TEST_CASE("a profile steers the planner, and products are right even if it is absurd") {
     const Folder folder;
-    const auto traits = detail::tuned_engines<double>(device().queue()).front().traits;
+    const auto traits = detail::backends<double>(device().queue()).front().traits;
     for (const detail::Path& favourite : traits.paths.subspan(1, 2)) {
       detail::MachineProfile profile{own_processor()};
       for (const detail::Path& path : traits.paths) {

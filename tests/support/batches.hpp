@@ -9,7 +9,7 @@
 #include <random>
 #include <string>
 
-#include <lockstep/dense/detail/batched/batch.hpp>
+#include <lockstep/dense/detail/contract/batch.hpp>
 
 #include "support/host_matrix.hpp"
 
@@ -52,7 +52,7 @@ struct BatchedProblem {
   [[nodiscard]] perf::HostMatrix solve(const std::function<void(void* buffer)>& run) const;
 
   /// What is wrong with a buffer after the call, or nothing. C must keep the bound of
-  /// docs/batched.md, against the triple loop in long double. Outside C no bit may change.
+  /// docs/guides/batched.md, against the triple loop in long double. Outside C no bit may change.
   [[nodiscard]] std::string fault(perf::HostMatrix result) const;
 };
 

@@ -35,7 +35,8 @@ template <class T>
 void EngineUnderTest<T>::run(const detail::GemmCall<Scalar>& call,
                              const GemmOptions& options) const {
   on_test_space([&](auto space) {
-    detail::run_gemm<Scalar>({engine.get()}, queue, detail::allocator_of(space), call, options);
+    const detail::Backend<Scalar> backend{engine.get()};
+    detail::run_gemm<Scalar>({backend, queue, detail::allocator_of(space), options}, call);
     space.fence();
   });
 }
@@ -53,9 +54,11 @@ std::vector<T> EngineUnderTest<T>::solve_by(const Problem<T>& problem, const det
                                             int threads) const {
   // A workspace of its own has exactly the size that the plan asks for, so sanitizers can guard it.
   Workspace workspace;
+  const detail::Backend<Scalar> backend{engine.get()};
   return on_copy_of(problem.buffer, [&](void* copy, const detail::Allocator& allocator) {
-    detail::run_plan<Scalar>({engine.get()}, with_threads(queue, threads), allocator,
-                             detail::product_of(problem.call_at(copy), {}), plan, &workspace);
+    detail::run_plan<Scalar>(
+        {backend, with_threads(queue, threads), allocator, {.workspace = &workspace}},
+        detail::product_of(problem.call_at(copy), {}), plan);
   });
 }
 
@@ -63,8 +66,8 @@ template <class T>
 std::vector<detail::Plan> EngineUnderTest<T>::routes(const Problem<T>& problem, int threads) const {
   std::vector<T> buffer = problem.buffer;
   std::vector<detail::Plan> plans;
-  const detail::RatedEngine<Scalar> rated{engine.get()};
-  detail::Planner<Scalar>(rated, with_threads(queue, threads))
+  const detail::Backend<Scalar> backend{engine.get()};
+  detail::Planner<Scalar>(backend, with_threads(queue, threads))
       .list_routes(detail::product_of(problem.call_at(buffer.data()), {}),
                    [&](const detail::Route& route) { plans.push_back({.route = route}); });
   return plans;
@@ -76,7 +79,7 @@ std::vector<EngineUnderTest<T>> engines() {
   std::vector<EngineUnderTest<T>> all;
   on_test_space([&](auto space) {
     const detail::Queue queue = detail::queue_of(space);
-    for (const auto& tuned : detail::tuned_engines<Scalar>(queue)) {
+    for (const auto& tuned : detail::backends<Scalar>(queue)) {
       all.push_back({tuned.traits.name, {std::shared_ptr<void>(), tuned.engine}, queue});
     }
     using Portable = detail::PortableEngine<decltype(space), Scalar>;

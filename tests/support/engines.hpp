@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include <lockstep/dense/detail/gemm_call.hpp>
-#include <lockstep/dense/detail/planner.hpp>
+#include <lockstep/dense/detail/level3/gemm_call.hpp>
+#include <lockstep/dense/detail/level3/planner.hpp>
 
 namespace lockstep::test {
 

@@ -122,7 +122,7 @@ bool same_number(T x, T y) {
   return x == y || (std::isnan(x) && std::isnan(y));
 }
 
-/// The triple loop in long double, with the error bounds of docs/accuracy.md.
+/// The triple loop in long double, with the error bounds of docs/reference/accuracy.md.
 template <class T>
 class Reference {
  public:

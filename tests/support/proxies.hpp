@@ -3,10 +3,13 @@
 // Engines that pass their work on to real ones, and may fail on the way.
 
 #include <atomic>
+#include <memory>
 #include <optional>
 
 #include <lockstep/core/error.hpp>
-#include <lockstep/dense/detail/lu/routines.hpp>
+#include <lockstep/dense/detail/contract/lu/engine.hpp>
+#include <lockstep/dense/detail/contract/registry.hpp>
+#include <lockstep/dense/detail/factor/routines.hpp>
 
 #include "support/environment.hpp"
 
@@ -99,22 +102,32 @@ class LuProxy final : public lu::Engine<T> {
              std::byte* scratch) const override {
     is_plain_ ? Plain::solve(queue, job, scratch) : real_.solve(queue, job, scratch);
   }
-  void run_together(const lu::Lane& lane, Index count, const lu::Tasks& tasks) const override {
-    real_.run_together(lane, count, tasks);
+  void run_together(const detail::Context<T>& context, Index count,
+                    const lu::Tasks<T>& tasks) const override {
+    real_.run_together(context, count, tasks);
   }
 
  private:
   Queue queue_ = device().queue();
-  const lu::Engine<T>& real_ = lu::tuned_engine<T>(queue_);
+  const lu::Engine<T>& real_ = *detail::best_backend<T>(queue_).lu_engine;
   bool is_plain_;
 };
 
-/// The device's tuned tools, or those with another engine for LU.
+/// On the device's best back end, with other engines where they are given.
 template <class T>
-lu::Tools<T> tools_with(const lu::Engine<T>* engine = nullptr, const GemmOptions& options = {}) {
-  lu::Tools<T> tools = lu::tuned_tools<T>(device().queue(), device().allocator(), options);
-  if (engine != nullptr) tools.engine = engine;
-  return tools;
+detail::Context<T> context_with(const lu::Engine<T>* lu_engine = nullptr,
+                                const GemmOptions& options = {},
+                                const detail::Engine<T>* engine = nullptr) {
+  detail::Context<T> context =
+      detail::tuned_context<T>(device().queue(), device().allocator(), options);
+  if (lu_engine == nullptr && engine == nullptr) return context;
+  const detail::Backend<T>& real = *context.backend;
+  const auto changed = std::make_shared<detail::Backend<T>>(detail::Backend<T>{
+      engine != nullptr ? engine : real.engine, lu_engine != nullptr ? lu_engine : real.lu_engine,
+      engine != nullptr ? nullptr : real.residue_engine});
+  context.backend = changed.get();
+  context.owner = changed;
+  return context;
 }
 
 }  // namespace lockstep::test

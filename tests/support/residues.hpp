@@ -5,8 +5,10 @@
 #include <optional>
 #include <vector>
 
-#include <lockstep/dense/detail/gemm_driver.hpp>
+#include <lockstep/dense/detail/contract/registry.hpp>
+#include <lockstep/dense/detail/level3/gemm_driver.hpp>
 
+#include "dense/residues/driver.hpp"
 #include "support/environment.hpp"
 #include "support/problems.hpp"
 
@@ -16,8 +18,8 @@ namespace residues = detail::residues;
 using residues::Obstacle;
 
 template <class T>
-const detail::RatedEngine<detail::EngineScalarOf<T>>& native_engine() {
-  return detail::best_engine<detail::EngineScalarOf<T>>(device().queue());
+const detail::Backend<detail::EngineScalarOf<T>>& native_engine() {
+  return detail::best_backend<detail::EngineScalarOf<T>>(device().queue());
 }
 
 /// Among GPUs, only Hopper has an engine for residues.
@@ -55,8 +57,8 @@ Solution<T> solve_by_residues(const Problem<T>& problem, const Wishes& wishes = 
   Solution<T> solution;
   solution.buffer = on_device_copy(problem, [&](const auto& call) {
     solution.outcome =
-        residues::multiply(native_engine<T>().residue_engine, device().queue(), wishes.allocator,
-                           detail::product_of(call, options), {options, 0, wishes.depth});
+        residues::multiply({native_engine<T>(), device().queue(), wishes.allocator, options},
+                           detail::product_of(call, options), {0, wishes.depth});
   });
   if (wishes.most_bytes > 0) CHECK(workspace.bytes() <= wishes.most_bytes);
   return solution;

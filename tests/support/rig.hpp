@@ -9,6 +9,8 @@
 #include "support/links.hpp"
 #include "support/problems.hpp"
 
+#include <lockstep/dense/detail/level3/gemm_driver.hpp>
+
 namespace lockstep::test {
 
 inline constexpr std::size_t kibibyte = 1024;
@@ -24,10 +26,10 @@ struct Rig {
   LinkLog log;
   std::deque<offload::Station> stations;
   offload::Station& station = add_station();
-  Queue host{.kind = Queue::Kind::host};
-  const detail::RatedEngine<Scalar>& cpu = detail::best_engine<Scalar>(host);
-  ProductProxy<Scalar> proxy{*detail::best_engine<Scalar>(device().queue()).engine, log.saboteur};
-  detail::RatedEngine<Scalar> engine{&proxy};
+  detail::Context<Scalar> host =
+      detail::tuned_context<Scalar>({.kind = Queue::Kind::host}, detail::heap);
+  ProductProxy<Scalar> proxy{*detail::best_backend<Scalar>(device().queue()).engine, log.saboteur};
+  detail::Backend<Scalar> engine{&proxy};
   int threads = 5;
   std::vector<offload::Share<Scalar>> shares;
 
@@ -41,11 +43,10 @@ struct Rig {
 
   GemmInfo multiply(const Problem<T>& problem, std::vector<T>& buffer, const GemmOptions& options) {
     offload::Fleet<Scalar> fleet{
-        cpu, {.kind = Queue::Kind::host, .threads = threads}, detail::heap};
+        {*host.backend, {.kind = Queue::Kind::host, .threads = threads}, detail::heap, options}};
     for (offload::Station& each : stations) fleet.members.push_back({engine, each});
-    shares =
-        offload::plan(fleet, detail::product_of(problem.call_at(buffer.data()), options), options);
-    return offload::run(shares, options);
+    shares = offload::plan(fleet, detail::product_of(problem.call_at(buffer.data()), options));
+    return offload::run(shares);
   }
 
   std::vector<T> solve(const Problem<T>& problem, const GemmOptions& options) {

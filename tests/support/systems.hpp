@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include <lockstep/dense/detail/matrix.hpp>
+#include <lockstep/dense/detail/contract/matrix.hpp>
 
 #include "support/problems.hpp"
 

@@ -1,15 +1,13 @@
-// Compiled once per instruction set, with its flags and with LOCKSTEP_ISA naming it.
+// Compiled once per instruction set, with its flags and with LOCKSTEP_ISA naming its table.
 
 #include "multiply.hpp"
 
 #include "across_matrices.hpp"
 #include "along_columns.hpp"
+#include "cpu/isa.hpp"
 
 namespace lockstep::cpu::batched {
 namespace {
-
-// By name, as the compiler's own macros also follow a -march that the whole build is given.
-enum VectorBytesOf { baseline = 16, neon = 16, avx2 = 32, avx512 = 64 };
 
 /// Matrices that share the cost of choosing their bands, and stay in the L1 cache between them.
 template <class T>
@@ -34,7 +32,7 @@ void multiply(const detail::Queue& /*queue*/, const Batch<T>& batch) {
 }
 
 #define LOCKSTEP_INSTANTIATE(T) \
-  template void multiply<T, VectorBytesOf::LOCKSTEP_ISA>(const detail::Queue&, const Batch<T>&);
+  template void multiply<T, LOCKSTEP_ISA.vector_bytes>(const detail::Queue&, const Batch<T>&);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 
 }  // namespace lockstep::cpu::batched

@@ -10,22 +10,9 @@
 namespace lockstep::cpu::lu {
 namespace {
 
+using detail::Context;
 using detail::Matrix;
 using detail::Queue;
-using detail::lu::Lane;
-
-template <class T>
-Kernels<T> widest_kernels() {
-#if defined(__x86_64__)
-  if (may_use(Isa::avx512)) return kernels_for<T, Isa::avx512>();
-  if (may_use(Isa::avx2)) return kernels_for<T, Isa::avx2>();
-#endif
-#if defined(__aarch64__)
-  return kernels_for<T, Isa::neon>();
-#else
-  return kernels_for<T, Isa::baseline>();
-#endif
-}
 
 /// Gives each thread a range of the tasks, if there is enough work in all of them.
 template <class Work>
@@ -55,6 +42,8 @@ void run_pass(const Queue& queue, const detail::lu::PickedCopy<T>& pass) {
 template <class T>
 class LuEngine final : public detail::lu::Engine<T> {
  public:
+  explicit LuEngine(const Kernels<T>& kernels) : kernels_(kernels) {}
+
   void run(const Queue& queue, const detail::lu::Pass<T>& any) const override {
     std::visit([&](const auto& pass) { run_pass(queue, pass); }, any);
   }
@@ -114,13 +103,15 @@ class LuEngine final : public detail::lu::Engine<T> {
     kernels_.solve(substitution);
   }
 
-  void run_together(const Lane& lane, Index count, const detail::lu::Tasks& tasks) const override {
+  void run_together(const Context<T>& context, Index count,
+                    const detail::lu::Tasks<T>& tasks) const override {
     std::atomic<Index> taken = 0;
     std::atomic_flag has_failed;
     std::exception_ptr failure;
-    run_team(lane.queue.threads, [&](const Team& team) {
-      const Lane own{
-          {.kind = Queue::Kind::host}, lane.allocator, team.rank == 0 ? lane.workspace : nullptr};
+    run_team(context.queue.threads, [&](const Team& team) {
+      Context<T> own = context;
+      own.queue = {.kind = Queue::Kind::host};
+      if (team.rank > 0) own.options.workspace = nullptr;
       try {
         for (Index task = team.rank; task < count; task = team.size + taken++) tasks(own, task);
       } catch (...) {
@@ -137,19 +128,18 @@ class LuEngine final : public detail::lu::Engine<T> {
     }
   }
 
-  Kernels<T> kernels_ = widest_kernels<T>();
+  Kernels<T> kernels_;
 };
 
 }  // namespace
 
 template <class T>
-const detail::lu::Engine<T>& engine() {
-  // Never destroyed, as a program may still solve while it exits.
-  static const auto& made = *new LuEngine<T>;
-  return made;
+std::unique_ptr<detail::lu::Engine<T>> make_engine(const Kernels<T>& kernels) {
+  return std::make_unique<LuEngine<T>>(kernels);
 }
 
-#define LOCKSTEP_INSTANTIATE(T) template const detail::lu::Engine<T>& engine<T>();
+#define LOCKSTEP_INSTANTIATE(T) \
+  template std::unique_ptr<detail::lu::Engine<T>> make_engine(const Kernels<T>&);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 #undef LOCKSTEP_INSTANTIATE
 

@@ -1,11 +1,14 @@
 #pragma once
 
-#include <lockstep/dense/detail/lu/engine.hpp>
+#include <memory>
+
+#include <lockstep/dense/detail/contract/lu/engine.hpp>
+
+#include "cpu/lu/kernels.hpp"
 
 namespace lockstep::cpu::lu {
 
-/// On the widest instruction set that may be used.
 template <class T>
-const detail::lu::Engine<T>& engine();
+std::unique_ptr<detail::lu::Engine<T>> make_engine(const Kernels<T>& kernels);
 
 }  // namespace lockstep::cpu::lu

@@ -2,7 +2,7 @@
 
 // The loops of LU that gain from a wide instruction set.
 
-#include <lockstep/dense/detail/lu/elimination.hpp>
+#include <lockstep/dense/detail/contract/lu/elimination.hpp>
 
 #include "cpu/processor.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <lockstep/core/detail/queue.hpp>
-#include <lockstep/dense/detail/batched/batch.hpp>
+#include <lockstep/dense/detail/contract/batch.hpp>
 
 namespace lockstep::detail::gpu::cuda::batched {
 

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <initializer_list>
 
-#include <lockstep/dense/detail/batched/batch.hpp>
+#include <lockstep/dense/detail/contract/batch.hpp>
 
 namespace lockstep::detail::gpu::cuda::batched {
 

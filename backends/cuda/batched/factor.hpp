@@ -1,7 +1,7 @@
 #pragma once
 
 #include <lockstep/core/detail/queue.hpp>
-#include <lockstep/dense/detail/batched/systems.hpp>
+#include <lockstep/dense/detail/contract/small_systems.hpp>
 
 namespace lockstep::detail::gpu::cuda::batched {
 

@@ -1,6 +1,6 @@
+#include "cuda/engines.hpp"
 #include "cuda/lu/kernels.hpp"
 #include "gpu/check.hpp"
-#include "gpu/engines.hpp"
 #include "gpu/lu_engine.hpp"
 
 namespace lockstep::detail::gpu {
@@ -67,11 +67,12 @@ class CudaLuEngine final : public LuEngine<T> {
 }  // namespace
 
 template <class T>
-std::unique_ptr<lu::Engine<T>> make_lu_engine(int device) {
+std::unique_ptr<lu::Engine<T>> cuda::make_lu_engine(int device) {
   return std::make_unique<CudaLuEngine<T>>(device);
 }
 
-#define LOCKSTEP_INSTANTIATE(T) template std::unique_ptr<lu::Engine<T>> make_lu_engine<T>(int);
+#define LOCKSTEP_INSTANTIATE(T) \
+  template std::unique_ptr<lu::Engine<T>> cuda::make_lu_engine<T>(int);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 #undef LOCKSTEP_INSTANTIATE
 

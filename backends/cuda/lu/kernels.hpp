@@ -5,7 +5,7 @@
 #include <cstddef>
 
 #include <lockstep/core/detail/queue.hpp>
-#include <lockstep/dense/detail/lu/elimination.hpp>
+#include <lockstep/dense/detail/contract/lu/elimination.hpp>
 
 namespace lockstep::detail::gpu::cuda {
 

@@ -6,7 +6,7 @@
 #include <climits>
 #include <cstdint>
 
-#include <lockstep/dense/detail/lu/arithmetic.hpp>
+#include <lockstep/dense/detail/contract/lu/arithmetic.hpp>
 
 #include "cuda/lu/kernels.hpp"
 #include "cuda/shuffle.cuh"

@@ -1,6 +1,6 @@
 // Lays the pass to residues out so that warps read and write whole sectors.
 
-#include <lockstep/dense/detail/residues/encode.hpp>
+#include "common/residue_encode.hpp"
 
 #include "gpu/launch.hpp"
 #include "kernels.hpp"

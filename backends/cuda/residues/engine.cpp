@@ -3,8 +3,8 @@
 #include <mutex>
 #include <vector>
 
+#include "cuda/engines.hpp"
 #include "gpu/check.hpp"
-#include "gpu/engines.hpp"
 #include "gpu/kernels.hpp"
 #include "gpu/runtime.hpp"
 #include "kernels.hpp"
@@ -96,14 +96,14 @@ class ResidueEngine final : public residues::Engine<T> {
 }  // namespace
 
 template <class T>
-std::unique_ptr<residues::Engine<T>> make_residue_engine(int device) {
+std::unique_ptr<residues::Engine<T>> cuda::make_residue_engine(int device) {
   const api::Properties card = properties_of(device);
   const bool is_hopper = card.major == 9 && card.minor == 0;
   return is_hopper ? std::make_unique<ResidueEngine<T>>(card) : nullptr;
 }
 
 #define LOCKSTEP_INSTANTIATE(T) \
-  template std::unique_ptr<residues::Engine<T>> make_residue_engine<T>(int);
+  template std::unique_ptr<residues::Engine<T>> cuda::make_residue_engine<T>(int);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 #undef LOCKSTEP_INSTANTIATE
 

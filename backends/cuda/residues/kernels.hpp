@@ -8,7 +8,7 @@
 
 #include <cstddef>
 
-#include <lockstep/dense/detail/residues/engine.hpp>
+#include "contract/residue_engine.hpp"
 
 namespace lockstep::detail::gpu::cuda {
 

@@ -1,6 +1,6 @@
 // Lays the pass from residues out so that warps read and write whole sectors.
 
-#include <lockstep/dense/detail/residues/rebuild.hpp>
+#include "common/residue_rebuild.hpp"
 
 #include "gpu/launch.hpp"
 #include "kernels.hpp"

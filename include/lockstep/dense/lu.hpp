@@ -8,7 +8,7 @@
 #include <type_traits>
 
 #include <lockstep/core/detail/kokkos.hpp>
-#include <lockstep/dense/detail/lu/dispatch.hpp>
+#include <lockstep/dense/detail/factor/views.hpp>
 #include <lockstep/dense/gemm_options.hpp>
 #include <lockstep/dense/lu_results.hpp>
 
@@ -23,8 +23,7 @@ void getrf(const Space& space, const A& a, const Pivots& pivots, const GemmOptio
   using T = typename lu::Checked<Space, A>::type;
   static_assert(is_writable<A>, "lockstep::getrf: A must not be a View of const");
   const Region region("Lockstep::getrf");
-  lu::getrf(lu::tools_for<Space, T>(space, options), matrix_of<T>(a),
-            lu::pivots_of<int, Space>(pivots));
+  lu::getrf(context_of<T>(space, options), matrix_of<T>(a), lu::pivots_of<int, Space>(pivots));
 }
 
 /// Overwrites B with the X of op(A) * X = B, given what getrf has made of A.
@@ -36,7 +35,7 @@ void getrs(const Space& space, const char* trans, const A& a, const Pivots& pivo
   using T = typename lu::Checked<Space, A, B>::type;
   static_assert(is_writable<B>, "lockstep::getrs: B must not be a View of const");
   const Region region("Lockstep::getrs");
-  lu::getrs(lu::tools_for<Space, T>(space, options), trans, matrix_of<const T>(a),
+  lu::getrs(context_of<T>(space, options), trans, matrix_of<const T>(a),
             lu::pivots_of<const int, Space>(pivots), matrix_of<T>(b));
 }
 
@@ -51,8 +50,8 @@ void gesv(const Space& space, const A& a, const B& b, const Pivots& pivots,
   static_assert(is_writable<A> && is_writable<B>,
                 "lockstep::gesv: A and B must not be Views of const");
   const Region region("Lockstep::gesv");
-  lu::gesv(lu::tools_for<Space, T>(space, options), matrix_of<T>(a),
-           lu::pivots_of<int, Space>(pivots), matrix_of<T>(b));
+  lu::gesv(context_of<T>(space, options), matrix_of<T>(a), lu::pivots_of<int, Space>(pivots),
+           matrix_of<T>(b));
 }
 
 /// Solves A * X = B in double precision, with factors in single precision that it keeps in the
@@ -66,10 +65,10 @@ Refinement gesv_mixed(const Space& space, const A& a, const B& b, const X& x,
                 "lockstep::gesv_mixed: the scalar type must be double or its complex type");
   static_assert(is_writable<X>, "lockstep::gesv_mixed: X must not be a View of const");
   const Region region("Lockstep::gesv_mixed");
-  const lu::MixedTools<T> tools{lu::tools_for<Space, T>(space, options),
-                                lu::tools_for<Space, lu::SingleOf<T>>(space, options),
-                                lu::tools_for<Space, double>(space, options)};
-  return lu::gesv_mixed(tools, matrix_of<const T>(a), matrix_of<const T>(b), matrix_of<T>(x));
+  const lu::MixedContexts<T> contexts{context_of<T>(space, options),
+                                      context_of<lu::SingleOf<T>>(space, options),
+                                      context_of<double>(space, options)};
+  return lu::gesv_mixed(contexts, matrix_of<const T>(a), matrix_of<const T>(b), matrix_of<T>(x));
 }
 
 // The same, on the default instance of A's execution space.

@@ -8,7 +8,6 @@
 
 #include <lockstep/core/detail/kokkos.hpp>
 #include <lockstep/dense/detail/batched/launch_systems.hpp>
-#include <lockstep/dense/detail/tuned_engines.hpp>
 
 namespace lockstep {
 
@@ -20,7 +19,7 @@ void getrf_batched(const Space& space, const A& a, const Pivots& pivots, const I
   using namespace detail;
   using T = ScalarOf<A>;
   static_assert(
-      rank_of<A> == 3 && has_tuned_engines<T>,
+      rank_of<A> == 3 && has_tuned_kernels<T>,
       "lockstep::getrf_batched: A must have rank 3, and hold float, double or their complex types");
   static_assert(batched::holds_ints<Pivots, 2> && batched::holds_ints<Info, 1>,
                 "lockstep::getrf_batched: pivots and info must be Views of int, of ranks 2 and 1");
@@ -43,7 +42,7 @@ void getrs_batched(const Space& space, const char* trans, const A& a, const Pivo
   using namespace detail;
   using T = ScalarOf<A>;
   static_assert(
-      rank_of<A> == 3 && has_tuned_engines<T>,
+      rank_of<A> == 3 && has_tuned_kernels<T>,
       "lockstep::getrs_batched: A must have rank 3, and hold float, double or their complex types");
   static_assert(batched::holds_ints<Pivots, 2>,
                 "lockstep::getrs_batched: pivots must be a View of int of rank 2");

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <lockstep/core/detail/kokkos.hpp>
-#include <lockstep/dense/detail/lu/dispatch.hpp>
+#include <lockstep/dense/detail/factor/views.hpp>
 #include <lockstep/dense/gemm_options.hpp>
 
 namespace lockstep {
@@ -21,7 +21,7 @@ void trsm(const Space& space, const char* side, const char* uplo, const char* tr
   using T = typename lu::Checked<Space, A, B>::type;
   static_assert(is_writable<B>, "lockstep::trsm: B must not be a View of const");
   const Region region("Lockstep::trsm");
-  lu::trsm(lu::tools_for<Space, T>(space, options), {side, uplo, trans, diag}, scalar_for<B>(alpha),
+  run_trsm(context_of<T>(space, options), {side, uplo, trans, diag}, scalar_for<B>(alpha),
            matrix_of<const T>(a), matrix_of<T>(b));
 }
 

@@ -15,7 +15,7 @@ namespace lockstep {
 
 /// Runs loops whose elements differ in cost, with like elements side by side. It remembers each
 /// label's costs from one call to the next, and whether sorting has paid. The order changes no
-/// result, and no call waits for a GPU. docs/uneven-loops.md is the guide.
+/// result, and no call waits for a GPU. docs/guides/uneven-loops.md is the guide.
 ///
 /// Like a View, it shares its memory with its copies, and must be gone before Kokkos is finalised.
 class Balancer {

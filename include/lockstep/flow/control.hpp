@@ -1,7 +1,7 @@
 #pragma once
 
 // Write-once control flow. A kernel is a functor whose first argument, `flow`, offers branches,
-// loops and memory access. docs/transform.md is the guide.
+// loops and memory access. docs/guides/transform.md is the guide.
 
 #include <lockstep/flow/detail/flow.hpp>
 #include <lockstep/flow/strategies.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
 // Functions that take a kernel's numbers under every strategy. Plain numbers go to the standard
-// library, and lanes to code whose errors docs/flow.md lists.
+// library, and lanes to code whose errors docs/guides/flow.md lists.
 
 #include <lockstep/flow/control.hpp>
 #include <lockstep/flow/detail/functions.hpp>

@@ -16,7 +16,7 @@ namespace lockstep {
 ///   while (!work.step(state)) {}
 ///   work.finish(i, state);
 ///
-/// A lane whose element is done takes the next one. docs/uneven-loops.md is the guide.
+/// A lane whose element is done takes the next one. docs/guides/uneven-loops.md is the guide.
 ///
 /// It waits for `space` only if `step` takes a Spawner, or if there is a limit on steps. It then
 /// throws Error if the spawned elements do not fit, and UnfinishedElements if some reach the limit.

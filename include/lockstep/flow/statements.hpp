@@ -9,7 +9,7 @@
 //   LOCKSTEP_CONTINUE;
 //
 // On plain numbers they are the plain statements. On lanes, each arm or iteration runs for the
-// lanes that reach it, and assignment changes only those. docs/flow.md is the guide.
+// lanes that reach it, and assignment changes only those. docs/guides/flow.md is the guide.
 
 #include <lockstep/flow/math.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The ways to run a kernel. docs/strategies.md says when each one wins.
+// The ways to run a kernel. docs/reference/strategies.md says when each one wins.
 
 #include <cstdint>
 #include <type_traits>

@@ -23,8 +23,8 @@ using MaterialRow = std::array<double, 8>;
 
 namespace kernels {
 
-/// One material of an EquationOfState. docs/kernels.md has the formulas. The functions throw Error
-/// for constants with which the model has no meaning.
+/// One material of an EquationOfState. docs/reference/kernels.md has the formulas. The functions
+/// throw Error for constants with which the model has no meaning.
 class Material {
  public:
   static Material ideal_gas(double gamma);

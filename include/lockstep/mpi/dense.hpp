@@ -22,13 +22,13 @@ GemmInfo gemm(const Space& space, const Grid& grid, const char* trans_a, const c
               const Distributed<C>& c, const GemmOptions& options = {}) {
   using namespace detail::mpi;
   using T = detail::ScalarOf<C>;
-  static_assert(detail::has_tuned_engines<T>,
+  static_assert(detail::has_tuned_kernels<T>,
                 "lockstep::mpi::gemm takes float, double and their complex types");
   const auto local =
       detail::gemm_call<Space>(trans_a, trans_b, alpha, a.local, b.local, beta, c.local);
   const detail::Region region("Lockstep::mpi::gemm");
-  return detail::mpi::gemm<T>(context_of<T>(space, grid, options), trans_a, trans_b, local.alpha,
-                              {a.layout, local.a}, {b.layout, local.b}, local.beta,
+  return detail::mpi::gemm<T>(grid_context_of<T>(space, grid, options), trans_a, trans_b,
+                              local.alpha, {a.layout, local.a}, {b.layout, local.b}, local.beta,
                               {c.layout, local.c});
 }
 
@@ -39,7 +39,7 @@ void getrf(const Space& space, const Grid& grid, const Distributed<A>& a, const 
   using namespace detail::mpi;
   using T = typename detail::lu::Checked<Space, A>::type;
   const detail::Region region("Lockstep::mpi::getrf");
-  detail::mpi::getrf(context_of<T>(space, grid, options), spread_of<T>(a),
+  detail::mpi::getrf(grid_context_of<T>(space, grid, options), spread_of<T>(a),
                      host_pivots_of<int>(pivots));
 }
 
@@ -50,7 +50,7 @@ void getrs(const Space& space, const Grid& grid, const char* trans, const Distri
   using namespace detail::mpi;
   using T = typename detail::lu::Checked<Space, A, B>::type;
   const detail::Region region("Lockstep::mpi::getrs");
-  detail::mpi::getrs(context_of<T>(space, grid, options), trans, spread_of<const T>(a),
+  detail::mpi::getrs(grid_context_of<T>(space, grid, options), trans, spread_of<const T>(a),
                      host_pivots_of<const int>(pivots), spread_of<T>(b));
 }
 
@@ -61,7 +61,7 @@ void gesv(const Space& space, const Grid& grid, const Distributed<A>& a, const D
   using namespace detail::mpi;
   using T = typename detail::lu::Checked<Space, A, B>::type;
   const detail::Region region("Lockstep::mpi::gesv");
-  detail::mpi::gesv(context_of<T>(space, grid, options), spread_of<T>(a),
+  detail::mpi::gesv(grid_context_of<T>(space, grid, options), spread_of<T>(a),
                     host_pivots_of<int>(pivots), spread_of<T>(b));
 }
 

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstring>
 
-#include <lockstep/dense/detail/gemm_driver.hpp>
+#include <lockstep/dense/detail/level3/gemm_driver.hpp>
 
 namespace lockstep::detail::offload {
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include <lockstep/dense/detail/tasks.hpp>
+#include <lockstep/dense/detail/contract/tasks.hpp>
 
 namespace lockstep::detail::offload {
 

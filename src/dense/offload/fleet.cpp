@@ -4,7 +4,7 @@
 #include <deque>
 #include <optional>
 
-#include "dense/deepest.hpp"
+#include <lockstep/dense/detail/level3/gemm_driver.hpp>
 #include "dense/offload/division.hpp"
 
 namespace lockstep::detail::offload {
@@ -15,8 +15,7 @@ constexpr double shortest_lesson = 5e-3;  // shorter calls say more of noise tha
 template <class T>
 class Divider {
  public:
-  Divider(const Fleet<T>& fleet, const Product<T>& product, const GemmOptions& options)
-      : fleet_(fleet), product_(product), options_(options) {}
+  Divider(const Fleet<T>& fleet, const Product<T>& product) : fleet_(fleet), product_(product) {}
 
   [[nodiscard]] std::vector<Share<T>> shares() const {
     const std::vector<Patch> patches = divide(product_.shape.m, product_.shape.n, speeds());
@@ -38,10 +37,10 @@ class Divider {
   }
 
   [[nodiscard]] double seconds(std::size_t device, const Patch& patch) const {
-    const auto& [engine, station] = fleet_.members[device];
+    const auto& [backend, station] = fleet_.members[device];
     // Patches that follow the clock would change the bits of a named method from run to run.
     if (options_.algorithm != Algorithm::automatic || !options_.offload.cpu_share) {
-      const Planner<T> planner(engine, station.link().queue(Stream::compute));
+      const Planner<T> planner(backend, station.link().queue(Stream::compute));
       return planner.standard(part_of(product_, patch)).seconds;
     }
     const Schedule schedule = share(device, patch).schedule;
@@ -50,17 +49,15 @@ class Divider {
   }
 
   [[nodiscard]] Share<T> share(std::size_t device, const Patch& patch) const {
-    const auto& [engine, station] = fleet_.members[device];
-    Queue threads = fleet_.host_queue;
-    threads.threads /= static_cast<int>(fleet_.members.size());
-    const Processors<T> processors{fleet_.cpu, threads, fleet_.host_allocator, engine, station};
-    GemmOptions options = options_;
-    if (options.offload.memory == 0) {
-      options.offload.memory = std::max<std::size_t>(
-          cap_for(station, options.offload) / mentions_of(station), least_offload_memory);
+    const auto& [backend, station] = fleet_.members[device];
+    Processors<T> processors{fleet_.host, backend, station};
+    processors.host.queue.threads /= static_cast<int>(fleet_.members.size());
+    if (Offload& offload = processors.host.options.offload; offload.memory == 0) {
+      offload.memory = std::max<std::size_t>(cap_for(station, offload) / mentions_of(station),
+                                             least_offload_memory);
     }
     const Product<T> part = part_of(product_, patch);
-    return {processors, patch, part, plan(processors, part, options)};
+    return {processors, patch, part, plan(processors, part)};
   }
 
   /// How often the station's card is in the list.
@@ -72,7 +69,7 @@ class Divider {
 
   const Fleet<T>& fleet_;
   const Product<T>& product_;
-  const GemmOptions& options_;
+  const GemmOptions& options_ = fleet_.host.options;
 };
 
 /// Gives a device's engine the memory at `room`, and nothing else. The result refers to `room`.
@@ -95,13 +92,12 @@ void learn(double& slowness, double measured, double predicted) {
 template <class T>
 class Shift {
  public:
-  Shift(const Share<T>& share, const GemmOptions& options)
-      : share_(share), on_cpu_(without_offload(options)), on_device_(on_cpu_) {
-    on_cpu_.accuracy = Accuracy::entrywise;
-    on_device_.workspace = &workspace_;
-    on_device_.residue_workspace = room_.size();
+  explicit Shift(const Share<T>& share) : share_(share) {
+    on_cpu_.options.accuracy = Accuracy::entrywise;
+    on_device_.options.workspace = &workspace_;
+    on_device_.options.residue_workspace = room_.size();
     // All at once, as residues would survey a tile twice to grow it.
-    const WorkspaceLease whole(&workspace_, queue_, allocator_within(room_),
+    const WorkspaceLease whole(&workspace_, on_device_.queue, on_device_.allocator,
                                room_.size() - WorkspaceLease::alignment);
   }
 
@@ -127,49 +123,45 @@ class Shift {
 
  private:
   void compute(const Step& step) {
-    const GemmInfo own = run_product(share_.processors.device, queue_, allocator_within(room_),
-                                     product_at(memory_, step, share_.product), on_device_)
-                             .info;
-    keep_deepest(info_, own);
+    keep_deepest(info_, run_product(on_device_, product_at(memory_, step, share_.product)).info);
   }
 
-  void help(const Patch& patch) const {
-    run_product(share_.processors.cpu, {.kind = Queue::Kind::host},
-                share_.processors.host_allocator, part_of(share_.product, patch), on_cpu_);
-  }
+  void help(const Patch& patch) const { run_product(on_cpu_, part_of(share_.product, patch)); }
 
   const Share<T>& share_;
   const Schedule& schedule_ = share_.schedule;
   Station& station_ = share_.processors.station;
-  Queue queue_ = station_.link().queue(Stream::compute);
   std::shared_ptr<void> borrowed_ =
       station_.link().allocate(schedule_.timetable.bytes + schedule_.engine_bytes);
   std::byte* memory_ = static_cast<std::byte*>(borrowed_.get());
   std::span<std::byte> room_{memory_ + schedule_.timetable.bytes,
                              static_cast<std::size_t>(schedule_.engine_bytes)};
   Workspace workspace_;
-  GemmOptions on_cpu_;
-  GemmOptions on_device_;
+  const Context<T>& host_ = share_.processors.host;
+  Context<T> on_cpu_{
+      *host_.backend, {.kind = Queue::Kind::host}, host_.allocator, without_offload(host_.options)};
+  Context<T> on_device_{share_.processors.device, station_.link().queue(Stream::compute),
+                        allocator_within(room_), on_cpu_.options};
   std::optional<GemmInfo> info_;
 };
 
 }  // namespace
 
 template <class T>
-std::vector<Share<T>> plan(const Fleet<T>& fleet, const Product<T>& product,
-                           const GemmOptions& options) {
-  return Divider<T>(fleet, product, options).shares();
+std::vector<Share<T>> plan(const Fleet<T>& fleet, const Product<T>& product) {
+  return Divider<T>(fleet, product).shares();
 }
 
 template <class T>
-GemmInfo run(const std::vector<Share<T>>& shares, const GemmOptions& options) {
+GemmInfo run(const std::vector<Share<T>>& shares) {
   std::deque<Shift<T>> shifts;
   std::vector<Assignment> assignments;
   assignments.reserve(shares.size());
   for (const Share<T>& share : shares) {
-    assignments.push_back(shifts.emplace_back(share, options).assignment());
+    assignments.push_back(shifts.emplace_back(share).assignment());
   }
-  const std::vector<Finish> finishes = run(assignments, options.offload);
+  const std::vector<Finish> finishes =
+      run(assignments, shares.front().processors.host.options.offload);
 
   std::optional<GemmInfo> deepest;
   for (std::size_t s = 0; s < shifts.size(); ++s) {
@@ -178,9 +170,9 @@ GemmInfo run(const std::vector<Share<T>>& shares, const GemmOptions& options) {
   return deepest.value_or(GemmInfo{});
 }
 
-#define LOCKSTEP_INSTANTIATE(T)                                                                \
-  template std::vector<Share<T>> plan(const Fleet<T>&, const Product<T>&, const GemmOptions&); \
-  template GemmInfo run(const std::vector<Share<T>>&, const GemmOptions&);
+#define LOCKSTEP_INSTANTIATE(T)                                            \
+  template std::vector<Share<T>> plan(const Fleet<T>&, const Product<T>&); \
+  template GemmInfo run(const std::vector<Share<T>>&);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 #undef LOCKSTEP_INSTANTIATE
 

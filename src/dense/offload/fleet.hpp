@@ -13,13 +13,11 @@ namespace lockstep::detail::offload {
 template <class T>
 struct Fleet {
   struct Member {
-    const RatedEngine<T>& engine;
+    const Backend<T>& backend;
     Station& station;  ///< which the caller has entered
   };
 
-  const RatedEngine<T>& cpu;
-  Queue host_queue;
-  Allocator host_allocator;
+  Context<T> host;
   std::vector<Member> members = {};
 };
 
@@ -34,8 +32,7 @@ struct Share {
 /// So that all finish together. A device with nothing to do is left out. Throws Error if a cap is
 /// too small.
 template <class T>
-std::vector<Share<T>> plan(const Fleet<T>& fleet, const Product<T>& product,
-                           const GemmOptions& options);
+std::vector<Share<T>> plan(const Fleet<T>& fleet, const Product<T>& product);
 
 template <class T>
 double seconds_for(const std::vector<Share<T>>& shares) {
@@ -46,6 +43,6 @@ double seconds_for(const std::vector<Share<T>>& shares) {
 
 /// Throws Interruption, or Error if nothing has begun. It also corrects the stations' slowness.
 template <class T>
-GemmInfo run(const std::vector<Share<T>>& shares, const GemmOptions& options);
+GemmInfo run(const std::vector<Share<T>>& shares);
 
 }  // namespace lockstep::detail::offload

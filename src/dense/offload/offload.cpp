@@ -1,12 +1,16 @@
 // Whether a product of host matrices goes to the GPUs.
 
-#include <lockstep/dense/detail/offload.hpp>
-
+#include <cmath>
 #include <set>
 
+#include <lockstep/dense/detail/contract/registry.hpp>
+#include <lockstep/dense/detail/level3/gemm_driver.hpp>
+
+#include "dense/offload/fallback.hpp"
 #include "dense/offload/fleet.hpp"
 
-namespace lockstep::detail::offload {
+namespace lockstep::detail {
+namespace offload {
 namespace {
 
 /// On a link that is faster than any, so that small products never wake the GPU.
@@ -29,40 +33,33 @@ std::vector<std::unique_lock<std::mutex>> enter_all(const std::vector<Station*>&
 }
 
 }  // namespace
+}  // namespace offload
 
 template <class T>
-std::optional<GemmInfo> multiply(const RatedEngine<T>& cpu, const Queue& queue,
-                                 const Allocator& allocator, const Product<T>& product,
-                                 const GemmOptions& options) {
-  const bool must = options.offload.when == Offload::always;
-  const double cpu_seconds = Planner<T>(cpu, queue).standard(product).seconds;
-  if (!must && cpu_seconds <= least_seconds<T>(product.shape)) return std::nullopt;
-  try {
-    const std::vector<Station*> stations =
-        Station::of(options.offload.devices.numbers(), allocator);
+std::optional<GemmInfo> try_offload(const Context<T>& host, const Product<T>& product) {
+  using namespace offload;
+  const Offload& wish = host.options.offload;
+  const double to_beat = wish.when == Offload::always
+                             ? HUGE_VAL
+                             : Planner<T>(*host.backend, host.queue).standard(product).seconds;
+  if (to_beat <= least_seconds<T>(product.shape)) return std::nullopt;
+
+  return with_fallback(wish.when, "product", [&]() -> std::optional<GemmInfo> {
+    const std::vector<Station*> stations = Station::of(wish.devices.numbers(), host.allocator);
     const auto turns = enter_all(stations);
-    Fleet<T> fleet{cpu, queue, allocator};
+    Fleet<T> fleet{host};
     for (Station* const station : stations) {
-      fleet.members.push_back({best_engine<T>(station->link().queue(Stream::compute)), *station});
+      fleet.members.push_back({best_backend<T>(station->link().queue(Stream::compute)), *station});
     }
-    const std::vector<Share<T>> shares = plan(fleet, product, options);
-    if (!must && cpu_seconds <= seconds_for(shares)) return std::nullopt;
-    return run(shares, options);
-  } catch (const UnknownDevice&) {
-    throw;
-  } catch (const Interruption& interruption) {
-    if (!must && !interruption.has_written) return std::nullopt;
-    throw;
-  } catch (const Error& error) {
-    if (must) throw Error(std::string("cannot offload the product: ") + error.what());
-    return std::nullopt;
-  }
+    const std::vector<Share<T>> shares = plan(fleet, product);
+    if (to_beat <= seconds_for(shares)) return std::nullopt;
+    return run(shares);
+  });
 }
 
-#define LOCKSTEP_INSTANTIATE(T)                                                                    \
-  template std::optional<GemmInfo> multiply(const RatedEngine<T>&, const Queue&, const Allocator&, \
-                                            const Product<T>&, const GemmOptions&);
+#define LOCKSTEP_INSTANTIATE(T) \
+  template std::optional<GemmInfo> try_offload(const Context<T>&, const Product<T>&);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 #undef LOCKSTEP_INSTANTIATE
 
-}  // namespace lockstep::detail::offload
+}  // namespace lockstep::detail

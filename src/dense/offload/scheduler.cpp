@@ -4,6 +4,10 @@
 #include <cmath>
 #include <string>
 
+#include <lockstep/dense/detail/level3/gemm_driver.hpp>
+
+#include "dense/residues/driver.hpp"
+
 namespace lockstep::detail::offload {
 namespace {
 
@@ -37,13 +41,13 @@ Job job_of(const Product<T>& product) {
 template <class T>
 class Scheduler {
  public:
-  Scheduler(const Processors<T>& processors, const Product<T>& product, const GemmOptions& options)
+  Scheduler(const Processors<T>& processors, const Product<T>& product)
       : processors_(processors),
         station_(processors.station),
         queue_(station_.link().queue(Stream::compute)),
         product_(product),
-        strategies_(options.offload),
-        options_(without_offload(options)),
+        strategies_(processors.host.options.offload),
+        options_(without_offload(processors.host.options)),
         cap_(cap_for(station_, strategies_)) {}
 
   [[nodiscard]] Schedule plan() const {
@@ -91,7 +95,7 @@ class Scheduler {
 
   [[nodiscard]] double seconds_on_cpu(const Patch& share, int helpers) const {
     const Patch patch = patch_for(share, helpers);
-    const Planner<T> planner(processors_.cpu, {.kind = Queue::Kind::host});
+    const Planner<T> planner(*processors_.host.backend, {.kind = Queue::Kind::host});
     return planner.standard(part_of(product_, patch)).seconds / helpers *
            static_cast<double>(share.rows * share.cols) /
            static_cast<double>(patch.rows * patch.cols);
@@ -103,7 +107,7 @@ class Scheduler {
     Schedule schedule{.tile = tile_for(job, cap_)};
     schedule.stages = is_staged(link, job.a, strategies_) || is_staged(link, job.b, strategies_) ||
                       is_staged(link, job.c, strategies_);
-    schedule.roles = Roles::of(processors_.host_queue.threads, schedule.stages);
+    schedule.roles = Roles::of(processors_.host.queue.threads, schedule.stages);
 
     Pace pace{station_.seconds_per_byte(cap_), 0, item_seconds};
     if (schedule.stages) {
@@ -141,8 +145,8 @@ class Scheduler {
 
   /// Of the device's engine, for one step.
   [[nodiscard]] Appetite appetite_of(const Job& job, Shape shape) const {
-    const RatedEngine<T>& rated = processors_.device;
-    const Planner<T> planner(rated, queue_);
+    const Backend<T>& backend = processors_.device;
+    const Planner<T> planner(backend, queue_);
     Appetite appetite{};
     for (const bool is_first : {true, false}) {
       const Step step{shape,
@@ -154,16 +158,16 @@ class Scheduler {
       const Product<T> product = product_at<T>(nullptr, step, product_);
       const Plan plan = planner.plan(product, options_);
       appetite.seconds = std::min(plan.seconds, planner.standard(product).seconds);
-      std::size_t bytes = workspace_for(*rated.engine, queue_, shape, plan).total_bytes;
+      std::size_t bytes = workspace_for(*backend.engine, queue_, shape, plan).total_bytes;
 
-      GemmOptions capped = options_;
+      Context<T> capped(backend, queue_, {}, options_);
       const auto room = static_cast<std::size_t>(cap_ / 8) - WorkspaceLease::alignment;
-      capped.residue_workspace =
+      capped.options.residue_workspace =
           options_.residue_workspace == 0 ? room : std::min(room, options_.residue_workspace);
-      const auto outcome = residues::foresee(rated.residue_engine, product, {capped, plan.seconds});
+      const auto outcome = residues::foresee(capped, product, {plan.seconds});
       if (outcome.is_accepted()) {
         appetite.seconds = outcome.plan.seconds;
-        bytes = std::max(bytes, capped.residue_workspace);
+        bytes = std::max(bytes, capped.options.residue_workspace);
       }
       appetite.bytes =
           std::max(appetite.bytes, static_cast<Index>(bytes + WorkspaceLease::alignment));
@@ -196,13 +200,11 @@ GemmOptions without_offload(GemmOptions options) {
 }
 
 template <class T>
-Schedule plan(const Processors<T>& processors, const Product<T>& product,
-              const GemmOptions& options) {
-  return Scheduler<T>(processors, product, options).plan();
+Schedule plan(const Processors<T>& processors, const Product<T>& product) {
+  return Scheduler<T>(processors, product).plan();
 }
 
-#define LOCKSTEP_INSTANTIATE(T) \
-  template Schedule plan(const Processors<T>&, const Product<T>&, const GemmOptions&);
+#define LOCKSTEP_INSTANTIATE(T) template Schedule plan(const Processors<T>&, const Product<T>&);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 #undef LOCKSTEP_INSTANTIATE
 

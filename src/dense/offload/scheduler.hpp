@@ -6,14 +6,14 @@
 
 #include "dense/offload/crew.hpp"
 
+#include <lockstep/dense/detail/contract/context.hpp>
+
 namespace lockstep::detail::offload {
 
 template <class T>
 struct Processors {
-  const RatedEngine<T>& cpu;
-  Queue host_queue;
-  Allocator host_allocator;
-  const RatedEngine<T>& device;
+  Context<T> host;  ///< with this device's share of the threads, and its cap
+  const Backend<T>& device;
   Station& station;  ///< which the caller has entered
 };
 
@@ -32,8 +32,7 @@ struct Schedule {
 
 /// Throws Error if the cap is too small.
 template <class T>
-Schedule plan(const Processors<T>& processors, const Product<T>& product,
-              const GemmOptions& options);
+Schedule plan(const Processors<T>& processors, const Product<T>& product);
 
 /// A step of `whole`, on tiles in the device's memory.
 template <class T>

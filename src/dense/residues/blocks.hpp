@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <lockstep/dense/detail/residues/plan.hpp>
+#include "dense/residues/plan.hpp"
 
 namespace lockstep::detail::residues {
 

@@ -1,4 +1,4 @@
-#include <lockstep/dense/detail/residues/driver.hpp>
+#include "dense/residues/driver.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <lockstep/core/error.hpp>
+#include <lockstep/dense/detail/level3/gemm_driver.hpp>
 
 #include "dense/residues/blocks.hpp"
 
@@ -20,13 +21,13 @@ constexpr Index least_extent = 256;
 
 /// Refuses small products in a few instructions, as every call comes this way.
 template <class T>
-Obstacle first_obstacle(const Engine<T>* engine, Shape shape, const Request& request) {
-  const GemmOptions& options = request.options;
+Obstacle first_obstacle(const Context<T>& context, Shape shape, const Request& request) {
+  const GemmOptions& options = context.options;
   const bool named = options.algorithm == Algorithm::residues;
   if (!named && (options.algorithm != Algorithm::automatic || !options.allow_residues)) {
     return Obstacle::not_asked;
   }
-  if (engine == nullptr) return Obstacle::no_engine;
+  if (context.backend->residue_engine == nullptr) return Obstacle::no_engine;
   const bool is_small = request.native_seconds < shortest_rival ||
                         std::min({shape.m, shape.n, shape.k}) < least_extent;
   return is_small && !named ? Obstacle::slower : Obstacle::none;
@@ -36,13 +37,13 @@ Obstacle first_obstacle(const Engine<T>* engine, Shape shape, const Request& req
 template <class T>
 class Attempt {
  public:
-  Attempt(const Engine<T>& engine, const Product<T>& product, const Request& request)
-      : engine_(engine), traits_(engine.traits()), product_(product), request_(request) {}
+  Attempt(const Context<T>& context, const Product<T>& product, const Request& request)
+      : context_(context), product_(product), request_(request) {}
 
   [[nodiscard]] Outcome foresee() const {
     const Index k = product_.shape.k;
     if (k > std::numeric_limits<std::int32_t>::max()) return {{Obstacle::memory}};
-    const double spread = request_.options.accuracy == Accuracy::normwise ? 0 : uniform_spread;
+    const double spread = context_.options.accuracy == Accuracy::normwise ? 0 : uniform_spread;
     const Verdict verdict = verdict_for(spread, precision_of<T>, static_cast<double>(k));
     const double survey = survey_seconds(traits_, job_for(verdict));
     Outcome outcome = weigh(verdict, limit(), survey);
@@ -52,12 +53,13 @@ class Attempt {
     return outcome;
   }
 
-  [[nodiscard]] Outcome run(const Queue& queue, const Allocator& allocator) const {
+  [[nodiscard]] Outcome run() const {
+    const Queue& queue = context_.queue;
     if (const Outcome foreseen = foresee(); !foreseen.is_accepted()) return foreseen;
     if (queue.is_capturing) return {{Obstacle::recording}};
 
-    Workspace* const callers = request_.options.workspace;
-    WorkspaceLease lease(callers, queue, allocator);
+    Workspace* const callers = context_.options.workspace;
+    WorkspaceLease lease(callers, queue, context_.allocator);
     if (!try_reserve(lease, norm_bytes() + scratch_bytes())) return {{Obstacle::memory}};
     const Verdict verdict = survey(queue, lease);
     if (verdict.obstacle != Obstacle::none) return {verdict};
@@ -65,7 +67,7 @@ class Attempt {
     Outcome outcome = weigh(verdict, limit());
     if (request_.is_dry) return outcome;
     // A second block spares the norms, but a caller's workspace is only one.
-    WorkspaceLease second(nullptr, queue, allocator);
+    WorkspaceLease second(nullptr, queue, context_.allocator);
     WorkspaceLease& planes = callers == nullptr && queue.kind == Queue::Kind::gpu ? second : lease;
     const auto needs_more = [&] {
       return outcome.is_accepted() && bytes_for(outcome) > planes.capacity();
@@ -89,7 +91,7 @@ class Attempt {
   }
 
  private:
-  [[nodiscard]] bool is_named() const { return request_.options.algorithm == Algorithm::residues; }
+  [[nodiscard]] bool is_named() const { return context_.options.algorithm == Algorithm::residues; }
 
   [[nodiscard]] Index lines() const { return product_.shape.m + product_.shape.n; }
 
@@ -106,7 +108,7 @@ class Attempt {
   }
 
   [[nodiscard]] std::size_t limit() const {
-    const std::size_t callers = request_.options.residue_workspace;
+    const std::size_t callers = context_.options.residue_workspace;
     return callers > 0 ? callers : traits_.usual_workspace;
   }
 
@@ -165,11 +167,12 @@ class Attempt {
   Verdict survey(const Queue& queue, const WorkspaceLease& lease) const {
     const auto [a, b] = operands(lease);
     const auto found = engine_.survey(queue, a, b, lease.data() + norm_bytes());
-    return judge(found.a, found.b, precision_of<T>, a.length, request_.options.accuracy);
+    return judge(found.a, found.b, precision_of<T>, a.length, context_.options.accuracy);
   }
 
-  const Engine<T>& engine_;
-  EngineTraits traits_;
+  const Context<T>& context_;
+  const Engine<T>& engine_ = *context_.backend->residue_engine;
+  EngineTraits traits_ = engine_.traits();
   const Product<T>& product_;
   const Request& request_;
 };
@@ -177,25 +180,37 @@ class Attempt {
 }  // namespace
 
 template <class T>
-Outcome foresee(const Engine<T>* engine, const Product<T>& product, const Request& request) {
-  const Obstacle obstacle = first_obstacle(engine, product.shape, request);
+Outcome foresee(const Context<T>& context, const Product<T>& product, const Request& request) {
+  const Obstacle obstacle = first_obstacle(context, product.shape, request);
   if (obstacle != Obstacle::none) return {{obstacle}};
-  return Attempt<T>(*engine, product, request).foresee();
+  return Attempt<T>(context, product, request).foresee();
 }
 
 template <class T>
-Outcome multiply(const Engine<T>* engine, const Queue& queue, const Allocator& allocator,
-                 const Product<T>& product, const Request& request) {
-  const Obstacle obstacle = first_obstacle(engine, product.shape, request);
+Outcome multiply(const Context<T>& context, const Product<T>& product, const Request& request) {
+  const Obstacle obstacle = first_obstacle(context, product.shape, request);
   if (obstacle != Obstacle::none) return {{obstacle}};
-  return Attempt<T>(*engine, product, request).run(queue, allocator);
+  return Attempt<T>(context, product, request).run();
 }
 
-#define LOCKSTEP_INSTANTIATE(T)                                                                  \
-  template Outcome foresee(const Engine<T>*, const Product<T>&, const Request&);                 \
-  template Outcome multiply(const Engine<T>*, const Queue&, const Allocator&, const Product<T>&, \
-                            const Request&);
+}  // namespace lockstep::detail::residues
+
+namespace lockstep::detail {
+
+template <class T>
+std::optional<GemmInfo> try_residues(const Context<T>& context, const Product<T>& product,
+                                     double seconds_to_beat) {
+  if (!residues::multiply(context, product, {seconds_to_beat}).is_accepted()) return std::nullopt;
+  return GemmInfo{context.backend->residue_engine->traits().name};
+}
+
+#define LOCKSTEP_INSTANTIATE(T)                                                       \
+  template residues::Outcome residues::foresee(const Context<T>&, const Product<T>&,  \
+                                               const residues::Request&);             \
+  template residues::Outcome residues::multiply(const Context<T>&, const Product<T>&, \
+                                                const residues::Request&);            \
+  template std::optional<GemmInfo> try_residues(const Context<T>&, const Product<T>&, double);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 #undef LOCKSTEP_INSTANTIATE
 
-}  // namespace lockstep::detail::residues
+}  // namespace lockstep::detail

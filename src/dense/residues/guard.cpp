@@ -1,9 +1,9 @@
-#include <lockstep/dense/detail/residues/guard.hpp>
+#include "dense/residues/guard.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include <lockstep/dense/detail/residues/basis.hpp>
+#include "contract/residue_basis.hpp"
 
 namespace lockstep::detail::residues {
 

@@ -1,4 +1,4 @@
-#include <lockstep/dense/detail/residues/plan.hpp>
+#include "dense/residues/plan.hpp"
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 // Predicted times of a product on a machine that is only described. The tiles, timetables and
 // panels are those that a real call would have.
 
-#include <lockstep/dense/detail/tasks.hpp>
+#include <lockstep/dense/detail/contract/tasks.hpp>
 
 namespace lockstep::detail::scaling {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 // A kernel's first argument. It is the language; what the constructs do is up to a control, one of
-// the classes in control/. docs/transform.md describes each construct.
+// the classes in control/. docs/guides/transform.md describes each construct.
 
 #include <cstdint>
 #include <type_traits>

@@ -6,7 +6,7 @@
 #include <type_traits>
 
 #include <lockstep/core/detail/kokkos.hpp>
-#include <lockstep/dense/detail/tasks.hpp>
+#include <lockstep/dense/detail/contract/tasks.hpp>
 
 #if defined(KOKKOS_ENABLE_CUDA) && defined(__CUDA_ARCH_LIST__)
 #define LOCKSTEP_FUSES_ON_CUDA

@@ -2,15 +2,15 @@
 
 // From an execution space and Views to what the distributed routines take.
 
-#include <lockstep/dense/detail/lu/dispatch.hpp>
+#include <lockstep/dense/detail/factor/views.hpp>
 #include <lockstep/mpi/detail/routines.hpp>
 
 namespace lockstep::detail::mpi {
 
 /// The result refers to all three.
 template <class T, class Space>
-Context<T> context_of(const Space& space, const Grid& grid, const GemmOptions& options) {
-  return {grid, [&] { return lu::tools_for<Space, T>(space, options); }};
+GridContext<T> grid_context_of(const Space& space, const Grid& grid, const GemmOptions& options) {
+  return {grid, [&] { return context_of<T>(space, options); }};
 }
 
 template <class T, class View>

@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include <lockstep/dense/detail/lu/routines.hpp>
+#include <lockstep/dense/detail/factor/routines.hpp>
 #include <lockstep/mpi/grid.hpp>
 
 namespace lockstep::detail::offload {
@@ -20,27 +20,27 @@ template <class T>
 using Spread = lockstep::mpi::Distributed<Matrix<T>>;
 
 template <class T>
-struct Context {
+struct GridContext {
   const Grid& grid;
-  std::function<lu::Tools<T>()> tools;     ///< a function, so that all ranks learn of its failure
+  std::function<Context<T>()> local;       ///< a function, so that all ranks learn of its failure
   const offload::Link* staging = nullptr;  ///< if set, every message goes through it
 };
 
 // These check their arguments, and throw as the public routines of the same names do.
 
 template <class T>
-GemmInfo gemm(const Context<T>& context, const char* trans_a, const char* trans_b, T alpha,
+GemmInfo gemm(const GridContext<T>& context, const char* trans_a, const char* trans_b, T alpha,
               const Spread<const T>& a, const Spread<const T>& b, T beta, const Spread<T>& c);
 
 template <class T>
-void getrf(const Context<T>& context, const Spread<T>& a, const lu::Pivots<int>& pivots);
+void getrf(const GridContext<T>& context, const Spread<T>& a, const lu::Pivots<int>& pivots);
 
 template <class T>
-void getrs(const Context<T>& context, const char* trans, const Spread<const T>& a,
+void getrs(const GridContext<T>& context, const char* trans, const Spread<const T>& a,
            const lu::Pivots<const int>& pivots, const Spread<T>& b);
 
 template <class T>
-void gesv(const Context<T>& context, const Spread<T>& a, const lu::Pivots<int>& pivots,
+void gesv(const GridContext<T>& context, const Spread<T>& a, const lu::Pivots<int>& pivots,
           const Spread<T>& b);
 
 }  // namespace lockstep::detail::mpi

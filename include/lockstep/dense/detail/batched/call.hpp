@@ -1,29 +1,11 @@
 #pragma once
 
-// A gemm_batched call with its Views reduced to pointers and strides, and the batch that it means.
+// Batched calls with their Views reduced to pointers and strides, and the checks on them.
 
-#include <lockstep/dense/detail/batched/batch.hpp>
-#include <lockstep/dense/detail/gemm_call.hpp>
+#include <lockstep/dense/detail/contract/batch.hpp>
+#include <lockstep/dense/detail/level3/gemm_call.hpp>
 
 namespace lockstep::detail::batched {
-
-/// Matrices as the caller stores them. One that is shared counts as many, all in one place.
-template <class T>
-struct Stored {
-  T* data;
-  Index count;
-  Index rows;
-  Index cols;
-  Steps steps;
-
-  [[nodiscard]] Footprint footprint() const {
-    return {data, sizeof(T), rows, steps.row, cols, steps.col, count, steps.matrix};
-  }
-  [[nodiscard]] LOCKSTEP_INLINE Stack<T> under(Op op) const {
-    const Stack<T> stack{data, steps, op == Op::conjugate_transpose};
-    return op == Op::none ? stack : stack.transposed();
-  }
-};
 
 template <class T>
 struct Call {
@@ -36,7 +18,10 @@ struct Call {
   Stored<T> c;
 };
 
-/// Throws Error for any argument that is wrong.
+// These throw Error for any argument that is wrong.
+void check_factorings(const Footprint& a, const Footprint& pivots, const Footprint& faults);
+Op check_solutions(const char* trans, const Footprint& a, const Footprint& pivots,
+                   const Footprint& b);
 CheckedGemm check(const char* trans_a, const char* trans_b, const Footprint& a, const Footprint& b,
                   const Footprint& c);
 

@@ -23,8 +23,10 @@ void dispatch(const Space& space, const Call<T>& call) {
   if (is_large<Space>(extents)) return launch_one_by_one(space, call);
 
   if constexpr (has_tuned_kernels<T>) {
-    const auto tuned = tuned_kernels<T>(queue_of(space));
-    if (!tuned.empty()) return launch_tuned(space, tuned.front(), batch);
+    const auto tuned = backends<T>(queue_of(space));
+    if (!tuned.empty() && tuned.front().batch.multiply != nullptr) {
+      return launch_tuned(space, tuned.front().batch, batch);
+    }
   }
   launch_portable(space, batch);
 }

@@ -9,7 +9,7 @@
 #include <lockstep/core/detail/launch.hpp>
 #include <lockstep/dense/detail/batched/call.hpp>
 #include <lockstep/dense/detail/batched/tiles.hpp>
-#include <lockstep/dense/detail/batched/tuned_kernels.hpp>
+#include <lockstep/dense/detail/contract/registry.hpp>
 #include <lockstep/dense/gemm.hpp>
 
 namespace lockstep::detail::batched {
@@ -43,16 +43,16 @@ void launch_portable(const Space& space, const Batch<T>& batch) {
 
 /// On a CPU, each of the instance's threads gives a slice of the batch to the back end.
 template <class Space, class T>
-void launch_tuned(const Space& space, const TunedKernel<T>& kernel, const Batch<T>& batch) {
+void launch_tuned(const Space& space, const BatchKernels<T>& kernels, const Batch<T>& batch) {
   const Queue queue = queue_of(space);
   if constexpr (runs_on_host<Space>) {
     static const std::string label = "Lockstep::gemm_batched::slices";
     const Index whole_lines = is_interleaved(batch.extents, batch.c.steps) ? 16 : 1;
     const Index each = round_up(ceil_div(batch.extents.count, queue.threads), whole_lines);
     for_each_index(label, space, ceil_div(batch.extents.count, each),
-                   [=](Index slice) { kernel.multiply(queue, batch.slice(slice * each, each)); });
+                   [=](Index slice) { kernels.multiply(queue, batch.slice(slice * each, each)); });
   } else {
-    kernel.multiply(queue, batch);
+    kernels.multiply(queue, batch);
   }
 }
 

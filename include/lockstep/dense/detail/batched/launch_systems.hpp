@@ -3,8 +3,9 @@
 #include <string>
 
 #include <lockstep/core/detail/launch.hpp>
-#include <lockstep/dense/detail/batched/systems.hpp>
 #include <lockstep/dense/detail/batched/views.hpp>
+#include <lockstep/dense/detail/contract/registry.hpp>
+#include <lockstep/dense/detail/contract/small_systems.hpp>
 
 namespace lockstep::detail::batched {
 
@@ -16,7 +17,12 @@ void launch_factorings(const Space& space, const Factorings<T>& job) {
   const Index all = job.a.count;
   if (job.a.rows <= 4) return for_each_index(label, space, all, FactorKernel<T, 4>{job});
   if (job.a.rows <= most) return for_each_index(label, space, all, FactorKernel<T, most>{job});
-  if (!try_tuned(queue_of(space), job)) for_each_index(label, space, all, FactorKernel<T, 0>{job});
+  const Queue queue = queue_of(space);
+  const auto tuned = backends<T>(queue);
+  if (all > 0 && !tuned.empty() && job.a.rows <= tuned.front().batch.most_factored_order) {
+    return tuned.front().batch.factor(queue, job);
+  }
+  for_each_index(label, space, all, FactorKernel<T, 0>{job});
 }
 
 template <class Space, class T>

@@ -5,10 +5,10 @@
 
 #include <type_traits>
 
+#include <lockstep/dense/detail/contract/tile_order.hpp>
 #include <lockstep/dense/detail/cuda/ptx.cuh>
 #include <lockstep/dense/detail/gpu/arguments.hpp>
 #include <lockstep/dense/detail/gpu/tiling.hpp>
-#include <lockstep/dense/detail/tile_order.hpp>
 
 namespace lockstep::detail::gpu::cuda {
 

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include <lockstep/dense/detail/tasks.hpp>
+#include <lockstep/dense/detail/contract/tasks.hpp>
 
 namespace lockstep::detail::gpu {
 

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include <lockstep/dense/detail/scalar.hpp>
+#include <lockstep/dense/detail/contract/scalar.hpp>
 
 namespace lockstep::detail::gpu {
 

@@ -1,0 +1,50 @@
+#pragma once
+
+// All that a back end gives the algorithms. Nothing here, or in what it includes, needs Kokkos.
+
+#include <type_traits>
+
+#include <lockstep/dense/detail/contract/batch.hpp>
+#include <lockstep/dense/detail/contract/engine.hpp>
+
+namespace lockstep::detail {
+
+namespace lu {
+template <class T>
+class Engine;
+}
+namespace residues {
+template <class T>
+class Engine;
+}
+
+/// The types that the folder backends/ has kernels for. Others get the portable ones.
+template <class T>
+inline constexpr bool has_tuned_kernels =
+    std::is_same_v<RealOf<T>, float> || std::is_same_v<RealOf<T>, double>;
+
+/// Kernels for batches of small matrices. Where one is null, a Kokkos kernel does its work.
+template <class T>
+struct BatchKernels {
+  const char* name = "";
+  /// Takes any strides, any positive extents and also k = 0, and is fastest on an oriented batch.
+  /// A CPU's runs on the calling thread alone.
+  void (*multiply)(const Queue& queue, const batched::Batch<T>& batch) = nullptr;
+  /// Takes a batch that is not empty, of an order up to `most_factored_order`.
+  void (*factor)(const Queue& queue, const batched::Factorings<T>& batch) = nullptr;
+  Index most_factored_order = 0;
+};
+
+/// The kernels of one processor for one scalar type, and what they cost there.
+template <class T>
+struct Backend {
+  const Engine<T>* engine;                              ///< for products
+  const lu::Engine<T>* lu_engine = nullptr;             ///< for the leaves of trsm and LU
+  const residues::Engine<T>* residue_engine = nullptr;  ///< if the processor has one
+  BatchKernels<T> batch = {};
+  EngineTraits traits = engine->traits();  ///< the registry puts in the costs of the profile
+  bool is_permanent = false;      ///< so that its address names it, and its plans can be kept
+  const char* why_portable = "";  ///< empty for a tuned back end
+};
+
+}  // namespace lockstep::detail

@@ -1,0 +1,127 @@
+#pragma once
+
+// The three kinds of work that an engine does.
+
+#include <lockstep/dense/detail/contract/operands.hpp>
+
+namespace lockstep::detail::gpu {
+struct TileKernels;
+}
+
+namespace lockstep::detail {
+
+struct Shape {
+  Index m = 0;
+  Index n = 0;
+  Index k = 0;
+
+  bool operator==(const Shape&) const = default;
+};
+
+/// A rectangle of C.
+struct Patch {
+  Index row;
+  Index col;
+  Index rows;
+  Index cols;
+
+  [[nodiscard]] Patch transposed() const { return {col, row, cols, rows}; }
+};
+
+/// Work on finished entries of C. A CPU engine hands over each entry once, in a patch that it has
+/// just written and that is still in the thread's cache.
+struct Finisher {
+  void (*apply)(const void* state, const Patch& patch) = nullptr;
+  const void* state = nullptr;
+
+  /// For a CUDA engine: its first tiling, compiled with the work, whose argument is `*state`.
+  const gpu::TileKernels* kernels = nullptr;
+  bool transposed = false;  ///< the product's rows are the columns that the work knows
+
+  void operator()(const Patch& patch) const {
+    if (apply == nullptr) return;
+    apply(state, transposed ? patch.transposed() : patch);
+  }
+};
+
+/// One pass over memory: each target receives `source`, times `factor` entry by entry if that has
+/// terms. It scales, sums and scatters blocks, and with strides of zero it is an outer product.
+template <class T>
+struct Update {
+  Index rows = 0;
+  Index cols = 0;
+  Targets<T> c = {};
+  Sum<T> source = {};
+  Sum<T> factor = {};
+
+  /// Its traffic, without the two vectors of an outer product.
+  [[nodiscard]] double bytes() const {
+    const int passes = c.passes() + (factor.count == 0 ? source.count : 0);
+    return static_cast<double>(rows * cols) * passes * sizeof(T);
+  }
+
+  LOCKSTEP_INLINE void operator()(Index i, Index j) const {
+    c.write(i, j, factor.count == 0 ? source(i, j) : source(i, j) * factor(i, j));
+  }
+};
+
+/// A product's place in a run of products, none of which writes another's a or b.
+enum class Chain : char { none, first, later };
+
+/// Each m x n target receives (the m x k sum a) * (the k x n sum b).
+template <class T>
+struct Product {
+  Shape shape;
+  Sum<T> a;
+  Sum<T> b;
+  Targets<T> c;
+  Finisher finish = {};
+  Chain chain = Chain::none;
+
+  /// The same work, as C^T = B^T A^T.
+  [[nodiscard]] Product transposed() const {
+    Product result{{shape.n, shape.m, shape.k}, b.transposed(), a.transposed(), c, finish, chain};
+    result.c.strides = c.strides.transposed();
+    result.finish.transposed = !finish.transposed;
+    return result;
+  }
+
+  /// For k = 1.
+  [[nodiscard]] Update<T> as_outer_product() const {
+    Update<T> update{shape.m, shape.n, c, a, b};
+    update.source.strides.col = 0;
+    update.factor.strides.row = 0;
+    return update;
+  }
+};
+
+/// One pass that reads four blocks, and writes several sums or differences of two of them.
+template <class T>
+struct Fan {
+  static constexpr int max_outputs = 7;
+
+  /// A dense, column-major block that receives input `first` + sign * input `second`.
+  struct Output {
+    T* data;
+    int first;
+    int second;
+    int sign;
+  };
+
+  Index rows = 0;
+  Index cols = 0;
+  Sum<T> source = {};     ///< of one or two terms
+  Index offsets[4] = {};  ///< of each input, from the source
+  Output outputs[max_outputs] = {};
+  int count = 0;
+
+  [[nodiscard]] Sum<T> sum_for(const Output& output) const {
+    Sum<T> sum = source;
+    sum.count = 0;
+    sum.append(source, offsets[output.first], 1);
+    sum.append(source, offsets[output.second], output.sign);
+    return sum;
+  }
+};
+
+}  // namespace lockstep::detail

@@ -1,7 +1,0 @@
-#include <lockstep/dense/detail/gemm_driver.hpp>
-
-namespace lockstep::detail {
-
-LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_RUN_PRODUCT)
-
-}  // namespace lockstep::detail

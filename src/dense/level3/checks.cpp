@@ -1,0 +1,89 @@
+#include "dense/level3/checks.hpp"
+
+#include <lockstep/dense/detail/contract/strassen_table.hpp>
+
+namespace lockstep::detail {
+
+using std::to_string;
+
+Shape Checks::product(Op op_a, Op op_b, const Footprint& a, const Footprint& b,
+                      const Footprint& c) const {
+  const Index m = op_a == Op::none ? a.rows : a.cols;
+  const Index k = op_a == Op::none ? a.cols : a.rows;
+  const Index b_rows = op_b == Op::none ? b.rows : b.cols;
+  const Index n = op_b == Op::none ? b.cols : b.rows;
+  if (b_rows != k) {
+    refuse("op(A) is " + dimensions(m, k) + " and op(B) is " + dimensions(b_rows, n) +
+           "; op(B) must have " + to_string(k) + " rows");
+  }
+  if (c.rows != m || c.cols != n) {
+    refuse("C is " + dimensions(c.rows, c.cols) + "; it must be " + dimensions(m, n) +
+           ", like op(A) * op(B)");
+  }
+  return {m, n, k};
+}
+
+CheckedGemm Checks::gemm(const char* trans_a, const char* trans_b, const Footprint& a,
+                         const Footprint& b, const Footprint& c) const {
+  const Op op_a = op("trans_a", trans_a);
+  const Op op_b = op("trans_b", trans_b);
+  const Shape shape = product(op_a, op_b, a, b, c);
+  const std::initializer_list<Named> operands{{"A", a}, {"B", b}};
+  for (const Named& operand : operands) {
+    batch(operand, {"C", c}, ", or a View of rank 2 for all to share");
+  }
+  memory(operands, {{"C", c}});
+  return {op_a, op_b, shape};
+}
+
+void Checks::batch(const Named& other, const Named& like, const char* alternative) const {
+  if (other.array.layers == like.array.layers) return;
+  refuse(std::string(other.name) + " is a batch of " + to_string(other.array.layers) +
+         "; it must be a batch of " + to_string(like.array.layers) + ", like " + like.name +
+         alternative);
+}
+
+void Checks::square(const Footprint& a) const {
+  if (a.rows != a.cols) refuse("A is " + dimensions(a.rows, a.cols) + "; it must be square");
+}
+
+void Checks::options(const GemmOptions& options) const {
+  const int depth = options.strassen_depth;
+  if (depth < 0 || depth > max_strassen_depth) {
+    refuse("strassen_depth is " + to_string(depth) + "; it must be from 1 to " +
+           to_string(max_strassen_depth) + ", or 0 to let the library choose");
+  }
+  if (depth > 0 && options.algorithm != Algorithm::strassen) {
+    refuse("strassen_depth is " + to_string(depth) + ", but the algorithm is not strassen");
+  }
+  if (options.threads < 0 || options.threads > max_threads) {
+    refuse("threads is " + to_string(options.threads) + "; it must be from 1 to " +
+           to_string(max_threads) + ", or 0 for the execution space's concurrency");
+  }
+  const Offload& offload = options.offload;
+  if (offload.memory > 0 && offload.memory < least_offload_memory) {
+    refuse("offload.memory is " + to_string(offload.memory) + " bytes; it must be at least " +
+           to_string(least_offload_memory) + ", or 0 to let the library choose");
+  }
+  if (offload.devices.size() > GpuList::most) {
+    refuse("offload.devices has " + to_string(offload.devices.size()) +
+           " entries; it may have at most " + to_string(GpuList::most));
+  }
+  for (const int device : offload.devices.numbers()) {
+    if (device < 0) {
+      refuse("offload.devices names GPU " + to_string(device) + "; they count from 0");
+    }
+  }
+  if (offload.when != Offload::never && options.algorithm == Algorithm::portable) {
+    refuse("the portable algorithm runs on the execution space, and cannot be offloaded");
+  }
+}
+
+CheckedGemm check_gemm(const char* trans_a, const char* trans_b, const Footprint& a,
+                       const Footprint& b, const Footprint& c, const GemmOptions& options) {
+  const Checks checks("gemm");
+  checks.options(options);
+  return checks.gemm(trans_a, trans_b, a, b, c);
+}
+
+}  // namespace lockstep::detail

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <lockstep/dense/detail/level3/gemm_call.hpp>
+
+#include "core/argument_checks.hpp"
+
+namespace lockstep::detail {
+
+/// With the checks that dense routines add.
+class Checks : public ArgumentChecks {
+ public:
+  using ArgumentChecks::ArgumentChecks;
+
+  [[nodiscard]] Op op(const char* argument, const char* text) const {
+    return static_cast<Op>(choice(argument, text, "NTC"));
+  }
+
+  /// That the extents fit each other.
+  Shape product(Op op_a, Op op_b, const Footprint& a, const Footprint& b,  // NOLINT(*-nodiscard)
+                const Footprint& c) const;
+
+  /// All the checks of a product, or of a batch of them, but for its options.
+  [[nodiscard]] CheckedGemm gemm(const char* trans_a, const char* trans_b, const Footprint& a,
+                                 const Footprint& b, const Footprint& c) const;
+  /// That `other` is a batch of as many matrices as `like`.
+  void batch(const Named& other, const Named& like, const char* alternative = "") const;
+  void square(const Footprint& a) const;
+  void options(const GemmOptions& options) const;
+};
+
+}  // namespace lockstep::detail
