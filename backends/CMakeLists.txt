@@ -4,6 +4,7 @@
 add_library(lockstep_internals INTERFACE)
 target_include_directories(lockstep_internals INTERFACE
   ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(lockstep_internals INTERFACE fmt::fmt)
 
 # These objects go both into the library and into the drop-in BLAS.
 set(objects "")

@@ -1,4 +1,5 @@
 find_package(CLI11 REQUIRED)
+find_package(PNG 1.6 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 
 # Timing, the table and the JSON, which users' programs share with the tool.
@@ -16,7 +17,7 @@ add_library(Lockstep::compare ALIAS lockstep_compare)
 set_target_properties(lockstep_compare PROPERTIES EXPORT_NAME compare)
 target_include_directories(lockstep_compare PRIVATE .)
 target_link_libraries(lockstep_compare INTERFACE Lockstep::lockstep
-  PRIVATE "$<BUILD_INTERFACE:lockstep_internals;nlohmann_json::nlohmann_json>")
+  PRIVATE "$<BUILD_INTERFACE:lockstep_internals;nlohmann_json::nlohmann_json>" ${LOCKSTEP_FMT})
 lockstep_joins_files(lockstep_compare)
 
 # What is made of stored results. None of it is timed.
@@ -102,7 +103,7 @@ add_library(lockstep_perf_plain OBJECT
 target_include_directories(lockstep_perf_plain PUBLIC .)
 target_compile_definitions(lockstep_perf_plain PRIVATE LOCKSTEP_VENDOR_BLAS="${LOCKSTEP_VENDOR_BLAS}")
 target_link_libraries(lockstep_perf_plain PUBLIC lockstep_internals
-  PRIVATE nlohmann_json::nlohmann_json ${LOCKSTEP_OPENMP_RUNTIME} ${CMAKE_DL_LIBS})
+  PRIVATE nlohmann_json::nlohmann_json PNG::PNG ${LOCKSTEP_OPENMP_RUNTIME} ${CMAKE_DL_LIBS})
 if(LOCKSTEP_HAS_CUDA)
   target_sources(lockstep_perf_plain PRIVATE peers/cublas.cpp peers/cusolver.cpp peers/cusparse.cpp)
   target_link_libraries(lockstep_perf_plain PRIVATE CUDA::cudart)

@@ -28,7 +28,7 @@ install_packages() {
 missing_packages() {
   local probe hints=()
   if [[ -f $root/build/CMakeCache.txt ]]; then
-    mapfile -t hints < <(sed -En 's/^((Kokkos|CLI11|nlohmann_json|doctest)_DIR:.*)/-D\1/p' \
+    mapfile -t hints < <(sed -En 's/^((Kokkos|fmt|CLI11|nlohmann_json|doctest)_DIR:.*)/-D\1/p' \
       "$root/build/CMakeCache.txt")
   fi
   probe=$(mktemp -d)

@@ -19,7 +19,7 @@ namespace {
 
 constexpr const char* usage =
     "usage: lockstep_euler sod|blast [--strategy branching|flattened|skipping|regrouped|auto] "
-    "[--cells 8..8192] [--output FILE.bmp]";
+    "[--cells 8..8192] [--output FILE.png]";
 
 struct Request {
   std::string problem;
@@ -36,7 +36,7 @@ Request parse(std::span<char*> words) {
   if (problem != "sod" && problem != "blast") refuse("name a problem first");
 
   std::map<std::string, std::string> flags{
-      {"--strategy", "auto"}, {"--cells", "256"}, {"--output", problem + ".bmp"}};
+      {"--strategy", "auto"}, {"--cells", "256"}, {"--output", problem + ".png"}};
   for (std::size_t w = 1; w < words.size(); w += 2) {
     if (!flags.contains(words[w])) refuse(std::string("unknown flag ") + words[w]);
     if (w + 1 == words.size()) refuse(std::string(words[w]) + " needs a value");

@@ -5,6 +5,8 @@
 #include <random>
 #include <utility>
 
+#include <fmt/core.h>
+
 #include "batched/runners.hpp"
 #include "workloads/race.hpp"
 #include "workloads/workload.hpp"
@@ -113,7 +115,7 @@ Workload batch_workload(const std::string& name, const std::vector<BatchLayout>&
   std::map<std::string, BatchInput> inputs;
   for (const BatchLayout& layout : layouts) {
     for (const Index n : sizes) {
-      inputs.emplace(names.emplace_back(layout.name + ("-" + std::to_string(n))),
+      inputs.emplace(names.emplace_back(fmt::format("{}-{}", layout.name, n)),
                      BatchInput{layout, n});
     }
   }

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdint>
+#include <stdexcept>
+#include <vector>
+
+#include <png.h>
 
 #include <lockstep/core/detail/index.hpp>
 
@@ -15,27 +18,34 @@ int side_for(Index cells, int step) {
 }
 
 std::string picture_of(int side, const std::function<double(Index pixel)>& brightness) {
-  const auto shown = static_cast<std::uint32_t>(std::min<Index>(detail::round_up(side, 4), 256));
+  const Index shown = std::min(side, 256);
   const auto level = [](double share) {
-    return static_cast<char>(static_cast<int>(share > 0 ? 255 * std::min(share, 1.0) : 0));
+    return static_cast<png_byte>(share > 0 ? 255 * std::min(share, 1.0) : 0);
   };
-  std::string file = "BM";
-  constexpr std::uint32_t header = 54 + 4 * 256;
-  // One plane of 8 bits, uncompressed.
-  for (const std::uint32_t field : {header + shown * shown, 0U, header, 40U, shown, shown,
-                                    8U << 16 | 1U, 0U, 0U, 0U, 0U, 0U, 0U}) {
-    for (int shift = 0; shift < 32; shift += 8) file += static_cast<char>(field >> shift);
-  }
-  for (int colour = 0; colour < 256; ++colour) {  // from black through blue to white
+  std::vector<png_byte> colours;  // from black through blue to white
+  for (int colour = 0; colour < 256; ++colour) {
     const double share = colour / 255.0;
-    file += {level(std::sqrt(share)), level(share), level(share * share), 0};
+    colours.insert(colours.end(), {level(share * share), level(share), level(std::sqrt(share))});
   }
-  for (Index y = 0; y < shown; ++y) {
+  std::vector<png_byte> pixels;
+  for (Index y = shown - 1; y >= 0; --y) {
     for (Index x = 0; x < shown; ++x) {
-      file += level(brightness(y * side / shown * side + x * side / shown));
+      pixels.push_back(level(brightness(y * side / shown * side + x * side / shown)));
     }
   }
-  return in_base_64(file);
+
+  png_image image{};
+  image.version = PNG_IMAGE_VERSION;
+  image.width = image.height = shown;
+  image.format = PNG_FORMAT_RGB_COLORMAP;
+  image.colormap_entries = 256;
+  png_alloc_size_t bytes = PNG_IMAGE_PNG_SIZE_MAX(image);
+  std::string file(bytes, 0);
+  if (png_image_write_to_memory(&image, file.data(), &bytes, 0, pixels.data(), 0, colours.data()) ==
+      0) {
+    throw std::runtime_error(std::string("cannot make a picture: ") + image.message);
+  }
+  return in_base_64(file.substr(0, bytes));
 }
 
 }  // namespace lockstep::perf

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <iostream>
 
+#include <fmt/core.h>
+
 #include "commands/compare_output.hpp"
 #include "commands/schedule.hpp"
 #include "files/output_file.hpp"
@@ -26,7 +28,7 @@ static int compare(const CompareRequest& request, const std::vector<Workload>& w
   try {
     for (const auto& [workload, station, input, size, variants] : fixtures) {
       const Device& device = *station->device;
-      progress.begin(workload->name + " on " + device.info().kind() + ", " + input);
+      progress.begin(fmt::format("{} on {}, {}", workload->name, device.info().kind(), input));
       Contest contest =
           workload->run({device, station->peer, input, size, variants, progress, request.gpus});
       contest.transfer_seconds = transfer_seconds(device.queue(), contest.cost);

@@ -1,9 +1,10 @@
 #include <algorithm>
 #include <cctype>
 #include <cstdint>
-#include <iomanip>
 #include <iostream>
 #include <string_view>
+
+#include <fmt/core.h>
 
 #include "commands/commands.hpp"
 #include "commands/file_product.hpp"
@@ -52,12 +53,12 @@ DeviceProduct imagined_product(const ExplainRequest& request) {
 std::string method_of(const Candidate& candidate) {
   const auto& [depth, fusion, route, seconds] = candidate.plan;
   std::string text = candidate.path.name;
-  if (route.splits > 1) text += ", k in " + std::to_string(route.splits) + " parts";
-  if (route.threads > 1) text += ", " + std::to_string(route.threads) + " threads";
+  if (route.splits > 1) text += fmt::format(", k in {} parts", route.splits);
+  if (route.threads > 1) text += fmt::format(", {} threads", route.threads);
   if (depth == 0) return text;
-  return "Strassen of depth " + std::to_string(depth) + " (" +
-         (fusion.fans ? "sums at once" : "terms " + std::to_string(fusion.inputs)) + ", targets " +
-         std::to_string(fusion.targets) + ") on " + text;
+  return fmt::format("Strassen of depth {} ({}, targets {}) on {}", depth,
+                     fusion.fans ? "sums at once" : fmt::format("terms {}", fusion.inputs),
+                     fusion.targets, text);
 }
 
 struct PlanRow {
@@ -105,8 +106,7 @@ std::vector<PlanRow> native_rows(const Device& device, const DeviceProduct& prod
 
 void print_plan(const std::string& time, const std::string& workspace, const std::string& engine,
                 const std::string& method) {
-  std::cout << std::right << std::setw(11) << time << std::setw(11) << workspace << "  "
-            << std::left << std::setw(14) << engine << method << '\n';
+  std::cout << fmt::format("{:>11}{:>11}  {:<14}{}\n", time, workspace, engine, method);
 }
 
 void explain_device(const Device& device, const DeviceProduct& product, const GemmOptions& options,

@@ -1,9 +1,10 @@
 // lockstep explain, for a machine that is only described.
 
 #include <algorithm>
-#include <cstdio>
 #include <iostream>
 #include <set>
+
+#include <fmt/core.h>
 
 #include "commands/commands.hpp"
 #include "files/output_file.hpp"
@@ -31,28 +32,22 @@ std::vector<int> counts_for(const ExplainRequest& request, const Cluster& cluste
 }
 
 std::string size_of(const Task& task) {
-  return dimensions(task.shape.m, task.shape.n) + " x " + std::to_string(task.shape.k);
+  return fmt::format("{} x {}", dimensions(task.shape.m, task.shape.n), task.shape.k);
 }
 
 void print_forecast(const Cluster& cluster, const Task& task, Arrangement arrangement, int gpus) {
   const std::optional<Forecast> times = forecast(cluster, task, arrangement, gpus);
   const std::optional<Index> from = crossover(cluster, task, arrangement, gpus);
-  const std::string wins = from ? "n = " + std::to_string(*from) : "no size that fits";
-  char line[200];
-  if (times) {
-    const double gain = times->gain();
-    std::snprintf(line, sizeof line, "%7d%11s%11s%7d%7.2f  %-10s%s\n", gpus,
-                  with_prefix(times->standard, "s").c_str(),
-                  with_prefix(times->strassen, "s").c_str(), times->depth, gain,
-                  gain >= 1.01  ? "strassen"
-                  : gain > 0.99 ? "tie"
-                                : "standard",
-                  wins.c_str());
-  } else {
-    std::snprintf(line, sizeof line, "%7d%36s  %-10s%s\n", gpus, "too large for both to fit", "",
-                  wins.c_str());
+  const std::string wins = from ? fmt::format("n = {}", *from) : "no size that fits";
+  if (!times) {
+    std::cout << fmt::format("{:7}{:>36}  {:10}{}\n", gpus, "too large for both to fit", "", wins);
+    return;
   }
-  std::cout << line;
+  const double gain = times->gain();
+  const char* const winner = gain >= 1.01 ? "strassen" : gain > 0.99 ? "tie" : "standard";
+  std::cout << fmt::format("{:7}{:>11}{:>11}{:7}{:7.2f}  {:10}{}\n", gpus,
+                           with_prefix(times->standard, "s"), with_prefix(times->strassen, "s"),
+                           times->depth, gain, winner, wins);
 }
 
 /// The product that was asked for, two smaller ones and a larger one.

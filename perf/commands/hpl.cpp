@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <iostream>
 
+#include <fmt/core.h>
+
 #include "commands/commands.hpp"
 #include "commands/hpl_report.hpp"
 #include "commands/stations.hpp"
@@ -49,7 +51,7 @@ int run_hpl(const HplRequest& request) {
   if (!request.file && request.size == 0) input.sizes = {usual_hpl_size(machine.gpu() != nullptr)};
 
   const Index largest = std::ranges::max(input.sizes);
-  const std::string what = "Linpack of size " + std::to_string(largest);
+  const std::string what = fmt::format("Linpack of size {}", largest);
   const auto n = static_cast<double>(largest);
   const Device& device = solving_device(machine, request.device, what, 8 * n * n,
                                         LinearSystem::bytes({}, n, 1, request.mixed));

@@ -1,7 +1,8 @@
 #include "commands/hpl_report.hpp"
 
-#include <cstdio>
 #include <iostream>
+
+#include <fmt/core.h>
 
 #include <lockstep/dense/detail/contract/lu/engine.hpp>
 #include <lockstep/dense/detail/contract/registry.hpp>
@@ -39,40 +40,34 @@ void HplReport::add(const HplRun& run) {
   // In HPL's code: wall time, the grid's order, look-ahead of 1, and right-looking panels that are
   // halved to leaves.
   const char* const kind = is_mixed_ ? "MxP" : run.is_column_major ? "WC" : "WR";
-  const std::string variant = kind + ("10R2R" + std::to_string(widths.leaf));
+  const std::string variant = fmt::format("{}10R2R{}", kind, widths.leaf);
   const bool passes = run.residual.scaled < threshold_;
   ++(passes ? passed_ : failed_);
 
   rule('=');
   std::cout << "T/V                N    NB     P     Q               Time                 Gflops\n";
   rule('-');
-  const auto wide = [](Index number) { return static_cast<long long>(number); };
-  char line[200];
-  std::snprintf(line, sizeof line, "%-10s%10lld %5lld %5lld %5lld %18.2f    %19.4e\n",
-                variant.c_str(), wide(run.n), wide(run.block > 0 ? run.block : widths.panel),
-                wide(run.grid.rows), wide(run.grid.cols), run.seconds,
-                LinearSystem::flops({}, static_cast<double>(run.n)) / run.seconds * 1e-9);
-  std::cout << line;
+  std::cout << fmt::format(
+      "{:10}{:10} {:5} {:5} {:5} {:18.2f}    {:19.4e}\n", variant, run.n,
+      run.block > 0 ? run.block : widths.panel, run.grid.rows, run.grid.cols, run.seconds,
+      LinearSystem::flops({}, static_cast<double>(run.n)) / run.seconds * 1e-9);
   if (is_mixed_) {
     std::cout << "MIXED PRECISION, not an HPL result: " << account_of(run.refinement) << '\n';
   }
   rule('-');
-  std::snprintf(line, sizeof line,
-                "||Ax-b||_oo/(eps*(||A||_oo*||x||_oo+||b||_oo)*N)= %16.8e ...... %s\n",
-                run.residual.scaled, passes ? "PASSED" : "FAILED");
-  std::cout << line << std::flush;
+  std::cout << fmt::format("||Ax-b||_oo/(eps*(||A||_oo*||x||_oo+||b||_oo)*N)= {:16.8e} ...... {}\n",
+                           run.residual.scaled, passes ? "PASSED" : "FAILED")
+            << std::flush;
 }
 
 int HplReport::conclude() const {
   rule('=');
-  char summary[400];
-  std::snprintf(summary, sizeof summary,
-                "\nFinished %6d tests with the following results:\n"
-                "         %6d tests completed and passed residual checks,\n"
-                "         %6d tests completed and failed residual checks,\n"
-                "         %6d tests skipped because of illegal input values.\n",
-                passed_ + failed_ + skipped_, passed_, failed_, skipped_);
-  std::cout << summary;
+  std::cout << fmt::format(
+      "\nFinished {:6} tests with the following results:\n"
+      "         {:6} tests completed and passed residual checks,\n"
+      "         {:6} tests completed and failed residual checks,\n"
+      "         {:6} tests skipped because of illegal input values.\n",
+      passed_ + failed_ + skipped_, passed_, failed_, skipped_);
   return failed_ > 0 ? 1 : 0;
 }
 

@@ -5,6 +5,8 @@
 #include <set>
 #include <stdexcept>
 
+#include <fmt/core.h>
+
 #include "support/host.hpp"
 #include "support/input_error.hpp"
 #include "support/text.hpp"
@@ -25,7 +27,7 @@ bool is_chosen(const Names& chosen, const std::string& name) {
 void check_names(const std::string& what, const Names& given, const Names& known) {
   for (const std::string& name : given) {
     if (contains(known, name)) continue;
-    std::string message = "unknown " + what + " " + excerpt(name) + "; choose from:";
+    std::string message = fmt::format("unknown {} {}; choose from:", what, excerpt(name));
     for (const std::string& choice : known) message.append(" ").append(choice);
     throw InputError(message);
   }
@@ -69,12 +71,12 @@ Index size_for(const CompareRequest& request, const Workload& workload, const De
 }
 
 void check_size(const Workload& workload, Index size, const Device& device, const Seat& seat) {
-  const std::string what = workload.name + " of size " + std::to_string(size);
+  const std::string what = fmt::format("{} of size {}", workload.name, size);
   const double bytes = workload.bytes(static_cast<double>(size)) / seat.ranks;
   require_memory(what, bytes * seat.on_node, available_host_memory(), "host");
   if (device.info().is_gpu) require_memory(what, bytes, device.available_memory(), "GPU");
   if (size > workload.most_size) {
-    throw InputError(what + " is past its limit of " + std::to_string(workload.most_size));
+    throw InputError(fmt::format("{} is past its limit of {}", what, workload.most_size));
   }
 }
 

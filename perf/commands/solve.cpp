@@ -1,7 +1,8 @@
 #include <algorithm>
 #include <cmath>
-#include <iomanip>
 #include <iostream>
+
+#include <fmt/core.h>
 
 #include "commands/commands.hpp"
 #include "commands/stations.hpp"
@@ -25,8 +26,8 @@ HostMatrix read_finite(MatrixReader& reader, ScalarType type, const std::string&
     for (Index i = 0; i < matrix.rows(); ++i) {
       const std::complex<double> entry = matrix.get(i, j);
       if (std::isfinite(entry.real()) && std::isfinite(entry.imag())) continue;
-      throw InputError(path + ": the entry in row " + std::to_string(i + 1) + " and column " +
-                       std::to_string(j + 1) + " is not a finite number");
+      throw InputError(fmt::format("{}: the entry in row {} and column {} is not a finite number",
+                                   path, i + 1, j + 1));
     }
   }
   return matrix;
@@ -104,13 +105,12 @@ int run_solve(const SolveRequest& request) {
   const auto b_file = open_matrix(request.b);
   const MatrixHeader left = a_file->header();
   const MatrixHeader right = b_file->header();
-  const std::string what = "the system of " + dimensions(left.rows, left.cols) + " (" +
-                           left.origin + ") and " + dimensions(right.rows, right.cols) + " (" +
-                           right.origin + ")";
+  const std::string what =
+      fmt::format("the system of {} ({}) and {} ({})", dimensions(left.rows, left.cols),
+                  left.origin, dimensions(right.rows, right.cols), right.origin);
   if (left.rows != left.cols) throw InputError(what + " cannot be solved: A must be square");
   if (right.rows != left.rows) {
-    throw InputError(what + " cannot be solved: B must have " + std::to_string(left.rows) +
-                     " rows");
+    throw InputError(fmt::format("{} cannot be solved: B must have {} rows", what, left.rows));
   }
   const ScalarType type{.single = left.type.single && right.type.single && !request.mixed,
                         .complex = left.type.complex || right.type.complex};
@@ -150,17 +150,17 @@ int run_solve(const SolveRequest& request) {
               << ", or A is singular\n";
     return 1;
   }
-  std::cout << std::setprecision(3) << "residual: ||Ax-b|| = " << std::ldexp(residual.norm, -shift)
-            << ", which is " << residual.relative << " of ||A|| ||x|| + ||b||";
+  std::cout << fmt::format("residual: ||Ax-b|| = {:.3g}, which is {:.3g} of ||A|| ||x|| + ||b||",
+                           std::ldexp(residual.norm, -shift), residual.relative);
   if (right.cols > 1) {
     std::cout << ", in the worst of " << std::min(right.cols, most_columns_checked) << " columns";
   }
   std::cout << '\n';
   if (!(condition * type.unit_roundoff() < 0.01)) {
-    std::cerr << std::setprecision(2)
-              << "lockstep: warning: A is singular, or nearly so, or badly scaled (its condition "
-                 "number is at least "
-              << std::fmin(condition, 1e300) << "); X may have no correct digit\n";
+    std::cerr << fmt::format(
+        "lockstep: warning: A is singular, or nearly so, or badly scaled (its condition number is "
+        "at least {:.2g}); X may have no correct digit\n",
+        std::fmin(condition, 1e300));
   }
   if (!passes) std::cerr << "lockstep: the residual is too large for X to be trusted\n";
   return passes ? 0 : 1;

@@ -2,6 +2,8 @@
 #include <filesystem>
 #include <iostream>
 
+#include <fmt/core.h>
+
 #include <lockstep/dense/detail/contract/registry.hpp>
 
 #include "commands/commands.hpp"
@@ -36,9 +38,10 @@ std::string writable_profile_path(const std::string& processor) {
 std::string summary_of(const Calibration& result) {
   constexpr double doubtful_error = 0.25;
   if (result.costs.empty()) return "too few timings, so left as it was; give it more --seconds";
-  return std::to_string(result.timings) + " timings; half of the predictions are within " +
-         std::to_string(static_cast<long>(std::ceil(100 * result.typical_error))) + "%" +
-         (result.typical_error > doubtful_error ? ". If the machine was busy, tune again" : "");
+  return fmt::format(
+      "{} timings; half of the predictions are within {}%{}", result.timings,
+      static_cast<long>(std::ceil(100 * result.typical_error)),
+      result.typical_error > doubtful_error ? ". If the machine was busy, tune again" : "");
 }
 
 void tune_device(const Device& device, double seconds) {

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include <fmt/core.h>
+
 #include "files/text_lines.hpp"
 
 namespace lockstep::perf {
@@ -31,8 +33,8 @@ class HplLines {
       values.push_back(at_least(word, what, least));
     }
     if (std::ssize(values) < length) {
-      lines_.fail("the file promises " + std::to_string(length) + " values of " + what +
-                  ", but this line has " + std::to_string(values.size()));
+      lines_.fail(fmt::format("the file promises {} values of {}, but this line has {}", length,
+                              what, values.size()));
     }
     return values;
   }
@@ -52,7 +54,7 @@ class HplLines {
   [[nodiscard]] Index at_least(std::string_view word, const char* what, Index least) const {
     const Index value = lines_.count(without_comma(word), what);
     if (value < least) {
-      lines_.fail(std::string(what) + " must be at least " + std::to_string(least));
+      lines_.fail(fmt::format("{} must be at least {}", what, least));
     }
     return value;
   }

@@ -4,6 +4,8 @@
 #include <utility>
 #include <vector>
 
+#include <fmt/core.h>
+
 #include "files/text_lines.hpp"
 #include "support/input_error.hpp"
 
@@ -69,8 +71,9 @@ class Sieve {
     if (open_.empty() && !value.is_object()) throw InputError(path_ + " must be a JSON object");
     if (open_.size() == 1) in_results_ = key_ == "results" && value.is_array();
     if (++(in_results_ && open_.size() > 1 ? in_result_ : outside_) > most_values) {
-      throw InputError(path_ + ": the limit is " + std::to_string(most_values) +
-                       " values in each result, and as many outside them");
+      throw InputError(
+          fmt::format("{}: the limit is {} values in each result, and as many outside them", path_,
+                      most_values));
     }
     json& place = open_.empty()              ? document
                   : open_.back()->is_array() ? open_.back()->emplace_back()

@@ -1,5 +1,4 @@
 #include "files/matrix_market.hpp"
-#include "support/input_error.hpp"
 
 #include <array>
 #include <charconv>
@@ -9,13 +8,15 @@
 #include <utility>
 #include <vector>
 
+#include <fmt/core.h>
+
 #include "files/text_lines.hpp"
+#include "support/input_error.hpp"
 #include "support/text.hpp"
 
 namespace lockstep::perf {
 namespace {
 
-using std::to_string;
 using namespace std::string_literals;
 using Entry = std::complex<double>;
 
@@ -50,8 +51,8 @@ class MatrixMarketReader final : public MatrixReader {
       read_coordinates(matrix);
     }
     if (lines_.next_data('%')) {
-      lines_.fail("there are more entries than the " + to_string(entries_) +
-                  " that the size line promises");
+      lines_.fail(
+          fmt::format("there are more entries than the {} that the size line promises", entries_));
     }
   }
 
@@ -66,8 +67,8 @@ class MatrixMarketReader final : public MatrixReader {
       if (name == word) return choice;
       known.append(known.empty() ? "" : ", ").append(name);
     }
-    lines_.fail("the " + what + " is " + (present ? excerpt(word) : "missing") +
-                "; it must be one of: " + known);
+    lines_.fail(fmt::format("the {} is {}; it must be one of: {}", what,
+                            present ? excerpt(word) : "missing", known));
   }
 
   void read_banner() {
@@ -130,14 +131,13 @@ class MatrixMarketReader final : public MatrixReader {
 
   void expect_words(std::size_t count, const std::string& meaning) const {
     if (lines_.words().size() == count) return;
-    lines_.fail("expected " + to_string(count) + (count == 1 ? " number (" : " numbers (") +
-                meaning + ") with spaces between, but found " + to_string(lines_.words().size()));
+    lines_.fail(fmt::format("expected {} {} ({}) with spaces between, but found {}", count,
+                            count == 1 ? "number" : "numbers", meaning, lines_.words().size()));
   }
 
   void next_entry(Index done) {
     if (lines_.next_data('%')) return;
-    lines_.fail("the file ends after " + to_string(done) + " of " + to_string(entries_) +
-                " entries");
+    lines_.fail(fmt::format("the file ends after {} of {} entries", done, entries_));
   }
 
   /// Of the entry on this line, which starts with `indices` words.
@@ -222,8 +222,7 @@ class MatrixMarketReader final : public MatrixReader {
   [[nodiscard]] Index position(std::string_view word, const char* what, Index extent) const {
     const Index number = lines_.count(word, what);
     if (number >= 1 && number <= extent) return number - 1;
-    lines_.fail(std::string(what) + " is " + to_string(number) + "; it must be from 1 to " +
-                to_string(extent));
+    lines_.fail(fmt::format("{} is {}; it must be from 1 to {}", what, number, extent));
   }
 
   void place(HostMatrix& matrix, Index i, Index j, Entry value) const {

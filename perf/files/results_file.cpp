@@ -6,6 +6,8 @@
 #include <map>
 #include <tuple>
 
+#include <fmt/core.h>
+
 #include "files/json_file.hpp"
 #include "support/input_error.hpp"
 #include "support/text.hpp"
@@ -61,8 +63,8 @@ class Fields {
   }
 
   [[noreturn]] void refuse(const char* key, const std::string& needed) const {
-    throw InputError(place_ + ": \"" + key + "\" " +
-                     (has(key) ? "must be " : "is missing; it must be ") + needed);
+    throw InputError(fmt::format("{}: \"{}\" {}{}", place_, key,
+                                 has(key) ? "must be " : "is missing; it must be ", needed));
   }
 
  private:
@@ -165,19 +167,19 @@ Record read_results(const std::string& path) {
   std::exception_ptr fault;  // a later schema would explain it, and that may stand last
   const json document = read_json(path, [&](const json& result) {
     if (++number > most_results) {
-      throw InputError(path + ": the file has more than the limit of " +
-                       std::to_string(most_results) + " results");
+      throw InputError(
+          fmt::format("{}: the file has more than the limit of {} results", path, most_results));
     }
     try {
-      if (!fault) contests.add(Fields(result, path + ": result " + std::to_string(number)));
+      if (!fault) contests.add(Fields(result, fmt::format("{}: result {}", path, number)));
     } catch (const InputError&) {
       fault = std::current_exception();
     }
   });
   const Fields file(document, path);
   if (const int schema = static_cast<int>(file.number("schema", 1, 1e9)); schema > 1) {
-    throw InputError(path + ": its schema is " + std::to_string(schema) +
-                     ", which needs a later Lockstep");
+    throw InputError(
+        fmt::format("{}: its schema is {}, which needs a later Lockstep", path, schema));
   }
   MachineFacts machine = machine_of(file.object("machine"));
   static_cast<void>(file.get("results", &json::is_array, "a list"));

@@ -11,6 +11,8 @@
 #include <filesystem>
 #include <utility>
 
+#include <fmt/core.h>
+
 #include "support/input_error.hpp"
 #include "support/text.hpp"
 
@@ -107,7 +109,7 @@ bool TextLines::next_data(char comment) {
 }
 
 std::string TextLines::place() const {
-  return path_ + ":" + std::to_string(std::max<Index>(number_, 1));
+  return fmt::format("{}:{}", path_, std::max<Index>(number_, 1));
 }
 
 void TextLines::fail(const std::string& cause) const {

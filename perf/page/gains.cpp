@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/core.h>
+
 #include "flow/advice.hpp"
 #include "page/findings.hpp"
 #include "support/text.hpp"
@@ -117,13 +119,13 @@ void write_idle_lanes(std::ostream& out, const Record& record) {
     const Result* const baseline = baseline_of(contest);
     std::string fastest;
     if (winner != nullptr && baseline != nullptr) {
-      fastest = escaped(winner->variant) + ", " +
-                as_ratio(Gain(winner->seconds, baseline->seconds).ratio) + "× on " +
-                the(contest->device);
+      fastest = fmt::format("{}, {}× on {}", escaped(winner->variant),
+                            as_ratio(Gain(winner->seconds, baseline->seconds).ratio),
+                            the(contest->device));
     }
-    rows += "<tr><td>" + escaped(topic.name()) + "</td><td>" + with_decimals(100 * live, 0) +
-            "%</td><td>" + as_ratio(1 / live) + "×</td><td>" + fastest + "</td><td>" +
-            detail::way_for_loop(live) + "</td></tr>\n";
+    rows += fmt::format("<tr><td>{}</td><td>{}%</td><td>{}×</td><td>{}</td><td>{}</td></tr>\n",
+                        escaped(topic.name()), with_decimals(100 * live, 0), as_ratio(1 / live),
+                        fastest, detail::way_for_loop(live));
   }
   if (rows.empty()) return;
   out << "<table>\n<tr><th>Workload</th><th>Live lanes</th><th>Gain that they allow</th>"

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
 #include "support/text.hpp"
 
 namespace lockstep::perf {
@@ -51,9 +53,9 @@ void write_cell(std::ostream& out, const Contest& contest, const std::string& va
     words = leaders.size() > 1 ? "tie" : "best";
   }
   out << "<td class='" << look << "' title='"
-      << escaped(with_prefix(result->seconds.median, "s") + " ± " +
-                 with_decimals(100 * result->seconds.noise, 1) + "%, error " +
-                 scientific(result->verdict.error) + ", " + result->engine)
+      << escaped(fmt::format("{} ± {}%, error {}, {}", with_prefix(result->seconds.median, "s"),
+                             with_decimals(100 * result->seconds.noise, 1),
+                             scientific(result->verdict.error), result->engine))
       << "'>" << words << "</td>";
 }
 

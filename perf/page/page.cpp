@@ -94,7 +94,9 @@ void write_pictures(std::ostream& out, const Record& record) {
       const Contest* const contest = topic.largest(device);
       if (contest == nullptr || contest->picture.empty()) continue;
       const std::string caption = escaped(topic.name() + " on " + the(device));
-      out << "<figure><img alt='" << caption << "' src='data:image/bmp;base64,"
+      // Release 0.1.0 stored BMP files, whose first two bytes these letters encode.
+      const char* const format = contest->picture.starts_with("Qk") ? "bmp" : "png";
+      out << "<figure><img alt='" << caption << "' src='data:image/" << format << ";base64,"
           << escaped(contest->picture) << "'><figcaption>" << caption << "</figcaption></figure>\n";
     }
   }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/core.h>
+
 #include "support/text.hpp"
 
 namespace lockstep::perf {
@@ -29,7 +31,7 @@ Chart divergence_chart(const std::string& title, const Disorder& contests) {
     Series series{variant, {}, may_cover_another ? Style::dashes : Style::line};
     double step = 0;
     for (const auto& [percent, contest] : contests) {
-      chart.x.marks[++step] = std::to_string(percent) + "%";
+      chart.x.marks[++step] = fmt::format("{}%", percent);
       if (const Result* const result = contest->find(variant)) {
         series.points.push_back(
             {step, 1e6 * result->seconds.median / static_cast<double>(contest->size)});
@@ -190,7 +192,7 @@ std::vector<Chart> error_charts(const std::vector<Topic>& topics) {
       const std::string& name = contest->workload;
       const bool is_real_product = name.starts_with("sgemm") || name.starts_with("dgemm");
       if (!is_real_product || contest->work == 0) continue;
-      Series dots{"n = " + std::to_string(contest->size) + ", " + contest->input, {}, Style::dots};
+      Series dots{fmt::format("n = {}, {}", contest->size, contest->input), {}, Style::dots};
       for (const Result& result : contest->results) {
         if (!result.competes()) continue;
         constexpr double floor = 1e-18;  // a logarithmic axis has no 0

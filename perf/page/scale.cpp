@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <sstream>
+
+#include <fmt/core.h>
 
 #include "support/text.hpp"
 
@@ -10,14 +11,9 @@ namespace lockstep::perf {
 
 /// Such as "200 ms", "0.5" or "1e-09".
 static std::string round_number(double value, const std::string& unit) {
-  std::ostringstream text;
-  if (unit.empty()) {
-    text << value;
-  } else {
-    const std::string full = with_prefix(value, unit);
-    text << std::stod(full) << full.substr(full.find(' '));
-  }
-  return text.str();
+  if (unit.empty()) return fmt::format("{:g}", value);
+  const std::string full = with_prefix(value, unit);
+  return fmt::format("{:g}{}", std::stod(full), full.substr(full.find(' ')));
 }
 
 Scale::Scale(const Axis& axis, std::vector<double> values)

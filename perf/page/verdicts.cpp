@@ -4,6 +4,8 @@
 #include <array>
 #include <functional>
 
+#include <fmt/core.h>
+
 #include "page/findings.hpp"
 #include "support/text.hpp"
 
@@ -26,7 +28,7 @@ class Tally {
   /// Such as "wins 2 of 3 cases: a (5.0×) and b (1.2×). It ties in c."
   [[nodiscard]] std::string told() const {
     std::string text =
-        "wins " + std::to_string(wins_.size()) + " of " + counted(static_cast<int>(size()), "case");
+        fmt::format("wins {} of {}", wins_.size(), counted(static_cast<int>(size()), "case"));
     if (wins_.size() > most_named) {
       text += ", typically by " + as_ratio(std::next(wins_.begin(), std::ssize(wins_) / 2)->first) +
               "×";
@@ -60,12 +62,13 @@ std::string on_checks(const Record& record) {
     count += contest.results.size();
     for (const Result& result : contest.results) {
       if (!result.verdict.ok) {
-        wrong.push_back(contest.workload + " " + result.variant + " on " + the(contest.device));
+        wrong.push_back(
+            fmt::format("{} {} on {}", contest.workload, result.variant, the(contest.device)));
       }
     }
   }
   if (count == 0) return "There are no results.";
-  if (wrong.empty()) return "Every result passed its check (" + std::to_string(count) + " in all).";
+  if (wrong.empty()) return fmt::format("Every result passed its check ({} in all).", count);
   return "These results are WRONG, and count for nothing below: " + listed(wrong) + ".";
 }
 
@@ -103,32 +106,32 @@ void on_idle_threads(const MachineFacts& machine, const Topics& topics, Sentence
     };
     if (info.is_gpu || info.kokkos_threads >= machine.cpu_threads) continue;
     if (std::ranges::none_of(topics, is_held_back)) continue;
-    out.push_back("That flatters the GPU: Kokkos's kernels had only " +
-                  std::to_string(info.kokkos_threads) + " of the CPU's " +
-                  std::to_string(machine.cpu_threads) + " threads.");
+    out.push_back(
+        fmt::format("That flatters the GPU: Kokkos's kernels had only {} of the CPU's {} threads.",
+                    info.kokkos_threads, machine.cpu_threads));
   }
 }
 
 std::string where_it_wins(const GainsBySize& gains) {
   const std::optional<Index> from = crossover(gains);
   if (!from) {
-    return "does not win at size " + std::to_string(gains.rbegin()->first) +
-           ", the largest that both ran";
+    return fmt::format("does not win at size {}, the largest that both ran", gains.rbegin()->first);
   }
-  if (*from > gains.begin()->first) return "wins from size " + std::to_string(*from);
-  return "wins at every size from " + std::to_string(*from) + ", the smallest that both ran";
+  if (*from > gains.begin()->first) return fmt::format("wins from size {}", *from);
+  return fmt::format("wins at every size from {}, the smallest that both ran", *from);
 }
 
 void on_sizes(const Topic& topic, Sentences& out) {
   if (const GainsBySize gains = gpu_gains(topic, false); gains.size() > 1) {
     const GainsBySize sent = gpu_gains(topic, true);
-    out.push_back("In " + topic.name() + ", the GPU " + where_it_wins(gains) + "." +
-                  (sent.empty() ? "" : " With transfers it " + where_it_wins(sent) + "."));
+    out.push_back(
+        fmt::format("In {}, the GPU {}.{}", topic.name(), where_it_wins(gains),
+                    sent.empty() ? "" : " With transfers it " + where_it_wins(sent) + "."));
   }
   for (const std::string& device : device_kinds) {
     if (const GainsBySize gains = strassen_gains(topic.on(device)); gains.size() > 1) {
-      out.push_back("In " + topic.name() + " on " + the(device) + ", Strassen " +
-                    where_it_wins(gains) + ".");
+      out.push_back(fmt::format("In {} on {}, Strassen {}.", topic.name(), the(device),
+                                where_it_wins(gains)));
     }
   }
 }
@@ -152,8 +155,8 @@ void on_strategies(const Topics& topics, const std::string& device, Sentences& o
       tally.add(topic.workload + " " + best->variant, Gain(best->seconds, branching->seconds));
     }
     if (tally.size() == 0) continue;
-    out.push_back("On " + the(device) + (is_shuffled ? " with shuffled data" : "") +
-                  ", the best alternative to branching " + tally.told());
+    out.push_back(fmt::format("On {}{}, the best alternative to branching {}", the(device),
+                              is_shuffled ? " with shuffled data" : "", tally.told()));
   }
 }
 

@@ -4,6 +4,8 @@
 #include <memory>
 #include <stdexcept>
 
+#include <fmt/core.h>
+
 #include "gpu/check.hpp"
 #include "gpu/runtime.hpp"
 #include "peers/cusolver.hpp"
@@ -24,7 +26,7 @@ using StridedGemm = int(void*, int, int, int, int, int, const double*, const dou
 constexpr std::size_t workspace_bytes = std::size_t{32} << 20;  // NVIDIA's advice for Hopper
 
 void check_cublas(int status) {
-  if (status != 0) throw std::runtime_error("cuBLAS failed with status " + std::to_string(status));
+  if (status != 0) throw std::runtime_error(fmt::format("cuBLAS failed with status {}", status));
 }
 
 using HostGemm = int(void*, int, int, std::size_t, std::size_t, std::size_t, const void*,
@@ -62,7 +64,7 @@ auto product_on_host(const SharedLibrary& library) {
 }  // namespace
 
 std::optional<Peer> load_gpu_peer() {
-  const SharedLibrary library("libcublas.so." + std::to_string(CUDART_VERSION / 1000));
+  const SharedLibrary library(fmt::format("libcublas.so.{}", CUDART_VERSION / 1000));
   if (!library.loaded()) return std::nullopt;
 
   void* memory = nullptr;
@@ -99,8 +101,8 @@ std::optional<Peer> load_gpu_peer() {
                          static_cast<int>(extents.count)));
     detail::gpu::check(cudaStreamSynchronize(nullptr), "finish cuBLAS's batch");
   };
-  Peer peer{"cuBLAS " + std::to_string(version / 10000) + "." + std::to_string(version / 100 % 100),
-            multiply, multiply_batch, product_on_host(library)};
+  Peer peer{fmt::format("cuBLAS {}.{}", version / 10000, version / 100 % 100), multiply,
+            multiply_batch, product_on_host(library)};
   add_cusolver(peer);
   add_cusparse(peer);
   return peer;

@@ -7,6 +7,8 @@
 #include <stdexcept>
 #include <string>
 
+#include <fmt/core.h>
+
 #include "gpu/runtime.hpp"
 #include "support/shared_library.hpp"
 
@@ -15,7 +17,7 @@ namespace {
 
 void check_cusolver(int status) {
   if (status != 0) {
-    throw std::runtime_error("cuSOLVER failed with status " + std::to_string(status));
+    throw std::runtime_error(fmt::format("cuSOLVER failed with status {}", status));
   }
 }
 
@@ -55,12 +57,12 @@ class Cusolver {
 
 void add_cusolver(Peer& peer) {
   // Its version is one behind the toolkit's.
-  const SharedLibrary library("libcusolver.so." + std::to_string(CUDART_VERSION / 1000 - 1));
+  const SharedLibrary library(fmt::format("libcusolver.so.{}", CUDART_VERSION / 1000 - 1));
   auto* const property = library.find<int(int, int*)>("cusolverGetProperty");
   if (property == nullptr) return;
   int version[2] = {};
   for (const int part : {0, 1}) check_cusolver(property(part, &version[part]));
-  peer.solver_name = "cuSOLVER " + std::to_string(version[0]) + "." + std::to_string(version[1]);
+  peer.solver_name = fmt::format("cuSOLVER {}.{}", version[0], version[1]);
   peer.factor = [solver = std::make_shared<Cusolver>(library)](ScalarType type, Index n, void* a,
                                                                int* pivots) {
     solver->factor(type, static_cast<int>(n), a, pivots);

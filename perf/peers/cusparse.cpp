@@ -6,6 +6,8 @@
 #include <stdexcept>
 #include <string>
 
+#include <fmt/core.h>
+
 #include "gpu/runtime.hpp"
 #include "support/shared_library.hpp"
 
@@ -42,7 +44,7 @@ class CusparseProduct {
 
   static void check(int status) {
     if (status == 0) return;
-    throw std::runtime_error("cuSPARSE failed with status " + std::to_string(status));
+    throw std::runtime_error(fmt::format("cuSPARSE failed with status {}", status));
   }
 
   template <class... Arguments>
@@ -73,8 +75,7 @@ void add_cusparse(Peer& peer) {
   auto* const property = library.find<int(int, int*)>("cusparseGetProperty");
   int version[2] = {};
   if (property == nullptr || property(0, &version[0]) != 0 || property(1, &version[1]) != 0) return;
-  const std::string name =
-      "cuSPARSE " + std::to_string(version[0]) + "." + std::to_string(version[1]);
+  const std::string name = fmt::format("cuSPARSE {}.{}", version[0], version[1]);
   peer.prepare_sparse = [=](const SparseProduct& product) -> std::vector<PreparedProduct> {
     return {{name + ", ALG1", CusparseProduct(library, product, 2)},
             {name + ", ALG2", CusparseProduct(library, product, 3)}};

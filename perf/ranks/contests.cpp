@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include <fmt/core.h>
+
 #include "peers/scalapack.hpp"
 #include "ranks/launch.hpp"
 #include "ranks/rates.hpp"
@@ -63,7 +65,7 @@ class Arena {
     rules.agree = slowest_of_all;
     std::vector<Result> results = perf::race(trial_, rules);
     for (Result& result : results) {
-      result.engine += ", blocks of " + std::to_string(block_of(result.variant));
+      result.engine += fmt::format(", blocks of {}", block_of(result.variant));
     }
     return {name,
             trial_.input + " " + dimensions(grid_.rows(), grid_.cols()),

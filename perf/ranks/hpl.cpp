@@ -4,6 +4,8 @@
 #include <exception>
 #include <iostream>
 
+#include <fmt/core.h>
+
 #include "commands/hpl_report.hpp"
 #include "commands/stations.hpp"
 #include "ranks/launch.hpp"
@@ -59,8 +61,8 @@ double bytes_for(const HplInput& input, const Seat& seat) {
   double most = 0;
   for (const auto [rows, cols] : input.grids) {
     if (rows > seat.ranks / cols) {
-      throw InputError("the grid of " + dimensions(rows, cols) + " needs more than the " +
-                       std::to_string(seat.ranks) + " ranks that are running");
+      throw InputError(fmt::format("the grid of {} needs more than the {} ranks that are running",
+                                   dimensions(rows, cols), seat.ranks));
     }
     most = std::max(most, 8 * (n * n / static_cast<double>(rows * cols) + 8 * n * block));
   }
@@ -108,7 +110,7 @@ int run_hpl_on_ranks(const HplRequest& request, const Seat& seat) {
   const HplInput input =
       request.file ? read_for_all(*request.file, seat) : usual_input(request, seat.gpu >= 0);
   const double bytes = bytes_for(input, seat);
-  const std::string what = "Linpack of size " + std::to_string(std::ranges::max(input.sizes));
+  const std::string what = fmt::format("Linpack of size {}", std::ranges::max(input.sizes));
   require_memory(what, bytes * seat.on_node, available_host_memory(), "host");
   const Machine machine(request.device != "cpu", seat.gpu);
   const Device& own_choice = chosen_device(machine, request.device, what, bytes);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
 namespace lockstep::perf {
 
 double joint_noise(const Seconds& a, const Seconds& b) { return std::min(a.noise + b.noise, 0.5); }
@@ -43,7 +45,7 @@ std::optional<double> Contest::speedup(const Result& result) const {
 std::optional<int> percent_of_strays(const std::string& input) {
   if (!input.starts_with("strays-")) return std::nullopt;
   for (int percent = 0; percent <= 100; ++percent) {
-    if (input == "strays-" + std::to_string(percent) + "%") return percent;
+    if (input == fmt::format("strays-{}%", percent)) return percent;
   }
   return std::nullopt;
 }

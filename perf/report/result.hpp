@@ -62,7 +62,7 @@ struct Contest {
   std::vector<Result> results = {};
   Cost cost = {};
   double transfer_seconds = 0;  ///< of the inputs to a GPU and the outputs back, where measured
-  std::string picture = {};     ///< a BMP file in base 64, if the workload draws one
+  std::string picture = {};     ///< a PNG file in base 64, if the workload draws one
   double live_lanes =
       0;  ///< the share of 32 neighbours' lanes that an uneven loop keeps busy, or 0
 

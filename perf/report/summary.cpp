@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iomanip>
 #include <map>
-#include <sstream>
 #include <string>
 #include <vector>
+
+#include <fmt/core.h>
 
 namespace lockstep::perf {
 namespace {
@@ -21,12 +21,9 @@ void print_ratios(std::ostream& out, const std::string& subject, const std::stri
   double logs = 0;
   for (const Ratio& ratio : ratios) logs += std::log(ratio.value);
   const Ratio least = std::ranges::min(ratios, {}, &Ratio::value);
-  std::ostringstream line;
-  line << std::fixed << std::setprecision(2) << subject << ": auto vs " << rival << ' '
-       << std::exp(logs / static_cast<double>(ratios.size())) << " (geometric mean of "
-       << ratios.size() << "); least " << least.value << ", for " << least.contest->workload << ' '
-       << least.contest->input << '\n';
-  out << line.str();
+  out << fmt::format("{}: auto vs {} {:.2f} (geometric mean of {}); least {:.2f}, for {} {}\n",
+                     subject, rival, std::exp(logs / static_cast<double>(ratios.size())),
+                     ratios.size(), least.value, least.contest->workload, least.contest->input);
 }
 
 }  // namespace

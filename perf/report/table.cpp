@@ -1,21 +1,21 @@
 #include "report/table.hpp"
 
 #include <array>
-#include <iomanip>
+
+#include <fmt/core.h>
 
 #include <lockstep/dense/detail/contract/registry.hpp>
-#include "registry/machine_profile.hpp"
 
 #include "flow/advice.hpp"
+#include "registry/machine_profile.hpp"
 #include "support/text.hpp"
 
 namespace lockstep::perf {
 namespace {
 
 void print_row(std::ostream& out, const std::array<std::string, 6>& cells) {
-  out << "  " << std::left << std::setw(20) << cells[0] << std::right << std::setw(9) << cells[1]
-      << std::setw(14) << cells[2] << std::setw(14) << cells[3] << std::setw(10) << cells[4] << "  "
-      << one_line(cells[5]) << '\n';
+  out << fmt::format("  {:<20}{:>9}{:>14}{:>14}{:>10}  {}\n", cells[0], cells[1], cells[2],
+                     cells[3], cells[4], one_line(cells[5]));
 }
 
 }  // namespace
@@ -65,8 +65,8 @@ void print_contest(std::ostream& out, const Contest& contest) {
   for (const Result& result : contest.results) {
     const auto speedup = contest.speedup(result);
     std::string engine = result.engine;
-    if (result.strassen_depth > 0) engine += ", depth " + std::to_string(result.strassen_depth);
-    if (result.moduli > 0) engine += ", " + std::to_string(result.moduli) + " moduli";
+    if (result.strassen_depth > 0) engine += fmt::format(", depth {}", result.strassen_depth);
+    if (result.moduli > 0) engine += fmt::format(", {} moduli", result.moduli);
     if (result.predicted_seconds > 0) {
       engine += ", predicted " + with_prefix(result.predicted_seconds, "s");
     }

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 
+#include <fmt/core.h>
+
 namespace lockstep::perf {
 
 std::vector<Result> take_turns(const std::vector<std::string>& variants, const Rules& rules,
@@ -13,8 +15,7 @@ std::vector<Result> take_turns(const std::vector<std::string>& variants, const R
       if (samplers[v].has_enough()) continue;
       const std::string& variant = variants[v];
       if (announce) {
-        announce(variant + ", turn " + std::to_string(turn) + " of " +
-                 std::to_string(Sampler::turns));
+        announce(fmt::format("{}, turn {} of {}", variant, turn, Sampler::turns));
       }
       Means means;
       if (rules.before_turn) rules.before_turn(variant);

@@ -1,11 +1,12 @@
-#include <lockstep/compare/detail/entries.hpp>
-
 #include <algorithm>
 #include <atomic>
 #include <cmath>
 #include <exception>
 #include <sstream>
 
+#include <fmt/core.h>
+
+#include <lockstep/compare/detail/entries.hpp>
 #include <lockstep/core/error.hpp>
 #include <lockstep/core/version.hpp>
 
@@ -61,9 +62,10 @@ void note_device(const perf::DeviceInfo& device, perf::MachineFacts& machine) {
         known.kokkos_threads == device.kokkos_threads) {
       return;
     }
-    throw Error(std::string("lockstep::Report::compare: this report has results from another ") +
-                device.kind() + " space (Kokkos::" + known.kokkos_space + " on " + known.name +
-                "); use a Report for each");
+    throw Error(
+        fmt::format("lockstep::Report::compare: this report has results from another {} space "
+                    "(Kokkos::{} on {}); use a Report for each",
+                    device.kind(), known.kokkos_space, known.name));
   }
   machine.processors.push_back({device, ""});
   if (!device.is_gpu) machine.cpu_threads = cpu::available_threads();
@@ -81,7 +83,7 @@ double live_lanes_in(const Profile& profile) {
 
 std::vector<perf::Result> time_strategies(const Entry& entry) {
   static std::atomic<int> entries_so_far;
-  const std::string label = "Lockstep::Report " + std::to_string(++entries_so_far);
+  const std::string label = fmt::format("Lockstep::Report {}", ++entries_so_far);
   entry.run(entry.variants.front(), label);
   const std::vector<Entry::Output> expected = entry.fetch_outputs();
   const std::string choice = entry.let_choose(label);
@@ -122,9 +124,10 @@ void Entries::add(const Entry& entry) {
   for (const perf::Contest& earlier : record_->contests) {
     if (earlier.workload == entry.workload && earlier.input == entry.input &&
         earlier.device == device.kind() && earlier.size == entry.elements) {
-      throw Error("lockstep::Report::compare: " + perf::excerpt(entry.workload) + " on " +
-                  perf::excerpt(entry.input) +
-                  " is already there for this device and size; give the input another name");
+      throw Error(
+          fmt::format("lockstep::Report::compare: {} on {} is already there for this device and "
+                      "size; give the input another name",
+                      perf::excerpt(entry.workload), perf::excerpt(entry.input)));
     }
   }
   note_device(device, record_->machine);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
 #include "support/input_error.hpp"
 #include "support/text.hpp"
 
@@ -50,13 +52,14 @@ detail::scaling::Cluster cluster_of(const ClusterRequest& request, ScalarType ty
 
 std::string description_of(const detail::scaling::Cluster& cluster) {
   const auto rate = [](double bytes) { return with_prefix(bytes, "B/s"); };
-  return "GPU: " + with_prefix(cluster.flops, "flop/s") + ", " + with_prefix(cluster.memory, "B") +
-         " at " + rate(cluster.memory_bandwidth) + "\nnode: " + std::to_string(cluster.per_node) +
-         " GPUs, " + std::to_string(cluster.per_link) + " on each link of " +
-         rate(cluster.link_bandwidth) + ", " + rate(cluster.host_bandwidth) +
-         " in all\nnetwork: " + rate(cluster.network_bandwidth) + " for each node, " +
-         with_prefix(cluster.network_latency, "s") + ", " +
-         (cluster.stages ? "staged through host memory" : "GPU-aware");
+  return fmt::format(
+      "GPU: {}, {} at {}\nnode: {} GPUs, {} on each link of {}, {} in all\nnetwork: {} for each "
+      "node, {}, {}",
+      with_prefix(cluster.flops, "flop/s"), with_prefix(cluster.memory, "B"),
+      rate(cluster.memory_bandwidth), cluster.per_node, cluster.per_link,
+      rate(cluster.link_bandwidth), rate(cluster.host_bandwidth), rate(cluster.network_bandwidth),
+      with_prefix(cluster.network_latency, "s"),
+      cluster.stages ? "staged through host memory" : "GPU-aware");
 }
 
 }  // namespace lockstep::perf

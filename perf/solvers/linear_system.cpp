@@ -4,10 +4,13 @@
 #include <cstring>
 #include <stdexcept>
 
+#include <fmt/core.h>
+
 #include <lockstep/dense/detail/contract/registry.hpp>
 #include <lockstep/dense/detail/factor/routines.hpp>
 
 #include "gpu/runtime.hpp"
+#include "support/text.hpp"
 
 namespace lockstep::perf {
 namespace {
@@ -120,8 +123,7 @@ std::string_view LinearSystem::engine() const {
 
 std::string account_of(const Refinement& refinement) {
   if (refinement.fell_back) return "FP32 factors did not suffice, so FP64 ones were made";
-  return "FP32 factors and " + std::to_string(refinement.steps) +
-         (refinement.steps == 1 ? " step" : " steps") + " of refinement";
+  return fmt::format("FP32 factors and {} of refinement", counted(refinement.steps, "step"));
 }
 
 }  // namespace lockstep::perf

@@ -4,8 +4,8 @@
 #include <array>
 #include <cctype>
 #include <cstddef>
-#include <iomanip>
-#include <sstream>
+
+#include <fmt/core.h>
 
 namespace lockstep::perf {
 
@@ -29,14 +29,14 @@ std::string one_line(std::string_view text) {
 }
 
 std::string dimensions(std::int64_t rows, std::int64_t cols) {
-  return std::to_string(rows) + " x " + std::to_string(cols);
+  return fmt::format("{} x {}", rows, cols);
 }
 
 std::string escaped(std::string_view text) {
   std::string markup;
   for (const char letter : one_line(text)) {
     const bool is_special = std::string_view("<>&'\"").find(letter) != std::string_view::npos;
-    markup += is_special ? "&#" + std::to_string(int{letter}) + ";" : std::string(1, letter);
+    markup += is_special ? fmt::format("&#{};", int{letter}) : std::string(1, letter);
   }
   return markup;
 }
@@ -59,9 +59,7 @@ std::string in_base_64(std::string_view bytes) {
 }
 
 std::string with_decimals(double value, int decimals) {
-  std::ostringstream text;
-  text << std::fixed << std::setprecision(decimals) << value;
-  return text.str();
+  return fmt::format("{:.{}f}", value, decimals);
 }
 
 std::string as_ratio(double value) {
@@ -69,24 +67,19 @@ std::string as_ratio(double value) {
 }
 
 std::string counted(int count, const std::string& noun) {
-  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 std::string dotted(int version) {
-  return std::to_string(version / 10000) + "." + std::to_string(version / 100 % 100) + "." +
-         std::to_string(version % 100);
+  return fmt::format("{}.{}.{}", version / 10000, version / 100 % 100, version % 100);
 }
 
-std::string scientific(double value) {
-  std::ostringstream text;
-  text << std::scientific << std::setprecision(1) << value;
-  return text.str();
-}
+std::string scientific(double value) { return fmt::format("{:.1e}", value); }
 
 std::string listed(const std::vector<std::string>& names, std::size_t most) {
   std::string text;
   for (std::size_t i = 0; i < names.size(); ++i) {
-    if (i == most) return text + " and " + std::to_string(names.size() - most) + " more";
+    if (i == most) return fmt::format("{} and {} more", text, names.size() - most);
     text += (i == 0 ? "" : i + 1 == names.size() ? " and " : ", ") + names[i];
   }
   return text;
@@ -97,10 +90,8 @@ std::string with_prefix(double value, std::string_view unit) {
   std::size_t prefix = 3;
   for (; value >= 999.5 && prefix + 1 < prefixes.size(); ++prefix) value /= 1000;
   for (; value > 0 && value < 0.9995 && prefix > 0; --prefix) value *= 1000;
-  std::ostringstream text;
-  if (value < 99.95) text << std::showpoint;
-  text << std::setprecision(3) << value << ' ' << prefixes[prefix] << unit;
-  return text.str();
+  if (value < 99.95) return fmt::format("{:#.3g} {}{}", value, prefixes[prefix], unit);
+  return fmt::format("{:.3g} {}{}", value, prefixes[prefix], unit);
 }
 
 }  // namespace lockstep::perf

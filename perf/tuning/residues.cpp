@@ -4,6 +4,8 @@
 #include <optional>
 #include <stdexcept>
 
+#include <fmt/core.h>
+
 #include <lockstep/dense/detail/contract/registry.hpp>
 #include <lockstep/dense/detail/level3/gemm_driver.hpp>
 
@@ -37,9 +39,9 @@ ResidueReport ask_for_residues(const Device& device, const DeviceProduct& work,
 
 std::string ResidueReport::method() const {
   const auto& [verdict, plan] = outcome;
-  return std::to_string(verdict.moduli) + " moduli, " + (plan.depth > 0 ? "Strassen, " : "") +
-         "blocks of " + std::to_string(plan.plane.m << plan.depth) + " x " +
-         std::to_string(plan.plane.n << plan.depth);
+  return fmt::format("{} moduli, {}blocks of {} x {}", verdict.moduli,
+                     plan.depth > 0 ? "Strassen, " : "", plan.plane.m << plan.depth,
+                     plan.plane.n << plan.depth);
 }
 
 std::string ResidueReport::reason() const {
@@ -47,10 +49,9 @@ std::string ResidueReport::reason() const {
     return std::string("Residues are not used, because ") + describe(outcome.verdict.obstacle) +
            '.';
   }
-  return "Residues take " + std::to_string(outcome.verdict.moduli) +
-         " moduli, which leave room for a spread of " +
-         std::to_string(std::lround(std::ceil(std::exp2(outcome.verdict.spread)))) +
-         " in the entries.";
+  return fmt::format("Residues take {} moduli, which leave room for a spread of {} in the entries.",
+                     outcome.verdict.moduli,
+                     std::lround(std::ceil(std::exp2(outcome.verdict.spread))));
 }
 
 ResidueReport foresee_residues(const Device& device, const DeviceProduct& product,

@@ -3,6 +3,8 @@
 #include <limits>
 #include <vector>
 
+#include <fmt/core.h>
+
 #include "flow/problem.hpp"
 #include "workloads/race.hpp"
 #include "workloads/workload.hpp"
@@ -47,9 +49,9 @@ Contest run_problem(const FlowProblem& problem, const Trial& trial) {
   if (problem.first_input_is_int) pack_first_column(inputs);
   const auto device_inputs = device.copy_of(inputs);
   const auto device_outputs = device.mirror(outputs);
-  const FlowMemory memory{info.is_gpu, problem.name + " " + trial.input + " " + info.kind(),
-                          trial.size, static_cast<const double*>(device_inputs.get()),
-                          static_cast<double*>(device_outputs.get())};
+  const FlowMemory memory{
+      info.is_gpu, fmt::format("{} {} {}", problem.name, trial.input, info.kind()), trial.size,
+      static_cast<const double*>(device_inputs.get()), static_cast<double*>(device_outputs.get())};
   const FlowRun run_variant = problem.prepare(memory);
 
   let_auto_choose(trial, memory.label, run_variant);

@@ -5,6 +5,8 @@
 #include <map>
 #include <string>
 
+#include <fmt/core.h>
+
 #include <lockstep/dense/detail/contract/registry.hpp>
 #include <lockstep/dense/detail/level3/gemm_driver.hpp>
 
@@ -67,7 +69,7 @@ Contest run_on_host(const std::string& name, ScalarType type, Trial trial) {
     std::ranges::move(trial.device.place(on_card, a, b, c), std::back_inserter(held));
   }
   const Index block = trial.peer && races("vendor-host") ? fastest_block(*trial.peer, on_host) : 0;
-  const std::string blocked = "cuBLASXt, blocks of " + std::to_string(block);
+  const std::string blocked = fmt::format("cuBLASXt, blocks of {}", block);
   const std::size_t cap =
       trial.input.ends_with("capped") ? std::max(c.bytes().size() / 2, std::size_t{1} << 20) : 0;
 

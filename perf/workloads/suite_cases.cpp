@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
 namespace lockstep::perf {
 
 using detail::Index;
 
 std::string SuiteCase::name() const {
-  using std::to_string;
-  return family + (' ' + to_string(shape.m)) + 'x' + to_string(shape.n) + 'x' + to_string(shape.k) +
-         ' ' + ops;
+  return fmt::format("{} {}x{}x{} {}", family, shape.m, shape.n, shape.k, ops);
 }
 
 std::vector<SuiteCase> suite_cases(Index largest) {

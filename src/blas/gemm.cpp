@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include <fmt/core.h>
+
 #include <lockstep/dense/detail/level3/gemm_driver.hpp>
 
 #include "blas/messages.hpp"
@@ -42,14 +44,13 @@ Means compute(Call<T> call) {
 }
 
 std::string describe(const Arguments& arguments, const GemmInfo& info) {
-  using std::to_string;
   const auto letter = [](std::optional<Op> op) {
     return "NTCR"[static_cast<int>(op.value_or(Op::none))];
   };
   const auto [m, n, k] = arguments.shape;
-  return std::string(arguments.routine) + ' ' + letter(arguments.op_a) + letter(arguments.op_b) +
-         " m=" + to_string(m) + " n=" + to_string(n) + " k=" + to_string(k) +
-         " engine=" + info.engine + " strassen_depth=" + to_string(info.strassen_depth);
+  return fmt::format("{} {}{} m={} n={} k={} engine={} strassen_depth={}", arguments.routine,
+                     letter(arguments.op_a), letter(arguments.op_b), m, n, k, info.engine,
+                     info.strassen_depth);
 }
 
 }  // namespace

@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <string>
 
+#include <fmt/core.h>
+
 #include "blas/messages.hpp"
 
 namespace lockstep::detail::blas {
@@ -46,9 +48,10 @@ std::size_t other_blas_integer_bytes(const void* caller) {
 void require_integers_of(std::size_t bytes, const void* caller,
                          std::initializer_list<const void*> integers) {
   const auto stop = [&](const std::string& evidence) {
-    say("this library takes " + std::to_string(8 * bytes) + "-bit integers, but " + evidence +
-        ". A program, its BLAS and this library must all agree; for the other size, use " +
-        library_for(bytes == 8 ? 32 : 64));
+    say(
+        fmt::format("this library takes {}-bit integers, but {}. A program, its BLAS and this "
+                    "library must all agree; for the other size, use {}",
+                    8 * bytes, evidence, library_for(bytes == 8 ? 32 : 64)));
     std::abort();
   };
   const auto is_misaligned = [](const void* integer) {
@@ -61,15 +64,15 @@ void require_integers_of(std::size_t bytes, const void* caller,
   static std::atomic<bool> is_checked = false;  // with no lock, which a fork could copy
   if (is_checked) return;
   if (const std::size_t other = other_blas_integer_bytes(caller); other != 0 && other != bytes) {
-    stop("the BLAS beside it takes " + std::to_string(8 * other) + "-bit ones");
+    stop(fmt::format("the BLAS beside it takes {}-bit ones", 8 * other));
   }
   is_checked = true;
 }
 
 void suggest_library_for(int bits) {
-  other_integers.once("the arguments look like " + std::to_string(bits) +
-                      "-bit integers; if they are, use " + library_for(bits) +
-                      " under the plain names");
+  other_integers.once(fmt::format(
+      "the arguments look like {}-bit integers; if they are, use {} under the plain names", bits,
+      library_for(bits)));
 }
 
 bool PivotList::are_rows_of(Index n) const {

@@ -4,8 +4,9 @@
 
 #include <atomic>
 #include <cstdio>
-#include <sstream>
 #include <string>
+
+#include <fmt/core.h>
 
 namespace lockstep::detail::blas {
 
@@ -13,10 +14,7 @@ namespace lockstep::detail::blas {
 inline void say(const std::string& text) { std::fprintf(stderr, "lockstep: %s\n", text.c_str()); }
 
 inline void log(const std::string& call, int threads, double seconds) {
-  std::ostringstream line;
-  line.imbue(std::locale::classic());
-  line << call << " threads=" << threads << " seconds=" << seconds;
-  say(line.str());
+  say(fmt::format("{} threads={} seconds={:g}", call, threads, seconds));
 }
 
 /// For a trouble that every later call may meet again.

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <utility>
 
+#include <fmt/core.h>
+
 #include "blas/integers.hpp"
 #include "blas/messages.hpp"
 
@@ -33,9 +35,9 @@ int Routine::check(std::initializer_list<Bound> bounds) const {
   for (const auto& [position, argument, value, least, most] : bounds) {
     if (value >= least && value <= most) continue;
     if (std::ranges::any_of(bounds, is_wide)) suggest_library_for(32);
-    refuse(position,
-           argument + (" is " + std::to_string(value)) + "; it must be at " +
-               (value < least ? "least " + std::to_string(least) : "most " + std::to_string(most)));
+    refuse(position, fmt::format("{} is {}; it must be at {}", argument, value,
+                                 value < least ? fmt::format("least {}", least)
+                                               : fmt::format("most {}", most)));
     return position;
   }
   return 0;

@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include <fmt/core.h>
+
 #include "blas/messages.hpp"
 
 namespace lockstep::detail::blas {
@@ -20,8 +22,8 @@ const char* value_of(const char* variable) {
 }
 
 void reject(const char* variable, const std::string& wanted, const std::string& taken) {
-  say(std::string(variable) + " is \"" + value_of(variable) + "\", but must be " + wanted +
-      "; taking " + taken);
+  say(fmt::format("{} is \"{}\", but must be {}; taking {}", variable, value_of(variable), wanted,
+                  taken));
 }
 
 /// Which of the values a variable has. The first is the default.

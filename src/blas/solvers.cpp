@@ -4,6 +4,11 @@
 #include <limits>
 #include <string>
 
+#include <fmt/core.h>
+
+#include <lockstep/core/error.hpp>
+#include <lockstep/dense/detail/contract/registry.hpp>
+
 #include "blas/call.hpp"
 #include "blas/messages.hpp"
 #include "blas/process.hpp"
@@ -11,9 +16,6 @@
 #include "core/heap.hpp"
 #include "core/stopwatch.hpp"
 #include "dense/factor/offloaded_lu.hpp"
-
-#include <lockstep/core/error.hpp>
-#include <lockstep/dense/detail/contract/registry.hpp>
 
 namespace lockstep::detail::blas {
 namespace {
@@ -44,8 +46,7 @@ void solve(const Routine& routine, Index m, Index n, const Work& work) {
     std::abort();
   }
   if (!logs) return;
-  log(routine.name + (" m=" + std::to_string(m)) + " n=" + std::to_string(n), queue.threads,
-      watch.seconds());
+  log(fmt::format("{} m={} n={}", routine.name, m, n), queue.threads, watch.seconds());
 }
 
 /// As in LAPACK, only a zero pivot is reported. NumPy would give a matrix of NaN a determinant of

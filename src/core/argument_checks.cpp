@@ -1,11 +1,11 @@
 #include "core/argument_checks.hpp"
 
+#include <fmt/core.h>
+
 #include <lockstep/core/detail/queue.hpp>
 #include <lockstep/core/error.hpp>
 
 namespace lockstep::detail {
-
-using std::to_string;
 
 void refuse_capture(const Queue& queue, const char* routine) {
   if (!queue.is_capturing) return;
@@ -13,7 +13,7 @@ void refuse_capture(const Queue& queue, const char* routine) {
       "the stream is being captured in a graph, and this call must wait for a result");
 }
 
-std::string dimensions(Index rows, Index cols) { return to_string(rows) + " x " + to_string(cols); }
+std::string dimensions(Index rows, Index cols) { return fmt::format("{} x {}", rows, cols); }
 
 std::string ArgumentChecks::message(const std::string& cause) const {
   return std::string("lockstep::") + routine_ + ": " + cause;
@@ -34,8 +34,8 @@ std::string wrong_letter(const char* argument, const char* text, std::string_vie
     choices += letter == letters.front() ? "" : letter == letters.back() ? " or " : ", ";
     choices += {'"', letter, '"'};
   }
-  return std::string(argument) + " is " +
-         (text == nullptr ? "null" : '"' + std::string(text) + '"') + "; it must be " + choices;
+  return fmt::format("{} is {}; it must be {}", argument,
+                     text == nullptr ? "null" : '"' + std::string(text) + '"', choices);
 }
 
 int ArgumentChecks::choice(const char* argument, const char* text, std::string_view letters) const {
@@ -57,10 +57,10 @@ void ArgumentChecks::memory(std::initializer_list<Named> read,
   for (const Named& each : written) {
     const Footprint& array = each.array;
     if (overlaps_itself(array)) {
-      refuse(std::string(each.name) + "'s strides, " +
-             (array.layers > 1 ? to_string(array.layer_stride) + ", " : "") +
-             to_string(array.row_stride) + " and " + to_string(array.col_stride) +
-             ", make some of its entries coincide; they must all be distinct");
+      refuse(
+          "{}'s strides, {}{} and {}, make some of its entries coincide; they must all be distinct",
+          each.name, array.layers > 1 ? fmt::format("{}, ", array.layer_stride) : "",
+          array.row_stride, array.col_stride);
     }
     const auto keep_apart = [&](const Named& other) {
       if (!overlap(array, other.array)) return;

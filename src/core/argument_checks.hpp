@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include <fmt/core.h>
+
 #include <lockstep/core/detail/overlap.hpp>
 
 namespace lockstep::detail {
@@ -21,6 +23,11 @@ class ArgumentChecks {
 
   [[nodiscard]] std::string message(const std::string& cause) const;
   [[noreturn]] void refuse(const std::string& cause) const;
+  template <class First, class... Rest>
+  [[noreturn]] void refuse(fmt::format_string<const First&, const Rest&...> cause,
+                           const First& first, const Rest&... rest) const {
+    refuse(fmt::format(cause, first, rest...));
+  }
 
   /// As find_letter.
   [[nodiscard]] int choice(const char* argument, const char* text, std::string_view letters) const;

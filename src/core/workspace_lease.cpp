@@ -1,11 +1,13 @@
 #include <lockstep/core/detail/workspace_lease.hpp>
-#include <mutex>
 
 #include <sys/mman.h>
 
 #include <exception>
+#include <mutex>
 #include <string>
 #include <utility>
+
+#include <fmt/core.h>
 
 #include <lockstep/core/detail/gpu_workspace.hpp>
 #include <lockstep/core/error.hpp>
@@ -75,8 +77,8 @@ void WorkspaceLease::replace(Workspace& workspace, std::size_t bytes) const {
     if (!memory) memory = allocator_.allocate(allocator_.instance, bytes);
   } catch (const std::exception& cause) {
     if (queue_.kind != Queue::Kind::gpu && host_pool::free_all()) return replace(workspace, bytes);
-    throw Error("cannot allocate " + std::to_string(bytes) + " bytes of workspace in " +
-                std::string(allocator_.memory_space) + " memory: " + cause.what());
+    throw Error(fmt::format("cannot allocate {} bytes of workspace in {} memory: {}", bytes,
+                            allocator_.memory_space, cause.what()));
   }
   workspace.bytes_ = bytes;
   workspace.memory_space_ = allocator_.memory_space;

@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <sstream>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <lockstep/flow/detail/comparison.hpp>
 
@@ -29,14 +31,11 @@ void Comparison::add(Method method, int output, Column values) {
   }
   if (first_ && first_->element <= element) return;
 
-  std::ostringstream message;
-  message.precision(19);
-  message << "element ";
-  for (std::size_t d = 0; d < element.size(); ++d) message << (d == 0 ? "(" : ", ") << element[d];
-  message << "), output " << output + 1 << ": " << name_of(method) << " gives " << *found
-          << " but branching gives " << *expected
-          << "; does an arm change something outside itself?";
-  first_ = {element, output + 1, std::string(name_of(method)), message.str()};
+  const std::string message = fmt::format(
+      "element ({}), output {}: {} gives {:.19g} but branching gives {:.19g}; does an arm change "
+      "something outside itself?",
+      fmt::join(element, ", "), output + 1, name_of(method), *found, *expected);
+  first_ = {element, output + 1, std::string(name_of(method)), message};
 }
 
 }  // namespace lockstep::detail

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <ostream>
 
+#include <fmt/core.h>
+
 #include <lockstep/flow/detail/tape.hpp>
 
 namespace lockstep {
@@ -56,7 +58,7 @@ Phrase phrase_of(const Step& step, const std::vector<Phrase>& phrases) {
   const std::string right = phrases[step.operands.back()].binding_at(own + 1);
   if (step.operands.size() == 1) return {step.text + right, own};
   const std::string left = phrases[step.operands[0]].binding_at(own < 3 ? own + 1 : own);
-  return {left + " " + step.text + " " + right, own};
+  return {fmt::format("{} {} {}", left, step.text, right), own};
 }
 
 /// Only statements, and what they need, are used at all.
@@ -91,7 +93,7 @@ Equation detail::equation_of(const Tape& tape) {
 
     ++equation.counts[step.text];
     if (uses[s] > 1 || phrases[s].text.size() > longest_in_place) {
-      const std::string name = "t" + std::to_string(++temporaries);
+      const std::string name = fmt::format("t{}", ++temporaries);
       equation.text.append(indent).append(name).append(" = ").append(phrases[s].text) += '\n';
       phrases[s] = {name};
     }

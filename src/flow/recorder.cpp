@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include <fmt/core.h>
+
 #include <lockstep/core/error.hpp>
 #include <lockstep/flow/detail/recorder.hpp>
 
@@ -110,7 +112,7 @@ void check_widths(std::span<const int> widths) {
   if (widths.empty()) throw Error("lockstep::profile: widths is empty; give at least one");
   for (const int width : widths) {
     if (width > 0) continue;
-    throw Error("lockstep::profile: a width is " + std::to_string(width) + "; it must be positive");
+    throw Error(fmt::format("lockstep::profile: a width is {}; it must be positive", width));
   }
 }
 

@@ -3,17 +3,19 @@
 #include <exception>
 #include <string>
 
+#include <fmt/core.h>
+
 #include <lockstep/core/error.hpp>
 #include <lockstep/flow/detail/statements/misuse.hpp>
 
 namespace lockstep::detail {
 namespace {
 
-std::string place_of(Site site) { return std::string(site.file) + ":" + std::to_string(site.line); }
+std::string place_of(Site site) { return fmt::format("{}:{}", site.file, site.line); }
 
 /// No exception could leave the threads of a kernel.
 [[noreturn]] void stop(Site site, const char* message) {
-  std::fputs(("lockstep: " + place_of(site) + ": " + message + "\n").c_str(), stderr);
+  std::fputs(fmt::format("lockstep: {}: {}\n", place_of(site), message).c_str(), stderr);
   std::abort();
 }
 

@@ -1,6 +1,9 @@
 #include <array>
 #include <charconv>
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <lockstep/flow/detail/tape.hpp>
 
 namespace lockstep::detail {
@@ -15,7 +18,7 @@ std::string shortest_text(double value) {
   return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
 }
 
-std::string state_name(int number) { return "s" + std::to_string(number + 1); }
+std::string state_name(int number) { return fmt::format("s{}", number + 1); }
 
 std::string state_list(int first, std::size_t count) {
   std::string list;
@@ -44,11 +47,8 @@ Tape& Tape::current() { return *current_tape; }
 Term Tape::name(const std::string& text) { return find_or_append({Kind::name, text}); }
 
 Term Tape::input(std::size_t position, const std::vector<std::int64_t>& offsets) {
-  std::string text = "x" + std::to_string(position);
-  for (std::size_t d = 0; d < offsets.size(); ++d) {
-    text += (d == 0 ? "(" : ", ") + std::to_string(offsets[d]);
-  }
-  return name(offsets.empty() ? text : text + ")");
+  if (offsets.empty()) return name(fmt::format("x{}", position));
+  return name(fmt::format("x{}({})", position, fmt::join(offsets, ", ")));
 }
 
 Term Tape::operation(const std::string& text, const std::vector<Term>& operands) {
@@ -81,7 +81,7 @@ void Tape::statement(const std::string& text, const std::vector<Term>& operands)
 std::vector<Term> Tape::begin_loop(int limit, const std::vector<Term>& start) {
   const int first = std::exchange(states_, states_ + static_cast<int>(start.size()));
   statement(state_list(first, start.size()) + " = " + placeholders(start.size()), start);
-  statement("repeat at most " + std::to_string(limit) + " times:", {});
+  statement(fmt::format("repeat at most {} times:", limit), {});
   first_state_of_open_loops_.push_back(first);
   return state_terms(first, start.size());
 }

@@ -3,6 +3,9 @@
 #include <functional>
 #include <string>
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <lockstep/core/error.hpp>
 #include <lockstep/flow/detail/stray_read.hpp>
 #include <lockstep/flow/detail/transform_checks.hpp>
@@ -36,13 +39,13 @@ class Checker {
   void check_shape(const Operand& operand) const {
     const Operand& like = model();
     if (operand.kind == Kind::elements && operand.extents != like.extents) {
-      refuse(operand, "has " + shape_of(operand) + " elements; it must have " + shape_of(like) +
-                          ", like " + name_of(like));
+      refuse(operand, fmt::format("has {} elements; it must have {}, like {}", shape_of(operand),
+                                  shape_of(like), name_of(like)));
     }
     if (operand.kind == Kind::stencil &&
         !std::ranges::equal(operand.extents, like.extents, std::greater_equal{})) {
-      refuse(operand, "has " + shape_of(operand) + " elements; a stencil must have at least " +
-                          shape_of(like) + ", like " + name_of(like));
+      refuse(operand, fmt::format("has {} elements; a stencil must have at least {}, like {}",
+                                  shape_of(operand), shape_of(like), name_of(like)));
     }
     if (size_of(operand) > 0 && operand.data == nullptr) refuse(operand, "has no memory");
   }
@@ -74,20 +77,17 @@ class Checker {
  private:
   [[nodiscard]] std::string name_of(const Operand& operand) const {
     for (std::size_t i = 0; i < inputs_.size(); ++i) {
-      if (&inputs_[i] == &operand) return "input " + std::to_string(i + 1);
+      if (&inputs_[i] == &operand) return fmt::format("input {}", i + 1);
     }
-    return "output " + std::to_string(&operand - outputs_.data() + 1);
+    return fmt::format("output {}", &operand - outputs_.data() + 1);
   }
 
   [[nodiscard]] std::string shape_of(const Operand& operand) const {
-    std::string shape = std::to_string(operand.extents[0]);
-    for (int d = 1; d < rank_; ++d) shape += " x " + std::to_string(operand.extents[d]);
-    return shape;
+    return fmt::format("{}", fmt::join(&operand.extents[0], &operand.extents[0] + rank_, " x "));
   }
 
   [[noreturn]] void refuse(const Operand& operand, const std::string& cause) const {
-    throw Error("lockstep::transform \"" + std::string(label_) + "\": " + name_of(operand) + " " +
-                cause);
+    throw Error(fmt::format("lockstep::transform \"{}\": {} {}", label_, name_of(operand), cause));
   }
 
   std::string_view label_;
@@ -110,10 +110,12 @@ const Operand& check_transform(std::string_view label, int rank, std::span<const
 void refuse_stray_read(std::string_view label, int rank, StrayRead read) {
   std::string offsets;
   for (int d = 0; d < rank; ++d) {
-    offsets += (d > 0 ? ", " : "") + std::to_string(read.offset(d, rank));
+    offsets += fmt::format("{}{}", d > 0 ? ", " : "", read.offset(d, rank));
   }
-  throw Error("lockstep::transform(\"" + std::string(label) + "\"): the offset (" + offsets +
-              ") leaves a stencil's View, whose halo is too narrow for it");
+  throw Error(
+      fmt::format("lockstep::transform(\"{}\"): the offset ({}) leaves a stencil's View, whose "
+                  "halo is too narrow for it",
+                  label, offsets));
 }
 
 }  // namespace lockstep::detail

@@ -2,15 +2,15 @@
 
 #include <string>
 
+#include <fmt/core.h>
+
 #include <lockstep/core/error.hpp>
 
 namespace lockstep::detail {
 namespace {
 
-using std::to_string;
-
 [[noreturn]] void refuse_argument(int number, const std::string& fault) {
-  throw Error("lockstep::gemm: the epilogue's argument " + to_string(number) + " " + fault);
+  throw Error(fmt::format("lockstep::gemm: the epilogue's argument {} {}", number, fault));
 }
 
 void check_memory(int number, const Footprint& argument, const Footprint& c) {
@@ -26,9 +26,8 @@ void check_memory(int number, const Footprint& argument, const Footprint& c) {
 
 void check_epilogue_matrix(int number, const Footprint& matrix, const Footprint& c) {
   if (matrix.rows != c.rows || matrix.cols != c.cols) {
-    refuse_argument(number, "is " + to_string(matrix.rows) + " x " + to_string(matrix.cols) +
-                                "; it must be " + to_string(c.rows) + " x " + to_string(c.cols) +
-                                ", like C");
+    refuse_argument(number, fmt::format("is {} x {}; it must be {} x {}, like C", matrix.rows,
+                                        matrix.cols, c.rows, c.cols));
   }
   check_memory(number, matrix, c);
 }
@@ -36,9 +35,8 @@ void check_epilogue_matrix(int number, const Footprint& matrix, const Footprint&
 void check_epilogue_vector(int number, bool per_row, const Footprint& vector, const Footprint& c) {
   const Index needed = per_row ? c.rows : c.cols;
   if (vector.rows != needed) {
-    refuse_argument(number, "has " + to_string(vector.rows) + " entries; it must have " +
-                                to_string(needed) + ", one for each " +
-                                (per_row ? "row" : "column") + " of C");
+    refuse_argument(number, fmt::format("has {} entries; it must have {}, one for each {} of C",
+                                        vector.rows, needed, per_row ? "row" : "column"));
   }
   check_memory(number, vector, c);
 }

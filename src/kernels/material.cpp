@@ -1,7 +1,8 @@
 #include <algorithm>
 #include <cmath>
 #include <initializer_list>
-#include <sstream>
+
+#include <fmt/core.h>
 
 #include <lockstep/core/error.hpp>
 #include <lockstep/kernels/material.hpp>
@@ -20,11 +21,9 @@ struct Constant {
 void check(const char* model, std::initializer_list<Constant> constants) {
   for (const auto& [name, value, above] : constants) {
     if (std::isfinite(value) && value > above) continue;
-    std::ostringstream message;
-    message << "lockstep::kernels::Material::" << model << ": " << name << " is " << value
-            << "; it must be finite";
-    if (std::isfinite(above)) message << " and above " << above;
-    throw Error(message.str());
+    throw Error(fmt::format("lockstep::kernels::Material::{}: {} is {:g}; it must be finite{}",
+                            model, name, value,
+                            std::isfinite(above) ? fmt::format(" and above {:g}", above) : ""));
   }
 }
 

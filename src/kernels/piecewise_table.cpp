@@ -2,8 +2,9 @@
 #include <cmath>
 #include <cstddef>
 #include <limits>
-#include <sstream>
 #include <utility>
+
+#include <fmt/core.h>
 
 #include <lockstep/core/error.hpp>
 #include <lockstep/kernels/detail/piecewise_table.hpp>
@@ -14,10 +15,8 @@ namespace {
 constexpr std::size_t most_numbers = std::size_t{1} << 30;  // an int indexes them
 
 template <class... Parts>
-[[noreturn]] void refuse(const Parts&... parts) {
-  std::ostringstream message;
-  ((message << "lockstep::kernels::PiecewisePolynomial: ") << ... << parts);
-  throw Error(message.str());
+[[noreturn]] void refuse(fmt::format_string<const Parts&...> cause, const Parts&... parts) {
+  throw Error("lockstep::kernels::PiecewisePolynomial: " + fmt::format(cause, parts...));
 }
 
 struct Range {
@@ -35,15 +34,15 @@ struct Range {
 
 void check_knots(const std::vector<double>& knots, const Range& range) {
   if (knots.size() < 2 || knots.size() > most_numbers) {
-    refuse("there are ", knots.size(), " knots; there must be from 2 to ", most_numbers);
+    refuse("there are {} knots; there must be from 2 to {}", knots.size(), most_numbers);
   }
   for (std::size_t i = 0; i < knots.size(); ++i) {
-    if (!std::isfinite(knots[i])) refuse("knot ", i, " is ", knots[i], "; it must be finite");
+    if (!std::isfinite(knots[i])) refuse("knot {} is {:g}; it must be finite", i, knots[i]);
     if (std::abs(knots[i]) > range.most) {
-      refuse("knot ", i, " is ", knots[i], "; float cannot hold it");
+      refuse("knot {} is {:g}; float cannot hold it", i, knots[i]);
     }
     if (i > 0 && knots[i] <= knots[i - 1]) {
-      refuse("knot ", i, " is ", knots[i], "; it must be above the one before, ", knots[i - 1]);
+      refuse("knot {} is {:g}; it must be above the one before, {:g}", i, knots[i], knots[i - 1]);
     }
   }
 }
@@ -77,13 +76,12 @@ PiecewiseTable table_of_pieces(const std::vector<double>& knots,
                                const std::vector<std::vector<double>>& pieces, bool is_single) {
   check_knots(knots, Range(is_single));
   if (pieces.size() + 1 != knots.size()) {
-    refuse("there are ", pieces.size(), " pieces; ", knots.size(), " knots need ",
-           knots.size() - 1);
+    refuse("there are {} pieces; {} knots need {}", pieces.size(), knots.size(), knots.size() - 1);
   }
   std::size_t terms = 1;
   for (const auto& piece : pieces) terms = std::max(terms, piece.size());
   if (pieces.size() * terms > most_numbers) {
-    refuse("there are ", pieces.size() * terms, " coefficients; the limit is ", most_numbers);
+    refuse("there are {} coefficients; the limit is {}", pieces.size() * terms, most_numbers);
   }
   std::vector<long double> padded(pieces.size() * terms);
   for (std::size_t i = 0; i < pieces.size(); ++i) std::ranges::copy(pieces[i], &padded[i * terms]);
@@ -93,9 +91,9 @@ PiecewiseTable table_of_pieces(const std::vector<double>& knots,
 PiecewiseTable table_through(const std::vector<double>& x, const std::vector<double>& y,
                              bool is_single) {
   check_knots(x, Range(is_single));
-  if (y.size() != x.size()) refuse("there are ", y.size(), " values for ", x.size(), " knots");
+  if (y.size() != x.size()) refuse("there are {} values for {} knots", y.size(), x.size());
   if (2 * (x.size() - 1) > most_numbers) {
-    refuse("there are ", 2 * (x.size() - 1), " coefficients; the limit is ", most_numbers);
+    refuse("there are {} coefficients; the limit is {}", 2 * (x.size() - 1), most_numbers);
   }
   std::vector<long double> lines;
   for (std::size_t i = 0; i + 1 < x.size(); ++i) {

@@ -10,6 +10,6 @@ lockstep_only_drives(lockstep_mpi_plain)
 
 add_library(lockstep_mpi $<TARGET_OBJECTS:lockstep_mpi_plain>)
 add_library(Lockstep::mpi ALIAS lockstep_mpi)
-target_link_libraries(lockstep_mpi PUBLIC lockstep MPI::MPI_CXX PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(lockstep_mpi PUBLIC lockstep MPI::MPI_CXX PRIVATE ${CMAKE_DL_LIBS} ${LOCKSTEP_FMT})
 set_target_properties(lockstep_mpi PROPERTIES
   EXPORT_NAME mpi VERSION ${PROJECT_VERSION} LINKER_LANGUAGE CXX)

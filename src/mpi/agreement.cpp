@@ -7,6 +7,8 @@
 #include <string_view>
 #include <utility>
 
+#include <fmt/core.h>
+
 #include <lockstep/core/error.hpp>
 
 namespace lockstep::detail::mpi {
@@ -67,7 +69,7 @@ Index Agreement::least_of_all(Index value) {
     const Index highest = ~least[2 * t + 1];
     if (lowest == highest) continue;
     has_thrown_ = true;
-    const std::string range = ", from " + std::to_string(lowest) + " to " + std::to_string(highest);
+    const std::string range = fmt::format(", from {} to {}", lowest, highest);
     checks_.refuse(terms[t].what + " differs between ranks" + (terms[t].is_readable ? range : "") +
                    "; it must be the same on all");
   }
@@ -79,7 +81,7 @@ void Agreement::throw_failure_of(int rank) {
   require(
       MPI_Bcast(failure_.data(), static_cast<int>(failure_.size()), MPI_CHAR, rank, communicator_));
   try {
-    throw Error(failure_.data() + (" (on rank " + std::to_string(rank) + ")"));
+    throw Error(fmt::format("{} (on rank {})", failure_.data(), rank));
   } catch (const std::bad_alloc&) {
     throw Error(without_memory);
   }

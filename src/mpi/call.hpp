@@ -96,8 +96,8 @@ class Call {
     const Axis cols = col_axis(layout, context_.grid);
     const Matrix<U> own{local.data, rows.count(), cols.count(), local.strides};
     if (!is_empty(own) && (local.rows < own.rows || local.cols < own.cols)) {
-      checks().refuse(name + "'s local View is " + dimensions(local.rows, local.cols) +
-                      "; it must be at least " + dimensions(own.rows, own.cols));
+      checks().refuse("{}'s local View is {}; it must be at least {}", name,
+                      dimensions(local.rows, local.cols), dimensions(own.rows, own.cols));
     }
     return {rows, cols, own};
   }

@@ -1,5 +1,7 @@
 #include <lockstep/mpi/grid.hpp>
 
+#include <fmt/core.h>
+
 #include "gpu/runtime.hpp"
 #include "mpi/agreement.hpp"
 #include "mpi/dealt.hpp"
@@ -22,9 +24,8 @@ std::string fault_of(const Layout& layout, const Grid& grid) {
   }
   if (layout.row_source < 0 || layout.row_source >= grid.rows() || layout.col_source < 0 ||
       layout.col_source >= grid.cols()) {
-    return "has its source at (" + std::to_string(layout.row_source) + ", " +
-           std::to_string(layout.col_source) + "), outside the grid of " +
-           dimensions(grid.rows(), grid.cols());
+    return fmt::format("has its source at ({}, {}), outside the grid of {}", layout.row_source,
+                       layout.col_source, dimensions(grid.rows(), grid.cols()));
   }
   return {};
 }
@@ -94,8 +95,8 @@ Grid::Grid(MPI_Comm communicator, int rows, int cols, Order order)
   Agreement agreement(communicator, checks);
   agreement.attempt([&] {
     if (rows < 1 || cols < 1 || std::int64_t{rows} * cols != size) {
-      checks.refuse("the grid is " + detail::dimensions(rows, cols) + "; it must have the " +
-                    std::to_string(size) + " ranks of the communicator");
+      checks.refuse("the grid is {}; it must have the {} ranks of the communicator",
+                    detail::dimensions(rows, cols), size);
     }
     agreement.expect_same("the number of rows", rows);
     agreement.expect_same_bits("the order", order);

@@ -31,8 +31,8 @@ Shipment<T>::Shipment(Node<T>& node, Index entries)
     : node_(node), messenger_(node.messenger()), capacity_(entries), room_(node.ask_for(entries)) {
   if (entries > std::numeric_limits<int>::max()) {
     node.agreement().checks().refuse(
-        "one step would move " + std::to_string(entries) +
-        " entries, and MPI counts to 2^31; take smaller blocks or more ranks");
+        "one step would move {} entries, and MPI counts to 2^31; take smaller blocks or more ranks",
+        entries);
   }
   node.allocate(entries);
   messenger_.open(node.staging() != nullptr ? node.staged() : node.at(room_));

@@ -7,7 +7,10 @@
 #include <sstream>
 #include <string_view>
 
+#include <fmt/core.h>
+
 #include <lockstep/core/error.hpp>
+
 #include "registry/machine_profile.hpp"
 
 namespace lockstep::detail {
@@ -54,7 +57,7 @@ class ProfileLines {
   }
 
   [[noreturn]] void refuse(const std::string& fault) const {
-    throw Error("line " + std::to_string(number_) + " " + fault);
+    throw Error(fmt::format("line {} {}", number_, fault));
   }
 
  private:
@@ -90,7 +93,7 @@ MachineProfile parse_profile(std::istream& in) {
   ProfileLines lines(in);
   if (lines.next() != profile_magic) throw Error("it is not a Lockstep profile in UTF-8");
   if (lines.number() != profile_version) {
-    throw Error("its version is not " + std::to_string(profile_version));
+    throw Error(fmt::format("its version is not {}", profile_version));
   }
   if (lines.next() != "processor") lines.refuse("does not name the processor");
 
@@ -105,22 +108,18 @@ MachineProfile parse_profile(std::istream& in) {
 }
 
 void write_profile(std::ostream& out, const MachineProfile& profile) {
-  std::ostringstream text;
-  text.imbue(std::locale::classic());
-  text.precision(4);
-  text << profile_magic << ' ' << profile_version << "\nprocessor " << profile.processor
-       << "\n# engine, type, path, and the seconds for one unit of each term\n";
+  out << fmt::format("{} {}\nprocessor {}\n", profile_magic, profile_version, profile.processor)
+      << "# engine, type, path, and the seconds for one unit of each term\n";
   for (const auto& [key, costs] : profile.costs) {
     const auto& [engine, type, path] = key;
-    text << engine << ' ' << type << ' ' << path;
+    out << fmt::format("{} {} {}", engine, type, path);
     for (const NamedTerm& term : model_terms) {
-      if (costs.*term.member > 0) {
-        text << ' ' << term.name << ' ' << std::min(costs.*term.member, largest_cost);
-      }
+      const double cost = std::min(costs.*term.member, largest_cost);
+      if (cost > 0) out << fmt::format(" {} {:.4g}", term.name, cost);
     }
-    text << '\n';
+    out << '\n';
   }
-  out << text.str() << "end\n";
+  out << "end\n";
 }
 
 }  // namespace lockstep::detail

@@ -1,3 +1,4 @@
+
 #include <lockstep/sparse/detail/checks.hpp>
 
 #include <string>
@@ -6,15 +7,13 @@
 
 namespace lockstep::detail::sparse {
 
-using std::to_string;
-
 void check_extents(Index cols, const Footprints& arrays) {
   const ArgumentChecks checks("CsrMatrix");
   const auto& [offsets, columns, values] = arrays;
-  if (cols < 0) checks.refuse("cols is " + to_string(cols) + "; it must not be negative");
+  if (cols < 0) checks.refuse("cols is {}; it must not be negative", cols);
   if (columns.rows != values.rows) {
-    checks.refuse("there are " + to_string(columns.rows) + " columns and " +
-                  to_string(values.rows) + " values; each entry needs one of each");
+    checks.refuse("there are {} columns and {} values; each entry needs one of each", columns.rows,
+                  values.rows);
   }
   if (offsets.rows == 0 && values.rows > 0) {
     checks.refuse("row_offsets is empty; it must have one element more than there are rows");
@@ -25,20 +24,19 @@ void check_extents(Index cols, const Footprints& arrays) {
 void check_end_offsets(Index first, Index last, const Outline& matrix) {
   if (first == 0 && last == matrix.entries) return;
   ArgumentChecks("CsrMatrix")
-      .refuse("row_offsets runs from " + to_string(first) + " to " + to_string(last) +
-              "; it must run from 0 to the number of values, " + to_string(matrix.entries));
+      .refuse("row_offsets runs from {} to {}; it must run from 0 to the number of values, {}",
+              first, last, matrix.entries);
 }
 
 void refuse_falling_offsets(Index row, Index begin, Index end) {
   ArgumentChecks("CsrMatrix")
-      .refuse("row " + to_string(row) + " runs from " + to_string(begin) + " to " + to_string(end) +
-              "; row_offsets must never fall");
+      .refuse("row {} runs from {} to {}; row_offsets must never fall", row, begin, end);
 }
 
 void refuse_column(Index entry, Index column, const Outline& matrix) {
   ArgumentChecks("CsrMatrix")
-      .refuse("columns(" + to_string(entry) + ") is " + to_string(column) +
-              "; it must be at least 0 and less than cols, " + to_string(matrix.cols));
+      .refuse("columns({}) is {}; it must be at least 0 and less than cols, {}", entry, column,
+              matrix.cols);
 }
 
 void check_spmv(const Outline& matrix, const Footprints& arrays, const Footprint& x,
@@ -46,8 +44,8 @@ void check_spmv(const Outline& matrix, const Footprints& arrays, const Footprint
   const ArgumentChecks checks("spmv");
   const auto check_length = [&](const std::string& name, Index given, Index needed) {
     if (given == needed) return;
-    checks.refuse("A is " + dimensions(matrix.rows, matrix.cols) + " and " + name + " has " +
-                  to_string(given) + " elements; it must have " + to_string(needed));
+    checks.refuse("A is {} and {} has {} elements; it must have {}",
+                  dimensions(matrix.rows, matrix.cols), name, given, needed);
   };
   check_length("x", x.rows, matrix.cols);
   check_length("y", y.rows, matrix.rows);
@@ -57,7 +55,7 @@ void check_spmv(const Outline& matrix, const Footprints& arrays, const Footprint
                  {"A's values", arrays.values}},
                 {{"y", y}});
   if (method < SpmvMethod::automatic || method > SpmvMethod::flattened) {
-    checks.refuse("method is " + to_string(static_cast<int>(method)) + ", which is no SpmvMethod");
+    checks.refuse("method is {}, which is no SpmvMethod", static_cast<int>(method));
   }
 }
 

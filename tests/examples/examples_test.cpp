@@ -63,12 +63,12 @@ TEST_SUITE("examples") {
       return run(folder, "lockstep_euler " + words, "KOKKOS_DISABLE_WARNINGS=1");
     };
     CHECK(euler("blast --cells 20").status == 0);
-    const std::string picture = folder.read("blast.bmp");
-    CHECK(picture.starts_with("BM"));
-    CHECK(picture.size() == 54 + 4 * 20 * 20);
+    const std::string picture = folder.read("blast.png");
+    CHECK(picture.starts_with("\x89PNG"));
+    CHECK(picture.substr(12, 12) == std::string("IHDR\0\0\0\24\0\0\0\24", 12));  // 20 x 20
     check_refusal(euler("sod --strategy fast"), 2, "unknown strategy fast");
     check_refusal(euler("sod --cells 9x"), 2, "--cells is 9x");
-    check_refusal(euler("sod --cells 8 --output no/a.bmp"), 1, "cannot write no/a.bmp");
+    check_refusal(euler("sod --cells 8 --output no/a.png"), 1, "cannot write no/a.png");
   }
 }
 

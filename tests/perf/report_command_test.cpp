@@ -141,7 +141,7 @@ TEST_SUITE("report_command") {
     CHECK(sizes == std::set<perf::Index>{32, 64, 100});
     if (device().info().kokkos_space.empty()) return;
     CHECK(page.find("This needs") == std::string::npos);
-    CHECK(page == Has{"data:image/bmp;base64,Qk"});
+    CHECK(page == Has{"data:image/png;base64,iVBORw0KGgo"});
   }
 }
 

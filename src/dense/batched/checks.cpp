@@ -13,15 +13,14 @@ void check_rows(const Checks& checks, const Footprint& a, const char* name,
                 const Footprint& other) {
   checks.batch({name, other}, {"A", a});
   if (other.rows == a.rows) return;
-  checks.refuse("the second extent of " + std::string(name) + " is " + std::to_string(other.rows) +
-                "; it must be " + std::to_string(a.rows) + ", like A's");
+  checks.refuse("the second extent of {} is {}; it must be {}, like A's", name, other.rows, a.rows);
 }
 
 void check_factors(const Checks& checks, const Footprint& a, const Footprint& pivots) {
   checks.square(a);
   if (a.rows > largest_order) {
-    checks.refuse("A is " + dimensions(a.rows, a.cols) + "; it may be at most " +
-                  dimensions(largest_order, largest_order) + ", and larger matrices are for getrf");
+    checks.refuse("A is {}; it may be at most {}, and larger matrices are for getrf",
+                  dimensions(a.rows, a.cols), dimensions(largest_order, largest_order));
   }
   check_rows(checks, a, "pivots", pivots);
 }

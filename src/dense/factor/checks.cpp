@@ -3,41 +3,38 @@
 #include <limits>
 #include <string>
 
-namespace lockstep::detail::lu {
+#include <fmt/core.h>
 
-using std::to_string;
+namespace lockstep::detail::lu {
 
 void check_order(const Checks& checks, const Footprint& a) {
   constexpr Index most = std::numeric_limits<int>::max() - 1024;
   if (a.rows <= most) return;
-  checks.refuse("A has " + to_string(a.rows) + " rows; it may have at most " + to_string(most));
+  checks.refuse("A has {} rows; it may have at most {}", a.rows, most);
 }
 
 void check_system(const Checks& checks, const Footprint& a, const Footprint& b) {
   checks.square(a);
   if (b.rows == a.rows) return;
-  checks.refuse("B is " + dimensions(b.rows, b.cols) + "; it must have " + to_string(a.rows) +
-                " rows, like A");
+  checks.refuse("B is {}; it must have {} rows, like A", dimensions(b.rows, b.cols), a.rows);
 }
 
 void check_pivots(const Checks& checks, const Footprint& a, const Footprint& pivots) {
   check_order(checks, a);
   const Index needed = lesser(a.rows, a.cols);
   if (pivots.rows < needed) {
-    checks.refuse("pivots has " + to_string(pivots.rows) + " entries; it must have at least " +
-                  to_string(needed));
+    checks.refuse("pivots has {} entries; it must have at least {}", pivots.rows, needed);
   }
   if (needed > 1 && pivots.row_stride != 1) {
-    checks.refuse("pivots has a stride of " + to_string(pivots.row_stride) +
-                  "; it must be contiguous");
+    checks.refuse("pivots has a stride of {}; it must be contiguous", pivots.row_stride);
   }
 }
 
 void check_swaps(const Checks& checks, std::span<const int> pivots) {
   for (std::size_t i = 0; i < pivots.size(); ++i) {
     if (pivots[i] >= 1 && pivots[i] <= std::ssize(pivots)) continue;
-    checks.refuse("pivots(" + to_string(i) + ") is " + to_string(pivots[i]) +
-                  "; it must be from 1 to " + to_string(pivots.size()) + ", as getrf leaves it");
+    checks.refuse("pivots({}) is {}; it must be from 1 to {}, as getrf leaves it", i, pivots[i],
+                  pivots.size());
   }
 }
 
@@ -47,7 +44,7 @@ void report(const Checks& checks, const Faults& faults) {
   const char* const cause = column == faults.zero
                                 ? "A is singular: the pivot is zero"
                                 : "A holds Inf or NaN, or overflows: the pivot is not finite";
-  throw SingularMatrix(checks.message(cause + (" in column " + to_string(column))), column);
+  throw SingularMatrix(checks.message(fmt::format("{} in column {}", cause, column)), column);
 }
 
 }  // namespace lockstep::detail::lu

@@ -73,8 +73,8 @@ Refinement gesv_mixed(const MixedContexts<T>& callers, const Matrix<const T>& a,
   check_system(checks, a.footprint(), b.footprint());
   check_order(checks, a.footprint());
   if (x.rows != b.rows || x.cols != b.cols) {
-    checks.refuse("X is " + dimensions(x.rows, x.cols) + "; it must be " +
-                  dimensions(b.rows, b.cols) + ", like B");
+    checks.refuse("X is {}; it must be {}, like B", dimensions(x.rows, x.cols),
+                  dimensions(b.rows, b.cols));
   }
   checks.memory({{"A", a.footprint()}, {"B", b.footprint()}}, {{"X", x.footprint()}});
   if (x.rows == 0 || x.cols == 0) return {};

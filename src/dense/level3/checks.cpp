@@ -4,8 +4,6 @@
 
 namespace lockstep::detail {
 
-using std::to_string;
-
 Shape Checks::product(Op op_a, Op op_b, const Footprint& a, const Footprint& b,
                       const Footprint& c) const {
   const Index m = op_a == Op::none ? a.rows : a.cols;
@@ -13,12 +11,12 @@ Shape Checks::product(Op op_a, Op op_b, const Footprint& a, const Footprint& b,
   const Index b_rows = op_b == Op::none ? b.rows : b.cols;
   const Index n = op_b == Op::none ? b.cols : b.rows;
   if (b_rows != k) {
-    refuse("op(A) is " + dimensions(m, k) + " and op(B) is " + dimensions(b_rows, n) +
-           "; op(B) must have " + to_string(k) + " rows");
+    refuse("op(A) is {} and op(B) is {}; op(B) must have {} rows", dimensions(m, k),
+           dimensions(b_rows, n), k);
   }
   if (c.rows != m || c.cols != n) {
-    refuse("C is " + dimensions(c.rows, c.cols) + "; it must be " + dimensions(m, n) +
-           ", like op(A) * op(B)");
+    refuse("C is {}; it must be {}, like op(A) * op(B)", dimensions(c.rows, c.cols),
+           dimensions(m, n));
   }
   return {m, n, k};
 }
@@ -38,9 +36,8 @@ CheckedGemm Checks::gemm(const char* trans_a, const char* trans_b, const Footpri
 
 void Checks::batch(const Named& other, const Named& like, const char* alternative) const {
   if (other.array.layers == like.array.layers) return;
-  refuse(std::string(other.name) + " is a batch of " + to_string(other.array.layers) +
-         "; it must be a batch of " + to_string(like.array.layers) + ", like " + like.name +
-         alternative);
+  refuse("{} is a batch of {}; it must be a batch of {}, like {}{}", other.name, other.array.layers,
+         like.array.layers, like.name, alternative);
 }
 
 void Checks::square(const Footprint& a) const {
@@ -50,28 +47,28 @@ void Checks::square(const Footprint& a) const {
 void Checks::options(const GemmOptions& options) const {
   const int depth = options.strassen_depth;
   if (depth < 0 || depth > max_strassen_depth) {
-    refuse("strassen_depth is " + to_string(depth) + "; it must be from 1 to " +
-           to_string(max_strassen_depth) + ", or 0 to let the library choose");
+    refuse("strassen_depth is {}; it must be from 1 to {}, or 0 to let the library choose", depth,
+           max_strassen_depth);
   }
   if (depth > 0 && options.algorithm != Algorithm::strassen) {
-    refuse("strassen_depth is " + to_string(depth) + ", but the algorithm is not strassen");
+    refuse("strassen_depth is {}, but the algorithm is not strassen", depth);
   }
   if (options.threads < 0 || options.threads > max_threads) {
-    refuse("threads is " + to_string(options.threads) + "; it must be from 1 to " +
-           to_string(max_threads) + ", or 0 for the execution space's concurrency");
+    refuse("threads is {}; it must be from 1 to {}, or 0 for the execution space's concurrency",
+           options.threads, max_threads);
   }
   const Offload& offload = options.offload;
   if (offload.memory > 0 && offload.memory < least_offload_memory) {
-    refuse("offload.memory is " + to_string(offload.memory) + " bytes; it must be at least " +
-           to_string(least_offload_memory) + ", or 0 to let the library choose");
+    refuse("offload.memory is {} bytes; it must be at least {}, or 0 to let the library choose",
+           offload.memory, least_offload_memory);
   }
   if (offload.devices.size() > GpuList::most) {
-    refuse("offload.devices has " + to_string(offload.devices.size()) +
-           " entries; it may have at most " + to_string(GpuList::most));
+    refuse("offload.devices has {} entries; it may have at most {}", offload.devices.size(),
+           GpuList::most);
   }
   for (const int device : offload.devices.numbers()) {
     if (device < 0) {
-      refuse("offload.devices names GPU " + to_string(device) + "; they count from 0");
+      refuse("offload.devices names GPU {}; they count from 0", device);
     }
   }
   if (offload.when != Offload::never && options.algorithm == Algorithm::portable) {

@@ -86,8 +86,8 @@ void run_trsm(const Context<T>& context, const TrsmLetters& letters, T alpha,
   if (!form) return;
   checks.square(a.footprint());
   if ((form->from_left ? b.rows : b.cols) != a.rows) {
-    checks.refuse("B is " + dimensions(b.rows, b.cols) + "; it must have " +
-                  std::to_string(a.rows) + (form->from_left ? " rows" : " columns") + ", like A");
+    checks.refuse("B is {}; it must have {} {}, like A", dimensions(b.rows, b.cols), a.rows,
+                  form->from_left ? "rows" : "columns");
   }
   checks.memory({{"A", a.footprint()}}, {{"B", b.footprint()}});
   trsm(context, *form, alpha, a, b);

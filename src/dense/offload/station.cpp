@@ -6,6 +6,8 @@
 #include <string>
 #include <utility>
 
+#include <fmt/core.h>
+
 #include <lockstep/core/detail/gpu_workspace.hpp>
 
 #include "core/stopwatch.hpp"
@@ -25,8 +27,8 @@ std::vector<Station*> Station::of(std::span<const int> devices, const Allocator&
   const int current = gpu::default_queue().device;
   if (devices.empty()) devices = {&current, 1};
   if (const int highest = std::ranges::max(devices); highest >= gpu::device_count()) {
-    throw UnknownDevice("offload.devices names GPU " + std::to_string(highest) +
-                        ", but the last one is " + std::to_string(gpu::device_count() - 1));
+    throw UnknownDevice(fmt::format("offload.devices names GPU {}, but the last one is {}", highest,
+                                    gpu::device_count() - 1));
   }
   const std::scoped_lock lock(mutex);
   if (host.at_finalize != nullptr && !std::exchange(has_hook, true)) {
