@@ -4,13 +4,14 @@ find_package(nlohmann_json 3.9 REQUIRED)
 
 # Timing, the table and the JSON, which users' programs share with the tool.
 add_library(lockstep_compare STATIC
+  ../src/compare/entries.cpp
+  ../src/inspect/processor.cpp
   files/output_file.cpp
   report/json.cpp
   report/result.cpp
   report/table.cpp
   report/transfers.cpp
   report/turns.cpp
-  report/user_kernels.cpp
   support/text.cpp
   support/timing.cpp)
 add_library(Lockstep::compare ALIAS lockstep_compare)
@@ -39,7 +40,6 @@ lockstep_joins_files(lockstep_page)
 
 # All else that needs no Kokkos, so that it stays out of Kokkos's compiler wrapper.
 add_library(lockstep_perf_plain OBJECT
-  batched/gpu_runners.cpp
   batched/problem.cpp
   batched/workloads.cpp
   classics/classic.cpp
@@ -88,7 +88,6 @@ add_library(lockstep_perf_plain OBJECT
   tuning/calibration.cpp
   tuning/candidates.cpp
   tuning/fit.cpp
-  tuning/residues.cpp
   workloads/distributed.cpp
   workloads/exact_product.cpp
   workloads/flow.cpp
@@ -156,7 +155,7 @@ add_library(lockstep_perf STATIC
   uneven/flame.cpp
   uneven/histories.cpp)
 target_link_libraries(lockstep_perf PRIVATE lockstep_classics lockstep_page
-  PUBLIC lockstep_perf_plain $<TARGET_NAME_IF_EXISTS:lockstep_mpi> Lockstep::compare)
+  PUBLIC lockstep_perf_plain lockstep_inspect $<TARGET_NAME_IF_EXISTS:lockstep_mpi> Lockstep::compare)
 lockstep_compiles_flow_kernels(lockstep_perf)
 if(LOCKSTEP_SANITIZE) # otherwise timed kernels are compiled as a user's would be
   lockstep_joins_files(lockstep_perf)

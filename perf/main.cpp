@@ -8,12 +8,12 @@
 #include <new>
 
 #include <lockstep/core/version.hpp>
-#include <lockstep/dense/detail/contract/strassen_table.hpp>
 
 #include "commands/commands.hpp"
 #include "support/input_error.hpp"
 #include "support/signals.hpp"
 #include "support/text.hpp"
+#include "support/types.hpp"
 #include "workloads/gemm.hpp"
 
 namespace lockstep::perf {
@@ -96,7 +96,7 @@ void declare(CLI::App& command, GemmRequest& request) {
   command.add_option("--algorithm", request.algorithm, "The method (default: auto)")
       ->check(CLI::IsMember(algorithms()));
   command.add_option("--depth", request.depth, "Levels of Strassen (default: by size)")
-      ->check(CLI::Range(1, detail::max_strassen_depth));
+      ->check(CLI::Range(1, inspect::max_strassen_depth));
   declare_device(command, request.device);
 }
 

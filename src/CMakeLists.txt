@@ -56,8 +56,7 @@ add_library(lockstep_drivers OBJECT
   dense/offload/offload.cpp
   dense/offload/scheduler.cpp
   dense/offload/station.cpp
-  dense/offload/timetable.cpp
-  dense/scaling/model.cpp)
+  dense/offload/timetable.cpp)
 target_link_libraries(lockstep_drivers PRIVATE lockstep_internals ${LOCKSTEP_OPENMP_RUNTIME})
 if(NOT LOCKSTEP_SANITIZE)
   target_compile_options(lockstep_drivers PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O2>) # no loop is hot
@@ -93,3 +92,17 @@ if(LOCKSTEP_HAS_MPI)
   add_subdirectory(mpi)
 endif()
 add_subdirectory(blas)
+
+# What the tool may ask beyond the public API. Lockstep::compare holds processor.cpp.
+if(LOCKSTEP_TOOL OR LOCKSTEP_TESTS)
+  add_library(lockstep_inspect STATIC inspect/plans.cpp inspect/residues.cpp inspect/routines.cpp
+    inspect/scaling.cpp)
+  target_link_libraries(lockstep_inspect PRIVATE lockstep_internals)
+  if(LOCKSTEP_HAS_MPI)
+    target_sources(lockstep_inspect PRIVATE inspect/ranks.cpp)
+    target_link_libraries(lockstep_inspect PRIVATE MPI::MPI_CXX)
+  endif()
+  target_compile_options(lockstep_inspect PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>) # no loop is hot
+  lockstep_joins_files(lockstep_inspect)
+  lockstep_only_drives(lockstep_inspect)
+endif()

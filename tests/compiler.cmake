@@ -14,7 +14,7 @@ if(Python3_FOUND AND CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT LOCKSTEP_SANITI
     add_executable(lockstep_flattened_kernels machine_code/flattened_kernels.cpp)
     target_include_directories(lockstep_flattened_kernels PRIVATE ${PROJECT_SOURCE_DIR}/perf)
     target_compile_options(lockstep_flattened_kernels PRIVATE -march=x86-64-v3)
-    target_link_libraries(lockstep_flattened_kernels PRIVATE Lockstep::lockstep)
+    target_link_libraries(lockstep_flattened_kernels PRIVATE lockstep_internals Lockstep::lockstep)
     add_dependencies(lockstep_tests lockstep_flattened_kernels)
     lockstep_check_machine_code(x86 objdump lockstep_flattened_kernels)
   endif()

@@ -1,4 +1,3 @@
-#include <lockstep/dense/detail/contract/registry.hpp>
 #include <lockstep/dense/gemm_batched.hpp>
 
 #include "batched/runners.hpp"
@@ -23,23 +22,20 @@ void multiply_views(const Space& space, const BatchJob& job) {
 }
 
 template <class Space>
-const char* multiply_on(const Space& space, const BatchJob& job) {
+void multiply_on(const Space& space, const BatchJob& job) {
   if (job.problem.layout.left) {
     multiply_views<Kokkos::LayoutLeft>(space, job);
   } else {
     multiply_views<Kokkos::LayoutRight>(space, job);
   }
-  detail::wait_for(space);
-  const auto tuned = detail::backends<double>(detail::queue_of(space));
-  return tuned.empty() || tuned.front().batch.multiply == nullptr ? "portable"
-                                                                  : tuned.front().batch.name;
+  space.fence();
 }
 
 }  // namespace
 
-const char* multiply_with_kokkos(const BatchJob& job, bool on_gpu) {
+void multiply_with_kokkos(const BatchJob& job, bool on_gpu) {
   if (on_gpu) return multiply_on(Kokkos::DefaultExecutionSpace(), job);
-  return multiply_on(Kokkos::DefaultHostExecutionSpace(), job);
+  multiply_on(Kokkos::DefaultHostExecutionSpace(), job);
 }
 
 }  // namespace lockstep::perf

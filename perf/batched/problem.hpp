@@ -5,8 +5,7 @@
 #include <string>
 #include <vector>
 
-#include <lockstep/dense/detail/contract/batch.hpp>
-
+#include "inspect/routines.hpp"
 #include "report/result.hpp"
 
 namespace lockstep::perf {
@@ -35,14 +34,14 @@ struct BatchProblem {
   /// A copy of so many entries moves as many bytes as the products.
   [[nodiscard]] Index copy_entries() const { return (input_entries() + c_entries()) / 2; }
 
-  [[nodiscard]] detail::batched::Batch<double> on(const double* inputs, double* c) const;
+  [[nodiscard]] inspect::BatchProduct on(const double* inputs, double* c) const;
 };
 
 /// Compares each C x with A (B x), for a random x. That involves every entry.
 class BatchCheck {
  public:
   /// The batch is in the host's memory.
-  explicit BatchCheck(const detail::batched::Batch<double>& batch);
+  explicit BatchCheck(const inspect::BatchProduct& batch);
 
   /// Judges what C holds now.
   [[nodiscard]] Verdict operator()() const;
@@ -53,7 +52,7 @@ class BatchCheck {
     double scale;  ///< |A||B||x|
   };
 
-  detail::batched::Batch<double> batch_;
+  inspect::BatchProduct batch_;
   std::vector<double> x_;
   std::vector<Row> rows_;
 };

@@ -33,23 +33,24 @@ HostMatrix random_entries(Index count) {
   return entries;
 }
 
-/// All contestants have as many threads as Kokkos has.
-BatchRunners cpu_batch_runners(const Trial& trial) {
-  const int threads = trial.device.info().kokkos_threads;
-  const auto copy = [=](const BatchJob& job) {
-    const Index entries = job.problem.copy_entries();
+/// On a CPU, every variant has as many threads as Kokkos has.
+void copy_entries(const inspect::Processor& processor, const BatchJob& job, int threads) {
+  const Index entries = job.problem.copy_entries();
+  if (processor.is_gpu()) {
+    processor.copy(job.output, job.inputs, entries * sizeof(double));
+    return processor.wait();
+  }
 #pragma omp parallel for num_threads(threads)
-    for (int t = 0; t < threads; ++t) {
-      const Index first = entries * t / threads;
-      std::copy(job.inputs + first, job.inputs + entries * (t + 1) / threads, job.output + first);
-    }
-  };
-  return {copy, nullptr};
+  for (int t = 0; t < threads; ++t) {
+    const Index first = entries * t / threads;
+    std::copy(job.inputs + first, job.inputs + entries * (t + 1) / threads, job.output + first);
+  }
 }
 
 /// For LayoutRight. A library without a routine for batches is called from every thread.
 void multiply_by_vendor(const Peer& peer, const BatchJob& job, [[maybe_unused]] int threads) {
-  const auto batch = job.batch().transposed();  // by columns
+  inspect::BatchProduct batch = job.batch();
+  std::swap(batch.a, batch.b);  // read by columns, the same memory holds C^T = B^T A^T
   if (peer.multiply_batch) return peer.multiply_batch(batch);
   const Index n = job.problem.n;
 #pragma omp parallel for num_threads(threads) schedule(static)
@@ -79,19 +80,25 @@ Contest run_batches(const std::string& name, BatchInput input, Trial trial) {
   const auto device_output = trial.device.mirror(output);
   const BatchJob job{problem, static_cast<const double*>(device_inputs.get()),
                      static_cast<double*>(device_output.get())};
-  const BatchRunners runners = info.is_gpu ? gpu_batch_runners() : cpu_batch_runners(trial);
+  const inspect::Processor& processor = trial.device.processor();
+  const char* const kernel = inspect::batch_kernel_name(processor);
 
   const auto run = [&](const std::string& variant) -> Means {
     if (variant == "copy") {
-      runners.copy(job);
+      copy_entries(processor, job, info.kokkos_threads);
       return {"memcpy"};
     }
     if (variant == "vendor" && trial.peer) {
       multiply_by_vendor(*trial.peer, job, info.kokkos_threads);
       return {trial.peer->name};
     }
-    return {info.kokkos_space.empty() ? runners.without_kokkos(job)
-                                      : multiply_with_kokkos(job, info.is_gpu)};
+    if (info.kokkos_space.empty()) {
+      inspect::gemm_batched(processor, job.batch());
+      processor.wait();
+    } else {
+      multiply_with_kokkos(job, info.is_gpu);
+    }
+    return {kernel};
   };
   const auto judge = [&](const Means& means) {
     if (means.engine != "memcpy") return check();

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include <lockstep/core/detail/macros.hpp>
+#include "support/types.hpp"
 
 namespace lockstep::perf {
 

@@ -14,8 +14,6 @@
 
 namespace lockstep::perf {
 
-using detail::range;
-
 struct Heat {
   double work;
   std::string unit;
@@ -48,7 +46,7 @@ class Copy {
 
   /// Kokkos's own copy may leave a CPU's threads idle.
   void run(const Space& space) const {
-    if constexpr (detail::runs_on_host<Space>) {
+    if constexpr (runs_on_host<Space>) {
       const Index threads = space.concurrency();
       const auto copy_part = [n = words_, threads, from = from_.data(), to = to_.data()](Index t) {
         std::copy(from + n * t / threads, from + n * (t + 1) / threads, to + n * t / threads);
@@ -89,7 +87,7 @@ Contest run_heat(const Space& space, const Trial& trial, const Heat& heat) {
   };
   const auto run = [&](const std::string& variant) -> Means {
     is_copy ? copy.run(space) : heat.run(variant);
-    detail::wait_for(space);
+    space.fence();
     return {is_copy ? "memcpy" : Space::name()};
   };
   const auto check = [&](const Means&) { return is_copy ? copy.check(space) : heat.check(); };

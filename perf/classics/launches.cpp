@@ -49,7 +49,7 @@ Contest contest(const Space& space, const Trial& trial) {
       Kokkos::parallel_for("link", range(is_spread ? streams[chain] : space, n),
                            link(chain, i / chains));
     }
-    for (int chain = 0; is_spread && chain < chains; ++chain) detail::wait_for(streams[chain]);
+    for (int chain = 0; is_spread && chain < chains; ++chain) streams[chain].fence();
   };
   const auto check = [&] {
     const std::vector<std::uint32_t> got = to_vector(space, values);

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include <lockstep/core/detail/macros.hpp>
+#include "support/types.hpp"
 
 namespace lockstep::perf {
 

@@ -7,14 +7,13 @@
 
 #include <png.h>
 
-#include <lockstep/core/detail/index.hpp>
-
 #include "support/text.hpp"
+#include "support/types.hpp"
 
 namespace lockstep::perf {
 
 int side_for(Index cells, int step) {
-  return static_cast<int>(detail::round_up(static_cast<Index>(std::ceil(std::sqrt(cells))), step));
+  return static_cast<int>(round_up(static_cast<Index>(std::ceil(std::sqrt(cells))), step));
 }
 
 std::string picture_of(int side, const std::function<double(Index pixel)>& brightness) {

@@ -62,7 +62,7 @@ struct EachList {
 
 template <class Space>
 Contest contest(const Space& space, const Trial& trial) {
-  const Index lists = detail::ceil_div(trial.size, length);
+  const Index lists = ceil_div(trial.size, length);
   const Index n = lists * length;
   const auto shuffled = tabulated<double>(n, [](Index i) {
     const Index list = i / length;

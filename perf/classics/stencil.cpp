@@ -51,7 +51,7 @@ struct Plain : Images {
 /// A CPU takes cells in runs, which its compiler can vectorise.
 template <class Space>
 void plain(const Space& space, Images images) {
-  constexpr int run = detail::runs_on_host<Space> ? tile : 1;
+  constexpr int run = runs_on_host<Space> ? tile : 1;
   Kokkos::parallel_for("stencil", range(space, Index{images.side} * images.side / run),
                        Plain<run>{images});
 }
@@ -65,7 +65,10 @@ struct Tiled : Images {
 
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team) const {
-    auto& patch = detail::team_scratch<Patch>(team);
+    auto& patch = *static_cast<Patch*>(team.team_shmem().get_shmem(sizeof(Patch)));
+#if defined(__CUDA_ARCH__)
+    __builtin_assume(__isShared(&patch));  // or each access would look up the address's space
+#endif
     const Index left = team.league_rank() % (side / tile) * tile;
     const Index top = team.league_rank() / (side / tile) * tile;
     Kokkos::parallel_for(Kokkos::TeamThreadRange(team, int{wide}), [&](int y) {
@@ -91,7 +94,7 @@ struct Tiled : Images {
 
 template <class Space>
 void tiled(const Space& space, Images images) {
-  constexpr bool on_host = detail::runs_on_host<Space>;
+  constexpr bool on_host = runs_on_host<Space>;
   using Kernel = Tiled<on_host ? 1 : 8>;
   const int across = images.side / tile;
   Kokkos::TeamPolicy<Space> teams(space, across * across, on_host ? 1 : 8, on_host ? 1 : 32);

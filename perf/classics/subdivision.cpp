@@ -52,11 +52,11 @@ void by_queue(const Space& space, Fractal fractal, const Array<int, Space>& pict
   const Square* squares = nullptr;
   for (int count = across * across, taken = 0; count > 0; taken += count) {
     const Kokkos::TeamPolicy<Space, Kokkos::Schedule<Kokkos::Dynamic>> teams(
-        space, count, detail::runs_on_host<Space> ? 1 : Square::threads);
+        space, count, runs_on_host<Space> ? 1 : Square::threads);
     Kokkos::parallel_for("subdivision", teams,
                          Level{fractal, picture.data(), squares, queue, end.data()});
     squares = queue + taken;
-    count = detail::read_one(space, end.data()) - taken;
+    count = to_vector(space, end)[0] - taken;
   }
 }
 
@@ -107,7 +107,7 @@ Contest contest(const Space& space, const Trial& trial) {
     if (variant == "queue") by_queue(space, fractal, picture, queue.data(), end);
 #if defined(LOCKSTEP_HAS_DYNAMIC_PARALLELISM)
     if (variant == "dynamic") {
-      subdivide_dynamically(fractal, picture.data(), trial.device.queue().stream);
+      subdivide_dynamically(fractal, picture.data(), trial.device.processor().stream());
     }
 #endif
   };

@@ -31,7 +31,7 @@ static int compare(const CompareRequest& request, const std::vector<Workload>& w
       progress.begin(fmt::format("{} on {}, {}", workload->name, device.info().kind(), input));
       Contest contest =
           workload->run({device, station->peer, input, size, variants, progress, request.gpus});
-      contest.transfer_seconds = transfer_seconds(device.queue(), contest.cost);
+      contest.transfer_seconds = transfer_seconds(device.processor(), contest.cost);
       output.add(contest);
       progress.end();
       print_contest(std::cout, contest);

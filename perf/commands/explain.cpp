@@ -9,12 +9,12 @@
 #include "commands/commands.hpp"
 #include "commands/file_product.hpp"
 #include "commands/stations.hpp"
+#include "inspect/residues.hpp"
 #include "report/table.hpp"
 #include "support/host.hpp"
 #include "support/input_error.hpp"
 #include "support/text.hpp"
 #include "tuning/candidates.hpp"
-#include "tuning/residues.hpp"
 #include "workloads/gemm.hpp"
 
 namespace lockstep::perf {
@@ -50,17 +50,6 @@ DeviceProduct imagined_product(const ExplainRequest& request) {
           address(2),   address(3), letter(0),  letter(1)};
 }
 
-std::string method_of(const Candidate& candidate) {
-  const auto& [depth, fusion, route, seconds] = candidate.plan;
-  std::string text = candidate.path.name;
-  if (route.splits > 1) text += fmt::format(", k in {} parts", route.splits);
-  if (route.threads > 1) text += fmt::format(", {} threads", route.threads);
-  if (depth == 0) return text;
-  return fmt::format("Strassen of depth {} ({}, targets {}) on {}", depth,
-                     fusion.fans ? "sums at once" : fmt::format("terms {}", fusion.inputs),
-                     fusion.targets, text);
-}
-
 struct PlanRow {
   double seconds;
   std::size_t workspace_bytes;
@@ -73,21 +62,21 @@ const char* const chosen_mark = "  <- chosen";
 std::vector<PlanRow> native_rows(const Device& device, const DeviceProduct& product,
                                  const GemmOptions& options, bool is_used) {
   Workspace unused;
-  const Candidate chosen = chosen_candidate(device, product, options, unused);
-  std::vector<Candidate> all = standard_candidates(device, product, unused);
-  std::ranges::move(
-      strassen_candidates(device, product, std::max(chosen.plan.depth + 1, 2), unused),
-      std::back_inserter(all));
+  const Candidate chosen = inspect::chosen_candidate(device.processor(), product, options);
+  std::vector<Candidate> all = inspect::standard_candidates(device.processor(), product, unused);
+  std::ranges::move(inspect::strassen_candidates(device.processor(), product,
+                                                 std::max(chosen.strassen_depth + 1, 2), unused),
+                    std::back_inserter(all));
   const auto is_like_chosen = [&](const Candidate& other) {
-    return std::string_view(other.engine) == chosen.engine && method_of(other) == method_of(chosen);
+    return std::string_view(other.engine) == chosen.engine && other.method == chosen.method;
   };
   std::erase_if(all, is_like_chosen);
   all.insert(all.begin(), chosen);
-  std::ranges::stable_sort(all, {}, [](const Candidate& each) { return each.plan.seconds; });
+  std::ranges::stable_sort(all, {}, [](const Candidate& each) { return each.seconds; });
 
   const auto remark = [&](const Candidate& each) -> std::string {
     if (is_like_chosen(each)) return is_used ? chosen_mark : "  (if residues are refused)";
-    const bool strassen = each.plan.depth > 0;
+    const bool strassen = each.strassen_depth > 0;
     if (options.algorithm != Algorithm::automatic) {
       return strassen == (options.algorithm == Algorithm::strassen) ? "" : "  (not asked for)";
     }
@@ -98,8 +87,8 @@ std::vector<PlanRow> native_rows(const Device& device, const DeviceProduct& prod
     // Of the engines that are not in use, only each one's best route is of interest.
     const bool in_use = std::string_view(each.engine) == chosen.engine;
     if (!in_use && std::ranges::count(rows, each.engine, &PlanRow::engine) > 0) continue;
-    rows.push_back({each.plan.seconds, each.workspace_bytes, each.engine,
-                    method_of(each) + (in_use ? remark(each) : "  (engine not in use)")});
+    rows.push_back({each.seconds, each.workspace_bytes, each.engine,
+                    each.method + (in_use ? remark(each) : "  (engine not in use)")});
   }
   return rows;
 }
@@ -110,12 +99,12 @@ void print_plan(const std::string& time, const std::string& workspace, const std
 }
 
 void explain_device(const Device& device, const DeviceProduct& product, const GemmOptions& options,
-                    const ResidueReport& residues) {
-  const bool by_residues = residues.outcome.is_accepted();
+                    const inspect::ResidueReport& residues) {
+  const bool by_residues = residues.is_accepted;
   std::vector<PlanRow> rows = native_rows(device, product, options, !by_residues);
-  if (const auto& plan = residues.outcome.plan; plan.planes > 0) {
-    rows.push_back({plan.seconds, plan.bytes(), residues.engine,
-                    residues.method() + (by_residues ? chosen_mark : "")});
+  if (!residues.method.empty()) {
+    rows.push_back({residues.seconds, residues.workspace_bytes, residues.engine,
+                    residues.method + (by_residues ? chosen_mark : "")});
     std::ranges::stable_sort(rows, {}, &PlanRow::seconds);
   }
 
@@ -126,7 +115,7 @@ void explain_device(const Device& device, const DeviceProduct& product, const Ge
     print_plan(with_prefix(seconds, "s"),
                bytes > 0 ? with_prefix(static_cast<double>(bytes), "B") : "none", engine, method);
   }
-  std::cout << residues.reason() << '\n';
+  std::cout << residues.reason << '\n';
 }
 
 void explain_shape(const ExplainRequest& request, const GemmOptions& options) {
@@ -136,9 +125,10 @@ void explain_shape(const ExplainRequest& request, const GemmOptions& options) {
   std::cout << request.workload << ' ' << product.op_a << product.op_b << ", m = " << product.m
             << ", n = " << product.n << ", k = " << product.k << ", column-major\n";
   for (const Device* device : devices) {
-    const ResidueReport residues = foresee_residues(*device, product, options);
+    const inspect::ResidueReport residues =
+        inspect::foresee_residues(device->processor(), product, options);
     explain_device(*device, product, options, residues);
-    if (residues.outcome.is_accepted()) {
+    if (residues.is_accepted) {
       std::cout << "That is for evenly scaled entries; --files looks at your own.\n";
     }
   }
@@ -160,7 +150,8 @@ void explain_files(const ExplainRequest& request, const GemmOptions& options) {
       require_memory(files.description(), files.bytes(false), device->available_memory(), "GPU");
     }
     const auto on_device = device->place(product, a, b, c);
-    explain_device(*device, product, options, examine_residues(*device, product, options));
+    explain_device(*device, product, options,
+                   inspect::examine_residues(device->processor(), product, options));
   }
 }
 

@@ -15,8 +15,8 @@
 namespace lockstep::perf {
 namespace {
 
-using detail::scaling::Cluster;
-using detail::scaling::Task;
+using inspect::scaling::Cluster;
+using inspect::scaling::Task;
 
 std::vector<int> counts_for(const ExplainRequest& request, const Cluster& cluster,
                             Arrangement arrangement) {
@@ -56,7 +56,7 @@ Chart chart_for(const char* title, const Cluster& cluster, const Task& asked,
   Chart chart{title, {"GPUs"}, {"predicted speed of Strassen / standard", false}, {}, 1};
   for (const int gpus : counts) chart.x.marks[gpus] = std::to_string(gpus);
   for (const Index sixteenths : {1, 4, 16, 64}) {
-    const auto scaled = [&](Index extent) { return detail::ceil_div(extent * sixteenths, 16); };
+    const auto scaled = [&](Index extent) { return ceil_div(extent * sixteenths, 16); };
     Task task = asked;
     task.shape = {scaled(asked.shape.m), scaled(asked.shape.n), scaled(asked.shape.k)};
     Series& curve = chart.series.emplace_back(Series{size_of(task)});

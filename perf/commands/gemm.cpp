@@ -6,11 +6,11 @@
 #include "commands/file_product.hpp"
 #include "commands/stations.hpp"
 #include "files/matrix_file.hpp"
+#include "inspect/residues.hpp"
 #include "support/host.hpp"
 #include "support/input_error.hpp"
 #include "support/text.hpp"
 #include "support/timing.hpp"
-#include "tuning/residues.hpp"
 
 namespace lockstep::perf {
 
@@ -57,7 +57,7 @@ int run_gemm(const GemmRequest& request) {
   std::cout << " on the " << (offloads ? "gpu, in tiles," : device.info().kind()) << " in "
             << with_prefix(seconds, "s") << '\n';
   if (options.algorithm == Algorithm::residues && !offloads) {
-    std::cout << examine_residues(device, product, options).reason() << '\n';
+    std::cout << inspect::examine_residues(device.processor(), product, options).reason << '\n';
   }
   return 0;
 }

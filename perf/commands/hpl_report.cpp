@@ -4,9 +4,6 @@
 
 #include <fmt/core.h>
 
-#include <lockstep/dense/detail/contract/lu/engine.hpp>
-#include <lockstep/dense/detail/contract/registry.hpp>
-
 #include "solvers/linear_system.hpp"
 
 namespace lockstep::perf {
@@ -17,7 +14,7 @@ void rule(char line) { std::cout << std::string(80, line) << '\n'; }
 }  // namespace
 
 HplReport::HplReport(const Device& device, bool is_mixed, double threshold)
-    : queue_(device.queue()),
+    : widths_(inspect::lu_widths(device.processor(), {.single = is_mixed})),
       is_mixed_(is_mixed),
       threshold_(threshold > 0 ? threshold : Residual::threshold) {
   const DeviceInfo info = device.info();
@@ -34,13 +31,10 @@ HplReport::HplReport(const Device& device, bool is_mixed, double threshold)
 }
 
 void HplReport::add(const HplRun& run) {
-  const detail::lu::Widths widths =
-      is_mixed_ ? detail::best_backend<float>(queue_).lu_engine->widths(queue_)
-                : detail::best_backend<double>(queue_).lu_engine->widths(queue_);
   // In HPL's code: wall time, the grid's order, look-ahead of 1, and right-looking panels that are
   // halved to leaves.
   const char* const kind = is_mixed_ ? "MxP" : run.is_column_major ? "WC" : "WR";
-  const std::string variant = fmt::format("{}10R2R{}", kind, widths.leaf);
+  const std::string variant = fmt::format("{}10R2R{}", kind, widths_.leaf);
   const bool passes = run.residual.scaled < threshold_;
   ++(passes ? passed_ : failed_);
 
@@ -49,7 +43,7 @@ void HplReport::add(const HplRun& run) {
   rule('-');
   std::cout << fmt::format(
       "{:10}{:10} {:5} {:5} {:5} {:18.2f}    {:19.4e}\n", variant, run.n,
-      run.block > 0 ? run.block : widths.panel, run.grid.rows, run.grid.cols, run.seconds,
+      run.block > 0 ? run.block : widths_.panel, run.grid.rows, run.grid.cols, run.seconds,
       LinearSystem::flops({}, static_cast<double>(run.n)) / run.seconds * 1e-9);
   if (is_mixed_) {
     std::cout << "MIXED PRECISION, not an HPL result: " << account_of(run.refinement) << '\n';

@@ -8,6 +8,7 @@
 
 #include "devices/device.hpp"
 #include "files/hpl_dat.hpp"
+#include "inspect/routines.hpp"
 #include "solvers/residual.hpp"
 
 namespace lockstep::perf {
@@ -39,7 +40,7 @@ class HplReport {
   [[nodiscard]] int conclude() const;
 
  private:
-  detail::Queue queue_;
+  inspect::LuWidths widths_;
   bool is_mixed_;
   double threshold_;
   int passed_ = 0;

@@ -3,7 +3,6 @@
 
 #include "commands/commands.hpp"
 #include "commands/stations.hpp"
-#include "gpu/backend.hpp"
 #include "report/table.hpp"
 
 namespace lockstep::perf {
@@ -26,7 +25,7 @@ int run_info() {
     if (*in_double.why_portable != 0) {
       std::cout << kind << " has no tuned engine: " << in_double.why_portable << '\n';
     } else if (device.info().is_gpu) {
-      const std::string drawback = detail::gpu::support_for(device.queue().device).drawback;
+      const std::string drawback = device.processor().drawback();
       if (!drawback.empty()) std::cout << "gpu note: " << drawback << '\n';
     }
     print_profile_status(std::cout, *station.device);

@@ -4,8 +4,6 @@
 
 #include <fmt/core.h>
 
-#include <lockstep/dense/detail/contract/registry.hpp>
-
 #include "commands/commands.hpp"
 #include "commands/stations.hpp"
 #include "files/output_file.hpp"
@@ -20,7 +18,7 @@ namespace {
 
 /// Makes its folder, and throws if the profile could not be saved there.
 std::string writable_profile_path(const std::string& processor) {
-  std::string path = detail::profile_path(processor);
+  std::string path = inspect::profile_path(processor);
   if (path.empty()) {
     throw InputError("there is no folder for profiles; set LOCKSTEP_PROFILES to one");
   }
@@ -45,14 +43,14 @@ std::string summary_of(const Calibration& result) {
 }
 
 void tune_device(const Device& device, double seconds) {
-  const std::string processor = detail::processor_of(device.queue());
+  const std::string processor = device.processor().name();
   const std::string path = writable_profile_path(processor);
   const double bytes = calibration_bytes(device);
   require_memory("tuning", bytes, available_host_memory(), "host");
   if (device.info().is_gpu) require_memory("tuning", bytes, device.available_memory(), "GPU");
 
   std::cout << device.info().kind() << ": " << one_line(processor) << '\n' << std::flush;
-  detail::MachineProfile profile{detail::processor_key(processor)};
+  inspect::MachineProfile profile{inspect::processor_key(processor)};
   for (const auto& [name, type] : product_types()) {
     Calibration result =
         calibrate(device, type, seconds / static_cast<double>(product_types().size()));
@@ -62,8 +60,8 @@ void tune_device(const Device& device, double seconds) {
 
   // Paths that were not measured keep their costs. The new file takes the old one's place in one
   // step, so readers and other writers only ever meet a whole profile.
-  profile.costs.merge(detail::load_profile(processor).profile.costs);
-  write_output(path, [&](std::ostream& out) { detail::write_profile(out, profile); });
+  profile.costs.merge(inspect::load_profile(processor).profile.costs);
+  write_output(path, [&](std::ostream& out) { inspect::write_profile(out, profile); });
   std::cout << "  saved to " << one_line(path) << '\n';
 }
 

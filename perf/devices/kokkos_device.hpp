@@ -5,7 +5,8 @@
 #include <lockstep/dense/gemm.hpp>
 
 #include "devices/device.hpp"
-#include "gpu/runtime.hpp"
+#include "devices/spaces.hpp"
+#include "inspect/spaces.hpp"
 #include "support/host.hpp"
 
 namespace lockstep::perf {
@@ -13,25 +14,24 @@ namespace lockstep::perf {
 /// A device that runs everything through the public API, on one execution space.
 template <class Space>
 class KokkosDevice final : public Device {
-  static constexpr bool is_cpu = detail::runs_on_host<Space>;
+  static constexpr bool is_cpu = runs_on_host<Space>;
 
   template <class Data, class Memory = typename Space::memory_space>
   using Borrowed = Kokkos::View<Data, Kokkos::LayoutLeft, Memory, Kokkos::MemoryUnmanaged>;
 
  public:
   [[nodiscard]] DeviceInfo info() const override {
-    return {!is_cpu, is_cpu ? processor_name() : detail::gpu::processor_name(queue().device),
-            Space::name(), is_cpu ? static_cast<int>(space_.concurrency()) : 0};
+    return {!is_cpu, processor_.name(), Space::name(),
+            is_cpu ? static_cast<int>(space_.concurrency()) : 0};
   }
 
   [[nodiscard]] double available_memory() const override {
-    return is_cpu ? available_host_memory()
-                  : static_cast<double>(detail::gpu::memory_of(queue().device).free);
+    return is_cpu ? available_host_memory() : static_cast<double>(processor_.free_bytes());
   }
 
   [[nodiscard]] std::shared_ptr<void> mirror(HostMatrix& host) const override {
     if (is_cpu) return {std::shared_ptr<void>(), host.bytes().data()};
-    return allocator().allocate(&space_, host.bytes().size());
+    return processor_.allocate(host.bytes().size());
   }
 
   void upload(void* mirror, const HostMatrix& host) const override {
@@ -59,18 +59,10 @@ class KokkosDevice final : public Device {
     return info;
   }
 
-  [[nodiscard]] detail::Queue queue() const override {
-    detail::Queue on_all_cores = detail::queue_of(space_);
-    if (is_cpu) on_all_cores.threads = host_threads();
-    return on_all_cores;
-  }
-
-  [[nodiscard]] detail::Allocator allocator() const override {
-    return detail::allocator_of(space_);
-  }
+  [[nodiscard]] const inspect::Processor& processor() const override { return processor_; }
 
   void wait() const override {
-    if constexpr (!is_cpu) detail::wait_for(space_);
+    if constexpr (!is_cpu) space_.fence();
   }
 
  private:
@@ -79,11 +71,12 @@ class KokkosDevice final : public Device {
     if constexpr (!is_cpu) {
       Kokkos::deep_copy(space_, Borrowed<char*, To>(static_cast<char*>(to), bytes),
                         Borrowed<const char*, From>(static_cast<const char*>(from), bytes));
-      detail::wait_for(space_);
+      space_.fence();
     }
   }
 
   Space space_;
+  inspect::Processor processor_ = inspect::processor_of(space_, host_threads());
 };
 
 }  // namespace lockstep::perf

@@ -1,19 +1,16 @@
 #include "devices/machine.hpp"
 
-#include <lockstep/core/detail/kokkos.hpp>
-
 #include "devices/bare_gpu.hpp"
 #include "devices/kokkos_device.hpp"
-#include "gpu/runtime.hpp"
 #include "support/text.hpp"
 
 namespace lockstep::perf {
 namespace {
 
-constexpr bool kokkos_has_gpu = !detail::runs_on_host<Kokkos::DefaultExecutionSpace>;
+constexpr bool kokkos_has_gpu = !runs_on_host<Kokkos::DefaultExecutionSpace>;
 
 std::string gpu_obstacle() {
-  return kokkos_has_gpu ? detail::gpu::obstacle() : bare_gpu_obstacle();
+  return kokkos_has_gpu ? inspect::gpu_obstacle() : bare_gpu_obstacle();
 }
 
 #if KOKKOS_VERSION >= 30700
@@ -31,17 +28,23 @@ Kokkos::InitArguments settings(int gpu = -1) { return {-1, -1, gpu}; }
 // Kokkos offers no public way to do so.
 void start_host_spaces() {
   Kokkos::Impl::pre_initialize(settings());
-#define LOCKSTEP_START(Space) Space::impl_initialize(settings());
-  LOCKSTEP_IF_SERIAL(LOCKSTEP_START)
-  LOCKSTEP_IF_OPENMP(LOCKSTEP_START)
+#if defined(KOKKOS_ENABLE_SERIAL)
+  Kokkos::Serial::impl_initialize(settings());
+#endif
+#if defined(KOKKOS_ENABLE_OPENMP)
+  Kokkos::OpenMP::impl_initialize(settings());
+#endif
   Kokkos::Impl::post_initialize(settings());
 }
 
 void stop_host_spaces() {
   Kokkos::Impl::pre_finalize();
-#define LOCKSTEP_STOP(Space) Space::impl_finalize();
-  LOCKSTEP_IF_OPENMP(LOCKSTEP_STOP)
-  LOCKSTEP_IF_SERIAL(LOCKSTEP_STOP)
+#if defined(KOKKOS_ENABLE_OPENMP)
+  Kokkos::OpenMP::impl_finalize();
+#endif
+#if defined(KOKKOS_ENABLE_SERIAL)
+  Kokkos::Serial::impl_finalize();
+#endif
   Kokkos::Impl::post_finalize();
 }
 #else
@@ -52,7 +55,7 @@ void stop_host_spaces() { Kokkos::finalize(); }
 }  // namespace
 
 Machine::Machine(bool wants_gpu, int gpu) {
-  if (gpu >= 0) detail::gpu::use_device(gpu);
+  if (gpu >= 0) inspect::use_gpu(gpu);
   why_no_gpu_ = wants_gpu ? gpu_obstacle() : "only the CPU was asked for";
   if (why_no_gpu_.empty()) {
     Kokkos::initialize(settings(gpu));

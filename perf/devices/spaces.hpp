@@ -2,17 +2,29 @@
 
 // Execution spaces, and arrays on their way to and from them.
 
+#include <Kokkos_Core.hpp>
+
 #include <string>
 #include <vector>
 
-#include <lockstep/core/detail/kokkos.hpp>
+#include "support/types.hpp"
 
 namespace lockstep::perf {
+
+template <class Space>
+inline constexpr bool runs_on_host =
+    Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible;
+
+/// The indices below `count`.
+template <class... Tag, class Space>
+auto range(const Space& space, Index count) {
+  return Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>, Tag...>(space, 0, count);
+}
 
 /// Returns body(space), with the default instance of a device's execution space.
 template <class Body>
 auto on_space(bool is_gpu, const Body& body) {
-  if constexpr (!detail::runs_on_host<Kokkos::DefaultExecutionSpace>) {
+  if constexpr (!runs_on_host<Kokkos::DefaultExecutionSpace>) {
     if (is_gpu) return body(Kokkos::DefaultExecutionSpace());
   }
   return body(Kokkos::DefaultHostExecutionSpace());
@@ -22,7 +34,7 @@ auto on_space(bool is_gpu, const Body& body) {
 template <class Space>
 Space new_instance(const Space& space) {
 #if KOKKOS_VERSION >= 40000
-  if constexpr (!detail::runs_on_host<Space>) {
+  if constexpr (!runs_on_host<Space>) {
     return Kokkos::Experimental::partition_space(space, std::vector<int>{1})[0];
   }
 #endif
@@ -37,7 +49,7 @@ using Array = Kokkos::View<T*, typename Space::memory_space>;
 
 /// Its content is undefined.
 template <class T, class Space>
-Array<T, Space> new_array(const Space& space, detail::Index size) {
+Array<T, Space> new_array(const Space& space, Index size) {
   const std::string label = "array";
   return Array<T, Space>(Kokkos::view_alloc(space, Kokkos::WithoutInitializing, label), size);
 }

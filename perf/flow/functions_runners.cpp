@@ -32,7 +32,7 @@ FlowRun prepare_table(const FlowMemory& memory) {
     pieces.emplace_back(next, next + Spline::terms);
   }
   return on_space(memory.on_gpu, [&]<class Space>(Space space) {
-    const std::array tables{copy_to(space, spline.knots), copy_to(space, spline.coefficients)};
+    const std::array tables{to_view(space, spline.knots), to_view(space, spline.coefficients)};
     const kernels::PiecewisePolynomial<double, Space> kernel(space, spline.knots, pieces);
     const PlainTable plain{{}, tables[0].data(), tables[1].data()};
     return keeping(tables, usual_variants(space, memory, kernel, plain));

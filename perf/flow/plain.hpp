@@ -7,9 +7,8 @@
 #include <cmath>
 #include <limits>
 
-#include <lockstep/core/detail/macros.hpp>
-
 #include "flow/problem.hpp"
+#include "support/types.hpp"
 
 namespace lockstep::perf {
 

@@ -8,17 +8,11 @@
 #include <utility>
 
 #include <lockstep/flow/transform.hpp>
-#include <lockstep/kernels/detail/table.hpp>
 
 #include "devices/spaces.hpp"
 #include "flow/problem.hpp"
 
 namespace lockstep::perf {
-
-template <class Space, class T>
-auto copy_to(const Space& space, const std::vector<T>& values) {
-  return detail::make_table("plain", space, values);
-}
 
 /// A run that keeps its tables alive.
 template <class Tables>
@@ -74,7 +68,7 @@ struct PlainLoop {
 
 template <class Space, class Plain>
 void run_plain(const Space& space, const FlowViews<Space, Plain>& views, const Plain& plain) {
-  Kokkos::parallel_for("plain", detail::range(space, static_cast<Index>(views.first.size())),
+  Kokkos::parallel_for("plain", range(space, static_cast<Index>(views.first.size())),
                        PlainLoop<Space, Plain>{views, plain});
 }
 
@@ -97,7 +91,7 @@ FlowRun usual_variants(const Space& space, const FlowMemory& memory, const Kerne
     } else {
       views.transform(label, space, autotuned, kernel);
     }
-    detail::wait_for(space);
+    space.fence();
   };
 }
 

@@ -8,7 +8,7 @@ namespace lockstep::perf {
 
 FlowRun prepare_eos(const FlowMemory& memory) {
   return on_space(memory.on_gpu, [&]<class Space>(Space space) {
-    const auto entries = copy_to(space, PlainEos::prepared_entries());
+    const auto entries = to_view(space, PlainEos::prepared_entries());
     const kernels::EquationOfState<double, Space> kernel(space, materials());
     return keeping(entries, usual_variants(space, memory, kernel, PlainEos{{}, entries.data()}));
   });

@@ -25,7 +25,7 @@ struct HandReducedLanes {
 
 FlowRun prepare_like_arms(const FlowMemory& memory) {
   return on_space(memory.on_gpu, [&]<class Space>(Space space) -> FlowRun {
-    const auto constants = copy_to(space, std::vector{0.1, 1.9, 0.2, 1.7, 0.3, 2.1, 0.4, 1.3, 0.6,
+    const auto constants = to_view(space, std::vector{0.1, 1.9, 0.2, 1.7, 0.3, 2.1, 0.4, 1.3, 0.6,
                                                       2.3, 0.7, 1.1, 0.8, 2.7, 0.9, 2.9});
     const FlowRun usual = usual_variants(space, memory, LikeArms{}, PlainLikeArms{});
     const FlowViews<Space, HandReducedArms> views(memory);
@@ -36,12 +36,12 @@ FlowRun prepare_like_arms(const FlowMemory& memory) {
         views.transform(label, space, flattened_arithmetic, LikeArms{});
       } else if (variant != "by-hand") {
         return usual(variant);
-      } else if constexpr (detail::runs_on_host<Space>) {
+      } else if constexpr (runs_on_host<Space>) {
         views.transform(label, space, flattened, HandReducedLanes<decltype(constants)>{constants});
       } else {
         run_plain(space, views, HandReducedArms{{}, constants.data()});
       }
-      detail::wait_for(space);
+      space.fence();
     };
   });
 }
@@ -58,7 +58,7 @@ FlowRun prepare_unlike_arms(const FlowMemory& memory) {
       } else {
         return usual(variant);
       }
-      detail::wait_for(space);
+      space.fence();
     };
   });
 }

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "flow/advice.hpp"
+#include "inspect/advice.hpp"
 #include "page/findings.hpp"
 #include "support/text.hpp"
 
@@ -125,7 +125,7 @@ void write_idle_lanes(std::ostream& out, const Record& record) {
     }
     rows += fmt::format("<tr><td>{}</td><td>{}%</td><td>{}×</td><td>{}</td><td>{}</td></tr>\n",
                         escaped(topic.name()), with_decimals(100 * live, 0), as_ratio(1 / live),
-                        fastest, detail::way_for_loop(live));
+                        fastest, inspect::way_for_loop(live));
   }
   if (rows.empty()) return;
   out << "<table>\n<tr><th>Workload</th><th>Live lanes</th><th>Gain that they allow</th>"

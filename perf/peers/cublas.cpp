@@ -6,8 +6,6 @@
 
 #include <fmt/core.h>
 
-#include "gpu/check.hpp"
-#include "gpu/runtime.hpp"
 #include "peers/cusolver.hpp"
 #include "peers/cusparse.hpp"
 #include "support/shared_library.hpp"
@@ -44,7 +42,7 @@ auto product_on_host(const SharedLibrary& library) {
       void* created = nullptr;
       check_cublas(library.find<int(void**)>("cublasXtCreate")(&created));
       handle.reset(created, library.find<int(void*)>("cublasXtDestroy"));
-      int device = detail::gpu::default_queue().device;
+      int device = inspect::Processor::gpu().number();
       check_cublas(
           library.find<int(void*, int, int*)>("cublasXtDeviceSelect")(created, 1, &device));
       // Without this it copies pageable memory many times more slowly.
@@ -67,18 +65,17 @@ std::optional<Peer> load_gpu_peer() {
   const SharedLibrary library(fmt::format("libcublas.so.{}", CUDART_VERSION / 1000));
   if (!library.loaded()) return std::nullopt;
 
-  void* memory = nullptr;
-  detail::gpu::check(cudaMalloc(&memory, workspace_bytes), "allocate cuBLAS's workspace");
-  const std::shared_ptr<void> workspace(memory, cudaFree);
+  const inspect::Processor gpu = inspect::Processor::gpu();
+  const std::shared_ptr<void> workspace = gpu.allocate(workspace_bytes);
   void* created = nullptr;
   check_cublas(library.find<int(void**)>("cublasCreate_v2")(&created));
   const std::shared_ptr<void> handle(created, library.find<int(void*)>("cublasDestroy_v2"));
   check_cublas(library.find<int(void*, void*, std::size_t)>("cublasSetWorkspace_v2")(
-      created, memory, workspace_bytes));
+      created, workspace.get(), workspace_bytes));
   int version = 0;
   check_cublas(library.find<int(void*, int*)>("cublasGetVersion_v2")(created, &version));
 
-  const auto multiply = [library, workspace, handle](const DeviceProduct& p) {
+  const auto multiply = [library, gpu, workspace, handle](const DeviceProduct& p) {
     const auto op = [](char letter) { return letter == 'N' ? 0 : letter == 'T' ? 1 : 2; };
     const auto narrow = [](Index size) { return static_cast<int>(size); };
     p.type.visit([&]<class T>(T) {
@@ -89,17 +86,18 @@ std::optional<Peer> load_gpu_peer() {
                         &one, p.a, narrow(p.a_rows()), p.b, narrow(p.b_rows()), &beta, p.c,
                         narrow(p.m)));
     });
-    detail::gpu::check(cudaStreamSynchronize(nullptr), "finish cuBLAS's product");
+    gpu.wait();
   };
   auto* const strided = library.find<StridedGemm>("cublasDgemmStridedBatched");
-  const auto multiply_batch = [strided, workspace,
-                               handle](const detail::batched::Batch<double>& batch) {
-    const auto& [extents, alpha, a, b, beta, c] = batch;
-    const auto n = static_cast<int>(extents.n);
-    check_cublas(strided(handle.get(), 0, 0, n, n, n, &alpha, a.data, n, a.steps.matrix, b.data, n,
-                         b.steps.matrix, &beta, c.data, n, c.steps.matrix,
-                         static_cast<int>(extents.count)));
-    detail::gpu::check(cudaStreamSynchronize(nullptr), "finish cuBLAS's batch");
+  const auto multiply_batch = [strided, gpu, workspace,
+                               handle](const inspect::BatchProduct& batch) {
+    const auto& [count, order, a, b, c] = batch;
+    const auto n = static_cast<int>(order);
+    const double one = 1;
+    const double zero = 0;
+    check_cublas(strided(handle.get(), 0, 0, n, n, n, &one, a.data, n, a.matrix, b.data, n,
+                         b.matrix, &zero, c.data, n, c.matrix, static_cast<int>(count)));
+    gpu.wait();
   };
   Peer peer{fmt::format("cuBLAS {}.{}", version / 10000, version / 100 % 100), multiply,
             multiply_batch, product_on_host(library)};

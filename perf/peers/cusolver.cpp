@@ -9,7 +9,6 @@
 
 #include <fmt/core.h>
 
-#include "gpu/runtime.hpp"
 #include "support/shared_library.hpp"
 
 namespace lockstep::perf {
@@ -38,19 +37,24 @@ class Cusolver {
     check_cusolver(library_.find<int(void*, int, int, void*, int, int*)>(
         (name + "_bufferSize").c_str())(handle_.get(), n, n, a, n, &entries));
 
-    const detail::Queue queue = detail::gpu::default_queue();
-    const detail::WorkspaceLease lease(&workspace_, queue, detail::gpu::allocator_of(queue),
-                                       (entries + Index{1}) * type.bytes());
-    auto* const info = reinterpret_cast<int*>(lease.data() + entries * type.bytes());
+    const std::size_t bytes = (entries + Index{1}) * type.bytes();
+    if (bytes > workspace_bytes_) {
+      workspace_ = gpu_.allocate(bytes);
+      workspace_bytes_ = bytes;
+    }
+    auto* const workspace = static_cast<std::byte*>(workspace_.get());
+    auto* const info = reinterpret_cast<int*>(workspace + entries * type.bytes());
     check_cusolver(library_.find<int(void*, int, int, void*, int, void*, int*, int*)>(name.c_str())(
-        handle_.get(), n, n, a, n, lease.data(), pivots, info));
-    detail::gpu::wait(queue);
+        handle_.get(), n, n, a, n, workspace, pivots, info));
+    gpu_.wait();
   }
 
  private:
   SharedLibrary library_;
   std::shared_ptr<void> handle_;
-  Workspace workspace_;
+  inspect::Processor gpu_ = inspect::Processor::gpu();
+  std::shared_ptr<void> workspace_;
+  std::size_t workspace_bytes_ = 0;
 };
 
 }  // namespace

@@ -8,7 +8,6 @@
 
 #include <fmt/core.h>
 
-#include "gpu/runtime.hpp"
 #include "support/shared_library.hpp"
 
 namespace lockstep::perf {
@@ -28,7 +27,7 @@ class CusparseProduct {
     y_ = create("cusparseCreateDnVec", "cusparseDestroyDnVec", n, product.y, CUDA_R_64F);
     std::size_t bytes = 0;
     call(library.find<Step>("cusparseSpMV_bufferSize"), &bytes);
-    buffer_ = detail::gpu::allocator_of(queue_).allocate(&queue_, bytes + 1);
+    buffer_ = gpu_.allocate(bytes + 1);
     if (auto* const preprocess = library.find<Step>("cusparseSpMV_preprocess")) {
       call(preprocess, buffer_.get());
     }
@@ -36,7 +35,7 @@ class CusparseProduct {
 
   void operator()() const {
     call(multiply_, buffer_.get());
-    detail::gpu::wait(queue_);
+    gpu_.wait();
   }
 
  private:
@@ -64,7 +63,7 @@ class CusparseProduct {
   SharedLibrary library_;
   int algorithm_;
   Step* multiply_ = library_.find<Step>("cusparseSpMV");
-  detail::Queue queue_ = detail::gpu::default_queue();
+  inspect::Processor gpu_ = inspect::Processor::gpu();
   std::shared_ptr<void> handle_, a_, x_, y_, buffer_;
 };
 

@@ -8,9 +8,8 @@
 #include <string>
 #include <vector>
 
-#include <lockstep/dense/detail/contract/batch.hpp>
-
 #include "devices/device.hpp"
+#include "inspect/routines.hpp"
 
 namespace lockstep::perf {
 
@@ -34,8 +33,9 @@ struct Peer {
   std::string name;
   std::function<void(const DeviceProduct&)> multiply;  ///< waits for its work
 
-  /// For square, dense, column-major matrices. It is empty if the library has no such routine.
-  std::function<void(const detail::batched::Batch<double>&)> multiply_batch = {};
+  /// It reads each matrix as dense and column-major. It is empty if the library has no such
+  /// routine.
+  std::function<void(const inspect::BatchProduct&)> multiply_batch = {};
 
   /// A GPU library's product of host matrices, in square blocks.
   std::function<void(const DeviceProduct&, Index block)> multiply_on_host = {};

@@ -26,7 +26,7 @@ std::array<int, 9> descriptor_of(const Scalapack::Matrix& matrix, int context) {
           narrow(col_block),
           row_source,
           col_source,
-          narrow(matrix.local.strides.col)};
+          narrow(matrix.local.rows)};
 }
 
 }  // namespace

@@ -5,8 +5,7 @@
 #include <string>
 #include <vector>
 
-#include <lockstep/mpi/detail/routines.hpp>
-
+#include "inspect/ranks.hpp"
 #include "peers/peer.hpp"
 #include "support/shared_library.hpp"
 
@@ -15,7 +14,7 @@ namespace lockstep::perf {
 /// ScaLAPACK on one grid, for square column-major matrices. All ranks make each call together.
 class Scalapack {
  public:
-  using Matrix = detail::mpi::Spread<double>;
+  using Matrix = inspect::GridMatrix;
 
   /// On `blas`, in place of the one that it was linked with. Null unless every rank has both.
   static std::unique_ptr<Scalapack> load(const std::optional<Peer>& blas, const mpi::Grid& grid);

@@ -107,10 +107,10 @@ Contest run_distributed_product(const Trial& trial) {
                               arena.matrix(2).on_device());
       return {arena.vendor().name()};
     }
-    const GemmInfo info = detail::mpi::gemm<double>(
-        context_for(trial.device, arena.grid(), {.algorithm = algorithms().at(variant)}), "N", "N",
-        1, arena.matrix(0).read_only(), arena.matrix(1).read_only(), 0,
-        arena.matrix(2).on_device());
+    const GemmInfo info =
+        inspect::gemm(trial.device.processor(), arena.grid(), arena.matrix(0).on_device(),
+                      arena.matrix(1).on_device(), arena.matrix(2).on_device(),
+                      {.algorithm = algorithms().at(variant)});
     return {info.engine, info.strassen_depth};
   };
   const auto check = [&](const Means& /*means*/) {
@@ -129,8 +129,8 @@ Contest run_distributed_product(const Trial& trial) {
 Contest run_distributed_factorisation(const Trial& trial) {
   const Index n = trial.size;
   Arena arena(trial, usual_lu_block(trial.device.info().is_gpu));
-  std::vector<int> rows(n);
-  const detail::lu::Pivots<int> pivots{rows.data(), n, 1, {1, n}};
+  const inspect::Processor& processor = trial.device.processor();
+  std::vector<int> pivots(n);
   bool is_vendors = false;
   const auto reset = [&] {
     arena.matrix(0).reset();
@@ -142,17 +142,15 @@ Contest run_distributed_factorisation(const Trial& trial) {
       arena.vendor().factor(arena.matrix(0).on_device());
       return {arena.vendor().name()};
     }
-    const auto context =
-        context_for(trial.device, arena.grid(), {.algorithm = algorithms().at(variant)});
-    detail::mpi::getrf(context, arena.matrix(0).on_device(), pivots);
-    return {context.local().backend->traits.name};
+    inspect::getrf(processor, arena.grid(), arena.matrix(0).on_device(), pivots,
+                   {.algorithm = algorithms().at(variant)});
+    return {inspect::engine_name(processor, {})};
   };
   const auto check = [&](const Means& /*means*/) -> Verdict {
     SpreadMatrix& a = arena.matrix(0);
     SpreadMatrix& b = arena.matrix(1);
     is_vendors ? arena.vendor().solve_factored(a.on_device(), b.on_device())
-               : detail::mpi::getrs(context_for(trial.device, arena.grid()), "N", a.read_only(),
-                                    pivots.read_only(), b.on_device());
+               : inspect::getrs(processor, arena.grid(), a.on_device(), pivots, b.on_device());
     const Residual residual = residual_of(a, b);
     return {residual.relative, residual.scaled < Residual::threshold};
   };

@@ -75,10 +75,8 @@ HplRun solve_random(const Device& device, const mpi::Grid& grid, Index n, Index 
   SpreadMatrix b(device, grid, {n, 1, block, block}, 2);
   std::vector<int> pivots(n);
   MPI_Barrier(communicator_of(grid));
-  const double seconds = seconds_of([&] {
-    detail::mpi::gesv(context_for(device, grid), a.on_device(), {pivots.data(), n, 1, {1, n}},
-                      b.on_device());
-  });
+  const double seconds = seconds_of(
+      [&] { inspect::gesv(device.processor(), grid, a.on_device(), pivots, b.on_device()); });
   return {.n = n,
           .grid = {grid.rows(), grid.cols()},
           .is_column_major = grid.order() == mpi::Grid::column_major,

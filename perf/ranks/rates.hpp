@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "dense/scaling/model.hpp"
+#include "inspect/scaling.hpp"
 #include "ranks/world.hpp"
 #include "support/timing.hpp"
 
@@ -23,9 +23,9 @@ class Rates {
  private:
   const Device& device_;
   const mpi::Grid& grid_;
-  detail::scaling::Task task_;
-  detail::scaling::Ranks ranks_;
-  detail::Shape step_;
+  inspect::scaling::Task task_;
+  inspect::scaling::Ranks ranks_;
+  Shape step_;
   HostMatrix host_;
   std::shared_ptr<void> memory_;
   Sampler product_;

@@ -59,9 +59,8 @@ void SpreadMatrix::reset() {
 
 void SpreadMatrix::spoil() { perf::spoil(device_, host_, mirror_.get()); }
 
-detail::mpi::Spread<double> SpreadMatrix::on_device() const {
-  return {layout_,
-          {static_cast<double*>(mirror_.get()), host_.rows(), host_.cols(), {1, host_.rows()}}};
+inspect::GridMatrix SpreadMatrix::on_device() const {
+  return {layout_, {static_cast<double*>(mirror_.get()), host_.rows(), host_.cols()}};
 }
 
 SpreadMatrix::Column SpreadMatrix::times(const Column& x) {

@@ -17,10 +17,7 @@ class SpreadMatrix {
   void reset();
   void spoil();
 
-  [[nodiscard]] detail::mpi::Spread<double> on_device() const;
-  [[nodiscard]] detail::mpi::Spread<const double> read_only() const {
-    return {layout_, on_device().local.read_only()};
-  }
+  [[nodiscard]] inspect::GridMatrix on_device() const;
 
   /// A whole vector, and a bound on the size of each entry.
   struct Column {

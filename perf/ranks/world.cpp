@@ -7,7 +7,6 @@
 #include <iostream>
 #include <thread>
 
-#include "core/stopwatch.hpp"
 #include "ranks/launch.hpp"
 #include "support/host.hpp"
 #include "support/input_error.hpp"
@@ -34,7 +33,8 @@ bool do_all_arrive_soon(MPI_Comm communicator) {
   MPI_Request request = MPI_REQUEST_NULL;
   MPI_Ibarrier(communicator, &request);
   int have_arrived = 0;
-  for (const detail::Stopwatch watch; have_arrived == 0 && watch.seconds() < patience;) {
+  for (const double deadline = MPI_Wtime() + patience;
+       have_arrived == 0 && MPI_Wtime() < deadline;) {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
     MPI_Test(&request, &have_arrived, MPI_STATUS_IGNORE);
   }

@@ -4,14 +4,12 @@
 
 #include <functional>
 
-#include <lockstep/dense/detail/contract/registry.hpp>
-#include <lockstep/mpi/detail/routines.hpp>
-
 #include "devices/device.hpp"
+#include "inspect/ranks.hpp"
 
 namespace lockstep::perf {
 
-using detail::mpi::communicator_of;
+using inspect::communicator_of;
 
 /// MPI, for as long as it lives.
 class World {
@@ -30,13 +28,5 @@ inline double greatest(double own, MPI_Comm communicator = MPI_COMM_WORLD) {
 inline double slowest_of_all(double seconds) { return greatest(seconds); }
 inline Index usual_lu_block(bool on_gpu) { return on_gpu ? 1024 : 192; }
 inline bool holds_on_all(bool own) { return greatest(own ? 0 : 1) == 0; }
-
-/// The result refers to the first two.
-inline detail::mpi::GridContext<double> context_for(const Device& device, const mpi::Grid& grid,
-                                                    const GemmOptions& options = {}) {
-  return {grid, [&device, options] {
-            return detail::tuned_context<double>(device.queue(), device.allocator(), options);
-          }};
-}
 
 }  // namespace lockstep::perf

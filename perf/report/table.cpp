@@ -4,10 +4,8 @@
 
 #include <fmt/core.h>
 
-#include <lockstep/dense/detail/contract/registry.hpp>
-
-#include "flow/advice.hpp"
-#include "registry/machine_profile.hpp"
+#include "inspect/advice.hpp"
+#include "inspect/costs.hpp"
 #include "support/text.hpp"
 
 namespace lockstep::perf {
@@ -40,9 +38,9 @@ void print_machine(std::ostream& out, const MachineFacts& machine) {
 }
 
 void print_profile_status(std::ostream& out, const Device& device) {
-  const std::string processor = detail::processor_of(device.queue());
-  const std::string path = one_line(detail::profile_path(processor));
-  const std::string obstacle = detail::load_profile(processor).obstacle;
+  const std::string processor = device.processor().name();
+  const std::string path = one_line(inspect::profile_path(processor));
+  const std::string obstacle = inspect::load_profile(processor).obstacle;
   out << device.info().kind() << " rates: ";
   if (obstacle.empty()) {
     out << "from " << path << '\n';
@@ -76,7 +74,7 @@ void print_contest(std::ostream& out, const Contest& contest) {
                     speedup ? with_decimals(*speedup, 2) : "-", scientific(result.verdict.error),
                     engine});
   }
-  if (contest.live_lanes > 0) out << "  " << detail::advice_on_loop(contest.live_lanes) << '\n';
+  if (contest.live_lanes > 0) out << "  " << inspect::advice_on_loop(contest.live_lanes) << '\n';
   out.flush();
 }
 

@@ -4,29 +4,26 @@
 #include <cstddef>
 #include <vector>
 
-#include "gpu/runtime.hpp"
-
 namespace lockstep::perf {
 
-double transfer_seconds(const detail::Queue& queue, const Cost& cost) {
-  namespace gpu = detail::gpu;
+double transfer_seconds(const inspect::Processor& gpu, const Cost& cost) {
   const auto in = static_cast<std::size_t>(cost.input_bytes);
   const auto out = static_cast<std::size_t>(cost.output_bytes);
-  if (queue.kind != detail::Queue::Kind::gpu || in + out == 0 || !gpu::obstacle().empty()) return 0;
+  if (!gpu.is_gpu() || in + out == 0 || !inspect::gpu_obstacle().empty()) return 0;
 
   // Pinning is slow, and pieces of this size already travel at the link's full rate.
   const std::size_t piece = std::min(std::max(in, out), std::size_t{32} << 20);
-  const auto on_host = gpu::allocate_pinned(queue.device, piece);
-  const auto on_card = gpu::allocator_of(queue).allocate(&queue, piece);
+  const auto on_host = gpu.allocate_pinned(piece);
+  const auto on_card = gpu.allocate(piece);
   const auto send = [&](void* to, const void* from, std::size_t bytes) {
     for (std::size_t sent = 0; sent < bytes; sent += piece) {
-      gpu::copy(queue, to, from, {std::min(piece, bytes - sent)});
+      gpu.copy(to, from, std::min(piece, bytes - sent));
     }
   };
   const auto there_and_back = [&] {
     send(on_card.get(), on_host.get(), in);
     send(on_host.get(), on_card.get(), out);
-    gpu::wait(queue);
+    gpu.wait();
   };
   there_and_back();
   std::vector<double> samples(5);

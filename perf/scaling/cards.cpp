@@ -30,7 +30,7 @@ constexpr Card cards[] = {{"k20x", 2.95, 1.18, 6, 175, 6, 2, 24, 6},
 
 }  // namespace
 
-detail::scaling::Cluster cluster_of(const ClusterRequest& request, ScalarType type) {
+inspect::scaling::Cluster cluster_of(const ClusterRequest& request, ScalarType type) {
   const Card* const card = std::ranges::find(cards, lower_case(request.card), &Card::name);
   if (card == std::end(cards)) {
     std::string message = "unknown card " + excerpt(request.card) + "; choose from:";
@@ -50,7 +50,7 @@ detail::scaling::Cluster cluster_of(const ClusterRequest& request, ScalarType ty
           .stages = !request.is_gpu_aware};
 }
 
-std::string description_of(const detail::scaling::Cluster& cluster) {
+std::string description_of(const inspect::scaling::Cluster& cluster) {
   const auto rate = [](double bytes) { return with_prefix(bytes, "B/s"); };
   return fmt::format(
       "GPU: {}, {} at {}\nnode: {} GPUs, {} on each link of {}, {} in all\nnetwork: {} for each "

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "dense/scaling/model.hpp"
+#include "inspect/scaling.hpp"
 #include "support/host_matrix.hpp"
 
 namespace lockstep::perf {
@@ -24,9 +24,9 @@ struct ClusterRequest {
 };
 
 /// Throws InputError for an unknown card.
-detail::scaling::Cluster cluster_of(const ClusterRequest& request, ScalarType type);
+inspect::scaling::Cluster cluster_of(const ClusterRequest& request, ScalarType type);
 
 /// In a few lines.
-std::string description_of(const detail::scaling::Cluster& cluster);
+std::string description_of(const inspect::scaling::Cluster& cluster);
 
 }  // namespace lockstep::perf

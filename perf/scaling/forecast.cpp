@@ -6,7 +6,7 @@
 
 namespace lockstep::perf {
 
-namespace scaling = detail::scaling;
+namespace scaling = inspect::scaling;
 
 scaling::Ranks ranks_for(int gpus) {
   auto rows = static_cast<int>(std::sqrt(gpus));
@@ -38,10 +38,10 @@ std::optional<Forecast> forecast(const scaling::Cluster& cluster, scaling::Task 
   return best.depth > 0 ? std::optional(best) : std::nullopt;
 }
 
-std::optional<detail::Index> crossover(const scaling::Cluster& cluster, scaling::Task task,
-                                       Arrangement arrangement, int gpus) {
+std::optional<Index> crossover(const scaling::Cluster& cluster, scaling::Task task,
+                               Arrangement arrangement, int gpus) {
   for (int quarter_octave = 32; quarter_octave <= 96; ++quarter_octave) {
-    const detail::Index n = detail::round_up(std::llround(std::exp2(quarter_octave / 4.0)), 64);
+    const Index n = round_up(std::llround(std::exp2(quarter_octave / 4.0)), 64);
     task.shape = {n, n, n};
     const std::optional<Forecast> each = forecast(cluster, task, arrangement, gpus);
     if (!each) break;

@@ -4,7 +4,8 @@
 
 #include <optional>
 
-#include "dense/scaling/model.hpp"
+#include "inspect/scaling.hpp"
+#include "support/types.hpp"
 
 namespace lockstep::perf {
 
@@ -20,15 +21,14 @@ struct Forecast {
 };
 
 /// As square as their number allows.
-detail::scaling::Ranks ranks_for(int gpus);
+inspect::scaling::Ranks ranks_for(int gpus);
 
 /// Nothing if the product is too large for so few.
-std::optional<Forecast> forecast(const detail::scaling::Cluster& cluster,
-                                 detail::scaling::Task task, Arrangement arrangement, int gpus);
+std::optional<Forecast> forecast(const inspect::scaling::Cluster& cluster,
+                                 inspect::scaling::Task task, Arrangement arrangement, int gpus);
 
 /// The least order, within a fifth, from which Strassen gains 1% on square matrices.
-std::optional<detail::Index> crossover(const detail::scaling::Cluster& cluster,
-                                       detail::scaling::Task task, Arrangement arrangement,
-                                       int gpus);
+std::optional<Index> crossover(const inspect::scaling::Cluster& cluster,
+                               inspect::scaling::Task task, Arrangement arrangement, int gpus);
 
 }  // namespace lockstep::perf

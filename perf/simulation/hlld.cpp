@@ -86,7 +86,7 @@ class Mesh {
  public:
   Mesh(const Space& space, bool is_shuffled, int side, Index cells)
       : side_(side),
-        blocks_(static_cast<int>(detail::ceil_div(cells, Index{side} * side * side))),
+        blocks_(static_cast<int>(ceil_div(cells, Index{side} * side * side))),
         values_(tabulated<double>(rows() * row() * (variables + 1),
                                   [&](Index place) { return value_at(is_shuffled, place); })),
         q_(to_view(space, values_)),
@@ -98,8 +98,7 @@ class Mesh {
   template <class Strategy>
   void run(const Space& space, Strategy /*strategy*/) const {
     using Own = Kernel<Space, Strategy>;
-    Kokkos::TeamPolicy<Space> policy(space, static_cast<int>(rows()),
-                                     detail::runs_on_host<Space> ? 1 : 32);
+    Kokkos::TeamPolicy<Space> policy(space, static_cast<int>(rows()), runs_on_host<Space> ? 1 : 32);
     policy.set_scratch_size(0, Kokkos::PerTeam(2 * Own::Faces::shmem_size(variables, row())));
     Kokkos::parallel_for(
         "hlld", policy,

@@ -34,7 +34,7 @@ auto rows_of(const Space& space, Kokkos::Array<Index, Rank> begin, Kokkos::Array
   Kokkos::Array<Index, Rank> tile;
   for (unsigned d = 0; d < Rank; ++d) tile[d] = 1;
   tile[Rank - 2] = 4;
-  tile[Rank - 1] = detail::runs_on_host<Space> ? end[Rank - 1] - begin[Rank - 1] : 32;
+  tile[Rank - 1] = runs_on_host<Space> ? end[Rank - 1] - begin[Rank - 1] : 32;
   using Order = Kokkos::Rank<Rank, Kokkos::Iterate::Right, Kokkos::Iterate::Right>;
   return Kokkos::MDRangePolicy<Space, Order, Kokkos::IndexType<int>>(space, begin, end, tile);
 }

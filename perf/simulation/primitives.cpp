@@ -159,7 +159,7 @@ State conserved_of(const State& q) {
 template <class Space>
 Contest contest(const Space& space, const Trial& trial) {
   constexpr Index volume = Index{side} * side * side;
-  const Index count = detail::ceil_div(trial.size, volume);
+  const Index count = ceil_div(trial.size, volume);
   const Index cells = count * volume;
   const auto right = tabulated<State>(
       cells, [&](Index cell) { return primitive_at(trial.input == "shuffled", cell); });

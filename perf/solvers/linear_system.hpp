@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -7,6 +8,7 @@
 #include <lockstep/dense/lu_results.hpp>
 
 #include "devices/device.hpp"
+#include "inspect/routines.hpp"
 
 namespace lockstep::perf {
 
@@ -28,7 +30,7 @@ class LinearSystem {
   void reset();
 
   // These throw SingularMatrix.
-  void factor(const GemmOptions& options);
+  void factor(GemmOptions options);
   void solve_factored();
   Refinement solve(bool is_mixed);  ///< in place of both; only double precision can be mixed
 
@@ -38,28 +40,19 @@ class LinearSystem {
   [[nodiscard]] std::string_view engine() const;
 
   // For another library to factor.
-  [[nodiscard]] void* matrix() const { return memory_.data(); }
-  [[nodiscard]] int* pivots() const { return reinterpret_cast<int*>(memory_.data() + pivots_at_); }
+  [[nodiscard]] void* matrix() const { return system_.a; }
+  [[nodiscard]] int* pivots() const { return system_.pivots; }
 
  private:
-  template <class T>
-  [[nodiscard]] detail::Matrix<T> at(std::size_t offset, const HostMatrix& like) const {
-    return {
-        reinterpret_cast<T*>(memory_.data() + offset), like.rows(), like.cols(), {1, like.rows()}};
-  }
-  Refinement solve_mixed();
-  void copy_in(std::size_t offset, const void* from, std::size_t bytes) const;
+  void copy(void* to, const void* from, std::size_t bytes) const;
 
   const Device& device_;
   const HostMatrix& a_;
   const HostMatrix& b_;
   std::shared_ptr<void> second_a_;
-  std::size_t b_at_;
-  std::size_t x_at_;
-  std::size_t pivots_at_;
-  Workspace for_matrices_;
+  std::array<std::shared_ptr<void>, 4> memory_;  ///< A, B, X and the pivots
+  inspect::DeviceSystem system_;
   Workspace for_library_;
-  detail::WorkspaceLease memory_;
 };
 
 std::string account_of(const Refinement& refinement);

@@ -24,7 +24,7 @@
 #include "support/input_error.hpp"
 #include "support/text.hpp"
 
-#include "cpu/processor.hpp"
+#include "inspect/processor.hpp"
 
 namespace lockstep::perf {
 namespace {
@@ -71,9 +71,7 @@ double ulimit_headroom(decltype(RLIMIT_AS) resource, std::string_view usage) {
 
 }  // namespace
 
-std::string processor_name() { return cpu::processor_name(); }
-
-int host_threads() { return std::min(cpu::available_threads(), most_threads); }
+int host_threads() { return std::min(inspect::available_threads(), most_threads); }
 
 void limit_host_threads(int most) { most_threads = std::max(most, 1); }
 

@@ -8,8 +8,6 @@
 
 namespace lockstep::perf {
 
-std::string processor_name();
-
 /// All the cores that this process may use, or OMP_NUM_THREADS.
 int host_threads();
 

@@ -2,37 +2,12 @@
 
 #include <complex>
 #include <cstddef>
-#include <cstdint>
 #include <span>
-#include <string>
 #include <vector>
 
+#include "support/types.hpp"
+
 namespace lockstep::perf {
-
-using Index = std::int64_t;
-
-struct ScalarType {
-  bool single = false;
-  bool complex = false;
-
-  [[nodiscard]] constexpr Index bytes() const { return Index{single ? 4 : 8} * (complex ? 2 : 1); }
-  [[nodiscard]] constexpr double unit_roundoff() const { return single ? 0x1p-24 : 0x1p-53; }
-
-  /// As in the names of the BLAS.
-  [[nodiscard]] constexpr char letter() const {
-    return "dszc"[(single ? 1 : 0) + (complex ? 2 : 0)];
-  }
-  [[nodiscard]] std::string name() const {
-    return std::string(complex ? "complex " : "") + (single ? "float" : "double");
-  }
-
-  /// Calls visitor(T{}) with the C++ type.
-  template <class Visit>
-  decltype(auto) visit(const Visit& visitor) const {  // NOLINT(modernize-use-nodiscard)
-    if (complex) return single ? visitor(std::complex<float>{}) : visitor(std::complex<double>{});
-    return single ? visitor(float{}) : visitor(double{});
-  }
-};
 
 /// A dense, column-major matrix whose scalar type is chosen at run time. It starts as zeros.
 class HostMatrix {

@@ -47,38 +47,37 @@ class Logbook {
     constexpr double hopeless = 3;  // times the least prediction
     // By the built-in costs, so that a bad profile cannot keep a path from being measured.
     const auto guess = [](const Candidate& each) {
-      return detail::seconds_for(each.plan.route.demand, each.path.costs);
+      return inspect::seconds_for(each.demand, each.built_in_costs);
     };
     double least = longest;
     for (const Candidate& each : rivals) least = std::min(least, guess(each));
     std::vector<std::pair<const Candidate*, double>> times;
     for (const Candidate& each : rivals) {
-      page_of(each).usual = each.path.costs;
+      page_of(each).usual = each.built_in_costs;
       if (guess(each) > hopeless * least) continue;
       const double seconds = times.emplace_back(&each, measured_seconds(device_, each)).second;
       slowdowns_[each.engine].push_back(seconds / guess(each));
     }
     for (const auto& [each, seconds] : times) {
       const double best = std::ranges::min(times, {}, [](auto t) { return t.second; }).second;
-      page_of(*each).timings.push_back(
-          {each->plan.route.demand, seconds, importance * best / seconds});
+      page_of(*each).timings.push_back({each->demand, seconds, importance * best / seconds});
     }
   }
 
   [[nodiscard]] Calibration fit() const {
-    constexpr std::size_t fewest_timings = 2 * detail::model_terms.size();
+    constexpr std::size_t fewest_timings = 2 * inspect::model_terms.size();
     Calibration result;
     std::vector<double> errors;
     for (const auto& [key, page] : pages_) {
       const auto engine = slowdowns_.find(std::get<0>(key));
       if (engine == slowdowns_.end() || engine->second.size() < fewest_timings) continue;
       // A path that was seldom timed must still be on the same scale as its rivals.
-      const detail::Costs costs = page.timings.size() >= fewest_timings
-                                      ? fit_costs(page.timings, page.usual)
-                                      : scaled_costs(page.usual, summarise(engine->second).median);
+      const inspect::Costs costs = page.timings.size() >= fewest_timings
+                                       ? fit_costs(page.timings, page.usual)
+                                       : scaled_costs(page.usual, summarise(engine->second).median);
       result.costs[key] = costs;
       for (const Timing& timing : page.timings) {
-        errors.push_back(std::abs(detail::seconds_for(timing.demand, costs) / timing.seconds - 1));
+        errors.push_back(std::abs(inspect::seconds_for(timing.demand, costs) / timing.seconds - 1));
       }
     }
     result.timings = static_cast<int>(errors.size());
@@ -88,15 +87,15 @@ class Logbook {
 
  private:
   struct Page {
-    detail::Costs usual;
+    inspect::Costs usual;
     std::vector<Timing> timings;
   };
 
-  Page& page_of(const Candidate& each) { return pages_[{each.engine, type_, each.path.name}]; }
+  Page& page_of(const Candidate& each) { return pages_[{each.engine, type_, each.path}]; }
 
   const Device& device_;
   char type_;
-  std::map<detail::MachineProfile::Key, Page> pages_;
+  std::map<inspect::MachineProfile::Key, Page> pages_;
   std::map<std::string, std::vector<double>> slowdowns_;  ///< by engine: time / built-in prediction
 };
 
@@ -113,9 +112,7 @@ Calibration calibrate(const Device& device, ScalarType type, double seconds) {
   HostMatrix c = a;
   const auto memory = std::array{device.copy_of(a), device.copy_of(b), device.copy_of(c)};
   const DeviceProduct blank{type, 0, 0, 0, memory[0].get(), memory[1].get(), memory[2].get()};
-  Logbook logbook(device, type.visit([]<class T>(T) {
-    return detail::type_letter<detail::EngineScalarOf<T>>;
-  }));
+  Logbook logbook(device, type.letter());
 
   Workspace workspace;
   std::mt19937 random(1);
@@ -126,9 +123,9 @@ Calibration calibrate(const Device& device, ScalarType type, double seconds) {
     const bool bulky = turn % 3 == 0;
     const DeviceProduct product = random_product(random, blank, entries, bulky);
     spent += seconds_of([&] {
-      const std::vector<Candidate> all = turn % 20 == 1
-                                             ? sum_candidates(device, product)
-                                             : standard_candidates(device, product, workspace);
+      const std::vector<Candidate> all =
+          turn % 20 == 1 ? inspect::sum_candidates(device.processor(), product)
+                         : inspect::standard_candidates(device.processor(), product, workspace);
       for (auto first = all.begin(); first != all.end();) {
         const auto last = std::find_if(first, all.end(), [&](const Candidate& each) {
           return std::string_view(each.engine) != first->engine;

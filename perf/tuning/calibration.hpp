@@ -2,14 +2,13 @@
 
 #include <map>
 
-#include "registry/machine_profile.hpp"
-
 #include "devices/device.hpp"
+#include "inspect/costs.hpp"
 
 namespace lockstep::perf {
 
 struct Calibration {
-  std::map<detail::MachineProfile::Key, detail::Costs>
+  std::map<inspect::MachineProfile::Key, inspect::Costs>
       costs;  ///< of the engines with enough timings
   int timings = 0;
   double typical_error = 0;  ///< the median of |prediction / time - 1|, with the new costs

@@ -6,13 +6,13 @@
 
 namespace lockstep::perf {
 
-detail::Costs scaled_costs(detail::Costs costs, double factor) {
-  for (const detail::NamedTerm& term : detail::model_terms) costs.*term.member *= factor;
+inspect::Costs scaled_costs(inspect::Costs costs, double factor) {
+  for (const inspect::NamedTerm& term : inspect::model_terms) costs.*term.member *= factor;
   return costs;
 }
 
-detail::Costs fit_costs(std::span<const Timing> timings, const detail::Costs& usual) {
-  using detail::model_terms;
+inspect::Costs fit_costs(std::span<const Timing> timings, const inspect::Costs& usual) {
+  using inspect::model_terms;
   constexpr std::size_t count = model_terms.size();
   if (timings.empty()) return usual;
 
@@ -21,7 +21,7 @@ detail::Costs fit_costs(std::span<const Timing> timings, const detail::Costs& us
   std::array<double, count> right{};
   double log_speed = 0;
   for (const auto& [demand, seconds, weight] : timings) {
-    log_speed += std::log(seconds / detail::seconds_for(demand, usual));
+    log_speed += std::log(seconds / inspect::seconds_for(demand, usual));
     for (std::size_t i = 0; i < count; ++i) {
       const double share = weight * weight * demand.*model_terms[i].member / seconds;
       right[i] += share;
@@ -51,7 +51,7 @@ detail::Costs fit_costs(std::span<const Timing> timings, const detail::Costs& us
     }
   }
 
-  detail::Costs result;
+  inspect::Costs result;
   for (std::size_t i = 0; i < count; ++i) result.*model_terms[i].member = costs[i];
   return result;
 }

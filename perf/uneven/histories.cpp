@@ -16,7 +16,7 @@ Contest contest(const Space& space, const Trial& trial) {
   Transport transport{fates.data()};
   const auto next_batch = [&] { transport.seed = 1 - transport.seed; };
   const auto by_event = [&](const std::string& /*variant*/) {
-    if constexpr (!detail::runs_on_host<Space>) {
+    if constexpr (!runs_on_host<Space>) {
       run_until_done("by-event", space, count, ByEvent{transport});
     }
   };

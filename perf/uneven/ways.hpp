@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <lockstep/flow/balancer.hpp>
@@ -11,7 +12,9 @@
 #include <lockstep/flow/run_until_done.hpp>
 
 #include "classics/heat.hpp"
+
 #if defined(KOKKOS_ENABLE_CUDA)
+#include "inspect/spaces.hpp"
 #include "uneven/by_hand.cuh"
 #endif
 
@@ -34,7 +37,9 @@ struct WholeElements {
 /// As if its step were no template, which a CPU then runs without lanes.
 template <class Work>
 struct AsScalar : Work {
-  KOKKOS_FUNCTION bool step(detail::StateOf<Work>& state) const { return Work::step(state); }
+  using State = decltype(std::declval<const Work&>().start(0));
+
+  KOKKOS_FUNCTION bool step(State& state) const { return Work::step(state); }
 };
 
 /// Adds these ways to a workload's own, with `plain` as the baseline.
@@ -62,7 +67,7 @@ Contest run_uneven_heat(const Space& space, const Trial& trial, const Work& work
     if (variant == "auto") return run_until_done("auto", space, count, work);
     if (variant == "balanced") return balancer.parallel_for("balanced", range(space, count), whole);
     if (variant == "by-hand") return by_hand();
-    if constexpr (detail::runs_on_host<Space>) {
+    if constexpr (runs_on_host<Space>) {
       using Dynamic = Kokkos::Schedule<Kokkos::Dynamic>;
       if (variant == "dynamic") {
         return Kokkos::parallel_for("dynamic", range<Dynamic>(space, count), whole);
@@ -79,14 +84,12 @@ Contest run_uneven_heat(const Space& space, const Trial& trial, const Work& work
   const double live_lanes =
       profile(range(space, count), WholeElements<Work>{work}, {32}).sites[0].widths[0].live;
 #if defined(KOKKOS_ENABLE_CUDA)
-  if constexpr (!detail::runs_on_host<Space>) by_hand = RefillByHand(space, count, work);
+  if constexpr (!runs_on_host<Space>) by_hand = RefillByHand(space, count, work);
 #endif
   // A simulation runs a kernel thousands of times, so these two are timed once they have chosen.
-  constexpr int calls_to_choose = detail::Tuner::longest_contest(2) + 2;
   for (const std::string& variant : trial.variants) {
-    const bool chooses =
-        variant == "balanced" || (variant == "auto" && !detail::runs_on_host<Space>);
-    for (int call = 0; chooses && call < calls_to_choose; ++call) {
+    const bool chooses = variant == "balanced" || (variant == "auto" && !runs_on_host<Space>);
+    for (int call = 0; chooses && call < inspect::calls_to_choose; ++call) {
       prepare();
       run(variant);
       space.fence();

@@ -30,7 +30,7 @@ Contest run_product(const std::string& name, ScalarType type, const SuiteCase& w
   Workspace workspace;
   std::optional<Candidate> best_route;
   if (std::ranges::count(trial.variants, "best-route") > 0) {
-    best_route = fastest_by_trial(device, product, workspace);
+    best_route = fastest_when_timed(device, product, workspace);
   }
   int runs = 0;
   const auto run = [&](const std::string& variant) -> Means {

@@ -7,11 +7,7 @@
 
 #include <fmt/core.h>
 
-#include <lockstep/dense/detail/contract/registry.hpp>
-#include <lockstep/dense/detail/level3/gemm_driver.hpp>
-
-#include "core/heap.hpp"
-#include "gpu/runtime.hpp"
+#include "inspect/routines.hpp"
 #include "support/host.hpp"
 #include "workloads/gemm.hpp"
 #include "workloads/product_check.hpp"
@@ -25,16 +21,6 @@ const std::map<std::string, bool Offload::*> switched_off{{"no-reuse", &Offload:
                                                           {"no-streams", &Offload::streams},
                                                           {"no-staging", &Offload::staging},
                                                           {"no-cpu-share", &Offload::cpu_share}};
-
-GemmInfo multiply_offloaded(const DeviceProduct& product, const GemmOptions& options) {
-  const detail::Queue queue{.kind = detail::Queue::Kind::host, .threads = host_threads()};
-  return product.type.visit([&]<class Number>(Number) {
-    using T = detail::EngineScalarOf<Number>;
-    return detail::run_gemm(detail::tuned_context<T>(queue, detail::heap, options),
-                            product.call<T>())
-        .info;
-  });
-}
 
 Index fastest_block(const Peer& peer, const DeviceProduct& product) {
   std::map<double, Index> by_time;
@@ -61,7 +47,7 @@ Contest run_on_host(const std::string& name, ScalarType type, Trial trial) {
   const DeviceProduct on_host{type, n, n, n, a.bytes().data(), b.bytes().data(), c.bytes().data()};
   std::vector<std::shared_ptr<void>> held;
   if (trial.input.starts_with("pinned")) {
-    for (HostMatrix* matrix : {&a, &b, &c}) held.push_back(detail::gpu::pin(matrix->bytes()));
+    for (HostMatrix* matrix : {&a, &b, &c}) held.push_back(inspect::pin(matrix->bytes()));
     if (std::ranges::count(held, nullptr) > 0) throw std::runtime_error("cannot pin the matrices");
   }
   DeviceProduct on_card = on_host;
@@ -95,7 +81,7 @@ Contest run_on_host(const std::string& name, ScalarType type, Trial trial) {
     } else {
       options.algorithm = algorithms().at(variant);
     }
-    const GemmInfo info = multiply_offloaded(on_host, options);
+    const GemmInfo info = inspect::gemm(inspect::Processor::cpu(host_threads()), on_host, options);
     return {info.engine, info.strassen_depth};
   };
   const auto judge = [&](const Means& means) {

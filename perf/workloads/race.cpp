@@ -8,8 +8,6 @@
 #include "support/host.hpp"
 #include "workloads/vendors.hpp"
 
-#include "gpu/runtime.hpp"
-
 namespace lockstep::perf {
 
 std::vector<Result> race(const Trial& trial, const Rules& rules) {
@@ -29,8 +27,8 @@ std::vector<Result> race(const Trial& trial, const Rules& rules) {
 }
 
 void spoil(const Device& device, HostMatrix& output, void* mirror, std::byte value) {
-  if (device.queue().kind == detail::Queue::Kind::host) return output.fill(value);
-  detail::gpu::fill(device.queue(), mirror, output.bytes().size(), value);
+  if (!device.processor().is_gpu()) return output.fill(value);
+  device.processor().fill(mirror, output.bytes().size(), value);
   device.wait();
 }
 
@@ -38,7 +36,7 @@ std::vector<Result> race(const Trial& trial, HostMatrix& output, void* mirror,
                          const std::function<Means(const std::string& variant)>& run,
                          const std::function<Verdict(const Means&)>& check, double pace,
                          std::byte start) {
-  const auto pinned = trial.device.info().is_gpu ? detail::gpu::pin(output.bytes()) : nullptr;
+  const auto pinned = trial.device.info().is_gpu ? inspect::pin(output.bytes()) : nullptr;
   const auto reset = [&](const std::string& /*variant*/) {
     spoil(trial.device, output, mirror, start);
   };

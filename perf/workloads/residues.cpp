@@ -1,8 +1,9 @@
 // The workloads that judge products by residues: their errors on hard inputs, and their speed.
 
+#include "inspect/residues.hpp"
+
 #include <limits>
 
-#include "tuning/residues.hpp"
 #include "workloads/exact_product.hpp"
 #include "workloads/gemm.hpp"
 #include "workloads/hard_inputs.hpp"
@@ -21,7 +22,8 @@ Contest race_residues(const std::string& name, const Trial& trial, Operands& ope
   HostMatrix c(a.type(), a.rows(), b.cols());
   DeviceProduct product{a.type(), c.rows(), c.cols(), a.cols()};
   const auto on_device = device.place(product, a, b, c);
-  const ResidueReport found = examine_residues(device, product, {.algorithm = Algorithm::residues});
+  const inspect::ResidueReport found =
+      inspect::examine_residues(device.processor(), product, {.algorithm = Algorithm::residues});
 
   Workspace workspace;
   const auto run = [&](const std::string& variant) -> Means {
@@ -35,10 +37,10 @@ Contest race_residues(const std::string& name, const Trial& trial, Operands& ope
         .algorithm = fixes_depth ? Algorithm::residues : algorithms().at(variant),
         .workspace = &workspace};
     const std::string_view engine =
-        fixes_depth && found.outcome.is_accepted()
-            ? multiply_by_residues(device, product, depth, workspace).engine
+        fixes_depth && found.is_accepted
+            ? inspect::multiply_by_residues(device.processor(), product, depth, workspace)
             : device.multiply(product, options).engine;
-    return {engine, 0, engine == found.engine ? found.outcome.verdict.moduli : 0};
+    return {engine, 0, engine == found.engine ? found.moduli : 0};
   };
   const auto results = race(trial, c, product.c, run, [&](const Means&) { return check(c); }, pace);
   return {name,     trial.input, device.info().kind(), trial.size, product.flops(), "flop",

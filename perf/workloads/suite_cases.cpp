@@ -6,8 +6,6 @@
 
 namespace lockstep::perf {
 
-using detail::Index;
-
 std::string SuiteCase::name() const {
   return fmt::format("{} {}x{}x{} {}", family, shape.m, shape.n, shape.k, ops);
 }

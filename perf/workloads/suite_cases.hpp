@@ -5,13 +5,13 @@
 #include <string>
 #include <vector>
 
-#include <lockstep/dense/detail/contract/engine.hpp>
+#include "support/types.hpp"
 
 namespace lockstep::perf {
 
 struct SuiteCase {
   const char* family;
-  detail::Shape shape;
+  Shape shape;
   const char* ops;  ///< of A and of B, such as "NT"
   double beta = 0;
 
@@ -20,6 +20,6 @@ struct SuiteCase {
 };
 
 /// Squares go up to `largest`, and the other shapes grow with it until it is 4096.
-std::vector<SuiteCase> suite_cases(detail::Index largest);
+std::vector<SuiteCase> suite_cases(Index largest);
 
 }  // namespace lockstep::perf

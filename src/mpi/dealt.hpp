@@ -4,7 +4,7 @@
 
 #include <lockstep/mpi/detail/routines.hpp>
 
-#include "dense/scaling/axis.hpp"
+#include "dense/distribution/axis.hpp"
 
 namespace lockstep::detail::mpi {
 

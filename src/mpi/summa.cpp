@@ -3,10 +3,10 @@
 
 #include <array>
 
+#include <lockstep/dense/detail/level3/gemm_call.hpp>
 #include <lockstep/dense/detail/level3/gemm_driver.hpp>
 
-#include <lockstep/dense/detail/level3/gemm_call.hpp>
-#include "dense/scaling/panels.hpp"
+#include "dense/distribution/panels.hpp"
 #include "mpi/algorithms.hpp"
 #include "mpi/shipment.hpp"
 

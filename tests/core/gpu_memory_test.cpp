@@ -56,7 +56,7 @@ class Card {
   }
 
   [[nodiscard]] std::string refusal_to_allocate() const {
-    return error_of([&] { gpu::allocate(device().queue().device, free_ - allowance); });
+    return error_of([&] { gpu::allocate(device().processor().queue().device, free_ - allowance); });
   }
 
   [[nodiscard]] bool frees_memory_for_others() const {
@@ -72,7 +72,7 @@ class Card {
   }
 
  private:
-  static std::size_t free_now() { return gpu::memory_of(device().queue().device).free; }
+  static std::size_t free_now() { return gpu::memory_of(device().processor().queue().device).free; }
   static std::size_t free_for_others() {
     return std::stoull(run(Folder(), "lockstep_free_memory").out);
   }

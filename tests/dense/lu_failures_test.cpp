@@ -13,7 +13,7 @@ namespace {
 struct WatchedAllocator {
   mutable Saboteur saboteur;
   mutable std::vector<std::weak_ptr<void>> given;
-  detail::Allocator real = device().allocator();
+  detail::Allocator real = device().processor().allocator();
 
   [[nodiscard]] detail::Allocator allocator() const {
     return {real.memory_space, this, [](const void* instance, std::size_t bytes) {

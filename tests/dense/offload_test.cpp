@@ -231,7 +231,7 @@ TEST_SUITE("offload") {
     std::vector<float> buffer = problem.buffer;
     const auto pinned = detail::gpu::pin(std::as_writable_bytes(std::span(buffer)));
     Rig<float> rig;
-    rig.engine = detail::best_backend<float>(device().queue());
+    rig.engine = detail::best_backend<float>(device().processor().queue());
     rig.multiply(problem, buffer, capped(200 << 20, Algorithm::residues));
     CHECK(!rig.schedule().stages);
     CHECK(is_same(buffer));

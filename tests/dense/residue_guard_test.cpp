@@ -4,8 +4,9 @@
 
 #include <map>
 
+#include "inspect/residues.hpp"
+#include "support/errors.hpp"
 #include "support/residues.hpp"
-#include "tuning/residues.hpp"
 #include "workloads/exact_product.hpp"
 #include "workloads/gemm.hpp"
 #include "workloads/hard_inputs.hpp"
@@ -131,22 +132,21 @@ TEST_SUITE("residue_guard") {
         perf::DeviceProduct product{type, c.rows(), c.cols(), a.cols()};
         const auto copies = device().place(product, a, b, c);
         const GemmOptions named{.algorithm = Algorithm::residues};
-        const Obstacle obstacle =
-            perf::examine_residues(device(), product, named).outcome.verdict.obstacle;
+        const auto report = inspect::examine_residues(device().processor(), product, named);
         if (!refused_in_double.contains(input)) {
-          CHECK(obstacle == Obstacle::none);
+          CHECK(report.is_accepted);
         } else if (!type.single) {
-          CHECK(obstacle == refused_in_double.at(input));
+          CHECK(report.reason == Has{describe(refused_in_double.at(input))});
         }
 
         const std::string engine = device().multiply(product, named).engine;
-        CHECK(engine.ends_with("-residues") == (obstacle == Obstacle::none));
+        CHECK(engine.ends_with("-residues") == report.is_accepted);
         device().download(c, product.c);
         const perf::Verdict verdict = perf::ExactProduct(a, b)(c);
         CHECK(verdict.ok);
         // Equal entries all round the same way.
         const double units = input == "constant" ? 3 * std::sqrt(a.cols()) + 2 : 4;
-        if (obstacle == Obstacle::none) CHECK(verdict.error <= units * type.unit_roundoff());
+        if (report.is_accepted) CHECK(verdict.error <= units * type.unit_roundoff());
       }
     }
   }

@@ -1,12 +1,11 @@
 // Products by residues, of entries that the guard accepts.
 
-#include "support/residues.hpp"
-
 #include <doctest/doctest.h>
 
 #include <cfenv>
 #include <new>
 
+#include "support/residues.hpp"
 #include "workloads/gemm.hpp"
 #include "workloads/product_check.hpp"
 
@@ -25,8 +24,8 @@ template <class T>
 std::vector<T> solve_natively(const Problem<T>& problem) {
   return on_device_copy(problem, [](const auto& call) {
     detail::run_gemm({native_engine<T>(),
-                      device().queue(),
-                      device().allocator(),
+                      device().processor().queue(),
+                      device().processor().allocator(),
                       {.algorithm = Algorithm::tiled}},
                      call);
   });
@@ -36,10 +35,10 @@ std::size_t scarce_bytes = 0;
 
 /// Fails for more than scarce_bytes.
 detail::Allocator scarce_allocator() {
-  detail::Allocator allocator = device().allocator();
+  detail::Allocator allocator = device().processor().allocator();
   allocator.allocate = [](const void* instance, std::size_t bytes) {
     if (bytes > scarce_bytes) throw std::bad_alloc();
-    return device().allocator().allocate(instance, bytes);
+    return device().processor().allocator().allocate(instance, bytes);
   };
   return allocator;
 }
@@ -190,10 +189,10 @@ TEST_SUITE("residues") {
     const auto engine_for = [&](const GemmOptions& options) {
       std::string engine;
       const auto buffer = on_device_copy(problem, [&](const auto& call) {
-        engine =
-            detail::run_gemm(
-                {native_engine<double>(), device().queue(), device().allocator(), options}, call)
-                .info.engine;
+        engine = detail::run_gemm({native_engine<double>(), device().processor().queue(),
+                                   device().processor().allocator(), options},
+                                  call)
+                     .info.engine;
       });
       CHECK(Reference<double>(problem).fault(buffer) == "");
       return engine;
@@ -208,8 +207,9 @@ TEST_SUITE("residues") {
     const detail::Product<double> large{
         {4096, 4096, 4096}, operand, operand, detail::Targets<double>::of(nullptr, {1, 4096})};
     const auto obstacle = [&](const GemmOptions& options, double native_seconds) {
-      return residues::foresee({native, device().queue(), device().allocator(), options}, large,
-                               {native_seconds})
+      return residues::foresee(
+                 {native, device().processor().queue(), device().processor().allocator(), options},
+                 large, {native_seconds})
           .verdict.obstacle;
     };
     CHECK(obstacle({}, 1e6) == Obstacle::none);

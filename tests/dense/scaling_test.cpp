@@ -9,7 +9,7 @@
 namespace lockstep::test {
 namespace {
 
-namespace scaling = detail::scaling;
+namespace scaling = inspect::scaling;
 
 scaling::Cluster cluster_of(const char* card) {
   perf::ClusterRequest request;

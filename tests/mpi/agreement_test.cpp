@@ -81,7 +81,7 @@ TEST_SUITE("mpi") {
     CHECK(refusal(&Arguments::getrf, [](Arguments& x) {
             x.context.local = [] {
               return detail::tuned_context<double>(
-                  {.kind = Queue::Kind::host}, device().allocator(),
+                  {.kind = Queue::Kind::host}, device().processor().allocator(),
                   {.offload = {.when = Offload::always, .devices = {99}}});
             };
           }) == from_last(""));

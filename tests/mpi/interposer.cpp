@@ -36,7 +36,8 @@ bool is_on_gpu(const void* data) { return plays_gpu_aware_mpi() && !gpu::is_pinn
 
 /// Like a real MPI, this knows nothing of the library's streams, and does not wait for them.
 void copy_now(void* to, const void* from, std::size_t bytes) {
-  static const detail::Queue own = gpu::new_stream(device().queue().device, gpu::Priority::high);
+  static const detail::Queue own =
+      gpu::new_stream(device().processor().queue().device, gpu::Priority::high);
   gpu::copy(own, to, from, {bytes});
   gpu::wait(own);
 }

@@ -1,6 +1,6 @@
 #include <lockstep/dense/detail/level3/gemm_driver.hpp>
 
-#include "dense/scaling/model.hpp"
+#include "inspect/scaling.hpp"
 #include "mpi/interposer.hpp"
 #include "mpi/ranks.hpp"
 
@@ -20,7 +20,7 @@ std::size_t workspace_on(const mpi::Grid& grid, Index n) {
   const Index rows = grid.local_rows(layout);
   const Index cols = grid.local_cols(layout);
   // Unwritten memory takes no room, and the first launch ends the call.
-  const detail::Allocator allocator = device().allocator();
+  const detail::Allocator allocator = device().processor().allocator();
   const auto memory = allocator.allocate(allocator.instance, 2 * rows * cols * sizeof(float));
   const distributed::Spread<float> a{layout,
                                      {static_cast<float*>(memory.get()), rows, cols, {1, rows}}};
@@ -115,8 +115,8 @@ TEST_SUITE("mpi") {
                     square_blocks(problem, block));
         const Traffic sent = take_traffic();
         CHECK(sent.bytes_from_gpu == (plays_gpu_aware_mpi() ? sent.bytes : 0));
-        CHECK(sent.bytes == detail::scaling::bytes_sent({shape}, {grid.rows(), grid.cols(), block},
-                                                        grid.row(), grid.col()));
+        CHECK(sent.bytes == inspect::scaling::bytes_sent({shape}, {grid.rows(), grid.cols(), block},
+                                                         grid.row(), grid.col()));
       }
     }
   }

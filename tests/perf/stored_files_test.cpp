@@ -5,9 +5,8 @@
 
 #include <sstream>
 
-#include "registry/machine_profile.hpp"
-
 #include "files/results_file.hpp"
+#include "registry/machine_profile.hpp"
 #include "report/json.hpp"
 #include "support/programs.hpp"
 
@@ -36,7 +35,7 @@ TEST_SUITE("stored_files") {
     const Folder folder;
     const std::string file = " '" + stored + "results.json'";
     CHECK(run(folder, "lockstep report --html p.html" + file).status == 0);
-    CHECK(folder.read("p.html") == Has{"data:image/"});
+    CHECK(folder.read("p.html") == Has{"data:image/bmp;base64,Qk"});
     CHECK(run(folder, "lockstep report" + file + " --baseline" + file).out ==
           Has{" 0 slower or wrong"});
   }

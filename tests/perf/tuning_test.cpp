@@ -7,9 +7,9 @@
 #include <random>
 #include <thread>
 
-#include <lockstep/dense/detail/contract/backend.hpp>
-#include "registry/machine_profile.hpp"
+#include <lockstep/dense/detail/contract/registry.hpp>
 
+#include "registry/machine_profile.hpp"
 #include "support/programs.hpp"
 #include "support/residues.hpp"
 #include "tuning/fit.hpp"
@@ -20,7 +20,7 @@ namespace {
 const std::string profiles_here = "LOCKSTEP_PROFILES=.";
 
 std::string own_processor() {
-  return detail::processor_key(detail::processor_of(device().queue()));
+  return detail::processor_key(detail::processor_of(device().processor().queue()));
 }
 
 /// The line of `explain` that is marked as the choice.
@@ -102,7 +102,7 @@ TEST_SUITE("tuning") {
 
   TEST_CASE("a profile steers the planner, and products are right even if it is absurd") {
     const Folder folder;
-    const auto traits = detail::backends<double>(device().queue()).front().traits;
+    const auto traits = detail::backends<double>(device().processor().queue()).front().traits;
     for (const detail::Path& favourite : traits.paths.subspan(1, 2)) {
       detail::MachineProfile profile{own_processor()};
       for (const detail::Path& path : traits.paths) {

@@ -93,8 +93,8 @@ class WatchedLink final : public offload::Link {
 
  private:
   static const offload::Link& real() {
-    static const auto link =
-        on_gpu() ? offload::make_gpu_link(device().queue().device) : std::make_unique<HostLink>();
+    static const auto link = on_gpu() ? offload::make_gpu_link(device().processor().queue().device)
+                                      : std::make_unique<HostLink>();
     return *link;
   }
 

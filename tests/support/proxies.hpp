@@ -108,7 +108,7 @@ class LuProxy final : public lu::Engine<T> {
   }
 
  private:
-  Queue queue_ = device().queue();
+  Queue queue_ = device().processor().queue();
   const lu::Engine<T>& real_ = *detail::best_backend<T>(queue_).lu_engine;
   bool is_plain_;
 };
@@ -118,8 +118,8 @@ template <class T>
 detail::Context<T> context_with(const lu::Engine<T>* lu_engine = nullptr,
                                 const GemmOptions& options = {},
                                 const detail::Engine<T>* engine = nullptr) {
-  detail::Context<T> context =
-      detail::tuned_context<T>(device().queue(), device().allocator(), options);
+  detail::Context<T> context = detail::tuned_context<T>(device().processor().queue(),
+                                                        device().processor().allocator(), options);
   if (lu_engine == nullptr && engine == nullptr) return context;
   const detail::Backend<T>& real = *context.backend;
   const auto changed = std::make_shared<detail::Backend<T>>(detail::Backend<T>{

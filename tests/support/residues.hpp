@@ -19,7 +19,7 @@ using residues::Obstacle;
 
 template <class T>
 const detail::Backend<detail::EngineScalarOf<T>>& native_engine() {
-  return detail::best_backend<detail::EngineScalarOf<T>>(device().queue());
+  return detail::best_backend<detail::EngineScalarOf<T>>(device().processor().queue());
 }
 
 /// Among GPUs, only Hopper has an engine for residues.
@@ -43,7 +43,7 @@ struct Wishes {
   std::optional<int> depth = {};
   std::size_t most_bytes = 0;
   Accuracy accuracy = Accuracy::entrywise;
-  detail::Allocator allocator = device().allocator();
+  detail::Allocator allocator = device().processor().allocator();
 };
 
 /// A workspace of its own has exactly the size that the plan asks for, so sanitizers can guard it.
@@ -56,9 +56,9 @@ Solution<T> solve_by_residues(const Problem<T>& problem, const Wishes& wishes = 
                             .residue_workspace = wishes.most_bytes};
   Solution<T> solution;
   solution.buffer = on_device_copy(problem, [&](const auto& call) {
-    solution.outcome =
-        residues::multiply({native_engine<T>(), device().queue(), wishes.allocator, options},
-                           detail::product_of(call, options), {0, wishes.depth});
+    solution.outcome = residues::multiply(
+        {native_engine<T>(), device().processor().queue(), wishes.allocator, options},
+        detail::product_of(call, options), {0, wishes.depth});
   });
   if (wishes.most_bytes > 0) CHECK(workspace.bytes() <= wishes.most_bytes);
   return solution;

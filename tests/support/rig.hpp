@@ -4,12 +4,12 @@
 
 #include <deque>
 
+#include <lockstep/dense/detail/level3/gemm_driver.hpp>
+
 #include "core/heap.hpp"
 #include "dense/offload/fleet.hpp"
 #include "support/links.hpp"
 #include "support/problems.hpp"
-
-#include <lockstep/dense/detail/level3/gemm_driver.hpp>
 
 namespace lockstep::test {
 
@@ -28,7 +28,8 @@ struct Rig {
   offload::Station& station = add_station();
   detail::Context<Scalar> host =
       detail::tuned_context<Scalar>({.kind = Queue::Kind::host}, detail::heap);
-  ProductProxy<Scalar> proxy{*detail::best_backend<Scalar>(device().queue()).engine, log.saboteur};
+  ProductProxy<Scalar> proxy{*detail::best_backend<Scalar>(device().processor().queue()).engine,
+                             log.saboteur};
   detail::Backend<Scalar> engine{&proxy};
   int threads = 5;
   std::vector<offload::Share<Scalar>> shares;

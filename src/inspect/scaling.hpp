@@ -3,9 +3,9 @@
 // Predicted times of a product on a machine that is only described. The tiles, timetables and
 // panels are those that a real call would have.
 
-#include <lockstep/dense/detail/contract/tasks.hpp>
+#include "inspect/types.hpp"
 
-namespace lockstep::detail::scaling {
+namespace lockstep::inspect::scaling {
 
 /// Equal processors. Rates are sustained ones, per second; those of links are for one direction.
 struct Cluster {
@@ -54,4 +54,4 @@ Index bytes_sent(const Task& task, const Ranks& ranks, int row, int col);
 /// The product that the first rank does in the first step.
 Shape step_of(const Cluster& cluster, const Task& task, const Ranks& ranks);
 
-}  // namespace lockstep::detail::scaling
+}  // namespace lockstep::inspect::scaling

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "dense/scaling/axis.hpp"
+#include "dense/distribution/axis.hpp"
 
 namespace lockstep::detail {
 

@@ -1,15 +1,17 @@
-#include "dense/scaling/model.hpp"
+#include "inspect/scaling.hpp"
 
 #include <algorithm>
 #include <cstdint>
 #include <vector>
 
+#include "dense/distribution/panels.hpp"
 #include "dense/offload/division.hpp"
 #include "dense/offload/timetable.hpp"
-#include "dense/scaling/panels.hpp"
 
-namespace lockstep::detail::scaling {
+namespace lockstep::inspect::scaling {
 namespace {
+
+using namespace detail;
 
 constexpr double launch_seconds = 1e-5;
 
@@ -131,4 +133,4 @@ Index bytes_sent(const Task& task, const Ranks& ranks, int row, int col) {
                              of_b * others_with_some(m, ranks.rows, row));
 }
 
-}  // namespace lockstep::detail::scaling
+}  // namespace lockstep::inspect::scaling

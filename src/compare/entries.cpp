@@ -133,10 +133,11 @@ void Entries::add(const Entry& entry) {
   note_device(device, record_->machine);
   const perf::Cost cost{0, static_cast<double>(entry.input_bytes),
                         static_cast<double>(entry.output_bytes)};
-  record_->contests.push_back(
-      {entry.workload, entry.input, device.kind(), entry.elements,
-       static_cast<double>(entry.elements), "el", entry.variants.front(), time_strategies(entry),
-       cost, perf::transfer_seconds(entry.queue, cost), "", live_lanes_in(entry.profile())});
+  record_->contests.push_back({entry.workload, entry.input, device.kind(), entry.elements,
+                               static_cast<double>(entry.elements), "el", entry.variants.front(),
+                               time_strategies(entry), cost,
+                               perf::transfer_seconds(inspect::Processor(entry.queue), cost), "",
+                               live_lanes_in(entry.profile())});
 }
 
 bool Entries::ok() const {
