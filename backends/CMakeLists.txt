@@ -55,7 +55,7 @@ if(LOCKSTEP_HAS_CUDA)
     cuda/batched/by_warps.cu cuda/batched/factor.cu cuda/batched/multiply.cu cuda/fma_gemm.cu
     cuda/lu/leaf.cu cuda/lu/substitution.cu cuda/lu/swaps.cu cuda/tensor_gemm.cu)
   lockstep_add_objects(lockstep_gpu ${shared_host_code}
-    cuda/backend.cpp cuda/batched/cut.cpp cuda/batched/plan.cpp cuda/device_pool.cpp cuda/launch.cpp
+    cuda/backend.cpp cuda/batched/block_tiling.cpp cuda/batched/plan.cpp cuda/device_pool.cpp cuda/launch.cpp
     cuda/lu/engine.cpp cuda/memory_pool.cpp cuda/residues/engine.cpp)
   if(CMAKE_VERSION VERSION_LESS 3.25.2)
     set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20) # or it silently takes C++17

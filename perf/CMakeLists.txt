@@ -58,7 +58,7 @@ add_library(lockstep_perf_plain OBJECT
   commands/info.cpp
   commands/schedule.cpp
   commands/solve.cpp
-  commands/stations.cpp
+  commands/device_choice.cpp
   commands/tune.cpp
   devices/bare_gpu.cpp
   files/hpl_dat.cpp
@@ -95,7 +95,7 @@ add_library(lockstep_perf_plain OBJECT
   workloads/hard_inputs.cpp
   workloads/host_gemm.cpp
   workloads/product_check.cpp
-  workloads/race.cpp
+  workloads/time_variants.cpp
   workloads/residues.cpp
   workloads/suite_cases.cpp
   workloads/vendors.cpp)
@@ -111,7 +111,7 @@ else()
 endif()
 if(LOCKSTEP_HAS_MPI)
   target_sources(lockstep_perf_plain PRIVATE peers/scalapack.cpp
-    ranks/contests.cpp ranks/hpl.cpp ranks/rates.cpp ranks/spread_matrix.cpp ranks/world.cpp)
+    ranks/comparisons.cpp ranks/hpl.cpp ranks/rates.cpp ranks/random_grid_matrix.cpp ranks/world.cpp)
   target_link_libraries(lockstep_perf_plain PUBLIC MPI::MPI_CXX)
 else()
   target_sources(lockstep_perf_plain PRIVATE ranks/no_mpi.cpp)

@@ -49,14 +49,14 @@ add_library(lockstep_drivers OBJECT
   dense/factor/lu.cpp
   dense/level3/blocks.cpp
   dense/level3/trsm.cpp
-  dense/offload/crew.cpp
+  dense/offload/workers.cpp
   dense/offload/division.cpp
-  dense/offload/fleet.cpp
+  dense/offload/device_set.cpp
   dense/offload/gpu_link.cpp
   dense/offload/offload.cpp
   dense/offload/scheduler.cpp
-  dense/offload/station.cpp
-  dense/offload/timetable.cpp)
+  dense/offload/device_state.cpp
+  dense/offload/schedule.cpp)
 target_link_libraries(lockstep_drivers PRIVATE lockstep_internals ${LOCKSTEP_OPENMP_RUNTIME})
 if(NOT LOCKSTEP_SANITIZE)
   target_compile_options(lockstep_drivers PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O2>) # no loop is hot

@@ -10,7 +10,7 @@ add_library(lockstep_tests_plain OBJECT
   core/workspace_test.cpp
   dense/edge_cases_test.cpp
   dense/engines_test.cpp
-  dense/fleet_test.cpp
+  dense/device_set_test.cpp
   dense/lu_failures_test.cpp
   dense/lu_test.cpp
   dense/machine_profile_test.cpp

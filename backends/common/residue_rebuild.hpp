@@ -11,10 +11,10 @@
 namespace lockstep::detail::residues {
 
 /// Four sums of residues, in the halves of two words.
-class Foursome {
+class PackedResidueSums {
  public:
   /// Starts from a multiple that keeps the sums from going below zero.
-  LOCKSTEP_INLINE explicit Foursome(const Modulus& modulus)
+  LOCKSTEP_INLINE explicit PackedResidueSums(const Modulus& modulus)
       : even_(modulus.value * 0x40004), odd_(even_) {}
 
   LOCKSTEP_INLINE void add(Word bytes, int sign) {
@@ -142,7 +142,7 @@ class Rebuilder {
                            const Word (&words)[parts][Terms]) {
     LOCKSTEP_UNROLL
     for (int part = 0; part < parts; ++part) {
-      Foursome sums(modulus);
+      PackedResidueSums sums(modulus);
       LOCKSTEP_UNROLL
       for (int t = 0; t < Terms; ++t) {
         const int sign = Terms == 1 ? 1 : recipe.signs[t];

@@ -22,7 +22,7 @@ class CpuEngine final : public detail::Engine<T> {
 
   void list_routes(const detail::Queue& queue, const detail::Product<T>& product,
                    const detail::Offer& offer) const override {
-    const Outline outline = Outline::of(product);
+    const ProductSummary outline = ProductSummary::of(product);
     const bool turned = runs_transposed(kernels_.geometry, outline);
     offer_routes(kernels_.geometry, turned ? outline.transposed() : outline, queue.threads, offer);
   }
@@ -39,7 +39,7 @@ class CpuEngine final : public detail::Engine<T> {
 
   void multiply(const detail::Queue& /*queue*/, const detail::Product<T>& product,
                 const detail::Route& route, std::byte* scratch) const override {
-    if (runs_transposed(kernels_.geometry, Outline::of(product))) {
+    if (runs_transposed(kernels_.geometry, ProductSummary::of(product))) {
       return run(product.transposed(), route, scratch);
     }
     run(product, route, scratch);
@@ -62,7 +62,7 @@ class CpuEngine final : public detail::Engine<T> {
   void run(const detail::Product<T>& product, const detail::Route& route,
            std::byte* scratch) const {
     const Geometry& geometry = kernels_.geometry;
-    const Outline outline = Outline::of(product);
+    const ProductSummary outline = ProductSummary::of(product);
     const Summation summation = summation_for(geometry, outline);
     const Grid grid = grid_for(geometry, product.shape, summation.splits, route.threads);
     const Schedule schedule = schedule_for(geometry, outline, summation, grid,

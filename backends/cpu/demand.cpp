@@ -21,7 +21,8 @@ double far_share(double bytes, Index workers) {
 }
 
 /// Reads that packing one entry is worth.
-double packing_effort(const Geometry& geometry, const Outline::Operand& operand, bool transposes) {
+double packing_effort(const Geometry& geometry, const ProductSummary::Operand& operand,
+                      bool transposes) {
   const bool gathers = operand.strides.row != 1 && operand.strides.col != 1;
   const double effort = gathers ? real(geometry.width) : transposes ? 1.5 : 1;
   return effort + operand.count - 1;
@@ -39,8 +40,8 @@ double scatter(const Geometry& geometry, Index step, Index depth) {
 
 }  // namespace
 
-detail::Demand demand_of(const Geometry& geometry, const Outline& product, const Schedule& schedule,
-                         int threads) {
+detail::Demand demand_of(const Geometry& geometry, const ProductSummary& product,
+                         const Schedule& schedule, int threads) {
   const auto [m, n, k] = product.shape;
   const Summation& summation = schedule.summation;
   const Grid& grid = schedule.grid;

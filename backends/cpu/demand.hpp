@@ -5,8 +5,8 @@
 namespace lockstep::cpu {
 
 /// Counts what the busiest of `threads` threads does under a schedule.
-detail::Demand demand_of(const Geometry& geometry, const Outline& product, const Schedule& schedule,
-                         int threads);
+detail::Demand demand_of(const Geometry& geometry, const ProductSummary& product,
+                         const Schedule& schedule, int threads);
 
 /// Likewise, for an update of `entries` entries that reads `terms` blocks and writes `targets`.
 detail::Demand demand_of_update(const Geometry& geometry, Index entries, int terms, int targets,

@@ -54,7 +54,7 @@ class PrivateNest {
     cover(rows, cols, inner, Targets::of(partial(split), partial_strides()), {}, packed);
   }
 
-  void cover(Range rows, Range cols, Range inner, const Targets& c, const detail::Finisher& finish,
+  void cover(Range rows, Range cols, Range inner, const Targets& c, const detail::Epilogue& finish,
              std::byte* packed) const {
     // A packed B serves all rows. Otherwise a block of rows is finished while its C is in cache.
     const Index height =
@@ -64,19 +64,19 @@ class PrivateNest {
       for_each_part(rows, height, [&](Range region) {
         const Index last_k = inner.end - depth;
         sweep(region, panel, {inner.begin, lesser(inner.begin + depth, inner.end)}, c,
-              inner.begin >= last_k ? finish : detail::Finisher{}, packed);
+              inner.begin >= last_k ? finish : detail::Epilogue{}, packed);
         if (inner.begin >= last_k) return;
         const Targets accumulating = c.accumulating();
         for_each_part({inner.begin + depth, inner.end}, depth, [&](Range slab) {
           sweep(region, panel, slab, accumulating,
-                slab.end == inner.end ? finish : detail::Finisher{}, packed);
+                slab.end == inner.end ? finish : detail::Epilogue{}, packed);
         });
       });
     });
   }
 
   [[gnu::noinline]] void sweep(Range rows, Range cols, Range inner, const Targets& c,
-                               const detail::Finisher& finish, std::byte* packed) const {
+                               const detail::Epilogue& finish, std::byte* packed) const {
     BlockProduct<T> block(kernels_, schedule_, product_, c, inner);
     block.take_b(cols.begin, reinterpret_cast<T*>(packed + schedule_.a_bytes));
     const bool thin = schedule_.summation.style != Summation::Style::tiles;

@@ -26,7 +26,7 @@ int team_for(int threads, Index entries) {
 
 }  // namespace
 
-void offer_routes(const Geometry& geometry, const Outline& product, int threads,
+void offer_routes(const Geometry& geometry, const ProductSummary& product, int threads,
                   const detail::Offer& offer) {
   const Summation summation = summation_for(geometry, product);
   const bool b_in_place = product.b.count == 1;

@@ -6,7 +6,7 @@
 
 namespace lockstep::cpu {
 
-void offer_routes(const Geometry& geometry, const Outline& product, int threads,
+void offer_routes(const Geometry& geometry, const ProductSummary& product, int threads,
                   const detail::Offer& offer);
 
 /// An update of `entries` entries that reads `terms` blocks and writes `targets`.

@@ -96,8 +96,8 @@ Grid grid_for(const Geometry& geometry, Shape shape, Index splits, Index threads
   return {best.rows, best.cols, ceil_div(shape.m, best.rows), ceil_div(shape.n, best.cols)};
 }
 
-Schedule schedule_for(const Geometry& geometry, const Outline& product, const Summation& summation,
-                      const Grid& grid, Nest nest, Index threads) {
+Schedule schedule_for(const Geometry& geometry, const ProductSummary& product,
+                      const Summation& summation, const Grid& grid, Nest nest, Index threads) {
   const auto [m, n, k] = product.shape;
   const Index bytes = geometry.entry_bytes;
   const bool shared = nest == Nest::shared;

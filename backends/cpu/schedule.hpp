@@ -52,14 +52,14 @@ struct Schedule {
 /// Shares C out among the threads that the splits of k leave over.
 Grid grid_for(const Geometry& geometry, Shape shape, Index splits, Index threads);
 
-Schedule schedule_for(const Geometry& geometry, const Outline& product, const Summation& summation,
-                      const Grid& grid, Nest nest, Index threads);
+Schedule schedule_for(const Geometry& geometry, const ProductSummary& product,
+                      const Summation& summation, const Grid& grid, Nest nest, Index threads);
 
 /// No schedule for a product of this shape needs more.
 std::size_t scratch_bound(const Geometry& geometry, Shape shape, Index threads);
 
 /// Columns that make a patch of some thousands of entries: enough to hide the cost of a call to a
-/// kernel or a finisher, and few enough to stay in the cache.
+/// kernel or an epilogue, and few enough to stay in the cache.
 inline Index patch_cols(const Geometry& geometry, Index rows) {
   return (4096 / (rows * geometry.tile_cols) + 2) * geometry.tile_cols;
 }

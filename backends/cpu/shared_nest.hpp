@@ -31,7 +31,7 @@ class SharedNest {
         if (panel.begin > 0 || inner.begin > 0) team.barrier();
         BlockProduct<T> block(kernels_, schedule_, product_,
                               inner.begin == 0 ? product_.c : accumulating, inner);
-        multiply_panel(team, block, panel, inner.end == k ? product_.finish : detail::Finisher{});
+        multiply_panel(team, block, panel, inner.end == k ? product_.finish : detail::Epilogue{});
       });
     });
   }
@@ -47,7 +47,7 @@ class SharedNest {
   };
 
   void multiply_panel(const Team& team, BlockProduct<T>& block, Range panel,
-                      const detail::Finisher& finish) const {
+                      const detail::Epilogue& finish) const {
     const Index m = product_.shape.m;
     const Index cols = panel.end - panel.begin;
     const Index strip = kernels_.geometry.tile_cols;

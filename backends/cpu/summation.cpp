@@ -10,7 +10,7 @@ using Style = Summation::Style;
 constexpr Index packed_dot_cols = 4;
 
 /// Dot products save transposing A, and pay with a sum across lanes for each entry of C.
-bool suits_dots(const Geometry& geometry, const Outline& product) {
+bool suits_dots(const Geometry& geometry, const ProductSummary& product) {
   const auto [m, n, k] = product.shape;
   const bool b_runs_along_k = product.b.count == 1 && product.b.strides.row == 1;
   const Index cols_in_place = m < 2 * geometry.width ? 16 : 8 / geometry.parts;
@@ -20,7 +20,7 @@ bool suits_dots(const Geometry& geometry, const Outline& product) {
 }
 
 /// With few columns in B, packing a large A would take as long as multiplying it.
-bool suits_streaming(const Geometry& geometry, const Outline& product) {
+bool suits_streaming(const Geometry& geometry, const ProductSummary& product) {
   const auto [m, n, k] = product.shape;
   const Index column_bytes = m * geometry.entry_bytes;
   return product.a.count == 1 && product.a.strides.row == 1 && product.b.count == 1 &&
@@ -37,7 +37,7 @@ Index splits_for(const Geometry& geometry, Shape shape) {
                            max_splits);
 }
 
-Index depth_limit(const Geometry& geometry, const Outline& product, Style style) {
+Index depth_limit(const Geometry& geometry, const ProductSummary& product, Style style) {
   const auto [m, n, k] = product.shape;
   switch (style) {
     case Style::dots:
@@ -58,13 +58,13 @@ Index piece_of(Index extent, Index pieces) { return round_up(ceil_div(extent, pi
 
 }  // namespace
 
-bool runs_transposed(const Geometry& geometry, const Outline& product) {
+bool runs_transposed(const Geometry& geometry, const ProductSummary& product) {
   const auto [m, n, k] = product.shape;
   if (m >= n || (m > 1 && m >= geometry.width)) return false;
   return m == 1 || suits_dots(geometry, product.transposed());
 }
 
-Summation summation_for(const Geometry& geometry, const Outline& product) {
+Summation summation_for(const Geometry& geometry, const ProductSummary& product) {
   const Style style = suits_dots(geometry, product)        ? Style::dots
                       : suits_streaming(geometry, product) ? Style::stream
                                                            : Style::tiles;

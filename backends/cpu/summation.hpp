@@ -8,7 +8,7 @@
 namespace lockstep::cpu {
 
 /// What planning knows of a product.
-struct Outline {
+struct ProductSummary {
   struct Operand {
     detail::Strides strides;
     int count;  ///< of terms, or of targets
@@ -20,11 +20,11 @@ struct Outline {
   Operand c;
 
   template <class T>
-  static Outline of(const detail::Product<T>& p) {
+  static ProductSummary of(const detail::Product<T>& p) {
     return {p.shape, {p.a.strides, p.a.count}, {p.b.strides, p.b.count}, {p.c.strides, p.c.count}};
   }
 
-  [[nodiscard]] Outline transposed() const {
+  [[nodiscard]] ProductSummary transposed() const {
     return {{shape.n, shape.m, shape.k},
             {b.strides.transposed(), b.count},
             {a.strides.transposed(), a.count},
@@ -50,9 +50,9 @@ inline constexpr Index max_partial_bytes = Index{4} << 20;
 inline constexpr Index max_dot_bytes = 32768;  ///< of the columns of B in one tile of dot products
 
 /// Whether B^T A^T is the better way to compute A B.
-bool runs_transposed(const Geometry& geometry, const Outline& product);
+bool runs_transposed(const Geometry& geometry, const ProductSummary& product);
 
-Summation summation_for(const Geometry& geometry, const Outline& product);
+Summation summation_for(const Geometry& geometry, const ProductSummary& product);
 
 /// Entries from one column of a split's partial sums to the next.
 inline Index partial_pitch(const Geometry& geometry, Index rows) {

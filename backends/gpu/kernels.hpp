@@ -15,7 +15,7 @@ template <class T>
 void update(const Queue& queue, const Update<T>& update);
 
 template <class T>
-void fan(const Queue& queue, const Fan<T>& fan);
+void sum_quadrants(const Queue& queue, const QuadrantSums<T>& sums);
 
 /// Dense, column-major partial sums of a product, one after another.
 template <class T>

@@ -24,21 +24,22 @@ __global__ void __launch_bounds__(pass_threads)
 }
 
 template <class T>
-__global__ void __launch_bounds__(pass_threads) fan_kernel(LOCKSTEP_KERNEL_ARGUMENT Fan<T> fan) {
+__global__ void __launch_bounds__(pass_threads)
+    quadrant_sums_kernel(LOCKSTEP_KERNEL_ARGUMENT QuadrantSums<T> sums) {
   const Index entry = thread_number();
-  if (entry >= fan.rows * fan.cols) return;
-  const Index offset = fan.source.strides.offset(entry % fan.rows, entry / fan.rows);
+  if (entry >= sums.rows * sums.cols) return;
+  const Index offset = sums.source.strides.offset(entry % sums.rows, entry / sums.rows);
   T inputs[4];
 #pragma unroll
-  for (int q = 0; q < 4; ++q) inputs[q] = fan.source.at(offset + fan.offsets[q]);
+  for (int q = 0; q < 4; ++q) inputs[q] = sums.source.at(offset + sums.offsets[q]);
   // An index into the array would move it out of the registers.
   const auto input = [&](int q) {
     return q == 0 ? inputs[0] : q == 1 ? inputs[1] : q == 2 ? inputs[2] : inputs[3];
   };
 #pragma unroll
-  for (int o = 0; o < fan.max_outputs; ++o) {
-    if (o == fan.count) break;
-    const auto [data, first, second, sign] = fan.outputs[o];
+  for (int o = 0; o < sums.max_outputs; ++o) {
+    if (o == sums.count) break;
+    const auto [data, first, second, sign] = sums.outputs[o];
     data[entry] = sign == 0  ? input(first)
                   : sign > 0 ? input(first) + input(second)
                              : input(first) - input(second);
@@ -85,8 +86,8 @@ void update(const Queue& queue, const Update<T>& update) {
 }
 
 template <class T>
-void fan(const Queue& queue, const Fan<T>& fan) {
-  launch(queue, fan_kernel<T>, grid_for(fan.rows * fan.cols), fan);
+void sum_quadrants(const Queue& queue, const QuadrantSums<T>& sums) {
+  launch(queue, quadrant_sums_kernel<T>, grid_for(sums.rows * sums.cols), sums);
 }
 
 template <class T>
@@ -99,9 +100,9 @@ void add_up(const Queue& queue, const Parts<T>& parts, bool overlaps_previous) {
   launch(queue, add_up_kernel<T>, grid, {parts, pass_threads / sharers});
 }
 
-#define LOCKSTEP_INSTANTIATE(T)                         \
-  template void update(const Queue&, const Update<T>&); \
-  template void fan(const Queue&, const Fan<T>&);       \
+#define LOCKSTEP_INSTANTIATE(T)                                      \
+  template void update(const Queue&, const Update<T>&);              \
+  template void sum_quadrants(const Queue&, const QuadrantSums<T>&); \
   template void add_up(const Queue&, const Parts<T>&, bool);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 

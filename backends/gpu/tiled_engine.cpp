@@ -47,19 +47,19 @@ bool can_finish(const Product<T>& product, const Tiling& tiling, int splits) {
 }  // namespace
 
 template <class T>
-TiledEngine<T>::TiledEngine(const Design& design)
-    : name_(design.name),
-      card_(design.card),
-      kernels_(design.kernels),
-      self_test_(design.needs_self_test ? std::make_unique<SelfTest>() : nullptr) {
+TiledEngine<T>::TiledEngine(const EngineConfig& config)
+    : name_(config.name),
+      card_(config.card),
+      kernels_(config.kernels),
+      self_test_(config.needs_self_test ? std::make_unique<SelfTest>() : nullptr) {
   kernels_.push_back(vector_kernels<T>());
   std::erase_if(kernels_, [&](const TileKernels& row) {
     return std::ranges::any_of(row.by_orders, [&](const TileKernel& kernel) {
       return kernel.shared_bytes(row.tiling.stages) > card_.shared_bytes;
     });
   });
-  for (const TileKernels& row : kernels_) paths_.push_back(design.costs.of(row.tiling.name));
-  paths_.push_back(design.costs.of("update"));
+  for (const TileKernels& row : kernels_) paths_.push_back(config.costs.of(row.tiling.name));
+  paths_.push_back(config.costs.of("update"));
 }
 
 template <class T>
@@ -68,7 +68,7 @@ EngineTraits TiledEngine<T>::traits() const {
   return {.name = name_,
           .max_input_terms = 1,
           .paths = paths_,
-          .fans_in_one_pass = true,
+          .sums_quadrants_in_one_pass = true,
           .self_test = self_test_.get()};
 }
 
@@ -153,8 +153,8 @@ void TiledEngine<T>::update(const Queue& queue, const Update<T>& update) const {
 }
 
 template <class T>
-void TiledEngine<T>::fan(const Queue& queue, const Fan<T>& fan) const {
-  gpu::fan(queue, fan);
+void TiledEngine<T>::sum_quadrants(const Queue& queue, const QuadrantSums<T>& sums) const {
+  gpu::sum_quadrants(queue, sums);
 }
 
 #define LOCKSTEP_INSTANTIATE(T) template class TiledEngine<T>;

@@ -7,7 +7,7 @@
 #include <lockstep/dense/detail/contract/engine.hpp>
 #include <lockstep/dense/detail/contract/self_test.hpp>
 
-#include "design.hpp"
+#include "engine_config.hpp"
 
 namespace lockstep::detail::gpu {
 
@@ -15,7 +15,7 @@ namespace lockstep::detail::gpu {
 template <class T>
 class TiledEngine final : public Engine<T> {
  public:
-  explicit TiledEngine(const Design& design);
+  explicit TiledEngine(const EngineConfig& config);
 
   [[nodiscard]] EngineTraits traits() const override;
   void list_routes(const Queue& queue, const Product<T>& product,
@@ -25,7 +25,7 @@ class TiledEngine final : public Engine<T> {
   void multiply(const Queue& queue, const Product<T>& product, const Route& route,
                 std::byte* scratch) const override;
   void update(const Queue& queue, const Update<T>& update) const override;
-  void fan(const Queue& queue, const Fan<T>& fan) const override;
+  void sum_quadrants(const Queue& queue, const QuadrantSums<T>& sums) const override;
 
  private:
   const char* name_;

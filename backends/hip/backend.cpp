@@ -27,13 +27,13 @@ template <class T>
 std::vector<Backend<T>> make_backends(int device) {
   if (!support_for(device).obstacle.empty()) return {};
   const hipDeviceProp_t properties = properties_of(device);
-  const Design design{
+  const EngineConfig config{
       .name = "hip-mfma",
       .card = {properties.multiProcessorCount, properties.sharedMemPerBlock},
       .kernels = hip::mfma_kernels<T>(),
       .costs = {"cuda-tensor", 'd'},  // of the same tiles, until `lockstep tune` has run
       .needs_self_test = true};
-  return {{.engine = new TiledEngine<T>(design), .lu_engine = new LuEngine<T>(device)}};
+  return {{.engine = new TiledEngine<T>(config), .lu_engine = new LuEngine<T>(device)}};
 }
 
 #define LOCKSTEP_INSTANTIATE(T) template std::vector<Backend<T>> make_backends<T>(int);

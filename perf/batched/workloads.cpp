@@ -8,7 +8,7 @@
 #include <fmt/core.h>
 
 #include "batched/runners.hpp"
-#include "workloads/race.hpp"
+#include "workloads/time_variants.hpp"
 #include "workloads/workload.hpp"
 
 namespace lockstep::perf {
@@ -66,31 +66,31 @@ Verdict judge_copy(const double* from, const double* to, Index entries) {
   return {same ? 0.0 : 1.0, same};
 }
 
-Contest run_batches(const std::string& name, BatchInput input, Trial trial) {
-  if (input.layout.left) std::erase(trial.variants, "vendor");  // no BLAS takes that layout
-  const DeviceInfo info = trial.device.info();
-  const auto problem = BatchProblem::of(input.layout, input.n, trial.size);
+Comparison run_batches(const std::string& name, BatchInput input, Setup setup) {
+  if (input.layout.left) std::erase(setup.variants, "vendor");  // no BLAS takes that layout
+  const DeviceInfo info = setup.device.info();
+  const auto problem = BatchProblem::of(input.layout, input.n, setup.size);
   HostMatrix inputs = random_entries(problem.input_entries());
   HostMatrix output({}, problem.copy_entries(), 1);
   const BatchJob on_host{problem, reinterpret_cast<const double*>(inputs.bytes().data()),
                          reinterpret_cast<double*>(output.bytes().data())};
   const BatchCheck check(on_host.batch());
 
-  const auto device_inputs = trial.device.copy_of(inputs);
-  const auto device_output = trial.device.mirror(output);
+  const auto device_inputs = setup.device.copy_of(inputs);
+  const auto device_output = setup.device.mirror(output);
   const BatchJob job{problem, static_cast<const double*>(device_inputs.get()),
                      static_cast<double*>(device_output.get())};
-  const inspect::Processor& processor = trial.device.processor();
+  const inspect::Processor& processor = setup.device.processor();
   const char* const kernel = inspect::batch_kernel_name(processor);
 
-  const auto run = [&](const std::string& variant) -> Means {
+  const auto run = [&](const std::string& variant) -> ExecutionInfo {
     if (variant == "copy") {
       copy_entries(processor, job, info.kokkos_threads);
       return {"memcpy"};
     }
-    if (variant == "vendor" && trial.peer) {
-      multiply_by_vendor(*trial.peer, job, info.kokkos_threads);
-      return {trial.peer->name};
+    if (variant == "vendor" && setup.peer) {
+      multiply_by_vendor(*setup.peer, job, info.kokkos_threads);
+      return {setup.peer->name};
     }
     if (info.kokkos_space.empty()) {
       inspect::gemm_batched(processor, job.batch());
@@ -100,19 +100,20 @@ Contest run_batches(const std::string& name, BatchInput input, Trial trial) {
     }
     return {kernel};
   };
-  const auto judge = [&](const Means& means) {
+  const auto judge = [&](const ExecutionInfo& means) {
     if (means.engine != "memcpy") return check();
     return judge_copy(on_host.inputs, on_host.output, problem.copy_entries());
   };
-  constexpr double pace = 0.1;  // there are many contests, and their runs are short
+  constexpr double pace = 0.1;  // there are many comparisons, and their runs are short
   const auto bytes = static_cast<double>(2 * output.bytes().size());
   const auto entries = static_cast<double>(problem.count * problem.n * problem.n);
   const Cost cost{2 * static_cast<double>(problem.n) * entries,
                   static_cast<double>(sizeof(double) * problem.input_entries()),
                   sizeof(double) * entries};
-  return {name,  trial.input, info.kind(), trial.size,
-          bytes, "B",         "copy",      race(trial, output, job.output, run, judge, pace),
-          cost};
+  return {
+      name,  setup.input, info.kind(), setup.size,
+      bytes, "B",         "copy",      time_variants(setup, output, job.output, run, judge, pace),
+      cost};
 }
 
 /// Every size in every layout. An input's name is like "left-8".
@@ -134,7 +135,7 @@ Workload batch_workload(const std::string& name, const std::vector<BatchLayout>&
       .cpu_size = 2'000'000,
       .gpu_size = 16'000'000,
       .bytes = [](double entries) { return 4.5 * sizeof(double) * entries; },
-      .run = [=](const Trial& trial) { return run_batches(name, inputs.at(trial.input), trial); },
+      .run = [=](const Setup& setup) { return run_batches(name, inputs.at(setup.input), setup); },
       .by_default = name == "batched"};
 }
 

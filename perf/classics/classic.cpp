@@ -5,15 +5,15 @@
 namespace lockstep::perf {
 
 static Workload workload_of(const Classic& classic) {
-  const auto run = [=](const Trial& trial) {
-    Contest contest = classic.run(trial);
-    contest.workload = classic.name;
-    contest.input = trial.input;
-    contest.device = trial.device.info().kind();
-    contest.size = trial.size;
+  const auto run = [=](const Setup& setup) {
+    Comparison comparison = classic.run(setup);
+    comparison.workload = classic.name;
+    comparison.input = setup.input;
+    comparison.device = setup.device.info().kind();
+    comparison.size = setup.size;
     const std::string& last = classic.variants.back();
-    contest.baseline = last == "copy" || last == "vendor" ? last : classic.variants.front();
-    return contest;
+    comparison.baseline = last == "copy" || last == "vendor" ? last : classic.variants.front();
+    return comparison;
   };
   return {.name = classic.name,
           .inputs = classic.inputs,
@@ -23,7 +23,7 @@ static Workload workload_of(const Classic& classic) {
           .gpu_size = classic.gpu_size,
           .bytes = [each = classic.bytes_each](double size) { return each * size; },
           .run = run,
-          .ladder = classic.ladder,
+          .size_sweep = classic.size_sweep,
           .gpu_variants = classic.gpu_variants,
           .cpu_variants = classic.cpu_variants,
           .most_size = classic.most_size};

@@ -40,10 +40,10 @@ struct Classic {
   Index gpu_size;
   double bytes_each;  ///< of memory, for each unit of size
 
-  /// It may leave out the contest's names, size and baseline.
-  std::function<Contest(const Trial&)> run;
+  /// It may leave out the comparison's names, size and baseline.
+  std::function<Comparison(const Setup&)> run;
 
-  Ladder ladder = of_elements;
+  SizeSweep size_sweep = of_elements;
   std::vector<std::string> gpu_variants = {};
   std::vector<std::string> cpu_variants = {};
   Index most_size = Index{1} << 30;  ///< so that indices fit in an int

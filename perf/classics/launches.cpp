@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "classics/heat.hpp"
+#include "classics/benchmark.hpp"
 
 namespace lockstep::perf {
 namespace launches {
@@ -23,8 +23,8 @@ struct Link {
 };
 
 template <class Space>
-Contest contest(const Space& space, const Trial& trial) {
-  const Index n = trial.size;
+Comparison comparison(const Space& space, const Setup& setup) {
+  const Index n = setup.size;
   std::vector<std::uint32_t> expected(n);
   for_each_index(n, [&](Index i) {
     for (int number = 0; number < links; ++number) Link{expected.data(), number}(i);
@@ -56,14 +56,14 @@ Contest contest(const Space& space, const Trial& trial) {
     return all_right(chains * n, [&](Index i) { return got[i] == expected[i % n]; });
   };
   const auto size = static_cast<double>(n);
-  return run_heat(space, trial,
-                  {size * chains * links,
-                   "el",
-                   {0, 0, size * chains * 4},
-                   [&] { spoil(space, values); },
-                   {},
-                   run,
-                   check});
+  return run_benchmark(space, setup,
+                       {size * chains * links,
+                        "el",
+                        {0, 0, size * chains * 4},
+                        [&] { spoil(space, values); },
+                        {},
+                        run,
+                        check});
 }
 
 }  // namespace launches
@@ -75,7 +75,7 @@ Classic launches_classic() {
           .cpu_size = 16'384,
           .gpu_size = 16'384,
           .bytes_each = 68,
-          .run = on_trial_space([](const auto&... both) { return launches::contest(both...); }),
+          .run = on_device_space([](const auto&... both) { return launches::comparison(both...); }),
           .gpu_variants = {"streams"}};
 }
 

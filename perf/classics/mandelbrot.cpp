@@ -54,8 +54,8 @@ struct Orbits {
 };
 
 template <class Space>
-Contest contest(const Space& space, const Trial& trial) {
-  const Fractal fractal{side_for(trial.size)};
+Comparison comparison(const Space& space, const Setup& setup) {
+  const Fractal fractal{side_for(setup.size)};
   const int side = fractal.side;
   const Index n = Index{side} * side;
   const std::vector<Dwells> expected = expected_dwells(fractal);
@@ -74,24 +74,25 @@ Contest contest(const Space& space, const Trial& trial) {
     return all_right(n, [&](Index pixel) { return expected[pixel].allow(got[pixel]); });
   };
   const auto size = static_cast<double>(n);
-  Contest contest = run_uneven_heat(
-      space, trial, Orbits{places[0].data(), places[1].data(), dwells.data()},
+  Comparison comparison = run_uneven_benchmark(
+      space, setup, Orbits{places[0].data(), places[1].data(), dwells.data()},
       {size, "pixel", {0, 0, 4 * size}, [&] { spoil(space, dwells); }, {}, run, check});
-  contest.picture = picture_of(fractal, got);
-  return contest;
+  comparison.picture = picture_of(fractal, got);
+  return comparison;
 }
 
 }  // namespace mandelbrot
 
 Classic mandelbrot_classic() {
-  return with_uneven_variants(
-      {.name = "mandelbrot",
-       .variants = {"branching", "flattened", "regrouped"},
-       .inputs = {"scene"},
-       .cpu_size = 262'144,
-       .gpu_size = 4'194'304,
-       .bytes_each = 52,
-       .run = on_trial_space([](const auto&... both) { return mandelbrot::contest(both...); })});
+  return with_uneven_variants({.name = "mandelbrot",
+                               .variants = {"branching", "flattened", "regrouped"},
+                               .inputs = {"scene"},
+                               .cpu_size = 262'144,
+                               .gpu_size = 4'194'304,
+                               .bytes_each = 52,
+                               .run = on_device_space([](const auto&... both) {
+                                 return mandelbrot::comparison(both...);
+                               })});
 }
 
 }  // namespace lockstep::perf

@@ -18,17 +18,17 @@ struct Activate {
   }
 };
 
-struct PassBack {
+struct Backpropagate {
   template <class Flow, class Real>
   KOKKOS_FUNCTION Real operator()(Flow /*flow*/, Real blame, Real signal) const {
     return blame * (1 - signal * signal);
   }
 };
 
-struct Blame {
+struct OutputDelta {
   template <class Flow, class Real>
   KOKKOS_FUNCTION Real operator()(Flow flow, Real signal, Real target) const {
-    return PassBack{}(flow, signal - target, signal);
+    return Backpropagate{}(flow, signal - target, signal);
   }
 };
 
@@ -89,8 +89,8 @@ struct Layers {
   }
 
   void learn(bool fused) const {
-    transform("mlp", space, flattened, Blame{}, inputs(flat(outputs_of(last - 1)), flat(targets)),
-              outputs(flat(blames.back())));
+    transform("mlp", space, flattened, OutputDelta{},
+              inputs(flat(outputs_of(last - 1)), flat(targets)), outputs(flat(blames.back())));
     const float rate = Network::learning_rate / static_cast<float>(targets.extent(0));
     for (int l = last - 1; l >= 0; --l) {
       Kokkos::deep_copy(space, flat(trained[l]), flat(weights[l]));
@@ -98,7 +98,8 @@ struct Layers {
       if (l == 0) break;
       const auto without_bias =
           Kokkos::subview(weights[l], std::pair(Index{0}, Network::widths[l]), Kokkos::ALL);
-      multiply(fused, blames[l], "T", without_bias, blames[l - 1], PassBack{}, outputs_of(l - 1));
+      multiply(fused, blames[l], "T", without_bias, blames[l - 1], Backpropagate{},
+               outputs_of(l - 1));
     }
   }
 
@@ -110,8 +111,8 @@ struct Layers {
 };
 
 template <class Space>
-Contest contest(const Space& space, const Trial& trial, bool trains) {
-  const Network network(trial.size);
+Comparison comparison(const Space& space, const Setup& setup, bool trains) {
+  const Network network(setup.size);
   const std::vector<double> expected = trains ? network.changes() : network.outputs();
   const auto [least, most] = std::ranges::minmax(expected);
   const double scale = std::max(-least, most);
@@ -127,21 +128,21 @@ Contest contest(const Space& space, const Trial& trial, bool trains) {
       const std::vector<float> after = to_vector(space, layers.flat(layers.trained[l]));
       std::ranges::transform(after, network.weights[l], std::back_inserter(got), std::minus());
     }
-    return worst_error(std::ssize(expected), (64 + 4 * std::sqrt(trial.size)) * float_roundoff,
+    return worst_error(std::ssize(expected), (64 + 4 * std::sqrt(setup.size)) * float_roundoff,
                        [&](Index i) { return std::abs(got[i] - expected[i]) / scale; });
   };
   double flops = 0;
   for (int l = 0; l < Network::layers; ++l) {
     const int products = !trains ? 1 : l == 0 ? 2 : 3;
-    flops += static_cast<double>(trial.size * 2 * products * std::ssize(network.weights[l]));
+    flops += static_cast<double>(setup.size * 2 * products * std::ssize(network.weights[l]));
   }
   const auto bytes = [](const std::vector<float>& array) {
     return 4 * static_cast<double>(array.size());
   };
   const Cost cost{flops, bytes(network.inputs) + (trains ? bytes(network.targets) : 0),
                   4 * static_cast<double>(expected.size())};
-  return run_heat(space, trial,
-                  {flops, "flop", cost, [&] { layers.spoil_results(); }, {}, run, check});
+  return run_benchmark(space, setup,
+                       {flops, "flop", cost, [&] { layers.spoil_results(); }, {}, run, check});
 }
 
 Classic classic(const char* name, bool trains) {
@@ -150,7 +151,7 @@ Classic classic(const char* name, bool trains) {
           .cpu_size = 4096,
           .gpu_size = 131'072,
           .bytes_each = 3600,
-          .run = on_trial_space([=](const auto&... both) { return contest(both..., trains); })};
+          .run = on_device_space([=](const auto&... both) { return comparison(both..., trains); })};
 }
 
 }  // namespace mlp

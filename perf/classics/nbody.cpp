@@ -13,7 +13,7 @@ struct alignas(16) Body {
 };
 
 template <class Real>
-struct Pull {
+struct Acceleration {
   Real x, y, z;
 };
 
@@ -24,8 +24,8 @@ struct Gravity {
   int count;
 
   template <class Flow, class Real>
-  KOKKOS_FUNCTION Pull<Real> operator()(Flow /*flow*/, Real x, Real y, Real z) const {
-    Pull<Real> pull{Real(0), Real(0), Real(0)};
+  KOKKOS_FUNCTION Acceleration<Real> operator()(Flow /*flow*/, Real x, Real y, Real z) const {
+    Acceleration<Real> pull{Real(0), Real(0), Real(0)};
     for (int j = 0; j < count; ++j) {
       const Body other = bodies[j];
       const Real dx = other.x - x;
@@ -56,8 +56,8 @@ std::array<double, 4> expected_pull(const Body& body, const std::vector<Body>& a
 }
 
 template <class Space>
-Contest contest(const Space& space, const Trial& trial) {
-  const Index n = trial.size;
+Comparison comparison(const Space& space, const Setup& setup) {
+  const Index n = setup.size;
   const auto all = tabulated<Body>(n, [](Index i) {
     const auto random = [&](int seed) { return static_cast<float>(random_share(seed, i)); };
     return Body{random(1), random(2), random(3), random(4)};
@@ -83,8 +83,8 @@ Contest contest(const Space& space, const Trial& trial) {
     });
   };
   const double flops = 20 * size * size;  // the customary count
-  return run_heat(
-      space, trial,
+  return run_benchmark(
+      space, setup,
       {flops, "flop", {flops, 16 * size, 12 * size}, [&] { spoil(space, pulls); }, {}, run, check});
 }
 
@@ -96,8 +96,8 @@ Classic nbody_classic() {
           .cpu_size = 4096,
           .gpu_size = 65'536,
           .bytes_each = 100,
-          .run = on_trial_space([](const auto&... both) { return nbody::contest(both...); }),
-          .ladder = {16, 4},
+          .run = on_device_space([](const auto&... both) { return nbody::comparison(both...); }),
+          .size_sweep = {16, 4},
           .most_size = Index{1} << 20};
 }
 

@@ -97,8 +97,8 @@ double plainly_traced(double u, double v) {
 }
 
 template <class Space>
-Contest contest(const Space& space, const Trial& trial) {
-  const int side = side_for(trial.size);
+Comparison comparison(const Space& space, const Setup& setup) {
+  const int side = side_for(setup.size);
   const Index n = Index{side} * side;
   const auto place = [&](Index step) { return static_cast<double>(2 * step + 1) / side - 1; };
   const auto u = tabulated<double>(n, [&](Index pixel) { return place(pixel % side); });
@@ -116,11 +116,11 @@ Contest contest(const Space& space, const Trial& trial) {
     return worst_error(n, 1e-9, [&](Index i) { return std::abs(got[i] - expected[i]); });
   };
   const auto size = static_cast<double>(n);
-  Contest contest = run_uneven_heat(
-      space, trial, Rays{places[0].data(), places[1].data(), pixels.data()},
+  Comparison comparison = run_uneven_benchmark(
+      space, setup, Rays{places[0].data(), places[1].data(), pixels.data()},
       {size, "pixel", {0, 0, 8 * size}, [&] { spoil(space, pixels); }, {}, run, check});
-  contest.picture = picture_of(side, [&](Index pixel) { return got[pixel]; });
-  return contest;
+  comparison.picture = picture_of(side, [&](Index pixel) { return got[pixel]; });
+  return comparison;
 }
 
 }  // namespace rays
@@ -133,7 +133,7 @@ Classic ray_marching_classic() {
        .cpu_size = 65'536,
        .gpu_size = 4'194'304,
        .bytes_each = 64,
-       .run = on_trial_space([](const auto&... both) { return rays::contest(both...); })});
+       .run = on_device_space([](const auto&... both) { return rays::comparison(both...); })});
 }
 
 }  // namespace lockstep::perf

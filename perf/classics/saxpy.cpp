@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "classics/heat.hpp"
+#include "classics/benchmark.hpp"
 
 namespace lockstep::perf {
 namespace saxpy {
@@ -43,8 +43,8 @@ struct Wide {
 };
 
 template <class Space>
-Contest contest(const Space& space, const Trial& trial) {
-  const Index n = trial.size;
+Comparison comparison(const Space& space, const Setup& setup) {
+  const Index n = setup.size;
   const auto x = to_view(space, tabulated<float>(n, [](Index i) { return entry(1, i); }));
   const auto start = to_view(space, tabulated<float>(n, [](Index i) { return entry(2, i); }));
   const auto y = new_array<float>(space, n);
@@ -64,8 +64,8 @@ Contest contest(const Space& space, const Trial& trial) {
     return all_right(n, [&](Index i) { return got[i] == entry(2, i) + runs * a * entry(1, i); });
   };
   const auto size = static_cast<double>(n);
-  return run_heat(space, trial,
-                  {12 * size, "B", {2 * size, 8 * size, 4 * size}, restart, {}, run, check});
+  return run_benchmark(space, setup,
+                       {12 * size, "B", {2 * size, 8 * size, 4 * size}, restart, {}, run, check});
 }
 
 }  // namespace saxpy
@@ -76,7 +76,7 @@ Classic saxpy_classic() {
           .cpu_size = 20'000'000,
           .gpu_size = 100'000'000,
           .bytes_each = 32,
-          .run = on_trial_space([](const auto&... both) { return saxpy::contest(both...); })};
+          .run = on_device_space([](const auto&... both) { return saxpy::comparison(both...); })};
 }
 
 }  // namespace lockstep::perf

@@ -1,6 +1,6 @@
 // The running totals of an array of 64-bit integers.
 
-#include "classics/heat.hpp"
+#include "classics/benchmark.hpp"
 
 namespace lockstep::perf {
 namespace scan {
@@ -18,20 +18,20 @@ struct Plain {
 };
 
 template <class Space>
-Contest contest(const Space& space, const Trial& trial) {
-  const auto x = to_view(space, tabulated<Index>(trial.size, entry));
-  const auto totals = new_array<Index>(space, trial.size);
+Comparison comparison(const Space& space, const Setup& setup) {
+  const auto x = to_view(space, tabulated<Index>(setup.size, entry));
+  const auto totals = new_array<Index>(space, setup.size);
   const auto run = [&](const std::string&) {
-    Kokkos::parallel_scan("scan", range(space, trial.size), Plain{x.data(), totals.data()});
+    Kokkos::parallel_scan("scan", range(space, setup.size), Plain{x.data(), totals.data()});
   };
   const auto check = [&] {
     const std::vector<Index> got = to_vector(space, totals);
-    return all_right(trial.size,
+    return all_right(setup.size,
                      [&](Index i) { return got[i] == (i > 0 ? got[i - 1] : 0) + entry(i); });
   };
-  const double bytes = 8 * static_cast<double>(trial.size);
-  return run_heat(
-      space, trial,
+  const double bytes = 8 * static_cast<double>(setup.size);
+  return run_benchmark(
+      space, setup,
       {2 * bytes, "B", {0, bytes, bytes}, [&] { spoil(space, totals); }, {}, run, check});
 }
 
@@ -43,7 +43,7 @@ Classic scan_classic() {
           .cpu_size = 4'000'000,
           .gpu_size = 20'000'000,
           .bytes_each = 40,
-          .run = on_trial_space([](const auto&... both) { return scan::contest(both...); })};
+          .run = on_device_space([](const auto&... both) { return scan::comparison(both...); })};
 }
 
 }  // namespace lockstep::perf

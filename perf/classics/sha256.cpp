@@ -97,8 +97,8 @@ struct Hash {
 };
 
 template <class Space>
-Contest contest(const Space& space, const Trial& trial) {
-  const Index n = trial.size;
+Comparison comparison(const Space& space, const Setup& setup) {
+  const Index n = setup.size;
   const auto range = tabulated<Word>(n, [&](Index i) { return known_nonce - n / 2 + i; });
   const auto nonces = to_view(space, range);
   const auto high = new_array<Word>(space, n);
@@ -117,14 +117,14 @@ Contest contest(const Space& space, const Trial& trial) {
     });
   };
   const auto size = static_cast<double>(n);
-  return run_heat(space, trial,
-                  {size,
-                   "hash",
-                   {0, 4 * size, 8 * size},
-                   [&] { Kokkos::deep_copy(space, high, 0U); },
-                   {},
-                   run,
-                   check});
+  return run_benchmark(space, setup,
+                       {size,
+                        "hash",
+                        {0, 4 * size, 8 * size},
+                        [&] { Kokkos::deep_copy(space, high, 0U); },
+                        {},
+                        run,
+                        check});
 }
 
 }  // namespace sha256
@@ -136,7 +136,7 @@ Classic sha256_classic() {
           .cpu_size = 65'536,
           .gpu_size = 8'388'608,
           .bytes_each = 24,
-          .run = on_trial_space([](const auto&... both) { return sha256::contest(both...); }),
+          .run = on_device_space([](const auto&... both) { return sha256::comparison(both...); }),
           .most_size = Index{1} << 26};
 }
 

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "classics/heat.hpp"
+#include "classics/benchmark.hpp"
 
 namespace lockstep::perf {
 namespace sorting {
@@ -61,8 +61,8 @@ struct EachList {
 };
 
 template <class Space>
-Contest contest(const Space& space, const Trial& trial) {
-  const Index lists = ceil_div(trial.size, length);
+Comparison comparison(const Space& space, const Setup& setup) {
+  const Index lists = ceil_div(setup.size, length);
   const Index n = lists * length;
   const auto shuffled = tabulated<double>(n, [](Index i) {
     const Index list = i / length;
@@ -72,7 +72,7 @@ Contest contest(const Space& space, const Trial& trial) {
   for_each_index(lists, [&](Index list) {
     std::sort(sorted.begin() + list * length, sorted.begin() + (list + 1) * length);
   });
-  const auto start = to_view(space, trial.input == "sorted" ? sorted : shuffled);
+  const auto start = to_view(space, setup.input == "sorted" ? sorted : shuffled);
   const auto keys = new_array<double>(space, n);
   const auto run = [&](const std::string& variant) {
     const auto all = range(space, lists);
@@ -85,14 +85,14 @@ Contest contest(const Space& space, const Trial& trial) {
     return all_right(n, [&](Index i) { return got[i] == sorted[i]; });
   };
   const auto size = static_cast<double>(n);
-  return run_heat(space, trial,
-                  {size,
-                   "key",
-                   {0, 8 * size, 8 * size},
-                   {},
-                   [&] { Kokkos::deep_copy(space, keys, start); },
-                   run,
-                   check});
+  return run_benchmark(space, setup,
+                       {size,
+                        "key",
+                        {0, 8 * size, 8 * size},
+                        {},
+                        [&] { Kokkos::deep_copy(space, keys, start); },
+                        run,
+                        check});
 }
 
 }  // namespace sorting
@@ -104,7 +104,7 @@ Classic sort_classic() {
           .cpu_size = 400'000,
           .gpu_size = 16'000'000,
           .bytes_each = 64,
-          .run = on_trial_space([](const auto&... both) { return sorting::contest(both...); })};
+          .run = on_device_space([](const auto&... both) { return sorting::comparison(both...); })};
 }
 
 }  // namespace lockstep::perf

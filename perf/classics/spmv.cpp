@@ -5,7 +5,7 @@
 
 #include <lockstep/sparse/spmv.hpp>
 
-#include "classics/heat.hpp"
+#include "classics/benchmark.hpp"
 #include "classics/sparse_matrices.hpp"
 #include "workloads/vendors.hpp"
 
@@ -30,8 +30,8 @@ Verdict judge(const SparseMatrix& a, const std::vector<double>& x, const std::ve
 }
 
 template <class Space>
-Contest contest(const Space& space, Trial trial) {
-  const SparseMatrix matrix = sparse_matrix(trial.input, trial.size);
+Comparison comparison(const Space& space, Setup setup) {
+  const SparseMatrix matrix = sparse_matrix(setup.input, setup.size);
   const Index n = matrix.rows();
   const auto host_x = tabulated<double>(n, [](Index i) { return random_signed(4, i); });
   const auto offsets = to_view(space, matrix.offsets);
@@ -41,14 +41,14 @@ Contest contest(const Space& space, Trial trial) {
   const auto y = new_array<double>(space, n);
   const CsrMatrix a(space, n, offsets, columns, values);
 
-  // The vendor's first algorithm races as `vendor`, and the others under their own names.
+  // The vendor's first algorithm is timed as `vendor`, and the others under their own names.
   std::map<std::string, PreparedProduct> vendors;
-  const bool wants_vendor = std::erase(trial.variants, "vendor") > 0;
-  const std::size_t ours = trial.variants.size();
-  if (wants_vendor && trial.peer && trial.peer->prepare_sparse) {
-    for (const PreparedProduct& each : trial.peer->prepare_sparse(
+  const bool wants_vendor = std::erase(setup.variants, "vendor") > 0;
+  const std::size_t ours = setup.variants.size();
+  if (wants_vendor && setup.peer && setup.peer->prepare_sparse) {
+    for (const PreparedProduct& each : setup.peer->prepare_sparse(
              {n, a.entries(), offsets.data(), columns.data(), values.data(), x.data(), y.data()})) {
-      vendors[trial.variants.emplace_back(vendors.empty() ? "vendor" : each.engine)] = each;
+      vendors[setup.variants.emplace_back(vendors.empty() ? "vendor" : each.engine)] = each;
     }
   }
   SpmvMethod chosen{};
@@ -59,36 +59,37 @@ Contest contest(const Space& space, Trial trial) {
   };
   const auto entries = static_cast<double>(a.entries());
   const auto rows = static_cast<double>(n);
-  Contest contest = run_heat(space, trial,
-                             {2 * entries,
-                              "flop",
-                              {2 * entries, 12 * (entries + rows), 8 * rows},
-                              [&] { spoil(space, y); },
-                              {},
-                              run,
-                              [&] { return judge(matrix, host_x, to_vector(space, y)); }});
-  for (Result& result : contest.results) {
+  Comparison comparison =
+      run_benchmark(space, setup,
+                    {2 * entries,
+                     "flop",
+                     {2 * entries, 12 * (entries + rows), 8 * rows},
+                     [&] { spoil(space, y); },
+                     {},
+                     run,
+                     [&] { return judge(matrix, host_x, to_vector(space, y)); }});
+  for (Result& result : comparison.results) {
     if (vendors.contains(result.variant)) result.engine = vendors.at(result.variant).engine;
     for (const auto& [name, method] : methods) {
       if (result.variant == "auto" && method == chosen) result.engine += ", " + name;
     }
   }
-  if (!vendors.empty()) keep_best_vendor(contest.results, ours + 1);
-  return contest;
+  if (!vendors.empty()) keep_best_vendor(comparison.results, ours + 1);
+  return comparison;
 }
 
 }  // namespace sparse_product
 
 Classic spmv_classic() {
-  return {
-      .name = "spmv",
-      .variants = {"thread-per-row", "team-per-row", "flattened", "auto", "vendor"},
-      .inputs = {"regular-5", "regular-27", "power-law"},
-      .cpu_size = 4'000'000,
-      .gpu_size = 32'000'000,
-      .bytes_each = 40,
-      .run = on_trial_space([](const auto&... both) { return sparse_product::contest(both...); }),
-      .gpu_variants = {"vendor"}};
+  return {.name = "spmv",
+          .variants = {"thread-per-row", "team-per-row", "flattened", "auto", "vendor"},
+          .inputs = {"regular-5", "regular-27", "power-law"},
+          .cpu_size = 4'000'000,
+          .gpu_size = 32'000'000,
+          .bytes_each = 40,
+          .run = on_device_space(
+              [](const auto&... both) { return sparse_product::comparison(both...); }),
+          .gpu_variants = {"vendor"}};
 }
 
 }  // namespace lockstep::perf

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "classics/heat.hpp"
+#include "classics/benchmark.hpp"
 #include "classics/picture.hpp"
 
 namespace lockstep::perf {
@@ -103,8 +103,8 @@ void tiled(const Space& space, Images images) {
 }
 
 template <class Space>
-Contest contest(const Space& space, const Trial& trial) {
-  const int side = side_for(trial.size, tile);
+Comparison comparison(const Space& space, const Setup& setup) {
+  const int side = side_for(setup.size, tile);
   const Index pitch = side + taps - 1;
   const Index n = Index{side} * side;
   const auto cells = tabulated<float>(pitch * pitch, [](Index i) { return random_share(1, i); });
@@ -127,14 +127,14 @@ Contest contest(const Space& space, const Trial& trial) {
                        [&](Index i) { return std::abs(got[i] / expected[i] - 1); });
   };
   const auto size = static_cast<double>(n);
-  return run_heat(space, trial,
-                  {size,
-                   "cell",
-                   {2 * taps * taps * size, 4 * size, 4 * size},
-                   [&] { spoil(space, out); },
-                   {},
-                   run,
-                   check});
+  return run_benchmark(space, setup,
+                       {size,
+                        "cell",
+                        {2 * taps * taps * size, 4 * size, 4 * size},
+                        [&] { spoil(space, out); },
+                        {},
+                        run,
+                        check});
 }
 
 }  // namespace blur
@@ -145,8 +145,8 @@ Classic stencil_classic() {
           .cpu_size = 4'000'000,
           .gpu_size = 32'000'000,
           .bytes_each = 33,
-          .run = on_trial_space([](const auto&... both) { return blur::contest(both...); }),
-          .ladder = {4096, 4}};
+          .run = on_device_space([](const auto&... both) { return blur::comparison(both...); }),
+          .size_sweep = {4096, 4}};
 }
 
 }  // namespace lockstep::perf

@@ -5,7 +5,7 @@
 #include <lockstep/flow/math.hpp>
 #include <lockstep/flow/transform.hpp>
 
-#include "classics/heat.hpp"
+#include "classics/benchmark.hpp"
 
 namespace lockstep::perf {
 

@@ -2,7 +2,7 @@
 
 #include "classics/subdivision.hpp"
 
-#include "classics/heat.hpp"
+#include "classics/benchmark.hpp"
 #include "classics/picture.hpp"
 
 namespace lockstep::perf {
@@ -88,8 +88,8 @@ void allow_fills(std::vector<Dwells>& dwells, Index pitch, Index x, Index y, Ind
 }
 
 template <class Space>
-Contest contest(const Space& space, const Trial& trial) {
-  const Fractal fractal{side_for(trial.size, Square::first_side)};
+Comparison comparison(const Space& space, const Setup& setup) {
+  const Fractal fractal{side_for(setup.size, Square::first_side)};
   const Index n = Index{fractal.side} * fractal.side;
   std::vector<Dwells> expected = expected_dwells(fractal);
   for_each_index(n / Square::first_side / Square::first_side, [&](Index number) {
@@ -107,7 +107,7 @@ Contest contest(const Space& space, const Trial& trial) {
     if (variant == "queue") by_queue(space, fractal, picture, queue.data(), end);
 #if defined(LOCKSTEP_HAS_DYNAMIC_PARALLELISM)
     if (variant == "dynamic") {
-      subdivide_dynamically(fractal, picture.data(), trial.device.processor().stream());
+      subdivide_dynamically(fractal, picture.data(), setup.device.processor().stream());
     }
 #endif
   };
@@ -116,8 +116,8 @@ Contest contest(const Space& space, const Trial& trial) {
     return all_right(n, [&](Index pixel) { return expected[pixel].allow(got[pixel]); });
   };
   const auto size = static_cast<double>(n);
-  return run_heat(
-      space, trial,
+  return run_benchmark(
+      space, setup,
       {size, "pixel", {0, 0, 4 * size}, [&] { spoil(space, picture); }, {}, run, check});
 }
 
@@ -131,8 +131,8 @@ Classic subdivision_classic() {
       .cpu_size = 1'048'576,
       .gpu_size = 16'777'216,
       .bytes_each = 17,
-      .run = on_trial_space([](const auto&... both) { return subdivision::contest(both...); }),
-      .ladder = {16'384, 4},
+      .run = on_device_space([](const auto&... both) { return subdivision::comparison(both...); }),
+      .size_sweep = {16'384, 4},
       .gpu_variants = {"dynamic"},
       .most_size = Index{1} << 26};
 #if defined(LOCKSTEP_HAS_DYNAMIC_PARALLELISM)

@@ -65,8 +65,8 @@ struct Predict {
 };
 
 template <class Space>
-Contest contest(const Space& space, const Trial& trial) {
-  const Index n = trial.size;
+Comparison comparison(const Space& space, const Setup& setup) {
+  const Index n = setup.size;
   const Forest forest;
   const auto samples = tabulated<float>(n * features, [](Index i) { return random_share(4, i); });
   const auto expected =
@@ -84,14 +84,14 @@ Contest contest(const Space& space, const Trial& trial) {
                        [&](Index i) { return std::abs(got[i] / expected[i] - 1); });
   };
   const auto size = static_cast<double>(n);
-  return run_heat(space, trial,
-                  {size,
-                   "el",
-                   {0, 4 * features * size, 4 * size},
-                   [&] { spoil(space, sums); },
-                   {},
-                   run,
-                   check});
+  return run_benchmark(space, setup,
+                       {size,
+                        "el",
+                        {0, 4 * features * size, 4 * size},
+                        [&] { spoil(space, sums); },
+                        {},
+                        run,
+                        check});
 }
 
 }  // namespace trees
@@ -102,7 +102,7 @@ Classic trees_classic() {
           .cpu_size = 20'000,
           .gpu_size = 2'000'000,
           .bytes_each = 150,
-          .run = on_trial_space([](const auto&... both) { return trees::contest(both...); }),
+          .run = on_device_space([](const auto&... both) { return trees::comparison(both...); }),
           .most_size = Index{1} << 26};
 }
 

@@ -14,29 +14,30 @@
 namespace lockstep::perf {
 
 static int compare(const CompareRequest& request, const std::vector<Workload>& workloads,
-                   const Seat& seat) {
-  const Machine machine(request.device != "cpu", seat.gpu);
-  const std::vector<Station> stations = stations_of(machine, request.device, request.blas);
-  const std::vector<Fixture> fixtures = schedule(request, workloads, stations, seat);
-  const MachineFacts facts = facts_of(machine, stations);
+                   const RankPlacement& placement) {
+  const Machine machine(request.device != "cpu", placement.gpu);
+  const std::vector<DeviceWithPeer> targets =
+      devices_with_peers(machine, request.device, request.blas);
+  const std::vector<BenchmarkCase> cases = schedule(request, workloads, targets, placement);
+  const MachineFacts facts = facts_of(machine, targets);
   print_machine(std::cout, facts);
 
-  CompareOutput output(request, facts, seat.rank == 0);
-  Progress progress(static_cast<int>(fixtures.size()));
-  std::vector<Contest> of_suites;
+  CompareOutput output(request, facts, placement.rank == 0);
+  Progress progress(static_cast<int>(cases.size()));
+  std::vector<Comparison> of_suites;
   int wrong = 0;
   try {
-    for (const auto& [workload, station, input, size, variants] : fixtures) {
-      const Device& device = *station->device;
+    for (const auto& [workload, target, input, size, variants] : cases) {
+      const Device& device = *target->device;
       progress.begin(fmt::format("{} on {}, {}", workload->name, device.info().kind(), input));
-      Contest contest =
-          workload->run({device, station->peer, input, size, variants, progress, request.gpus});
-      contest.transfer_seconds = transfer_seconds(device.processor(), contest.cost);
-      output.add(contest);
+      Comparison comparison =
+          workload->run({device, target->peer, input, size, variants, progress, request.gpus});
+      comparison.transfer_seconds = transfer_seconds(device.processor(), comparison.cost);
+      output.add(comparison);
       progress.end();
-      print_contest(std::cout, contest);
-      if (workload->inputs_at) of_suites.push_back(contest);
-      for (const Result& result : contest.results) wrong += result.verdict.ok ? 0 : 1;
+      print_comparison(std::cout, comparison);
+      if (workload->inputs_at) of_suites.push_back(comparison);
+      for (const Result& result : comparison.results) wrong += result.verdict.ok ? 0 : 1;
     }
   } catch (...) {
     output.save_after_failure();
@@ -50,11 +51,11 @@ static int compare(const CompareRequest& request, const std::vector<Workload>& w
 
 int run_compare(const CompareRequest& request) {
   const std::vector<Workload> workloads = chosen_workloads(request);
-  const auto on_each = [&](const Seat& seat) {
-    if (request.json && seat.rank == 0) check_output(*request.json);
-    if (request.html && seat.rank == 0) check_output(*request.html);
+  const auto on_each = [&](const RankPlacement& placement) {
+    if (request.json && placement.rank == 0) check_output(*request.json);
+    if (request.html && placement.rank == 0) check_output(*request.html);
     if (request.html && request.json) check_distinct(*request.html, *request.json);
-    return compare(request, workloads, seat);
+    return compare(request, workloads, placement);
   };
   if (std::ranges::none_of(workloads, &Workload::spans_ranks)) return on_each({});
   if (!std::ranges::all_of(workloads, &Workload::spans_ranks)) {

@@ -14,12 +14,12 @@ namespace lockstep::perf {
 CompareOutput::CompareOutput(const CompareRequest& request, MachineFacts machine, bool writes)
     : request_(request),
       is_due_(writes),
-      record_{.name = "", .machine = std::move(machine), .contests = {}, .is_partial = true},
+      record_{.name = "", .machine = std::move(machine), .comparisons = {}, .is_partial = true},
       on_signal_([this] { save(true); }) {}
 
-void CompareOutput::add(const Contest& contest) {
+void CompareOutput::add(const Comparison& comparison) {
   const auto lock = OnSignal::postpone();
-  record_.contests.push_back(contest);
+  record_.comparisons.push_back(comparison);
 }
 
 void CompareOutput::save_complete() {
@@ -38,7 +38,7 @@ void CompareOutput::save_after_failure() noexcept {
 
 void CompareOutput::save(bool replaces) {
   if (!std::exchange(is_due_, false)) return;
-  if (record_.contests.empty()) {
+  if (record_.comparisons.empty()) {
     if (replaces && (request_.json || request_.html)) {
       std::cerr << "lockstep: no result is finished, so no file is written\n";
     }

@@ -13,7 +13,7 @@ class CompareOutput {
   /// Only one of several ranks `writes`.
   CompareOutput(const CompareRequest& request, MachineFacts machine, bool writes);
 
-  void add(const Contest& contest);
+  void add(const Comparison& comparison);
   void save_complete();
 
   /// Writes only the files that do not exist yet, as a failed run must not replace good results.

@@ -7,8 +7,8 @@
 #include <fmt/core.h>
 
 #include "commands/commands.hpp"
+#include "commands/device_choice.hpp"
 #include "commands/file_product.hpp"
-#include "commands/stations.hpp"
 #include "inspect/residues.hpp"
 #include "report/table.hpp"
 #include "support/host.hpp"

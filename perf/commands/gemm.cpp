@@ -3,8 +3,8 @@
 #include <iostream>
 
 #include "commands/commands.hpp"
+#include "commands/device_choice.hpp"
 #include "commands/file_product.hpp"
-#include "commands/stations.hpp"
 #include "files/matrix_file.hpp"
 #include "inspect/residues.hpp"
 #include "support/host.hpp"

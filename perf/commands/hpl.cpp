@@ -6,8 +6,8 @@
 #include <fmt/core.h>
 
 #include "commands/commands.hpp"
+#include "commands/device_choice.hpp"
 #include "commands/hpl_report.hpp"
-#include "commands/stations.hpp"
 #include "ranks/launch.hpp"
 #include "solvers/linear_system.hpp"
 #include "support/timing.hpp"
@@ -43,8 +43,9 @@ HplRun solve_random(const Device& device, Index n, bool is_mixed) {
 
 int run_hpl(const HplRequest& request) {
   if (is_one_of_many()) {
-    return on_all_ranks(request.device != "cpu",
-                        [&](const Seat& seat) { return run_hpl_on_ranks(request, seat); });
+    return on_all_ranks(request.device != "cpu", [&](const RankPlacement& placement) {
+      return run_hpl_on_ranks(request, placement);
+    });
   }
   HplInput input = request.file ? read_hpl_dat(*request.file) : HplInput{{request.size}};
   const Machine machine(request.device != "cpu");

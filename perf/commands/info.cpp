@@ -2,19 +2,19 @@
 #include <string>
 
 #include "commands/commands.hpp"
-#include "commands/stations.hpp"
+#include "commands/device_choice.hpp"
 #include "report/table.hpp"
 
 namespace lockstep::perf {
 
 int run_info() {
   const Machine machine(true);
-  const std::vector<Station> stations = stations_of(machine, "all", {});
-  print_machine(std::cout, facts_of(machine, stations));
+  const std::vector<DeviceWithPeer> targets = devices_with_peers(machine, "all", {});
+  print_machine(std::cout, facts_of(machine, targets));
 
   // An empty product computes nothing, but says which engine took it.
-  for (const Station& station : stations) {
-    const Device& device = *station.device;
+  for (const DeviceWithPeer& target : targets) {
+    const Device& device = *target.device;
     const auto info_for = [&](bool single) {
       return device.multiply({{.single = single}, 0, 0, 0, nullptr, nullptr, nullptr}, {});
     };
@@ -28,7 +28,7 @@ int run_info() {
       const std::string drawback = device.processor().drawback();
       if (!drawback.empty()) std::cout << "gpu note: " << drawback << '\n';
     }
-    print_profile_status(std::cout, *station.device);
+    print_profile_status(std::cout, *target.device);
   }
   return 0;
 }

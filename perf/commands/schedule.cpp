@@ -33,13 +33,13 @@ void check_names(const std::string& what, const Names& given, const Names& known
   }
 }
 
-bool can_run(const Station& station, const Workload& workload, const std::string& variant) {
-  const DeviceInfo info = station.device->info();
+bool can_run(const DeviceWithPeer& target, const Workload& workload, const std::string& variant) {
+  const DeviceInfo info = target.device->info();
   if (!info.is_gpu && (workload.cpu_size == 0 || contains(workload.gpu_variants, variant))) {
     return false;
   }
   if (info.is_gpu && contains(workload.cpu_variants, variant)) return false;
-  if (variant.starts_with("vendor") && (!station.peer || (workload.spans_ranks && info.is_gpu))) {
+  if (variant.starts_with("vendor") && (!target.peer || (workload.spans_ranks && info.is_gpu))) {
     return false;
   }
   return !contains(workload.kokkos_variants, variant) || !info.kokkos_space.empty();
@@ -48,7 +48,7 @@ bool can_run(const Station& station, const Workload& workload, const std::string
 /// Without --size it goes on to twice the usual size, where Strassen has a chance.
 std::set<Index> sweep_of(const CompareRequest& request, const Workload& workload, Index size) {
   const Names usual{"dgemm", "hllc", "saxpy", "nbody"};
-  const auto [first, factor] = workload.ladder;
+  const auto [first, factor] = workload.size_sweep;
   if (!request.sweeps() || factor == 0) return {};
   if (request.workloads.empty() && !contains(usual, workload.name)) return {};
   const Index last = request.size > 0 ? size : 2 * size;
@@ -70,26 +70,27 @@ Index size_for(const CompareRequest& request, const Workload& workload, const De
   return size;
 }
 
-void check_size(const Workload& workload, Index size, const Device& device, const Seat& seat) {
+void check_size(const Workload& workload, Index size, const Device& device,
+                const RankPlacement& placement) {
   const std::string what = fmt::format("{} of size {}", workload.name, size);
-  const double bytes = workload.bytes(static_cast<double>(size)) / seat.ranks;
-  require_memory(what, bytes * seat.on_node, available_host_memory(), "host");
+  const double bytes = workload.bytes(static_cast<double>(size)) / placement.ranks;
+  require_memory(what, bytes * placement.on_node, available_host_memory(), "host");
   if (device.info().is_gpu) require_memory(what, bytes, device.available_memory(), "GPU");
   if (size > workload.most_size) {
     throw InputError(fmt::format("{} is past its limit of {}", what, workload.most_size));
   }
 }
 
-void keep_inputs(std::vector<Fixture>& fixtures, const Names& beginnings) {
+void keep_inputs(std::vector<BenchmarkCase>& cases, const Names& beginnings) {
   for (const std::string& beginning : beginnings) {
-    if (std::ranges::none_of(fixtures,
-                             [&](const Fixture& f) { return f.input.starts_with(beginning); })) {
+    if (std::ranges::none_of(
+            cases, [&](const BenchmarkCase& f) { return f.input.starts_with(beginning); })) {
       throw InputError("no input begins with " + excerpt(beginning) + "; the first is " +
-                       fixtures.front().input);
+                       cases.front().input);
     }
   }
   if (beginnings.empty()) return;
-  std::erase_if(fixtures, [&](const Fixture& f) {
+  std::erase_if(cases, [&](const BenchmarkCase& f) {
     return std::ranges::none_of(beginnings,
                                 [&](const std::string& b) { return f.input.starts_with(b); });
   });
@@ -123,20 +124,22 @@ std::vector<Workload> chosen_workloads(const CompareRequest& request) {
   return workloads;
 }
 
-std::vector<Fixture> schedule(const CompareRequest& request, const std::vector<Workload>& workloads,
-                              const std::vector<Station>& stations, const Seat& seat) {
-  std::vector<Fixture> fixtures;
+std::vector<BenchmarkCase> schedule(const CompareRequest& request,
+                                    const std::vector<Workload>& workloads,
+                                    const std::vector<DeviceWithPeer>& targets,
+                                    const RankPlacement& placement) {
+  std::vector<BenchmarkCase> cases;
   for (const Workload& workload : workloads) {
-    for (const Station& station : stations) {
+    for (const DeviceWithPeer& target : targets) {
       Names variants = workload.variants;
       std::erase_if(variants, [&](const std::string& variant) {
-        return !is_chosen(request.variants, variant) || !can_run(station, workload, variant);
+        return !is_chosen(request.variants, variant) || !can_run(target, workload, variant);
       });
       if (variants.empty()) continue;
 
-      const Device& device = *station.device;
+      const Device& device = *target.device;
       const Index size = size_for(request, workload, device);
-      check_size(workload, size, device, seat);
+      check_size(workload, size, device, placement);
       std::set<Index> sizes = sweep_of(request, workload, size);
       std::erase_if(sizes, [&](Index each) { return !fits(workload, each, device); });
       sizes.insert(size);
@@ -144,16 +147,16 @@ std::vector<Fixture> schedule(const CompareRequest& request, const std::vector<W
       for (const std::string& input : inputs) {
         const bool is_swept = input == inputs.back() || !request.inputs.empty();
         for (const Index each : is_swept ? sizes : std::set{size}) {
-          fixtures.push_back({&workload, &station, input, each, variants});
+          cases.push_back({&workload, &target, input, each, variants});
         }
       }
     }
   }
-  if (fixtures.empty()) {
+  if (cases.empty()) {
     throw std::runtime_error("none of the chosen variants can run here; see `lockstep info`");
   }
-  keep_inputs(fixtures, request.inputs);
-  return fixtures;
+  keep_inputs(cases, request.inputs);
+  return cases;
 }
 
 }  // namespace lockstep::perf

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "commands/commands.hpp"
-#include "commands/stations.hpp"
+#include "commands/device_choice.hpp"
 #include "files/matrix_file.hpp"
 #include "solvers/linear_system.hpp"
 #include "solvers/residual.hpp"

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "commands/commands.hpp"
-#include "commands/stations.hpp"
+#include "commands/device_choice.hpp"
 #include "files/output_file.hpp"
 #include "support/host.hpp"
 #include "support/input_error.hpp"

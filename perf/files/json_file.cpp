@@ -38,9 +38,9 @@ std::string text_of(const std::string& path) {
 
 /// Builds the document, but hands each result over when it is complete. The library's own filter
 /// takes quadratic time on long lists.
-class Sieve {
+class ResultStreamParser {
  public:
-  Sieve(const std::string& path, const std::function<void(const json&)>& take)
+  ResultStreamParser(const std::string& path, const std::function<void(const json&)>& take)
       : path_(path), take_(take) {}
 
   json document;
@@ -107,7 +107,7 @@ class Sieve {
 json read_json(const std::string& path, const std::function<void(const json&)>& take) {
   const std::string text = text_of(path);
   if (text.find('\0') != std::string::npos) throw InputError(path + ": " + not_utf_8);
-  Sieve sieve(path, take);
+  ResultStreamParser sieve(path, take);
   json::sax_parse(text, &sieve);
   return std::move(sieve.document);
 }

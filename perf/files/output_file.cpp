@@ -62,37 +62,37 @@ std::optional<int> descriptor_of(const std::string& path) {
 }
 
 /// The drafts that exist now. Never destroyed, as a signal may come while the program exits.
-struct Drafts {
+struct TemporaryFiles {
   std::mutex mutex;
   std::set<std::string> names;
 
-  static Drafts& all() {
-    static Drafts& drafts = *new Drafts;
+  static TemporaryFiles& all() {
+    static TemporaryFiles& drafts = *new TemporaryFiles;
     return drafts;
   }
 };
 
 /// A new file beside its target. It is removed again unless it has taken the target's place.
-class Draft {
+class TemporaryFile {
  public:
-  explicit Draft(const std::string& path)
+  explicit TemporaryFile(const std::string& path)
       : target_(destination(path)),
         name_(target_.parent_path() / fmt::format(".lockstep-{}", std::random_device()())) {
     // The umask decides for a new file. Asking for it would change it under a user's other threads.
     const bool is_new = stat(target_.c_str(), &existing_) != 0;
-    const std::scoped_lock lock(Drafts::all().mutex);
+    const std::scoped_lock lock(TemporaryFiles::all().mutex);
     descriptor_ =
         open(name_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, is_new ? 0666 : 0600);
     if (descriptor_ < 0) throw InputError(cannot_write(path));
-    Drafts::all().names.insert(name_);
+    TemporaryFiles::all().names.insert(name_);
   }
-  Draft(const Draft&) = delete;
-  Draft& operator=(const Draft&) = delete;
-  ~Draft() {
+  TemporaryFile(const TemporaryFile&) = delete;
+  TemporaryFile& operator=(const TemporaryFile&) = delete;
+  ~TemporaryFile() {
     close(descriptor_);
-    const std::scoped_lock lock(Drafts::all().mutex);
+    const std::scoped_lock lock(TemporaryFiles::all().mutex);
     if (!placed_) unlink(name_.c_str());
-    Drafts::all().names.erase(name_);
+    TemporaryFiles::all().names.erase(name_);
   }
 
   [[nodiscard]] const std::string& name() const { return name_; }
@@ -157,7 +157,7 @@ void check_output(const std::string& path) {
   if (access(path.c_str(), W_OK) != 0 && (errno != ENOENT || is_stream(path))) {
     throw InputError(cannot_write(path));
   }
-  if (!is_stream(path)) const Draft trial(path);
+  if (!is_stream(path)) const TemporaryFile probe(path);
 }
 
 void check_distinct(const std::string& output, const std::string& other) {
@@ -182,7 +182,7 @@ void write_output(const std::string& path, const Writer& write) {
   } else if (is_stream(path)) {
     is_written = write_to_name(path, std::ios::app, write);
   } else {
-    Draft draft(path);
+    TemporaryFile draft(path);
     // This mode does not create the file again, if it has been abandoned.
     is_written = write_to_name(draft.name(), std::ios::in, write) && draft.replace_target();
   }
@@ -190,8 +190,8 @@ void write_output(const std::string& path, const Writer& write) {
 }
 
 void abandon_drafts() {
-  Drafts::all().mutex.lock();  // for good, so that no other is begun
-  for (const std::string& name : Drafts::all().names) unlink(name.c_str());
+  TemporaryFiles::all().mutex.lock();  // for good, so that no other is begun
+  for (const std::string& name : TemporaryFiles::all().names) unlink(name.c_str());
 }
 
 }  // namespace lockstep::perf

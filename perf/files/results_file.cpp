@@ -103,57 +103,58 @@ Result result_of(const Fields& fields) {
 }
 
 /// For a file from before results stated it. It is 0 where the size does not tell.
-double work_by_name(const Contest& contest) {
-  const auto n = static_cast<double>(contest.size);
+double work_by_name(const Comparison& comparison) {
+  const auto n = static_cast<double>(comparison.size);
   for (const char type : std::string("sdcz")) {
     const double flops = (type == 'c' || type == 'z' ? 8 : 2) * n * n * n;
-    if (contest.workload == type + std::string("gemm")) return flops;
-    if (contest.workload == type + std::string("getrf")) return flops / 3;
+    if (comparison.workload == type + std::string("gemm")) return flops;
+    if (comparison.workload == type + std::string("getrf")) return flops / 3;
   }
-  const std::string& input = contest.input;
+  const std::string& input = comparison.input;
   return input == "sorted" || input == "shuffled" || input == "physical" ||
-                 contest.workload == "batched"
+                 comparison.workload == "batched"
              ? n
              : 0;
 }
 
-Contest contest_of(const Fields& fields) {
-  Contest contest{};
-  contest.workload = fields.text("workload");
-  contest.input = fields.text("input");
-  contest.device = fields.text("device");
-  if (contest.device != "cpu" && contest.device != "gpu") fields.refuse("device", "cpu or gpu");
-  contest.size = static_cast<Index>(fields.number("size", 1, 1e18));
-  contest.work = fields.has("work") ? fields.number("work") : work_by_name(contest);
-  contest.cost = {fields.any_number("flops"), fields.any_number("input_bytes"),
-                  fields.any_number("output_bytes")};
-  contest.transfer_seconds = fields.any_number("transfer_seconds");
-  contest.live_lanes = fields.any_number("live_lanes");
-  contest.picture = fields.any_text("picture");
-  return contest;
+Comparison comparison_of(const Fields& fields) {
+  Comparison comparison{};
+  comparison.workload = fields.text("workload");
+  comparison.input = fields.text("input");
+  comparison.device = fields.text("device");
+  if (comparison.device != "cpu" && comparison.device != "gpu")
+    fields.refuse("device", "cpu or gpu");
+  comparison.size = static_cast<Index>(fields.number("size", 1, 1e18));
+  comparison.work = fields.has("work") ? fields.number("work") : work_by_name(comparison);
+  comparison.cost = {fields.any_number("flops"), fields.any_number("input_bytes"),
+                     fields.any_number("output_bytes")};
+  comparison.transfer_seconds = fields.any_number("transfer_seconds");
+  comparison.live_lanes = fields.any_number("live_lanes");
+  comparison.picture = fields.any_text("picture");
+  return comparison;
 }
 
-/// Gathers the results into contests.
-class Contests {
+/// Gathers the results into comparisons.
+class Comparisons {
  public:
   void add(const Fields& fields) {
-    const Contest own = contest_of(fields);
+    const Comparison own = comparison_of(fields);
     const auto [place, is_new] =
         places_.try_emplace({own.workload, own.input, own.device, own.size}, all.size());
-    Contest& contest = is_new ? all.emplace_back(own) : all[place->second];
+    Comparison& comparison = is_new ? all.emplace_back(own) : all[place->second];
     const Result result = result_of(fields);
-    if (std::ranges::count(contest.results, result.variant, &Result::variant) > 0) {
+    if (std::ranges::count(comparison.results, result.variant, &Result::variant) > 0) {
       fields.refuse("variant", "new for its workload, input, device and size, but " +
                                    excerpt(result.variant) + " is there twice");
     }
-    if (contest.results.size() == 100) {
+    if (comparison.results.size() == 100) {
       fields.refuse("variant", "one of at most 100 for its workload");
     }
-    if (!own.picture.empty()) contest.picture = own.picture;
-    contest.results.push_back(result);
+    if (!own.picture.empty()) comparison.picture = own.picture;
+    comparison.results.push_back(result);
   }
 
-  std::vector<Contest> all;
+  std::vector<Comparison> all;
 
  private:
   std::map<std::tuple<std::string, std::string, std::string, Index>, std::size_t> places_;
@@ -162,7 +163,7 @@ class Contests {
 }  // namespace
 
 Record read_results(const std::string& path) {
-  Contests contests;
+  Comparisons comparisons;
   int number = 0;
   std::exception_ptr fault;  // a later schema would explain it, and that may stand last
   const json document = read_json(path, [&](const json& result) {
@@ -171,7 +172,7 @@ Record read_results(const std::string& path) {
           fmt::format("{}: the file has more than the limit of {} results", path, most_results));
     }
     try {
-      if (!fault) contests.add(Fields(result, fmt::format("{}: result {}", path, number)));
+      if (!fault) comparisons.add(Fields(result, fmt::format("{}: result {}", path, number)));
     } catch (const InputError&) {
       fault = std::current_exception();
     }
@@ -184,7 +185,7 @@ Record read_results(const std::string& path) {
   MachineFacts machine = machine_of(file.object("machine"));
   static_cast<void>(file.get("results", &json::is_array, "a list"));
   if (fault) std::rethrow_exception(fault);
-  return {path, std::move(machine), std::move(contests.all),
+  return {path, std::move(machine), std::move(comparisons.all),
           file.has("partial") && file.flag("partial")};
 }
 

@@ -6,7 +6,7 @@ namespace lockstep::perf {
 
 std::string the(const std::string& device) { return device == "gpu" ? "the GPU" : "the CPU"; }
 
-const Contest* Topic::largest(const std::string& device) const {
+const Comparison* Topic::largest(const std::string& device) const {
   return on(device).empty() ? nullptr : on(device).rbegin()->second;
 }
 
@@ -15,12 +15,12 @@ std::string Topic::name() const { return is_headline ? workload : workload + " (
 std::vector<Topic> topics_of(const Record& record) {
   std::vector<Topic> topics;
   std::map<std::pair<std::string, std::string>, std::size_t> places;
-  for (const Contest& contest : record.contests) {
+  for (const Comparison& comparison : record.comparisons) {
     const auto [place, is_new] =
-        places.try_emplace({contest.workload, contest.input}, topics.size());
-    if (is_new) topics.push_back({contest.workload, contest.input});
+        places.try_emplace({comparison.workload, comparison.input}, topics.size());
+    if (is_new) topics.push_back({comparison.workload, comparison.input});
     Topic& topic = topics[place->second];
-    (contest.device == "gpu" ? topic.gpu : topic.cpu)[contest.size] = &contest;
+    (comparison.device == "gpu" ? topic.gpu : topic.cpu)[comparison.size] = &comparison;
   }
   const auto has_both = [](const Topic& topic) { return !topic.cpu.empty() && !topic.gpu.empty(); };
   std::map<std::string, Topic*> headlines;
@@ -36,18 +36,19 @@ std::vector<Topic> topics_of(const Record& record) {
 Gain::Gain(const Seconds& own, const Seconds& other)
     : ratio(other.median / own.median), is_tie(perf::is_tie(own, other)) {}
 
-std::optional<Seconds> best_time(const Contest* contest, bool with_transfers) {
-  const Result* const winner = contest != nullptr ? contest->winner() : nullptr;
-  if (winner == nullptr || (with_transfers && contest->transfer_seconds == 0)) return std::nullopt;
+std::optional<Seconds> best_time(const Comparison* comparison, bool with_transfers) {
+  const Result* const winner = comparison != nullptr ? comparison->winner() : nullptr;
+  if (winner == nullptr || (with_transfers && comparison->transfer_seconds == 0))
+    return std::nullopt;
   Seconds seconds = winner->seconds;
   if (with_transfers) {
-    seconds.median += contest->transfer_seconds;
+    seconds.median += comparison->transfer_seconds;
     seconds.noise *= winner->seconds.median / seconds.median;
   }
   return seconds;
 }
 
-std::optional<Gain> gpu_gain(const Contest* cpu, const Contest* gpu, bool with_transfers) {
+std::optional<Gain> gpu_gain(const Comparison* cpu, const Comparison* gpu, bool with_transfers) {
   std::optional<Seconds> on_cpu = best_time(cpu);
   const std::optional<Seconds> on_gpu = best_time(gpu, with_transfers);
   if (!on_cpu || !on_gpu) return std::nullopt;
@@ -69,11 +70,11 @@ GainsBySize gpu_gains(const Topic& topic, bool with_transfers) {
   return gains;
 }
 
-GainsBySize strassen_gains(const Topic::BySize& contests) {
+GainsBySize strassen_gains(const Topic::BySize& comparisons) {
   GainsBySize gains;
-  for (const auto& [size, contest] : contests) {
-    const Result* const strassen = contest->find("strassen");
-    const Result* const tiled = contest->find("tiled");
+  for (const auto& [size, comparison] : comparisons) {
+    const Result* const strassen = comparison->find("strassen");
+    const Result* const tiled = comparison->find("tiled");
     if (strassen != nullptr && tiled != nullptr) {
       gains.emplace(size, Gain(strassen->seconds, tiled->seconds));
     }

@@ -19,7 +19,7 @@ std::string the(const std::string& device);
 
 /// A workload on one input.
 struct Topic {
-  using BySize = std::map<Index, const Contest*>;
+  using BySize = std::map<Index, const Comparison*>;
 
   std::string workload;
   std::string input;
@@ -32,7 +32,7 @@ struct Topic {
   }
 
   /// Null if it did not run there.
-  [[nodiscard]] const Contest* largest(const std::string& device) const;
+  [[nodiscard]] const Comparison* largest(const std::string& device) const;
 
   /// The workload, and also the input unless it is the headline.
   [[nodiscard]] std::string name() const;
@@ -52,11 +52,11 @@ struct Gain {
   [[nodiscard]] bool loses() const { return !is_tie && ratio < 1; }
 };
 
-/// The time of a contest's winner. With transfers, only a GPU has one, if they were measured.
-std::optional<Seconds> best_time(const Contest* contest, bool with_transfers = false);
+/// The time of a comparison's winner. With transfers, only a GPU has one, if they were measured.
+std::optional<Seconds> best_time(const Comparison* comparison, bool with_transfers = false);
 
 /// Of the GPU's best variant over the CPU's. Where their sizes differ, it compares their rates.
-std::optional<Gain> gpu_gain(const Contest* cpu, const Contest* gpu, bool with_transfers);
+std::optional<Gain> gpu_gain(const Comparison* cpu, const Comparison* gpu, bool with_transfers);
 
 using GainsBySize = std::map<Index, Gain>;
 
@@ -64,7 +64,7 @@ using GainsBySize = std::map<Index, Gain>;
 GainsBySize gpu_gains(const Topic& topic, bool with_transfers);
 
 /// Over the standard product, `tiled`.
-GainsBySize strassen_gains(const Topic::BySize& contests);
+GainsBySize strassen_gains(const Topic::BySize& comparisons);
 
 /// The least size from which on it always wins.
 std::optional<Index> crossover(const GainsBySize& gains);

@@ -13,36 +13,36 @@ namespace lockstep::perf {
 namespace {
 
 /// The first of these variants that ran, or null if that was wrong.
-const Result* first_of(const Contest* contest, std::initializer_list<const char*> variants) {
-  if (contest == nullptr) return nullptr;
+const Result* first_of(const Comparison* comparison, std::initializer_list<const char*> variants) {
+  if (comparison == nullptr) return nullptr;
   for (const char* variant : variants) {
-    if (std::ranges::count(contest->results, variant, &Result::variant) > 0) {
-      return contest->find(variant);
+    if (std::ranges::count(comparison->results, variant, &Result::variant) > 0) {
+      return comparison->find(variant);
     }
   }
   return nullptr;
 }
 
 /// With matrices on the host, `vendor` has a head start. A plain loop gets its better schedule.
-const Result* baseline_of(const Contest* contest) {
-  const Result* const usual = first_of(contest, {"plain", "vendor-host", "vendor", "branching"});
-  const Result* const dynamic = first_of(contest, {"dynamic"});
+const Result* baseline_of(const Comparison* comparison) {
+  const Result* const usual = first_of(comparison, {"plain", "vendor-host", "vendor", "branching"});
+  const Result* const dynamic = first_of(comparison, {"dynamic"});
   const bool is_faster =
       usual != nullptr && dynamic != nullptr && dynamic->seconds.median < usual->seconds.median;
   return is_faster ? dynamic : usual;
 }
 
 /// A user's plain loop has only a Balancer to offer.
-std::optional<Gain> gain_of(const Contest* contest) {
-  const Result* const baseline = baseline_of(contest);
-  const Result* const ours = first_of(contest, {"auto", "balanced"});
+std::optional<Gain> gain_of(const Comparison* comparison) {
+  const Result* const baseline = baseline_of(comparison);
+  const Result* const ours = first_of(comparison, {"auto", "balanced"});
   if (baseline == nullptr || ours == nullptr) return std::nullopt;
   return Gain(ours->seconds, baseline->seconds);
 }
 
 struct GainRow {
   const Topic* topic;
-  const Contest* any;
+  const Comparison* any;
   double greatest;
 };
 
@@ -112,16 +112,16 @@ void write_gains(std::ostream& out, const Record& record) {
 void write_idle_lanes(std::ostream& out, const Record& record) {
   std::string rows;
   for (const Topic& topic : topics_of(record)) {
-    const Contest* const contest = topic.largest(topic.gpu.empty() ? "cpu" : "gpu");
-    const double live = contest->live_lanes;
+    const Comparison* const comparison = topic.largest(topic.gpu.empty() ? "cpu" : "gpu");
+    const double live = comparison->live_lanes;
     if (live <= 0 || live > 1) continue;
-    const Result* const winner = contest->winner();
-    const Result* const baseline = baseline_of(contest);
+    const Result* const winner = comparison->winner();
+    const Result* const baseline = baseline_of(comparison);
     std::string fastest;
     if (winner != nullptr && baseline != nullptr) {
       fastest = fmt::format("{}, {}× on {}", escaped(winner->variant),
                             as_ratio(Gain(winner->seconds, baseline->seconds).ratio),
-                            the(contest->device));
+                            the(comparison->device));
     }
     rows += fmt::format("<tr><td>{}</td><td>{}%</td><td>{}×</td><td>{}</td><td>{}</td></tr>\n",
                         escaped(topic.name()), with_decimals(100 * live, 0), as_ratio(1 / live),

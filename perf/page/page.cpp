@@ -91,13 +91,14 @@ void write_maps(std::ostream& out, const Record& record) {
 void write_pictures(std::ostream& out, const Record& record) {
   for (const Topic& topic : topics_of(record)) {
     for (const std::string& device : device_kinds) {
-      const Contest* const contest = topic.largest(device);
-      if (contest == nullptr || contest->picture.empty()) continue;
+      const Comparison* const comparison = topic.largest(device);
+      if (comparison == nullptr || comparison->picture.empty()) continue;
       const std::string caption = escaped(topic.name() + " on " + the(device));
       // Release 0.1.0 stored BMP files, whose first two bytes these letters encode.
-      const char* const format = contest->picture.starts_with("Qk") ? "bmp" : "png";
+      const char* const format = comparison->picture.starts_with("Qk") ? "bmp" : "png";
       out << "<figure><img alt='" << caption << "' src='data:image/" << format << ";base64,"
-          << escaped(contest->picture) << "'><figcaption>" << caption << "</figcaption></figure>\n";
+          << escaped(comparison->picture) << "'><figcaption>" << caption
+          << "</figcaption></figure>\n";
     }
   }
 }

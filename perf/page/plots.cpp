@@ -22,19 +22,19 @@ void mark_size(Axis& axis, Index size) {
 }
 
 /// By the percentage of elements that are out of order.
-using Disorder = std::map<int, const Contest*>;
+using Disorder = std::map<int, const Comparison*>;
 
-Chart divergence_chart(const std::string& title, const Disorder& contests) {
+Chart divergence_chart(const std::string& title, const Disorder& comparisons) {
   Chart chart{title, {"elements out of order", false}, {"time for a million elements", true, "s"}};
   for (const std::string variant : {"branching", "flattened", "skipping", "regrouped", "auto"}) {
     const bool may_cover_another = variant == "skipping" || variant == "auto";
     Series series{variant, {}, may_cover_another ? Style::dashes : Style::line};
     double step = 0;
-    for (const auto& [percent, contest] : contests) {
+    for (const auto& [percent, comparison] : comparisons) {
       chart.x.marks[++step] = fmt::format("{}%", percent);
-      if (const Result* const result = contest->find(variant)) {
+      if (const Result* const result = comparison->find(variant)) {
         series.points.push_back(
-            {step, 1e6 * result->seconds.median / static_cast<double>(contest->size)});
+            {step, 1e6 * result->seconds.median / static_cast<double>(comparison->size)});
       }
     }
     if (!series.points.empty()) chart.series.push_back(series);
@@ -42,41 +42,42 @@ Chart divergence_chart(const std::string& title, const Disorder& contests) {
   return chart;
 }
 
-double bytes_of(const Contest& contest) {
-  return contest.cost.input_bytes + contest.cost.output_bytes;
+double bytes_of(const Comparison& comparison) {
+  return comparison.cost.input_bytes + comparison.cost.output_bytes;
 }
 
 /// Of the largest copy, which is the least likely to fit in a cache.
-double copy_bandwidth(const std::vector<const Contest*>& contests) {
-  const Contest* largest = nullptr;
-  for (const Contest* contest : contests) {
-    if (contest->find("copy") == nullptr) continue;
-    if (largest == nullptr || bytes_of(*contest) > bytes_of(*largest)) largest = contest;
+double copy_bandwidth(const std::vector<const Comparison*>& comparisons) {
+  const Comparison* largest = nullptr;
+  for (const Comparison* comparison : comparisons) {
+    if (comparison->find("copy") == nullptr) continue;
+    if (largest == nullptr || bytes_of(*comparison) > bytes_of(*largest)) largest = comparison;
   }
   return largest != nullptr ? bytes_of(*largest) / largest->find("copy")->seconds.median : 0;
 }
 
 /// Of the variants that do every operation of the standard product.
-double peak_flops(const std::vector<const Contest*>& contests, const std::string& product) {
+double peak_flops(const std::vector<const Comparison*>& comparisons, const std::string& product) {
   double peak = 0;
-  for (const Contest* contest : contests) {
+  for (const Comparison* comparison : comparisons) {
     for (const char* variant : {"tiled", "vendor"}) {
-      const Result* const result = contest->workload == product ? contest->find(variant) : nullptr;
-      if (result != nullptr) peak = std::max(peak, contest->work / result->seconds.median);
+      const Result* const result =
+          comparison->workload == product ? comparison->find(variant) : nullptr;
+      if (result != nullptr) peak = std::max(peak, comparison->work / result->seconds.median);
     }
   }
   return peak;
 }
 
-std::vector<const Contest*> headlines_on(const std::vector<Topic>& topics,
-                                         const std::string& device) {
-  std::vector<const Contest*> contests;
+std::vector<const Comparison*> headlines_on(const std::vector<Topic>& topics,
+                                            const std::string& device) {
+  std::vector<const Comparison*> comparisons;
   for (const Topic& topic : topics) {
     if (topic.is_headline && topic.largest(device) != nullptr) {
-      contests.push_back(topic.largest(device));
+      comparisons.push_back(topic.largest(device));
     }
   }
-  return contests;
+  return comparisons;
 }
 
 }  // namespace
@@ -87,20 +88,20 @@ std::vector<Chart> divergence_charts(const std::vector<Topic>& topics) {
     std::map<std::string, Disorder> in_steps;
     std::map<std::string, Disorder> at_both_ends;
     for (const Topic& topic : topics) {
-      const Contest* const contest = topic.largest(device);
-      if (contest == nullptr || contest->find("branching") == nullptr) continue;
+      const Comparison* const comparison = topic.largest(device);
+      if (comparison == nullptr || comparison->find("branching") == nullptr) continue;
       if (const auto percent = percent_of_strays(topic.input)) {
-        in_steps[topic.workload][*percent] = contest;
+        in_steps[topic.workload][*percent] = comparison;
       }
-      if (topic.input == "sorted") at_both_ends[topic.workload][0] = contest;
-      if (topic.input == "shuffled") at_both_ends[topic.workload][100] = contest;
+      if (topic.input == "sorted") at_both_ends[topic.workload][0] = comparison;
+      if (topic.input == "shuffled") at_both_ends[topic.workload][100] = comparison;
     }
     if (at_both_ends.contains("like-arms")) {
       std::erase_if(at_both_ends, [](const auto& each) { return !each.first.ends_with("-arms"); });
     }
-    for (const auto& [workload, contests] : in_steps.empty() ? at_both_ends : in_steps) {
-      if (contests.size() > 1) {
-        charts.push_back(divergence_chart(workload + " on " + the(device), contests));
+    for (const auto& [workload, comparisons] : in_steps.empty() ? at_both_ends : in_steps) {
+      if (comparisons.size() > 1) {
+        charts.push_back(divergence_chart(workload + " on " + the(device), comparisons));
       }
     }
   }
@@ -110,16 +111,16 @@ std::vector<Chart> divergence_charts(const std::vector<Topic>& topics) {
 std::vector<Chart> roofline_charts(const std::vector<Topic>& topics) {
   std::vector<Chart> charts;
   for (const std::string& device : device_kinds) {
-    const std::vector<const Contest*> contests = headlines_on(topics, device);
+    const std::vector<const Comparison*> comparisons = headlines_on(topics, device);
     Series dots{"each workload's best form", {}, Style::dots};
-    for (const Contest* contest : contests) {
-      const auto seconds = best_time(contest);
-      const double flops = contest->cost.flops;
-      if (!seconds || flops < 1 || bytes_of(*contest) < 1) continue;
+    for (const Comparison* comparison : comparisons) {
+      const auto seconds = best_time(comparison);
+      const double flops = comparison->cost.flops;
+      if (!seconds || flops < 1 || bytes_of(*comparison) < 1) continue;
       dots.points.push_back(
-          {flops / bytes_of(*contest), flops / seconds->median, contest->workload});
+          {flops / bytes_of(*comparison), flops / seconds->median, comparison->workload});
     }
-    const double bandwidth = copy_bandwidth(contests);
+    const double bandwidth = copy_bandwidth(comparisons);
     if (dots.points.empty() || bandwidth == 0) continue;
 
     const auto [least, most] = std::ranges::minmax(dots.points, {}, &Series::Point::x);
@@ -129,7 +130,7 @@ std::vector<Chart> roofline_charts(const std::vector<Topic>& topics) {
         {"rate", true, "flop/s"}};
     for (const auto& [product, precision] :
          {std::pair("sgemm", "single"), std::pair("dgemm", "double")}) {
-      const double peak = peak_flops(contests, product);
+      const double peak = peak_flops(comparisons, product);
       if (peak == 0) continue;
       const double ridge = peak / bandwidth;
       const double first = std::min(least.x, ridge) / 2;
@@ -150,11 +151,11 @@ std::vector<Chart> crossover_charts(const std::vector<Topic>& topics) {
     if (std::max(topic.cpu.size(), topic.gpu.size()) < 2) continue;
     Chart& chart =
         charts.emplace_back(Chart{topic.name(), {"size"}, {"time of the best form", true, "s"}});
-    const auto add = [&](const char* label, const Topic::BySize& contests, bool with_transfers) {
+    const auto add = [&](const char* label, const Topic::BySize& comparisons, bool with_transfers) {
       Series series{label};
-      for (const auto& [size, contest] : contests) {
+      for (const auto& [size, comparison] : comparisons) {
         mark_size(chart.x, size);
-        if (const auto seconds = best_time(contest, with_transfers)) {
+        if (const auto seconds = best_time(comparison, with_transfers)) {
           series.points.push_back({static_cast<double>(size), seconds->median});
         }
       }
@@ -188,16 +189,16 @@ std::vector<Chart> strassen_charts(const std::vector<Topic>& topics) {
 std::vector<Chart> error_charts(const std::vector<Topic>& topics) {
   std::vector<Chart> charts;
   for (const std::string& device : device_kinds) {
-    for (const Contest* contest : headlines_on(topics, device)) {
-      const std::string& name = contest->workload;
+    for (const Comparison* comparison : headlines_on(topics, device)) {
+      const std::string& name = comparison->workload;
       const bool is_real_product = name.starts_with("sgemm") || name.starts_with("dgemm");
-      if (!is_real_product || contest->work == 0) continue;
-      Series dots{fmt::format("n = {}, {}", contest->size, contest->input), {}, Style::dots};
-      for (const Result& result : contest->results) {
+      if (!is_real_product || comparison->work == 0) continue;
+      Series dots{fmt::format("n = {}, {}", comparison->size, comparison->input), {}, Style::dots};
+      for (const Result& result : comparison->results) {
         if (!result.competes()) continue;
         constexpr double floor = 1e-18;  // a logarithmic axis has no 0
         const double error = result.verdict.error;
-        dots.points.push_back({contest->work / result.seconds.median, std::max(error, floor),
+        dots.points.push_back({comparison->work / result.seconds.median, std::max(error, floor),
                                error == 0 ? result.variant + " (exact)" : result.variant});
       }
       charts.push_back({name + " on " + the(device), {"rate", false, "flop/s"}, {"error"}, {dots}});

@@ -58,12 +58,12 @@ class Tally {
 std::string on_checks(const Record& record) {
   std::size_t count = 0;
   std::vector<std::string> wrong;
-  for (const Contest& contest : record.contests) {
-    count += contest.results.size();
-    for (const Result& result : contest.results) {
+  for (const Comparison& comparison : record.comparisons) {
+    count += comparison.results.size();
+    for (const Result& result : comparison.results) {
       if (!result.verdict.ok) {
-        wrong.push_back(
-            fmt::format("{} {} on {}", contest.workload, result.variant, the(contest.device)));
+        wrong.push_back(fmt::format("{} {} on {}", comparison.workload, result.variant,
+                                    the(comparison.device)));
       }
     }
   }
@@ -141,12 +141,12 @@ void on_strategies(const Topics& topics, const std::string& device, Sentences& o
   for (const bool is_shuffled : {false, true}) {
     Tally tally;
     for (const Topic& topic : topics) {
-      const Contest* const contest = topic.largest(device);
-      if (contest == nullptr || is_shuffled != (topic.input == "shuffled")) continue;
-      const Result* const branching = contest->find("branching");
+      const Comparison* const comparison = topic.largest(device);
+      if (comparison == nullptr || is_shuffled != (topic.input == "shuffled")) continue;
+      const Result* const branching = comparison->find("branching");
       const Result* best = nullptr;
       for (const char* variant : {"flattened", "skipping", "regrouped"}) {
-        const Result* const own = contest->find(variant);
+        const Result* const own = comparison->find(variant);
         if (own != nullptr && (best == nullptr || own->seconds.median < best->seconds.median)) {
           best = own;
         }
@@ -163,12 +163,12 @@ void on_strategies(const Topics& topics, const std::string& device, Sentences& o
 void on_vendors(const Topics& topics, const std::string& device, Sentences& out) {
   Tally tally;
   for (const Topic& topic : topics) {
-    const Contest* const contest = topic.largest(device);
-    if (contest == nullptr) continue;
+    const Comparison* const comparison = topic.largest(device);
+    if (comparison == nullptr) continue;
     // With matrices on the host, `vendor` has a head start.
     const Result* const vendor =
-        contest->find(topic.workload.ends_with("-host") ? "vendor-host" : "vendor");
-    const Result* const ours = contest->find("auto");
+        comparison->find(topic.workload.ends_with("-host") ? "vendor-host" : "vendor");
+    const Result* const ours = comparison->find("auto");
     if (ours == nullptr || vendor == nullptr) continue;
     tally.add(topic.input == "random" ? topic.workload : topic.workload + " " + topic.input,
               Gain(ours->seconds, vendor->seconds));
@@ -179,10 +179,10 @@ void on_vendors(const Topics& topics, const std::string& device, Sentences& out)
   }
 }
 
-std::string best_forms(const Contest* contest) {
-  if (contest == nullptr) return "not run";
+std::string best_forms(const Comparison* comparison) {
+  if (comparison == nullptr) return "not run";
   std::vector<std::string> names;
-  for (const Result* each : contest->leaders()) names.push_back(each->variant);
+  for (const Result* each : comparison->leaders()) names.push_back(each->variant);
   return names.empty() ? "none" : (names.size() > 1 ? "tie: " : "") + listed(names, 4);
 }
 
@@ -222,8 +222,8 @@ std::vector<std::vector<std::string>> advice_on(const Record& record) {
   add({"Workload", "Faster device", "With transfers", "Best on the CPU", "Best on the GPU"});
   for (const Topic& topic : topics_of(record)) {
     if (!topic.is_headline) continue;
-    const Contest* const cpu = topic.largest("cpu");
-    const Contest* const gpu = topic.largest("gpu");
+    const Comparison* const cpu = topic.largest("cpu");
+    const Comparison* const gpu = topic.largest("gpu");
     add({topic.workload + ", " + topic.input, best_device(gpu_gain(cpu, gpu, false)),
          best_device(gpu_gain(cpu, gpu, true)), best_forms(cpu), best_forms(gpu)});
   }

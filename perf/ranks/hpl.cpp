@@ -6,10 +6,10 @@
 
 #include <fmt/core.h>
 
+#include "commands/device_choice.hpp"
 #include "commands/hpl_report.hpp"
-#include "commands/stations.hpp"
 #include "ranks/launch.hpp"
-#include "ranks/spread_matrix.hpp"
+#include "ranks/random_grid_matrix.hpp"
 #include "support/host.hpp"
 #include "support/input_error.hpp"
 #include "support/text.hpp"
@@ -27,11 +27,11 @@ void broadcast(std::vector<T>& values) {
 }
 
 /// Only the first rank needs to see the file.
-HplInput read_for_all(const std::string& path, const Seat& seat) {
+HplInput read_for_all(const std::string& path, const RankPlacement& placement) {
   HplInput input;
   std::exception_ptr failure;
   try {
-    if (seat.rank == 0) input = read_hpl_dat(path);
+    if (placement.rank == 0) input = read_hpl_dat(path);
   } catch (...) {
     failure = std::current_exception();
   }
@@ -55,14 +55,14 @@ HplInput usual_input(const HplRequest& request, bool has_gpu) {
 }
 
 /// The most that a rank needs for any run: its part of A, and the panels.
-double bytes_for(const HplInput& input, const Seat& seat) {
+double bytes_for(const HplInput& input, const RankPlacement& placement) {
   const auto n = static_cast<double>(std::ranges::max(input.sizes));
   const double block = std::min(static_cast<double>(std::ranges::max(input.blocks)), n);
   double most = 0;
   for (const auto [rows, cols] : input.grids) {
-    if (rows > seat.ranks / cols) {
+    if (rows > placement.ranks / cols) {
       throw InputError(fmt::format("the grid of {} needs more than the {} ranks that are running",
-                                   dimensions(rows, cols), seat.ranks));
+                                   dimensions(rows, cols), placement.ranks));
     }
     most = std::max(most, 8 * (n * n / static_cast<double>(rows * cols) + 8 * n * block));
   }
@@ -71,8 +71,8 @@ double bytes_for(const HplInput& input, const Seat& seat) {
 
 HplRun solve_random(const Device& device, const mpi::Grid& grid, Index n, Index block) {
   block = std::min(block, n);
-  SpreadMatrix a(device, grid, {n, n, block, block}, 1);
-  SpreadMatrix b(device, grid, {n, 1, block, block}, 2);
+  RandomGridMatrix a(device, grid, {n, n, block, block}, 1);
+  RandomGridMatrix b(device, grid, {n, 1, block, block}, 2);
   std::vector<int> pivots(n);
   MPI_Barrier(communicator_of(grid));
   const double seconds = seconds_of(
@@ -103,23 +103,23 @@ void run_on_grid(const Device& device, const mpi::Grid& grid, const HplInput& in
 
 }  // namespace
 
-int run_hpl_on_ranks(const HplRequest& request, const Seat& seat) {
+int run_hpl_on_ranks(const HplRequest& request, const RankPlacement& placement) {
   if (request.mixed) throw InputError("--mixed runs in one process only");
-  const HplInput input =
-      request.file ? read_for_all(*request.file, seat) : usual_input(request, seat.gpu >= 0);
-  const double bytes = bytes_for(input, seat);
+  const HplInput input = request.file ? read_for_all(*request.file, placement)
+                                      : usual_input(request, placement.gpu >= 0);
+  const double bytes = bytes_for(input, placement);
   const std::string what = fmt::format("Linpack of size {}", std::ranges::max(input.sizes));
-  require_memory(what, bytes * seat.on_node, available_host_memory(), "host");
-  const Machine machine(request.device != "cpu", seat.gpu);
+  require_memory(what, bytes * placement.on_node, available_host_memory(), "host");
+  const Machine machine(request.device != "cpu", placement.gpu);
   const Device& own_choice = chosen_device(machine, request.device, what, bytes);
   const Device& device = holds_on_all(own_choice.info().is_gpu) ? own_choice : machine.cpu();
 
   HplReport report(device, false, input.threshold);
-  std::cout << "Note: " << seat.ranks << " ranks; the first has " << host_threads()
+  std::cout << "Note: " << placement.ranks << " ranks; the first has " << host_threads()
             << " of its CPU's threads. Lockstep chooses the algorithm,\n      and prints here.\n";
   for (const auto [rows, cols] : input.grids) {
     MPI_Comm members = MPI_COMM_NULL;
-    MPI_Comm_split(MPI_COMM_WORLD, seat.rank < rows * cols ? 0 : MPI_UNDEFINED, 0, &members);
+    MPI_Comm_split(MPI_COMM_WORLD, placement.rank < rows * cols ? 0 : MPI_UNDEFINED, 0, &members);
     if (members == MPI_COMM_NULL) continue;
     const mpi::Grid grid(members, static_cast<int>(rows), static_cast<int>(cols),
                          input.is_column_major ? mpi::Grid::column_major : mpi::Grid::row_major);

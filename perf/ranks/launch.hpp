@@ -25,7 +25,7 @@ inline bool is_one_of_many() {
 }
 
 /// A process's place among those of one command.
-struct Seat {
+struct RankPlacement {
   int rank = 0;
   int ranks = 1;
   int on_node = 1;  ///< ranks
@@ -34,11 +34,11 @@ struct Seat {
 
 /// Runs `command` within MPI. Only the first rank prints, and only its status or exception gets
 /// out. If some ranks throw and the others do not follow soon, it ends them all.
-int on_all_ranks(bool wants_gpu, const std::function<int(const Seat&)>& command);
+int on_all_ranks(bool wants_gpu, const std::function<int(const RankPlacement&)>& command);
 
 // These need on_all_ranks().
-int run_hpl_on_ranks(const HplRequest& request, const Seat& seat);
-Contest run_distributed_product(const Trial& trial);
-Contest run_distributed_factorisation(const Trial& trial);
+int run_hpl_on_ranks(const HplRequest& request, const RankPlacement& placement);
+Comparison run_distributed_product(const Setup& setup);
+Comparison run_distributed_factorisation(const Setup& setup);
 
 }  // namespace lockstep::perf

@@ -10,11 +10,13 @@ namespace {
 
 }  // namespace
 
-int on_all_ranks(bool /*wants_gpu*/, const std::function<int(const Seat&)>& /*command*/) {
+int on_all_ranks(bool /*wants_gpu*/, const std::function<int(const RankPlacement&)>& /*command*/) {
   refuse();
 }
-int run_hpl_on_ranks(const HplRequest& /*request*/, const Seat& /*seat*/) { refuse(); }
-Contest run_distributed_product(const Trial& /*trial*/) { refuse(); }
-Contest run_distributed_factorisation(const Trial& /*trial*/) { refuse(); }
+int run_hpl_on_ranks(const HplRequest& /*request*/, const RankPlacement& /*placement*/) {
+  refuse();
+}
+Comparison run_distributed_product(const Setup& /*setup*/) { refuse(); }
+Comparison run_distributed_factorisation(const Setup& /*setup*/) { refuse(); }
 
 }  // namespace lockstep::perf

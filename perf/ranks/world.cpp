@@ -48,31 +48,32 @@ World::World() {
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
 }
 
-int on_all_ranks(bool wants_gpu, const std::function<int(const Seat&)>& command) {
+int on_all_ranks(bool wants_gpu, const std::function<int(const RankPlacement&)>& command) {
   const World world;
-  Seat seat{.on_node = share_out_cores()};
-  MPI_Comm_rank(MPI_COMM_WORLD, &seat.rank);
-  MPI_Comm_size(MPI_COMM_WORLD, &seat.ranks);
-  if (seat.rank > 0) {
+  RankPlacement placement{.on_node = share_out_cores()};
+  MPI_Comm_rank(MPI_COMM_WORLD, &placement.rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &placement.ranks);
+  if (placement.rank > 0) {
     std::cout.rdbuf(nullptr);
     std::cerr.rdbuf(nullptr);
   }
   MPI_Comm for_failures = MPI_COMM_NULL;
   MPI_Comm_dup(MPI_COMM_WORLD, &for_failures);
   try {
-    if (wants_gpu) seat.gpu = mpi::gpu_of_rank(MPI_COMM_WORLD).value_or(-1);
-    if (!holds_on_all(seat.gpu < 0) && !holds_on_all(seat.gpu >= 0)) {
+    if (wants_gpu) placement.gpu = mpi::gpu_of_rank(MPI_COMM_WORLD).value_or(-1);
+    if (!holds_on_all(placement.gpu < 0) && !holds_on_all(placement.gpu >= 0)) {
       throw InputError("some ranks see a GPU and others none; give --device cpu");
     }
-    const int status = command(seat);
+    const int status = command(placement);
     MPI_Barrier(MPI_COMM_WORLD);
-    return seat.rank == 0 ? status : 0;
+    return placement.rank == 0 ? status : 0;
   } catch (const std::exception& error) {
     if (!do_all_arrive_soon(for_failures)) {
-      std::fprintf(stderr, "lockstep: rank %d: %s\n", seat.rank, one_line(error.what()).c_str());
+      std::fprintf(stderr, "lockstep: rank %d: %s\n", placement.rank,
+                   one_line(error.what()).c_str());
       MPI_Abort(MPI_COMM_WORLD, dynamic_cast<const InputError*>(&error) != nullptr ? 2 : 1);
     }
-    if (seat.rank == 0) throw;
+    if (placement.rank == 0) throw;
     return 0;  // or the launcher might end the first rank before it has said why
   }
 }

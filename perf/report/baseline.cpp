@@ -16,10 +16,10 @@ using Case = std::tuple<std::string, std::string, std::string, Index, std::strin
 
 std::map<Case, const Result*> cases_of(const Record& record) {
   std::map<Case, const Result*> cases;
-  for (const Contest& contest : record.contests) {
-    for (const Result& result : contest.results) {
-      cases[{contest.workload, contest.device, contest.input, contest.size, result.variant}] =
-          &result;
+  for (const Comparison& comparison : record.comparisons) {
+    for (const Result& result : comparison.results) {
+      cases[{comparison.workload, comparison.device, comparison.input, comparison.size,
+             result.variant}] = &result;
     }
   }
   return cases;

@@ -1,5 +1,4 @@
 #include "report/json.hpp"
-
 #include <nlohmann/json.hpp>
 
 namespace lockstep::perf {
@@ -24,13 +23,13 @@ Json describe(const MachineFacts& machine) {
   return json;
 }
 
-Json describe(const Contest& contest, const Result& result) {
+Json describe(const Comparison& comparison, const Result& result) {
   const Seconds& seconds = result.seconds;
-  Json json{{"workload", contest.workload},
+  Json json{{"workload", comparison.workload},
             {"variant", result.variant},
-            {"device", contest.device},
-            {"input", contest.input},
-            {"size", contest.size},
+            {"device", comparison.device},
+            {"input", comparison.input},
+            {"size", comparison.size},
             {"seconds", {{"median", seconds.median}, {"min", seconds.min}, {"max", seconds.max}}},
             {"samples", seconds.samples},
             {"error", result.verdict.error},
@@ -38,15 +37,15 @@ Json describe(const Contest& contest, const Result& result) {
             {"engine", result.engine},
             {"strassen_depth", result.strassen_depth},
             {"noise", seconds.noise},
-            {"work", contest.work}};
+            {"work", comparison.work}};
   const auto add_if_known = [&](const char* key, double value) {
     if (value > 0) json[key] = value;
   };
-  add_if_known("flops", contest.cost.flops);
-  add_if_known("input_bytes", contest.cost.input_bytes);
-  add_if_known("output_bytes", contest.cost.output_bytes);
-  add_if_known("transfer_seconds", contest.transfer_seconds);
-  add_if_known("live_lanes", contest.live_lanes);
+  add_if_known("flops", comparison.cost.flops);
+  add_if_known("input_bytes", comparison.cost.input_bytes);
+  add_if_known("output_bytes", comparison.cost.output_bytes);
+  add_if_known("transfer_seconds", comparison.transfer_seconds);
+  add_if_known("live_lanes", comparison.live_lanes);
   add_if_known("predicted_seconds", result.predicted_seconds);
   if (result.moduli > 0) json["moduli"] = result.moduli;
   return json;
@@ -58,11 +57,11 @@ void write_json(std::ostream& out, const Record& record) {
   Json document{{"schema", 1}, {"machine", describe(record.machine)}};
   if (record.is_partial) document["partial"] = true;
   document["results"] = Json::array();
-  for (const Contest& contest : record.contests) {
-    for (const Result& result : contest.results) {
-      Json& written = document["results"].emplace_back(describe(contest, result));
-      if (&result == &contest.results.front() && !contest.picture.empty()) {
-        written["picture"] = contest.picture;
+  for (const Comparison& comparison : record.comparisons) {
+    for (const Result& result : comparison.results) {
+      Json& written = document["results"].emplace_back(describe(comparison, result));
+      if (&result == &comparison.results.front() && !comparison.picture.empty()) {
+        written["picture"] = comparison.picture;
       }
     }
   }

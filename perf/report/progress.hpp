@@ -10,10 +10,11 @@ namespace lockstep::perf {
 /// Says on standard error what is running: in place on a terminal, and a line at a time in a log.
 class Progress {
  public:
-  explicit Progress(int contests) : contests_(contests) {}
+  explicit Progress(int comparisons) : comparisons_(comparisons) {}
 
-  void begin(const std::string& contest) {
-    heading_ = "[" + std::to_string(++begun_) + "/" + std::to_string(contests_) + "] " + contest;
+  void begin(const std::string& comparison) {
+    heading_ =
+        "[" + std::to_string(++begun_) + "/" + std::to_string(comparisons_) + "] " + comparison;
     std::cerr << heading_ << (on_terminal_ ? "" : "\n");
   }
 
@@ -28,7 +29,7 @@ class Progress {
  private:
   static constexpr const char* erase_line = "\r\033[K";
 
-  int contests_;
+  int comparisons_;
   int begun_ = 0;
   std::string heading_;
   bool on_terminal_ = isatty(STDERR_FILENO) != 0;

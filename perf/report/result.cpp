@@ -14,12 +14,12 @@ bool is_tie(const Seconds& a, const Seconds& b) {
   return slow <= fast * (1 + std::max(least_noise, joint_noise(a, b)));
 }
 
-const Result* Contest::find(const std::string& variant) const {
+const Result* Comparison::find(const std::string& variant) const {
   const auto found = std::ranges::find(results, variant, &Result::variant);
   return found != results.end() && found->verdict.ok ? &*found : nullptr;
 }
 
-std::vector<const Result*> Contest::leaders() const {
+std::vector<const Result*> Comparison::leaders() const {
   std::vector<const Result*> ranked;
   for (const Result& result : results) {
     if (result.competes()) ranked.push_back(&result);
@@ -31,12 +31,12 @@ std::vector<const Result*> Contest::leaders() const {
   return ranked;
 }
 
-const Result* Contest::winner() const {
+const Result* Comparison::winner() const {
   const std::vector<const Result*> best = leaders();
   return best.empty() ? nullptr : best.front();
 }
 
-std::optional<double> Contest::speedup(const Result& result) const {
+std::optional<double> Comparison::speedup(const Result& result) const {
   const Result* const other = find(baseline);
   if (other == nullptr) return std::nullopt;
   return other->seconds.median / result.seconds.median;

@@ -51,7 +51,7 @@ struct Cost {
 };
 
 /// The variants of one workload, on one input and one device.
-struct Contest {
+struct Comparison {
   std::string workload;
   std::string input;
   std::string device;
@@ -100,11 +100,11 @@ struct MachineFacts {
 struct Record {
   std::string name;
   MachineFacts machine;
-  std::vector<Contest> contests;
-  bool is_partial = false;  ///< the run ended before its last contest
+  std::vector<Comparison> comparisons;
+  bool is_partial = false;  ///< the run ended before its last comparison
 
   [[nodiscard]] bool has(const std::string& device) const {
-    return std::ranges::count(contests, device, &Contest::device) > 0;
+    return std::ranges::count(comparisons, device, &Comparison::device) > 0;
   }
 };
 

@@ -13,7 +13,7 @@ namespace {
 
 struct Ratio {
   double value;
-  const Contest* contest;
+  const Comparison* comparison;
 };
 
 void print_ratios(std::ostream& out, const std::string& subject, const std::string& rival,
@@ -23,21 +23,22 @@ void print_ratios(std::ostream& out, const std::string& subject, const std::stri
   const Ratio least = std::ranges::min(ratios, {}, &Ratio::value);
   out << fmt::format("{}: auto vs {} {:.2f} (geometric mean of {}); least {:.2f}, for {} {}\n",
                      subject, rival, std::exp(logs / static_cast<double>(ratios.size())),
-                     ratios.size(), least.value, least.contest->workload, least.contest->input);
+                     ratios.size(), least.value, least.comparison->workload,
+                     least.comparison->input);
 }
 
 }  // namespace
 
-void print_summary(std::ostream& out, std::span<const Contest> contests) {
+void print_summary(std::ostream& out, std::span<const Comparison> comparisons) {
   using ByWorkload = std::map<std::string, std::vector<Ratio>>;
   std::map<std::pair<std::string, std::string>, ByWorkload> by_device_and_rival;
-  for (const Contest& contest : contests) {
-    const auto ours = std::ranges::find(contest.results, "auto", &Result::variant);
-    if (ours == contest.results.end() || !ours->verdict.ok) continue;
-    for (const Result& rival : contest.results) {
+  for (const Comparison& comparison : comparisons) {
+    const auto ours = std::ranges::find(comparison.results, "auto", &Result::variant);
+    if (ours == comparison.results.end() || !ours->verdict.ok) continue;
+    for (const Result& rival : comparison.results) {
       if (&rival == &*ours || !rival.verdict.ok) continue;
-      by_device_and_rival[{contest.device, rival.variant}][contest.workload].push_back(
-          {rival.seconds.median / ours->seconds.median, &contest});
+      by_device_and_rival[{comparison.device, rival.variant}][comparison.workload].push_back(
+          {rival.seconds.median / ours->seconds.median, &comparison});
     }
   }
 

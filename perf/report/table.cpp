@@ -49,19 +49,19 @@ void print_profile_status(std::ostream& out, const Device& device) {
   }
 }
 
-void print_contest(std::ostream& out, const Contest& contest) {
-  const std::vector<const Result*> leaders = contest.leaders();
+void print_comparison(std::ostream& out, const Comparison& comparison) {
+  const std::vector<const Result*> leaders = comparison.leaders();
   out << '\n'
-      << one_line(contest.workload) << " on " << contest.device << ", " << one_line(contest.input)
-      << ", size " << contest.size << ": winner "
+      << one_line(comparison.workload) << " on " << comparison.device << ", "
+      << one_line(comparison.input) << ", size " << comparison.size << ": winner "
       << (leaders.empty() ? "none" : leaders.front()->variant);
   for (std::size_t i = 1; i < leaders.size(); ++i) {
     out << (i == 1 ? " in a tie with " : ", ") << leaders[i]->variant;
   }
   out << '\n';
-  print_row(out, {"variant", "time", "rate", "vs " + contest.baseline, "error", "engine"});
-  for (const Result& result : contest.results) {
-    const auto speedup = contest.speedup(result);
+  print_row(out, {"variant", "time", "rate", "vs " + comparison.baseline, "error", "engine"});
+  for (const Result& result : comparison.results) {
+    const auto speedup = comparison.speedup(result);
     std::string engine = result.engine;
     if (result.strassen_depth > 0) engine += fmt::format(", depth {}", result.strassen_depth);
     if (result.moduli > 0) engine += fmt::format(", {} moduli", result.moduli);
@@ -70,11 +70,12 @@ void print_contest(std::ostream& out, const Contest& contest) {
     }
     if (!result.verdict.ok) engine += "  WRONG";
     print_row(out, {result.variant, with_prefix(result.seconds.median, "s"),
-                    with_prefix(contest.work / result.seconds.median, contest.unit + "/s"),
+                    with_prefix(comparison.work / result.seconds.median, comparison.unit + "/s"),
                     speedup ? with_decimals(*speedup, 2) : "-", scientific(result.verdict.error),
                     engine});
   }
-  if (contest.live_lanes > 0) out << "  " << inspect::advice_on_loop(contest.live_lanes) << '\n';
+  if (comparison.live_lanes > 0)
+    out << "  " << inspect::advice_on_loop(comparison.live_lanes) << '\n';
   out.flush();
 }
 

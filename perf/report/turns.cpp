@@ -6,7 +6,7 @@
 
 namespace lockstep::perf {
 
-std::vector<Result> take_turns(const std::vector<std::string>& variants, const Rules& rules,
+std::vector<Result> take_turns(const std::vector<std::string>& variants, const TimingHooks& hooks,
                                const std::function<void(const std::string&)>& announce) {
   std::vector<Result> results(variants.size());
   std::vector<Sampler> samplers(variants.size());
@@ -17,12 +17,12 @@ std::vector<Result> take_turns(const std::vector<std::string>& variants, const R
       if (announce) {
         announce(fmt::format("{}, turn {} of {}", variant, turn, Sampler::turns));
       }
-      Means means;
-      if (rules.before_turn) rules.before_turn(variant);
-      samplers[v].take_turn([&] { means = rules.run(variant); }, rules.pace, rules.before_run,
-                            rules.agree);
+      ExecutionInfo means;
+      if (hooks.before_turn) hooks.before_turn(variant);
+      samplers[v].take_turn([&] { means = hooks.run(variant); }, hooks.pace, hooks.before_run,
+                            hooks.agree);
 
-      Verdict verdict = rules.check(means);
+      Verdict verdict = hooks.check(means);
       verdict.add(results[v].verdict.error, results[v].verdict.ok);
       results[v] = {variant,
                     std::string(means.engine),

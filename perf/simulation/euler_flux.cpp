@@ -22,12 +22,12 @@ double distance(const Flux<double>& got, const Flux<double>& right) {
 }
 
 template <class Space>
-Contest contest(const Space& space, const Trial& trial) {
-  const int inner = std::max(1, static_cast<int>(std::sqrt(trial.size)));
+Comparison comparison(const Space& space, const Setup& setup) {
+  const int inner = std::max(1, static_cast<int>(std::sqrt(setup.size)));
   const int side = inner + 2 * ghosts;
   const Index places = Index{side} * side;
   const auto cells = tabulated<Cell<double>>(
-      places, [&](Index place) { return cell_at(trial.input == "shuffled", place, side); });
+      places, [&](Index place) { return cell_at(setup.input == "shuffled", place, side); });
   const auto cell_memory = to_view(space, cells);
   const auto flux_memory = new_array<Flux<double>>(space, 2 * places);
 
@@ -38,7 +38,7 @@ Contest contest(const Space& space, const Trial& trial) {
   const Fluxes y(flux_memory.data() + places, side, side);
   const auto policy = rows_of<2>(space, {ghosts, ghosts}, {ghosts + inner, ghosts + inner});
 
-  const std::string label = label_of("euler-flux", trial);
+  const std::string label = label_of("euler-flux", setup);
   const auto run = [&](const std::string& variant) {
     if (variant == "plain") {
       Kokkos::parallel_for("plain", policy, Kernel<Original, Cells, Fluxes>{q, x, y});
@@ -58,16 +58,16 @@ Contest contest(const Space& space, const Trial& trial) {
                       face_flux<Original>(above(-2), above(-1), above(0), above(1)));
     });
   };
-  let_auto_choose(trial, label, run);
+  let_auto_choose(setup, label, run);
   const double size = double(inner) * inner;
-  return naming_choice(label, run_heat(space, trial,
-                                       {size,
-                                        "cell",
-                                        {0, 32 * size, 64 * size},
-                                        [&] { spoil(space, flux_memory); },
-                                        {},
-                                        run,
-                                        check}));
+  return naming_choice(label, run_benchmark(space, setup,
+                                            {size,
+                                             "cell",
+                                             {0, 32 * size, 64 * size},
+                                             [&] { spoil(space, flux_memory); },
+                                             {},
+                                             run,
+                                             check}));
 }
 
 }  // namespace euler
@@ -79,7 +79,7 @@ Classic euler_flux_classic() {
           .cpu_size = 100'000,
           .gpu_size = 4'000'000,
           .bytes_each = 200,
-          .run = on_trial_space([](const auto&... both) { return euler::contest(both...); })};
+          .run = on_device_space([](const auto&... both) { return euler::comparison(both...); })};
 }
 
 }  // namespace lockstep::perf

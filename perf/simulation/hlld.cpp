@@ -166,10 +166,10 @@ class Mesh {
 };
 
 template <class Space>
-Contest contest(const Space& space, const Trial& trial) {
-  const bool is_shuffled = trial.input == "shuffled";
-  const Mesh<Space> small(space, is_shuffled, 16, (trial.size + 1) / 2);
-  const Mesh<Space> large(space, is_shuffled, 32, (trial.size + 1) / 2);
+Comparison comparison(const Space& space, const Setup& setup) {
+  const bool is_shuffled = setup.input == "shuffled";
+  const Mesh<Space> small(space, is_shuffled, 16, (setup.size + 1) / 2);
+  const Mesh<Space> large(space, is_shuffled, 32, (setup.size + 1) / 2);
   const auto run_both = [&](auto strategy) {
     small.run(space, strategy);
     large.run(space, strategy);
@@ -188,8 +188,8 @@ Contest contest(const Space& space, const Trial& trial) {
     return verdict;
   };
   const double faces = small.faces() + large.faces();
-  return run_heat(space, trial,
-                  {faces, "face", {0, 64 * faces, 56 * faces}, reset, {}, run, check});
+  return run_benchmark(space, setup,
+                       {faces, "face", {0, 64 * faces, 56 * faces}, reset, {}, run, check});
 }
 
 }  // namespace mhd
@@ -201,7 +201,7 @@ Classic hlld_classic() {
           .cpu_size = 131'072,
           .gpu_size = 4'194'304,
           .bytes_each = 300,
-          .run = on_trial_space([](const auto&... both) { return mhd::contest(both...); })};
+          .run = on_device_space([](const auto&... both) { return mhd::comparison(both...); })};
 }
 
 }  // namespace lockstep::perf

@@ -10,7 +10,7 @@
 
 #include <lockstep/flow/for_each.hpp>
 
-#include "classics/heat.hpp"
+#include "classics/benchmark.hpp"
 
 namespace lockstep::perf {
 
@@ -23,9 +23,9 @@ void with_strategy(const std::string& variant, const Run& run) {
   if (variant == "auto") run(autotuned);
 }
 
-inline std::string label_of(const std::string& workload, const Trial& trial) {
-  return workload + " " + trial.input + " " + trial.device.info().kind() + " " +
-         std::to_string(trial.size);
+inline std::string label_of(const std::string& workload, const Setup& setup) {
+  return workload + " " + setup.input + " " + setup.device.info().kind() + " " +
+         std::to_string(setup.size);
 }
 
 /// A box whose last index is the fastest, in tiles of whole rows on a CPU.

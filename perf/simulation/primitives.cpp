@@ -157,12 +157,12 @@ State conserved_of(const State& q) {
 }
 
 template <class Space>
-Contest contest(const Space& space, const Trial& trial) {
+Comparison comparison(const Space& space, const Setup& setup) {
   constexpr Index volume = Index{side} * side * side;
-  const Index count = ceil_div(trial.size, volume);
+  const Index count = ceil_div(setup.size, volume);
   const Index cells = count * volume;
   const auto right = tabulated<State>(
-      cells, [&](Index cell) { return primitive_at(trial.input == "shuffled", cell); });
+      cells, [&](Index cell) { return primitive_at(setup.input == "shuffled", cell); });
   const auto conserved =
       to_view(space, tabulated<double>(8 * cells, [&](Index place) {
                 return conserved_of(
@@ -175,7 +175,7 @@ Contest contest(const Space& space, const Trial& trial) {
   const Blocks w(results.data(), count, 5, side, side, side);
   const auto policy = rows_of<4>(space, {0, 0, 0, 0}, {count, side, side, side});
 
-  const std::string label = label_of("primitives", trial);
+  const std::string label = label_of("primitives", setup);
   const auto run = [&](const std::string& variant) {
     if (variant == "plain") Kokkos::parallel_for("plain", policy, Kernel<Original, Blocks>{u, w});
     with_strategy(variant, [&](auto strategy) {
@@ -190,28 +190,29 @@ Contest contest(const Space& space, const Trial& trial) {
       return std::abs(got[place] - wanted) / (1 + std::abs(wanted));
     });
   };
-  let_auto_choose(trial, label, run);
+  let_auto_choose(setup, label, run);
   const auto size = static_cast<double>(cells);
-  return naming_choice(label, run_heat(space, trial,
-                                       {size,
-                                        "cell",
-                                        {0, 64 * size, 40 * size},
-                                        [&] { spoil(space, results); },
-                                        {},
-                                        run,
-                                        check}));
+  return naming_choice(label, run_benchmark(space, setup,
+                                            {size,
+                                             "cell",
+                                             {0, 64 * size, 40 * size},
+                                             [&] { spoil(space, results); },
+                                             {},
+                                             run,
+                                             check}));
 }
 
 }  // namespace primitives
 
 Classic primitives_classic() {
-  return {.name = "primitives",
-          .variants = ported_variants,
-          .inputs = {"physical", "shuffled"},
-          .cpu_size = 50'000,
-          .gpu_size = 4'000'000,
-          .bytes_each = 280,
-          .run = on_trial_space([](const auto&... both) { return primitives::contest(both...); })};
+  return {
+      .name = "primitives",
+      .variants = ported_variants,
+      .inputs = {"physical", "shuffled"},
+      .cpu_size = 50'000,
+      .gpu_size = 4'000'000,
+      .bytes_each = 280,
+      .run = on_device_space([](const auto&... both) { return primitives::comparison(both...); })};
 }
 
 }  // namespace lockstep::perf

@@ -6,18 +6,18 @@
 #include "solvers/linear_system.hpp"
 #include "solvers/residual.hpp"
 #include "workloads/gemm.hpp"
-#include "workloads/race.hpp"
+#include "workloads/time_variants.hpp"
 #include "workloads/vendors.hpp"
 
 namespace lockstep::perf {
 namespace {
 
 /// A random system, on which each run starts afresh.
-struct Contested {
-  Contested(const Trial& trial, ScalarType type)
-      : a(random_matrix(type, trial.size, trial.size, 1)),
-        b(random_matrix(type, trial.size, 1, 2)),
-        system(trial.device, a, b, true) {}
+struct SolverProblem {
+  SolverProblem(const Setup& setup, ScalarType type)
+      : a(random_matrix(type, setup.size, setup.size, 1)),
+        b(random_matrix(type, setup.size, 1, 2)),
+        system(setup.device, a, b, true) {}
 
   [[nodiscard]] Verdict verdict() const {
     const Residual residual = residual_of(a, system.solution(), b);
@@ -29,59 +29,60 @@ struct Contested {
   LinearSystem system;
 };
 
-Contest contest_of(const std::string& name, ScalarType type, const Trial& trial,
-                   const char* baseline, std::vector<Result> results) {
-  const auto n = static_cast<double>(trial.size);
+Comparison comparison_of(const std::string& name, ScalarType type, const Setup& setup,
+                         const char* baseline, std::vector<Result> results) {
+  const auto n = static_cast<double>(setup.size);
   const double flops = LinearSystem::flops(type, n);
   const double bytes = n * n * static_cast<double>(type.bytes());
-  return {name,   trial.input, trial.device.info().kind(), trial.size,           flops,
+  return {name,   setup.input, setup.device.info().kind(), setup.size,           flops,
           "flop", baseline,    std::move(results),         {flops, bytes, bytes}};
 }
 
-Contest run_factorisations(const std::string& name, ScalarType type, Trial trial) {
+Comparison run_factorisations(const std::string& name, ScalarType type, Setup setup) {
   const auto lacks_lu = [&](const std::string& variant) {
-    const Peer* const library = library_for(trial, variant);
+    const Peer* const library = library_for(setup, variant);
     return library != nullptr && !library->factor;
   };
-  std::erase_if(trial.variants, lacks_lu);
-  Trial widened = with_rivals(trial);
+  std::erase_if(setup.variants, lacks_lu);
+  Setup widened = with_rivals(setup);
   std::erase_if(widened.variants, lacks_lu);
 
-  Contested contested(trial, type);
-  LinearSystem& system = contested.system;
-  const auto run = [&](const std::string& variant) -> Means {
-    if (const Peer* const library = library_for(trial, variant)) {
-      library->factor(type, trial.size, system.matrix(), system.pivots());
+  SolverProblem problem(setup, type);
+  LinearSystem& system = problem.system;
+  const auto run = [&](const std::string& variant) -> ExecutionInfo {
+    if (const Peer* const library = library_for(setup, variant)) {
+      library->factor(type, setup.size, system.matrix(), system.pivots());
       return {library->solver_name};
     }
     system.factor({.algorithm = algorithms().at(variant)});
     return {system.engine()};
   };
-  const auto check = [&](const Means& /*means*/) {
+  const auto check = [&](const ExecutionInfo& /*means*/) {
     system.solve_factored();
-    return contested.verdict();
+    return problem.verdict();
   };
   std::vector<Result> results =
-      race(widened, {.before_run = [&] { system.reset(); }, .run = run, .check = check});
-  keep_best_vendor(results, trial.variants.size());
-  return contest_of(name, type, trial, "vendor", results);
+      time_variants(widened, {.before_run = [&] { system.reset(); }, .run = run, .check = check});
+  keep_best_vendor(results, setup.variants.size());
+  return comparison_of(name, type, setup, "vendor", results);
 }
 
-Contest run_solutions(const std::string& name, ScalarType type, const Trial& trial) {
-  Contested contested(trial, type);
-  LinearSystem& system = contested.system;
+Comparison run_solutions(const std::string& name, ScalarType type, const Setup& setup) {
+  SolverProblem problem(setup, type);
+  LinearSystem& system = problem.system;
   std::string means;
-  const auto run = [&](const std::string& variant) -> Means {
+  const auto run = [&](const std::string& variant) -> ExecutionInfo {
     const Refinement refinement = system.solve(variant == "mixed");
     means =
         std::string(system.engine()) + (variant == "mixed" ? ", " + account_of(refinement) : "");
     return {means};
   };
-  return contest_of(
-      name, type, trial, "double",
-      race(trial, {.before_run = [&] { system.reset(); },
-                   .run = run,
-                   .check = [&](const Means& /*means*/) { return contested.verdict(); }}));
+  return comparison_of(
+      name, type, setup, "double",
+      time_variants(setup,
+                    {.before_run = [&] { system.reset(); },
+                     .run = run,
+                     .check = [&](const ExecutionInfo& /*means*/) { return problem.verdict(); }}));
 }
 
 }  // namespace
@@ -100,9 +101,9 @@ std::vector<Workload> solver_workloads() {
            .cpu_size = 1024,
            .gpu_size = 8192,
            .bytes = [=](double n) { return 1.5 * LinearSystem::bytes(type, n, 1, true); },
-           .run = [=](const Trial& trial) { return run(name, type, trial); },
+           .run = [=](const Setup& setup) { return run(name, type, setup); },
            .by_default = name == "dgetrf",
-           .ladder = of_orders});
+           .size_sweep = of_orders});
     };
     add(product[0] + std::string("getrf"), {"tiled", "auto", "vendor"}, run_factorisations);
     if (!type.single) add(product[0] + std::string("gesv"), {"double", "mixed"}, run_solutions);

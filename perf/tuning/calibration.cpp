@@ -38,9 +38,9 @@ DeviceProduct random_product(std::mt19937& random, DeviceProduct p, Index entrie
   return p;
 }
 
-class Logbook {
+class TimingLog {
  public:
-  Logbook(const Device& device, char type) : device_(device), type_(type) {}
+  TimingLog(const Device& device, char type) : device_(device), type_(type) {}
 
   /// Times one engine's routes for one piece of work. Those that could win count the most.
   void time(std::span<const Candidate> rivals, double importance, double longest) {
@@ -112,7 +112,7 @@ Calibration calibrate(const Device& device, ScalarType type, double seconds) {
   HostMatrix c = a;
   const auto memory = std::array{device.copy_of(a), device.copy_of(b), device.copy_of(c)};
   const DeviceProduct blank{type, 0, 0, 0, memory[0].get(), memory[1].get(), memory[2].get()};
-  Logbook logbook(device, type.letter());
+  TimingLog timings(device, type.letter());
 
   Workspace workspace;
   std::mt19937 random(1);
@@ -130,12 +130,12 @@ Calibration calibrate(const Device& device, ScalarType type, double seconds) {
         const auto last = std::find_if(first, all.end(), [&](const Candidate& each) {
           return std::string_view(each.engine) != first->engine;
         });
-        logbook.time({first, last}, bulky ? 2 : 1, longest);
+        timings.time({first, last}, bulky ? 2 : 1, longest);
         first = last;
       }
     });
   }
-  return logbook.fit();
+  return timings.fit();
 }
 
 }  // namespace lockstep::perf

@@ -6,14 +6,14 @@ namespace lockstep::perf {
 namespace flame {
 
 template <class Space>
-Contest contest(const Space& space, const Trial& trial) {
-  const int side = std::max(1, static_cast<int>(std::lround(std::cbrt(trial.size))));
+Comparison comparison(const Space& space, const Setup& setup) {
+  const int side = std::max(1, static_cast<int>(std::lround(std::cbrt(setup.size))));
   const Index cells = Index{side} * side * side;
   const auto before = new_array<double>(space, unknowns * cells);
   const auto after = new_array<double>(space, unknowns * cells);
 
   // Every run is another time step.
-  Front front{before.data(), side, 0, trial.input == "even"};
+  Front front{before.data(), side, 0, setup.input == "even"};
   const auto move_front = [&] {
     ++front.time;
     Kokkos::parallel_for("front", range(space, cells), front);
@@ -27,14 +27,14 @@ Contest contest(const Space& space, const Trial& trial) {
                        [&](Index n) { return std::abs(got[n] - expected[n]); });
   };
   const auto size = static_cast<double>(cells);
-  return run_uneven_heat(space, trial, Chemistry{before.data(), after.data(), cells},
-                         {size,
-                          "cell",
-                          {0, 32 * size, 32 * size},
-                          [&] { spoil(space, after); },
-                          move_front,
-                          {},
-                          check});
+  return run_uneven_benchmark(space, setup, Chemistry{before.data(), after.data(), cells},
+                              {size,
+                               "cell",
+                               {0, 32 * size, 32 * size},
+                               [&] { spoil(space, after); },
+                               move_front,
+                               {},
+                               check});
 }
 
 }  // namespace flame
@@ -47,7 +47,7 @@ Classic flame_classic() {
        .cpu_size = 216'000,
        .gpu_size = 4'096'000,
        .bytes_each = 200,
-       .run = on_trial_space([](const auto&... both) { return flame::contest(both...); })});
+       .run = on_device_space([](const auto&... both) { return flame::comparison(both...); })});
 }
 
 }  // namespace lockstep::perf

@@ -61,9 +61,9 @@ class Reactions {
 
 /// The factors of I - shift J.
 template <class Real>
-class Shifted {
+class ShiftedJacobianLu {
  public:
-  KOKKOS_FUNCTION Shifted(const Reactions<Real>& reactions, Real shift) {
+  KOKKOS_FUNCTION ShiftedJacobianLu(const Reactions<Real>& reactions, Real shift) {
     LOCKSTEP_UNROLL
     for (int j = 0; j < unknowns; ++j) {
       const Mixture<Real> column = reactions.slopes(j);
@@ -127,7 +127,7 @@ struct Chemistry {
     const Real h = min(cell.step, cell.time_left);
     const auto& y = cell.mixture.y;
     const Reactions<Real> reactions(cell.mixture);
-    const Shifted<Real> w(reactions, h * (1 - std::numbers::sqrt2 / 2));
+    const ShiftedJacobianLu<Real> w(reactions, h * (1 - std::numbers::sqrt2 / 2));
 
     const auto f0 = reactions.rates();
     const auto k1 = w.solve(f0);

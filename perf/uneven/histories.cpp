@@ -6,8 +6,8 @@ namespace lockstep::perf {
 namespace histories {
 
 template <class Space>
-Contest contest(const Space& space, const Trial& trial) {
-  const Index count = trial.size;
+Comparison comparison(const Space& space, const Setup& setup) {
+  const Index count = setup.size;
   std::vector<Fate> batches[] = {std::vector<Fate>(count), std::vector<Fate>(count)};
   for (const std::uint64_t seed : {0, 1}) run_on_host(count, Transport{batches[seed].data(), seed});
 
@@ -31,14 +31,14 @@ Contest contest(const Space& space, const Trial& trial) {
     });
   };
   const auto size = static_cast<double>(count);
-  return run_uneven_heat(space, trial, transport,
-                         {size,
-                          "el",
-                          {0, 0, sizeof(Fate) * size},
-                          [&] { spoil(space, fates); },
-                          next_batch,
-                          by_event,
-                          check});
+  return run_uneven_benchmark(space, setup, transport,
+                              {size,
+                               "el",
+                               {0, 0, sizeof(Fate) * size},
+                               [&] { spoil(space, fates); },
+                               next_batch,
+                               by_event,
+                               check});
 }
 
 }  // namespace histories
@@ -51,7 +51,7 @@ Classic histories_classic() {
        .cpu_size = 50'000,
        .gpu_size = 16'000'000,
        .bytes_each = 80,
-       .run = on_trial_space([](const auto&... both) { return histories::contest(both...); }),
+       .run = on_device_space([](const auto&... both) { return histories::comparison(both...); }),
        .gpu_variants = {"by-event"}});
 }
 

@@ -11,10 +11,10 @@
 #include <lockstep/flow/profile.hpp>
 #include <lockstep/flow/run_until_done.hpp>
 
-#include "classics/heat.hpp"
+#include "classics/benchmark.hpp"
+#include "inspect/spaces.hpp"
 
 #if defined(KOKKOS_ENABLE_CUDA)
-#include "inspect/spaces.hpp"
 #include "uneven/by_hand.cuh"
 #endif
 
@@ -54,14 +54,15 @@ inline Classic with_uneven_variants(Classic classic) {
   return classic;
 }
 
-/// The heat's own `run` is for the workload's other variants, and its `before_run` may change
+/// The benchmark's own `run` is for the workload's other variants, and its `before_run` may change
 /// `work`.
 template <class Space, class Work>
-Contest run_uneven_heat(const Space& space, const Trial& trial, const Work& work, Heat heat) {
-  const auto count = static_cast<Index>(heat.work);
+Comparison run_uneven_benchmark(const Space& space, const Setup& setup, const Work& work,
+                                Benchmark benchmark) {
+  const auto count = static_cast<Index>(benchmark.work);
   const Balancer balancer;
   std::function<void()> by_hand;
-  const auto run = [&, others = heat.run](const std::string& variant) {
+  const auto run = [&, others = benchmark.run](const std::string& variant) {
     const WholeElements<Work> whole{work};
     if (variant == "plain") return Kokkos::parallel_for("plain", range(space, count), whole);
     if (variant == "auto") return run_until_done("auto", space, count, work);
@@ -77,7 +78,7 @@ Contest run_uneven_heat(const Space& space, const Trial& trial, const Work& work
     others(variant);
   };
   const auto prepare = [&] {
-    if (heat.before_run) heat.before_run();
+    if (benchmark.before_run) benchmark.before_run();
   };
 
   prepare();
@@ -87,7 +88,7 @@ Contest run_uneven_heat(const Space& space, const Trial& trial, const Work& work
   if constexpr (!runs_on_host<Space>) by_hand = RefillByHand(space, count, work);
 #endif
   // A simulation runs a kernel thousands of times, so these two are timed once they have chosen.
-  for (const std::string& variant : trial.variants) {
+  for (const std::string& variant : setup.variants) {
     const bool chooses = variant == "balanced" || (variant == "auto" && !runs_on_host<Space>);
     for (int call = 0; chooses && call < inspect::calls_to_choose; ++call) {
       prepare();
@@ -96,15 +97,15 @@ Contest run_uneven_heat(const Space& space, const Trial& trial, const Work& work
     }
   }
 
-  heat.run = run;
-  Contest contest = run_heat(space, trial, heat);
-  contest.live_lanes = live_lanes;
-  for (Result& result : contest.results) {
+  benchmark.run = run;
+  Comparison comparison = run_benchmark(space, setup, benchmark);
+  comparison.live_lanes = live_lanes;
+  for (Result& result : comparison.results) {
     if (result.variant == "balanced") {
       result.engine += balancer.is_sorting("balanced") ? ", sorted" : ", in order";
     }
   }
-  return contest;
+  return comparison;
 }
 
 /// The reference: a plain loop on the host.

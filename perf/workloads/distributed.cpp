@@ -4,7 +4,7 @@ namespace lockstep::perf {
 
 std::vector<Workload> distributed_workloads() {
   const auto workload = [](const char* name, std::vector<std::string> variants, double matrices,
-                           Contest (*run)(const Trial&)) {
+                           Comparison (*run)(const Setup&)) {
     return Workload{.name = name,
                     .inputs = {"wide", "tall"},
                     .variants = std::move(variants),

@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "flow/problem.hpp"
-#include "workloads/race.hpp"
+#include "workloads/time_variants.hpp"
 #include "workloads/workload.hpp"
 
 namespace lockstep::perf {
@@ -40,39 +40,41 @@ void pack_first_column(HostMatrix& inputs) {
   }
 }
 
-Contest run_problem(const FlowProblem& problem, const Trial& trial) {
-  const Device& device = trial.device;
+Comparison run_problem(const FlowProblem& problem, const Setup& setup) {
+  const Device& device = setup.device;
   const DeviceInfo info = device.info();
-  HostMatrix inputs = flow_inputs(problem, trial.input, trial.size);
-  HostMatrix outputs({}, trial.size, problem.outputs);
+  HostMatrix inputs = flow_inputs(problem, setup.input, setup.size);
+  HostMatrix outputs({}, setup.size, problem.outputs);
   const std::vector<FlowAnswer> answers = answers_for(problem, inputs);
   if (problem.first_input_is_int) pack_first_column(inputs);
   const auto device_inputs = device.copy_of(inputs);
   const auto device_outputs = device.mirror(outputs);
   const FlowMemory memory{
-      info.is_gpu, fmt::format("{} {} {}", problem.name, trial.input, info.kind()), trial.size,
+      info.is_gpu, fmt::format("{} {} {}", problem.name, setup.input, info.kind()), setup.size,
       static_cast<const double*>(device_inputs.get()), static_cast<double*>(device_outputs.get())};
   const FlowRun run_variant = problem.prepare(memory);
 
-  let_auto_choose(trial, memory.label, run_variant);
+  let_auto_choose(setup, memory.label, run_variant);
   const auto run = [&](const std::string& variant) {
     run_variant(variant);
-    return Means{info.kokkos_space};
+    return ExecutionInfo{info.kokkos_space};
   };
-  const auto check = [&](const Means&) { return judge(outputs, answers, problem.tolerance); };
-  // There are hundreds of these contestants, and none needs long to warm up.
+  const auto check = [&](const ExecutionInfo&) {
+    return judge(outputs, answers, problem.tolerance);
+  };
+  // There are hundreds of these variants, and none needs long to warm up.
   const double pace = info.is_gpu ? 0.5 : 0.25;
-  const Contest contest{problem.name,
-                        trial.input,
-                        info.kind(),
-                        trial.size,
-                        static_cast<double>(trial.size),
-                        "el",
-                        "plain",
-                        race(trial, outputs, memory.outputs, run, check, pace),
-                        {.input_bytes = static_cast<double>(inputs.bytes().size()),
-                         .output_bytes = static_cast<double>(outputs.bytes().size())}};
-  return naming_choice(memory.label, contest);
+  const Comparison comparison{problem.name,
+                              setup.input,
+                              info.kind(),
+                              setup.size,
+                              static_cast<double>(setup.size),
+                              "el",
+                              "plain",
+                              time_variants(setup, outputs, memory.outputs, run, check, pace),
+                              {.input_bytes = static_cast<double>(inputs.bytes().size()),
+                               .output_bytes = static_cast<double>(outputs.bytes().size())}};
+  return naming_choice(memory.label, comparison);
 }
 
 Workload workload_of(const FlowProblem& problem) {
@@ -89,8 +91,8 @@ Workload workload_of(const FlowProblem& problem) {
           .cpu_size = problem.cpu_size,
           .gpu_size = problem.gpu_size,
           .bytes = [=](double elements) { return element_bytes * elements; },
-          .run = [=](const Trial& trial) { return run_problem(problem, trial); },
-          .ladder = of_elements};
+          .run = [=](const Setup& setup) { return run_problem(problem, setup); },
+          .size_sweep = of_elements};
 }
 
 /// The way from sorted to shuffled, in steps.
@@ -102,7 +104,7 @@ Workload divergence_workload(FlowProblem problem) {
   workload.inputs = {"strays-0%",  "strays-1%",  "strays-3%",
                      "strays-10%", "strays-30%", "strays-100%"};
   workload.by_default = false;
-  workload.ladder = {};
+  workload.size_sweep = {};
   return workload;
 }
 

@@ -7,17 +7,17 @@
 
 #include "tuning/candidates.hpp"
 #include "workloads/product_check.hpp"
-#include "workloads/race.hpp"
 #include "workloads/suite_cases.hpp"
+#include "workloads/time_variants.hpp"
 #include "workloads/vendors.hpp"
 #include "workloads/workload.hpp"
 
 namespace lockstep::perf {
 namespace {
 
-Contest run_product(const std::string& name, ScalarType type, const SuiteCase& what,
-                    const Trial& trial, double pace) {
-  const Device& device = trial.device;
+Comparison run_product(const std::string& name, ScalarType type, const SuiteCase& what,
+                       const Setup& setup, double pace) {
+  const Device& device = setup.device;
   const auto [m, n, k] = what.shape;
   DeviceProduct product{type,    m,       n,           k,           nullptr,
                         nullptr, nullptr, what.ops[0], what.ops[1], what.beta};
@@ -29,13 +29,13 @@ Contest run_product(const std::string& name, ScalarType type, const SuiteCase& w
 
   Workspace workspace;
   std::optional<Candidate> best_route;
-  if (std::ranges::count(trial.variants, "best-route") > 0) {
+  if (std::ranges::count(setup.variants, "best-route") > 0) {
     best_route = fastest_when_timed(device, product, workspace);
   }
   int runs = 0;
-  const auto run = [&](const std::string& variant) -> Means {
+  const auto run = [&](const std::string& variant) -> ExecutionInfo {
     ++runs;
-    if (const Peer* library = library_for(trial, variant)) {
+    if (const Peer* library = library_for(setup, variant)) {
       library->multiply(product);
       return {library->name};
     }
@@ -51,24 +51,24 @@ Contest run_product(const std::string& name, ScalarType type, const SuiteCase& w
 
   // With beta = 1, a turn starts from zeros and its runs add up.
   const bool accumulates = what.beta != 0;
-  const auto judge = [&](const Means& means) {
+  const auto judge = [&](const ExecutionInfo& means) {
     return check(c, means.strassen_depth, accumulates ? std::exchange(runs, 0) : 1);
   };
-  std::vector<Result> results = race(with_rivals(trial), c, product.c, run, judge, pace,
-                                     accumulates ? std::byte{0} : not_a_number_byte);
-  keep_best_vendor(results, trial.variants.size());
+  std::vector<Result> results = time_variants(with_rivals(setup), c, product.c, run, judge, pace,
+                                              accumulates ? std::byte{0} : not_a_number_byte);
+  keep_best_vendor(results, setup.variants.size());
 
   const Cost cost{product.flops(), static_cast<double>(a.bytes().size() + b.bytes().size()),
                   static_cast<double>(c.bytes().size())};
-  return {name,    trial.input, device.info().kind(), trial.size, cost.flops, "flop", "vendor",
+  return {name,    setup.input, device.info().kind(), setup.size, cost.flops, "flop", "vendor",
           results, cost};
 }
 
 Workload square_workload(const std::string& name, ScalarType type) {
-  const auto run = [=](const Trial& trial) {
-    const Index n = trial.size;
-    const double pace = trial.device.info().is_gpu && n >= 8192 ? sustained_pace : 1;
-    return run_product(name, type, {"square", {n, n, n}, "NN"}, trial, pace);
+  const auto run = [=](const Setup& setup) {
+    const Index n = setup.size;
+    const double pace = setup.device.info().is_gpu && n >= 8192 ? sustained_pace : 1;
+    return run_product(name, type, {"square", {n, n, n}, "NN"}, setup, pace);
   };
   return {.name = name,
           .inputs = {"random"},
@@ -78,7 +78,7 @@ Workload square_workload(const std::string& name, ScalarType type) {
           .gpu_size = 4096,
           .bytes = [=](double n) { return product_bytes(type, n, n, n, true); },
           .run = run,
-          .ladder = of_orders};
+          .size_sweep = of_orders};
 }
 
 Workload suite_workload(const std::string& name, ScalarType type) {
@@ -96,10 +96,10 @@ Workload suite_workload(const std::string& name, ScalarType type) {
     for (const SuiteCase& each : suite_cases(size)) names.push_back(each.name());
     return names;
   };
-  const auto run = [=](const Trial& trial) {
+  const auto run = [=](const Setup& setup) {
     constexpr double brisk = 0.3;
-    const std::vector<SuiteCase> cases = suite_cases(trial.size);
-    return run_product(name, type, *std::ranges::find(cases, trial.input, &SuiteCase::name), trial,
+    const std::vector<SuiteCase> cases = suite_cases(setup.size);
+    return run_product(name, type, *std::ranges::find(cases, setup.input, &SuiteCase::name), setup,
                        brisk);
   };
   return {.name = name,

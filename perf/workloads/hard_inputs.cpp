@@ -10,16 +10,16 @@ namespace lockstep::perf {
 namespace {
 
 /// Where an entry lies: in a row of A or a column of B, at an inner index.
-struct Spot {
+struct EntryPosition {
   bool in_a;
   Index line;
   Index k;
   int max_exponent;  ///< of the type
 };
 
-class Dice {
+class RandomSource {
  public:
-  explicit Dice(Index seed) : random_(seed) {}
+  explicit RandomSource(Index seed) : random_(seed) {}
 
   /// With all 53 bits in use, even near zero.
   double positive() { return std::ldexp(static_cast<double>(random_()), -64); }
@@ -31,19 +31,19 @@ class Dice {
   std::normal_distribution<double> normal_;
 };
 
-using Rule = std::function<double(Dice&, const Spot&)>;
+using Rule = std::function<double(RandomSource&, const EntryPosition&)>;
 
 Rule graded(double phi) {
-  return [phi](Dice& dice, const Spot&) {
-    const double size = std::exp(phi * dice.normal());
-    return dice.uniform() / 2 * size;
+  return [phi](RandomSource& random, const EntryPosition&) {
+    const double size = std::exp(phi * random.normal());
+    return random.uniform() / 2 * size;
   };
 }
 
 /// Uniform entries, times 2^(share * the type's largest exponent).
 Rule shifted(double share_in_a, double share_in_b) {
-  return [=](Dice& dice, const Spot& at) {
-    return std::ldexp(dice.uniform(),
+  return [=](RandomSource& random, const EntryPosition& at) {
+    return std::ldexp(random.uniform(),
                       static_cast<int>((at.in_a ? share_in_a : share_in_b) * at.max_exponent));
   };
 }
@@ -54,11 +54,11 @@ int wild_exponent(Index index, int max_exponent) {
 }
 
 const std::vector<std::pair<std::string, Rule>>& hard_rules() {
-  static const std::vector<std::pair<std::string, Rule>> rules{
+  static const std::vector<std::pair<std::string, Rule>> hooks{
       {"uniform", shifted(0, 0)},
-      {"positive", [](Dice& dice, const Spot&) { return dice.positive(); }},
-      {"normal", [](Dice& dice, const Spot&) { return dice.normal(); }},
-      {"constant", [](Dice&, const Spot& at) { return at.in_a ? 0.1 : 0.7; }},
+      {"positive", [](RandomSource& random, const EntryPosition&) { return random.positive(); }},
+      {"normal", [](RandomSource& random, const EntryPosition&) { return random.normal(); }},
+      {"constant", [](RandomSource&, const EntryPosition& at) { return at.in_a ? 0.1 : 0.7; }},
       {"graded-0.5", graded(0.5)},
       {"graded-1", graded(1)},
       {"graded-1.5", graded(1.5)},
@@ -66,37 +66,41 @@ const std::vector<std::pair<std::string, Rule>>& hard_rules() {
       {"graded-4", graded(4)},
       {"graded-8", graded(8)},
       {"scaled-outside",
-       [](Dice& dice, const Spot& at) {
-         return std::ldexp(dice.uniform(), wild_exponent(at.line, at.max_exponent));
+       [](RandomSource& random, const EntryPosition& at) {
+         return std::ldexp(random.uniform(), wild_exponent(at.line, at.max_exponent));
        }},
       {"scaled-inside",
-       [](Dice& dice, const Spot& at) {
+       [](RandomSource& random, const EntryPosition& at) {
          const int exponent = wild_exponent(at.k, at.max_exponent);
-         return std::ldexp(dice.uniform(), at.in_a ? exponent : -exponent);
+         return std::ldexp(random.uniform(), at.in_a ? exponent : -exponent);
        }},
       {"triangular",
-       [](Dice& dice, const Spot& at) { return at.k <= at.line ? dice.uniform() : 0; }},
+       [](RandomSource& random, const EntryPosition& at) {
+         return at.k <= at.line ? random.uniform() : 0;
+       }},
       {"identity",
-       [](Dice& dice, const Spot& at) {
-         return !at.in_a ? dice.uniform() : at.k == at.line ? 1 : 0;
+       [](RandomSource& random, const EntryPosition& at) {
+         return !at.in_a ? random.uniform() : at.k == at.line ? 1 : 0;
        }},
       {"zero-rows",
-       [](Dice& dice, const Spot& at) { return at.line % 3 == 0 ? 0 : dice.uniform(); }},
+       [](RandomSource& random, const EntryPosition& at) {
+         return at.line % 3 == 0 ? 0 : random.uniform();
+       }},
       {"overflow", shifted(0.97, -0.04)},
       {"underflow", shifted(-0.47, -0.47)},
       {"long", shifted(0, 0)}};
-  return rules;
+  return hooks;
 }
 
 HostMatrix operand_by(const Rule& rule, ScalarType type, bool is_a, Index lines, Index depth) {
   HostMatrix matrix(type, is_a ? lines : depth, is_a ? depth : lines);
 #pragma omp parallel for schedule(static)
   for (Index line = 0; line < lines; ++line) {
-    Dice dice(2 * line + (is_a ? 0 : 1));
+    RandomSource random(2 * line + (is_a ? 0 : 1));
     for (Index k = 0; k < depth; ++k) {
-      const Spot at{is_a, line, k, type.single ? 128 : 1024};
+      const EntryPosition at{is_a, line, k, type.single ? 128 : 1024};
       matrix.set(is_a ? line : k, is_a ? k : line,
-                 {rule(dice, at), type.complex ? rule(dice, at) : 0});
+                 {rule(random, at), type.complex ? rule(random, at) : 0});
     }
   }
   return matrix;

@@ -11,7 +11,7 @@
 #include "support/host.hpp"
 #include "workloads/gemm.hpp"
 #include "workloads/product_check.hpp"
-#include "workloads/race.hpp"
+#include "workloads/time_variants.hpp"
 
 namespace lockstep::perf {
 namespace {
@@ -35,47 +35,48 @@ Index fastest_block(const Peer& peer, const DeviceProduct& product) {
   return by_time.begin()->second;
 }
 
-Contest run_on_host(const std::string& name, ScalarType type, Trial trial) {
-  const auto races = [&](const char* variant) {
-    return std::ranges::count(trial.variants, variant) > 0;
+Comparison run_on_host(const std::string& name, ScalarType type, Setup setup) {
+  const auto is_timed = [&](const char* variant) {
+    return std::ranges::count(setup.variants, variant) > 0;
   };
-  const Index n = trial.size;
+  const Index n = setup.size;
   HostMatrix a = random_matrix(type, n, n, 1);
   HostMatrix b = random_matrix(type, n, n, 2);
   HostMatrix c(type, n, n);
   const ProductCheck check(a, b);
   const DeviceProduct on_host{type, n, n, n, a.bytes().data(), b.bytes().data(), c.bytes().data()};
   std::vector<std::shared_ptr<void>> held;
-  if (trial.input.starts_with("pinned")) {
+  if (setup.input.starts_with("pinned")) {
     for (HostMatrix* matrix : {&a, &b, &c}) held.push_back(inspect::pin(matrix->bytes()));
     if (std::ranges::count(held, nullptr) > 0) throw std::runtime_error("cannot pin the matrices");
   }
   DeviceProduct on_card = on_host;
-  if (races("vendor")) {
-    std::ranges::move(trial.device.place(on_card, a, b, c), std::back_inserter(held));
+  if (is_timed("vendor")) {
+    std::ranges::move(setup.device.place(on_card, a, b, c), std::back_inserter(held));
   }
-  const Index block = trial.peer && races("vendor-host") ? fastest_block(*trial.peer, on_host) : 0;
+  const Index block =
+      setup.peer && is_timed("vendor-host") ? fastest_block(*setup.peer, on_host) : 0;
   const std::string blocked = fmt::format("cuBLASXt, blocks of {}", block);
   const std::size_t cap =
-      trial.input.ends_with("capped") ? std::max(c.bytes().size() / 2, std::size_t{1} << 20) : 0;
+      setup.input.ends_with("capped") ? std::max(c.bytes().size() / 2, std::size_t{1} << 20) : 0;
 
   bool is_on_card = false;
   const auto begin_turn = [&](const std::string& variant) {
     is_on_card = variant == "vendor";
     c.fill(not_a_number_byte);
-    if (is_on_card) spoil(trial.device, c, on_card.c);
+    if (is_on_card) spoil(setup.device, c, on_card.c);
   };
-  const auto run = [&](const std::string& variant) -> Means {
+  const auto run = [&](const std::string& variant) -> ExecutionInfo {
     if (is_on_card) {
-      trial.peer->multiply(on_card);
-      return {trial.peer->name};
+      setup.peer->multiply(on_card);
+      return {setup.peer->name};
     }
     if (variant == "vendor-host") {
-      trial.peer->multiply_on_host(on_host, block);
+      setup.peer->multiply_on_host(on_host, block);
       return {blocked};
     }
     GemmOptions options{
-        .offload = {.when = Offload::always, .memory = cap, .devices = GpuList(trial.gpus)}};
+        .offload = {.when = Offload::always, .memory = cap, .devices = GpuList(setup.gpus)}};
     if (switched_off.contains(variant)) {
       options.offload.*switched_off.at(variant) = false;
     } else {
@@ -84,18 +85,18 @@ Contest run_on_host(const std::string& name, ScalarType type, Trial trial) {
     const GemmInfo info = inspect::gemm(inspect::Processor::cpu(host_threads()), on_host, options);
     return {info.engine, info.strassen_depth};
   };
-  const auto judge = [&](const Means& means) {
-    if (is_on_card) trial.device.download(c, on_card.c);
+  const auto judge = [&](const ExecutionInfo& means) {
+    if (is_on_card) setup.device.download(c, on_card.c);
     return check(c, means.strassen_depth);
   };
   return {name,
-          trial.input,
+          setup.input,
           "gpu",
           n,
           on_host.flops(),
           "flop",
           "vendor",
-          race(trial, {.before_turn = begin_turn, .run = run, .check = judge})};
+          time_variants(setup, {.before_turn = begin_turn, .run = run, .check = judge})};
 }
 
 }  // namespace
@@ -114,7 +115,7 @@ std::vector<Workload> host_gemm_workloads() {
          .cpu_size = 0,
          .gpu_size = 8192,
          .bytes = [=](double n) { return product_bytes(type, n, n, n, true); },
-         .run = [=](const Trial& trial) { return run_on_host(name, type, trial); },
+         .run = [=](const Setup& setup) { return run_on_host(name, type, setup); },
          .by_default = false});
   }
   return workloads;

@@ -19,9 +19,9 @@ double modulus(std::complex<double> z) {
 }
 
 /// op(stored).
-class Operated {
+class OpView {
  public:
-  Operated(const HostMatrix& stored, char op) : stored_(stored), transposed_(op != 'N') {}
+  OpView(const HostMatrix& stored, char op) : stored_(stored), transposed_(op != 'N') {}
 
   [[nodiscard]] Index rows() const { return transposed_ ? stored_.cols() : stored_.rows(); }
   [[nodiscard]] Index cols() const { return transposed_ ? stored_.rows() : stored_.cols(); }
@@ -34,7 +34,7 @@ class Operated {
   bool transposed_;
 };
 
-std::vector<Wide> times(const Operated& matrix, const std::vector<Wide>& x) {
+std::vector<Wide> times(const OpView& matrix, const std::vector<Wide>& x) {
   constexpr Index band = 16;
   std::vector<Wide> result(matrix.rows());
 #pragma omp parallel for schedule(static)
@@ -66,8 +66,8 @@ std::vector<Index> sampled(Index extent, Index depth) {
 ProductCheck::ProductCheck(const HostMatrix& stored_a, const HostMatrix& stored_b, char op_a,
                            char op_b)
     : unit_roundoff_(stored_a.type().unit_roundoff()) {
-  const Operated a(stored_a, op_a);
-  const Operated b(stored_b, op_b);
+  const OpView a(stored_a, op_a);
+  const OpView b(stored_b, op_b);
   const Index depth = a.cols();
   depth_ = static_cast<double>(depth);
   const std::vector<Index> rows = sampled(a.rows(), depth);
@@ -114,7 +114,7 @@ Verdict ProductCheck::operator()(const HostMatrix& c, int strassen_depth, int re
     verdict.add(error == 0 ? 0 : error / sample.magnitude, error <= tolerance * scale);
   }
 
-  const std::vector<Wide> claimed = times(Operated(c, 'N'), weights_);
+  const std::vector<Wide> claimed = times(OpView(c, 'N'), weights_);
   const double limit = tolerance * largest_magnitude_ * std::sqrt(static_cast<double>(c.cols()));
   for (Index i = 0; i < c.rows(); ++i) {
     verdict.add(0, distance(claimed[i], projection_[i]) <= limit);

@@ -8,16 +8,16 @@
 #include "workloads/gemm.hpp"
 #include "workloads/hard_inputs.hpp"
 #include "workloads/product_check.hpp"
-#include "workloads/race.hpp"
+#include "workloads/time_variants.hpp"
 #include "workloads/workload.hpp"
 
 namespace lockstep::perf {
 namespace {
 
 template <class Check>
-Contest race_residues(const std::string& name, const Trial& trial, Operands& operands,
-                      const Check& check, double pace) {
-  const Device& device = trial.device;
+Comparison compare_residues(const std::string& name, const Setup& setup, Operands& operands,
+                            const Check& check, double pace) {
+  const Device& device = setup.device;
   auto& [a, b] = operands;
   HostMatrix c(a.type(), a.rows(), b.cols());
   DeviceProduct product{a.type(), c.rows(), c.cols(), a.cols()};
@@ -26,10 +26,10 @@ Contest race_residues(const std::string& name, const Trial& trial, Operands& ope
       inspect::examine_residues(device.processor(), product, {.algorithm = Algorithm::residues});
 
   Workspace workspace;
-  const auto run = [&](const std::string& variant) -> Means {
+  const auto run = [&](const std::string& variant) -> ExecutionInfo {
     if (variant == "vendor") {
-      trial.peer->multiply(product);
-      return {trial.peer->name};
+      setup.peer->multiply(product);
+      return {setup.peer->name};
     }
     const bool fixes_depth = variant.starts_with("residues-");
     const int depth = variant == "residues-strassen" ? 1 : 0;
@@ -42,16 +42,17 @@ Contest race_residues(const std::string& name, const Trial& trial, Operands& ope
             : device.multiply(product, options).engine;
     return {engine, 0, engine == found.engine ? found.moduli : 0};
   };
-  const auto results = race(trial, c, product.c, run, [&](const Means&) { return check(c); }, pace);
-  return {name,     trial.input, device.info().kind(), trial.size, product.flops(), "flop",
+  const auto results =
+      time_variants(setup, c, product.c, run, [&](const ExecutionInfo&) { return check(c); }, pace);
+  return {name,     setup.input, device.info().kind(), setup.size, product.flops(), "flop",
           "vendor", results};
 }
 
 Workload accuracy_workload(const std::string& name, ScalarType type) {
-  const auto run = [=](const Trial& trial) {
+  const auto run = [=](const Setup& setup) {
     constexpr double hasty = 0.02;
-    Operands operands = hard_input(trial.input, type, trial.size);
-    return race_residues(name, trial, operands, ExactProduct(operands.a, operands.b), hasty);
+    Operands operands = hard_input(setup.input, type, setup.size);
+    return compare_residues(name, setup, operands, ExactProduct(operands.a, operands.b), hasty);
   };
   constexpr double bytes_per_entry = 48;  // with the reference's copies
   return {.name = name,
@@ -67,18 +68,18 @@ Workload accuracy_workload(const std::string& name, ScalarType type) {
 
 /// One subnormal entry makes the guard refuse, which shows what it costs.
 Workload speed_workload(const std::string& name, ScalarType type) {
-  const auto run = [=](const Trial& trial) {
-    const Index n = trial.size;
+  const auto run = [=](const Setup& setup) {
+    const Index n = setup.size;
     Operands operands{random_matrix(type, n, n, 1), random_matrix(type, n, n, 2)};
-    if (trial.input == "refused") {
+    if (setup.input == "refused") {
       operands.a.set(n / 2, n / 2,
                      type.single ? std::numeric_limits<float>::denorm_min()
                                  : std::numeric_limits<double>::denorm_min());
     }
     const ProductCheck check(operands.a, operands.b);
     const auto judge = [&](const HostMatrix& c) { return check(c, 0); };
-    return race_residues(name, trial, operands, judge,
-                         trial.device.info().is_gpu ? sustained_pace : 1);
+    return compare_residues(name, setup, operands, judge,
+                            setup.device.info().is_gpu ? sustained_pace : 1);
   };
   return {.name = name,
           .inputs = {"random", "refused"},

@@ -5,18 +5,18 @@
 
 namespace lockstep::perf {
 
-Trial with_rivals(Trial trial) {
-  if (trial.peer && std::ranges::count(trial.variants, "vendor") > 0) {
-    for (const Peer& rival : trial.peer->rivals) trial.variants.push_back(rival.name);
+Setup with_rivals(Setup setup) {
+  if (setup.peer && std::ranges::count(setup.variants, "vendor") > 0) {
+    for (const Peer& rival : setup.peer->rivals) setup.variants.push_back(rival.name);
   }
-  return trial;
+  return setup;
 }
 
-const Peer* library_for(const Trial& trial, const std::string& variant) {
-  if (!trial.peer) return nullptr;
-  if (variant == "vendor") return &*trial.peer;
-  const auto rival = std::ranges::find(trial.peer->rivals, variant, &Peer::name);
-  return rival != trial.peer->rivals.end() ? &*rival : nullptr;
+const Peer* library_for(const Setup& setup, const std::string& variant) {
+  if (!setup.peer) return nullptr;
+  if (variant == "vendor") return &*setup.peer;
+  const auto rival = std::ranges::find(setup.peer->rivals, variant, &Peer::name);
+  return rival != setup.peer->rivals.end() ? &*rival : nullptr;
 }
 
 void keep_best_vendor(std::vector<Result>& results, std::size_t variants) {

@@ -13,8 +13,8 @@
 
 namespace lockstep::perf {
 
-/// Everything that one contest is run with.
-struct Trial {
+/// Everything that one comparison is run with.
+struct Setup {
   const Device& device;
   const std::optional<Peer>& peer;
   std::string input;
@@ -25,13 +25,13 @@ struct Trial {
 };
 
 /// The sizes of a sweep: first, first * factor, and so on. With no factor, there is no sweep.
-struct Ladder {
+struct SizeSweep {
   Index first = 0;
   Index factor = 0;
 };
 
-inline constexpr Ladder of_elements{100, 10};
-inline constexpr Ladder of_orders{32, 2};
+inline constexpr SizeSweep of_elements{100, 10};
+inline constexpr SizeSweep of_orders{32, 2};
 
 struct Workload {
   std::string name;
@@ -41,14 +41,14 @@ struct Workload {
   Index cpu_size;                            ///< the default; 0 if it is for a GPU only
   Index gpu_size;
   std::function<double(double size)> bytes;  ///< of memory, on the host and again on a GPU
-  std::function<Contest(const Trial&)> run;
+  std::function<Comparison(const Setup&)> run;
   bool by_default = true;
   bool spans_ranks = false;  ///< then `bytes` are those of all together
 
-  /// For a suite, whose inputs follow the size. Its contests are summed up at the end.
+  /// For a suite, whose inputs follow the size. Its comparisons are summed up at the end.
   std::function<std::vector<std::string>(Index size)> inputs_at = {};
 
-  Ladder ladder = {};
+  SizeSweep size_sweep = {};
   std::vector<std::string> gpu_variants = {};  ///< those that a CPU does not have
   std::vector<std::string> cpu_variants = {};  ///< those that a GPU does not have
   Index most_size = std::numeric_limits<Index>::max();

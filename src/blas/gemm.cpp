@@ -30,7 +30,7 @@ void copy_if_overlapping(Matrix<const T>& operand, const Matrix<T>& c, std::vect
 }
 
 template <class T>
-Means compute(Call<T> call) {
+ExecutionInfo compute(Call<T> call) {
   std::vector<T> copies[2];
   try {
     if (call.reads_operands()) {
@@ -78,7 +78,7 @@ void gemm(const Arguments& arguments, const void* alpha, const void* a, const vo
 
   if (!settings().logs) return static_cast<void>(compute(call));
   const Stopwatch watch;
-  const Means means = compute(call);
+  const ExecutionInfo means = compute(call);
   const double seconds = watch.seconds();
   log(describe(arguments, means.info), means.threads, seconds);
 }

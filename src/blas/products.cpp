@@ -18,7 +18,7 @@ Warning without_gpu;
 Warning without_engine;
 
 template <class T>
-Means on_engines(const Product<T>& product, GemmOptions options) {
+ExecutionInfo on_engines(const Product<T>& product, GemmOptions options) {
   const ThreadMemory memory;
   options.workspace = &memory->products;
   const Queue queue{.kind = Queue::Kind::host, .threads = allowed_threads()};
@@ -26,7 +26,7 @@ Means on_engines(const Product<T>& product, GemmOptions options) {
 }
 
 template <class T>
-Means by_loops(const Product<T>& product) {
+ExecutionInfo by_loops(const Product<T>& product) {
   Target<T> c = product.c.blocks[0];
   const Index depth = c.alpha == T(0) ? 0 : product.shape.k;
   if (depth == 0) c.alpha = T(0);
@@ -43,7 +43,7 @@ Means by_loops(const Product<T>& product) {
 }  // namespace
 
 template <class T>
-Means multiply(const Product<T>& product, GemmOptions options) {
+ExecutionInfo multiply(const Product<T>& product, GemmOptions options) {
   try {
     return on_engines(product, options);
   } catch (const offload::Interruption& failure) {
@@ -57,14 +57,14 @@ Means multiply(const Product<T>& product, GemmOptions options) {
 }
 
 template <class T>
-Means finish(const Product<T>& product, const std::exception& failure) {
+ExecutionInfo finish(const Product<T>& product, const std::exception& failure) {
   const auto* const interruption = dynamic_cast<const offload::Interruption*>(&failure);
   if (interruption == nullptr) {
     without_engine.once(std::string("using slow loops in place of the engine: ") + failure.what());
     return by_loops(product);
   }
   give_up_gpu(failure, product.c.blocks[0].is_read());
-  Means means;
+  ExecutionInfo means;
   for (const auto* patches : {&interruption->undone, &interruption->spoilt}) {
     for (const Patch& patch : *patches) means = multiply(offload::part_of(product, patch), {});
   }
@@ -80,9 +80,9 @@ void give_up_gpu(const std::exception& failure, bool needs_old_entries) {
   without_gpu.once(std::string("using the CPU in place of the GPU: ") + failure.what());
 }
 
-#define LOCKSTEP_INSTANTIATE(T)                            \
-  template Means multiply(const Product<T>&, GemmOptions); \
-  template Means finish(const Product<T>&, const std::exception&);
+#define LOCKSTEP_INSTANTIATE(T)                                    \
+  template ExecutionInfo multiply(const Product<T>&, GemmOptions); \
+  template ExecutionInfo finish(const Product<T>&, const std::exception&);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 #undef LOCKSTEP_INSTANTIATE
 

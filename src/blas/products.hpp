@@ -9,17 +9,17 @@
 
 namespace lockstep::detail::blas {
 
-struct Means {
+struct ExecutionInfo {
   GemmInfo info;
   int threads = 1;  ///< that the engine was allowed
 };
 
 template <class T>
-Means multiply(const Product<T>& product, GemmOptions options);
+ExecutionInfo multiply(const Product<T>& product, GemmOptions options);
 
 /// Computes what a product on the CPU's engine, or an offloaded one, has left undone when it threw.
 template <class T>
-Means finish(const Product<T>& product, const std::exception& failure);
+ExecutionInfo finish(const Product<T>& product, const std::exception& failure);
 
 /// Says once why the GPU is not used. Aborts if the failure has spoilt entries that are still
 /// needed.

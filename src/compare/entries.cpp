@@ -90,9 +90,9 @@ std::vector<perf::Result> time_strategies(const Entry& entry) {
 
   const auto run = [&](const std::string& variant) {
     entry.run(variant, label);
-    return perf::Means{entry.kokkos_space};
+    return perf::ExecutionInfo{entry.kokkos_space};
   };
-  const auto check = [&](const perf::Means&) {
+  const auto check = [&](const perf::ExecutionInfo&) {
     const std::vector<Entry::Output> got = entry.fetch_outputs();
     perf::Verdict verdict;
     for (std::size_t o = 0; o < got.size(); ++o) judge(got[o], expected[o], verdict);
@@ -121,7 +121,7 @@ void Entries::add(const Entry& entry) {
     throw Error("lockstep::Report::compare: there are no elements, so there is nothing to time");
   }
   const perf::DeviceInfo device = device_of(entry);
-  for (const perf::Contest& earlier : record_->contests) {
+  for (const perf::Comparison& earlier : record_->comparisons) {
     if (earlier.workload == entry.workload && earlier.input == entry.input &&
         earlier.device == device.kind() && earlier.size == entry.elements) {
       throw Error(
@@ -133,16 +133,16 @@ void Entries::add(const Entry& entry) {
   note_device(device, record_->machine);
   const perf::Cost cost{0, static_cast<double>(entry.input_bytes),
                         static_cast<double>(entry.output_bytes)};
-  record_->contests.push_back({entry.workload, entry.input, device.kind(), entry.elements,
-                               static_cast<double>(entry.elements), "el", entry.variants.front(),
-                               time_strategies(entry), cost,
-                               perf::transfer_seconds(inspect::Processor(entry.queue), cost), "",
-                               live_lanes_in(entry.profile())});
+  record_->comparisons.push_back({entry.workload, entry.input, device.kind(), entry.elements,
+                                  static_cast<double>(entry.elements), "el", entry.variants.front(),
+                                  time_strategies(entry), cost,
+                                  perf::transfer_seconds(inspect::Processor(entry.queue), cost), "",
+                                  live_lanes_in(entry.profile())});
 }
 
 bool Entries::ok() const {
-  return std::ranges::all_of(record_->contests, [](const perf::Contest& contest) {
-    return std::ranges::all_of(contest.results,
+  return std::ranges::all_of(record_->comparisons, [](const perf::Comparison& comparison) {
+    return std::ranges::all_of(comparison.results,
                                [](const perf::Result& each) { return each.verdict.ok; });
   });
 }
@@ -159,7 +159,8 @@ void Entries::save(const std::string& path) const {
 void Entries::print(std::ostream& out) const {
   std::ostringstream text;  // so that neither stream's settings reach the other
   perf::print_machine(text, record_->machine);
-  for (const perf::Contest& contest : record_->contests) perf::print_contest(text, contest);
+  for (const perf::Comparison& comparison : record_->comparisons)
+    perf::print_comparison(text, comparison);
   out << text.str();
 }
 

@@ -10,7 +10,7 @@
 namespace lockstep::detail::host_pool {
 namespace {
 
-struct Idle {
+struct CachedWorkspace {
   std::string_view memory_space;
   std::uint64_t queue = 0;
   Workspace workspace;
@@ -20,7 +20,7 @@ struct Idle {
 
 /// The most recent first, and the empty ones last. It allocates nothing, so that giving back cannot
 /// fail.
-using Slots = std::array<Idle, 256>;
+using Slots = std::array<CachedWorkspace, 256>;
 
 std::mutex pool_mutex;
 bool has_hook = false;
@@ -37,7 +37,7 @@ Slots& slots() {
   pthread_atfork([] { pool_mutex.lock(); }, unlock, unlock);
 }
 
-Slots::iterator end_of_used() { return std::ranges::find_if(slots(), &Idle::is_empty); }
+Slots::iterator end_of_used() { return std::ranges::find_if(slots(), &CachedWorkspace::is_empty); }
 
 Workspace remove(Slots::iterator slot) {
   const auto end = end_of_used();
@@ -55,7 +55,7 @@ Workspace take(const Queue& queue, const Allocator& allocator) {
     has_hook = true;
   }
   const auto end = end_of_used();
-  const auto found = std::find_if(slots().begin(), end, [&](const Idle& idle) {
+  const auto found = std::find_if(slots().begin(), end, [&](const CachedWorkspace& idle) {
     return idle.memory_space == allocator.memory_space && idle.queue == queue.id;
   });
   return found == end ? Workspace() : remove(found);
@@ -84,7 +84,7 @@ void give_back(const Queue& queue, const Allocator& allocator, Workspace workspa
 bool free_all() {
   const std::scoped_lock lock(pool_mutex);
   const bool had_any = !slots().front().is_empty();
-  for (Idle& idle : slots()) idle = {};
+  for (CachedWorkspace& idle : slots()) idle = {};
   return had_any;
 }
 

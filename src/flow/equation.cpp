@@ -28,7 +28,7 @@ int precedence(const Step& step) {
   return sign == "<" || sign == "<=" || sign == "==" || sign == "!=" ? 2 : 1;
 }
 
-struct Phrase {
+struct Subexpression {
   std::string text;
   int precedence = tightest;
 
@@ -37,7 +37,8 @@ struct Phrase {
   }
 };
 
-std::string filled_in(std::string text, const Step& step, const std::vector<Phrase>& phrases) {
+std::string filled_in(std::string text, const Step& step,
+                      const std::vector<Subexpression>& phrases) {
   std::size_t at = 0;
   for (const int operand : step.operands) {
     at = text.find("{}", at);
@@ -47,7 +48,7 @@ std::string filled_in(std::string text, const Step& step, const std::vector<Phra
   return text;
 }
 
-Phrase phrase_of(const Step& step, const std::vector<Phrase>& phrases) {
+Subexpression phrase_of(const Step& step, const std::vector<Subexpression>& phrases) {
   if (step.kind == Kind::statement) return {filled_in(step.text, step, phrases)};
   if (step.kind != Kind::operation) return {step.text};
   const int own = precedence(step);
@@ -80,7 +81,7 @@ std::vector<int> count_uses(const std::vector<Step>& steps) {
 Equation detail::equation_of(const Tape& tape) {
   const std::vector<Step>& steps = tape.steps();
   const std::vector<int> uses = count_uses(steps);
-  std::vector<Phrase> phrases(steps.size());
+  std::vector<Subexpression> phrases(steps.size());
   Equation equation;
   int temporaries = 0;
   for (std::size_t s = 0; s < steps.size(); ++s) {

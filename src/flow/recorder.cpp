@@ -42,14 +42,15 @@ struct GroupVisit {
 };
 
 /// Elements are in step where they reach a site by the same route, so the routes form a tree.
-struct Stop {
+struct TraceNode {
   SiteTotals* totals = nullptr;
   std::vector<GroupVisit> visits;
-  std::map<std::tuple<int, int, const SiteTotals*>, Stop> next;  ///< by arm or iteration, and order
+  std::map<std::tuple<int, int, const SiteTotals*>, TraceNode>
+      next;  ///< by arm or iteration, and order
 };
 
 struct Scope {
-  Stop* stop;
+  TraceNode* stop;
   int arm_or_iteration;
   int stops_so_far = 0;
 };
@@ -61,7 +62,7 @@ thread_local Recorder* current_recorder = nullptr;
 struct Recorder::State {
   std::vector<int> widths;
   std::deque<SiteTotals> sites;
-  Stop root;
+  TraceNode root;
   std::vector<Scope> scopes;
   std::int64_t position = 0;
 
@@ -76,11 +77,11 @@ struct Recorder::State {
     return sites.back();
   }
 
-  Stop& arrive(Site site, int arms) {
+  TraceNode& arrive(Site site, int arms) {
     SiteTotals& totals = totals_of(site, arms);
     ++totals.visits;
     Scope& scope = scopes.back();
-    Stop& stop = scope.stop->next[{scope.arm_or_iteration, scope.stops_so_far++, &totals}];
+    TraceNode& stop = scope.stop->next[{scope.arm_or_iteration, scope.stops_so_far++, &totals}];
     stop.totals = &totals;
     stop.visits.resize(widths.size());
     return stop;
@@ -88,7 +89,7 @@ struct Recorder::State {
 
   /// A group goes through each arm that one of its elements takes, and through as many iterations
   /// as the slowest needs.
-  void count(Stop& stop, int outcome) const {
+  void count(TraceNode& stop, int outcome) const {
     const bool is_loop = stop.totals->arms.empty();
     stop.totals->useful_passes += is_loop ? outcome : 1;
     for (std::size_t w = 0; w < widths.size(); ++w) {
@@ -132,7 +133,7 @@ void Recorder::begin_element(std::int64_t position) {
 }
 
 void Recorder::enter_arm(Site site, int arm, int arms) {
-  Stop& stop = state_->arrive(site, arms);
+  TraceNode& stop = state_->arrive(site, arms);
   ++stop.totals->arms[arm];
   state_->count(stop, arm);
   state_->scopes.push_back({&stop, arm});
@@ -147,7 +148,7 @@ void Recorder::enter_iteration(int iteration) {
 void Recorder::leave() { state_->scopes.pop_back(); }
 
 void Recorder::leave_loop(int iterations, bool converged) {
-  Stop& stop = *state_->scopes.back().stop;
+  TraceNode& stop = *state_->scopes.back().stop;
   state_->count(stop, iterations);
   stop.totals->unconverged += converged ? 0 : 1;
   leave();

@@ -11,7 +11,7 @@ constexpr double clear_gap = 1.25;        // between two times, beyond what nois
 constexpr double hopeless_gap = 4;        // beyond what unlike calls of one label explain
 constexpr int calls_between_checks = 31;  // a prime, to meet every phase of a cycle of calls
 constexpr int most_patience = 32;
-constexpr double contest_share = 0.02;  // of the total time, that losers may waste
+constexpr double search_share = 0.02;  // of the total time, that losers may waste
 constexpr std::int64_t shortest_reign = 4 * std::int64_t{calls_between_checks};
 constexpr double longest_reign = 100'000;
 
@@ -20,13 +20,13 @@ constexpr double longest_reign = 100'000;
 Tuner::Tuner(std::span<const Method> candidates) {
   for (const Method method : candidates) entries_.push_back({method, 0, 0, false});
   if (entries_.size() == 1) winner_ = candidates.front();
-  begin_contest();
+  begin_search();
 }
 
 Tuner::Turn Tuner::next() {
   if (entries_.size() == 1) return {entries_.front().method, false};
-  if (!in_contest_ && --calls_left_ < 0) begin_contest();
-  if (winner_ && !in_contest_) {
+  if (!is_searching_ && --calls_left_ < 0) begin_search();
+  if (winner_ && !is_searching_) {
     return {*winner_, surprises_ > 0 || calls_left_ % calls_between_checks == 0};
   }
   // Each round starts with another candidate, so that calls whose cost alternates favour none.
@@ -39,26 +39,26 @@ Tuner::Turn Tuner::next() {
 }
 
 void Tuner::record(Method method, double time) {
-  if (in_contest_) {
+  if (is_searching_) {
     Entry& entry = *std::ranges::find(entries_, method, &Entry::method);
     entry.best = std::min(entry.best, time);
     ++entry.turns;
-    // A kernel's first launch also loads its code, which no later contest pays for.
-    if (winner_ || entry.turns > 1) contest_time_ += time;
+    // A kernel's first launch also loads its code, which no later search pays for.
+    if (winner_ || entry.turns > 1) search_time_ += time;
     judge_round();
   } else if (method == winner_) {
     const bool is_usual = time < clear_gap * winners_time_ && winners_time_ < clear_gap * time;
     surprises_ = is_usual ? 0 : surprises_ + 1;
-    if (surprises_ > patience_) begin_contest();
+    if (surprises_ > patience_) begin_search();
   }
 }
 
-void Tuner::begin_contest() {
+void Tuner::begin_search() {
   for (Entry& entry : entries_) {
     entry = {entry.method, std::numeric_limits<double>::infinity(), 0, false};
   }
-  in_contest_ = true;
-  contest_time_ = 0;
+  is_searching_ = true;
+  search_time_ = 0;
   surprises_ = 0;
 }
 
@@ -82,14 +82,14 @@ void Tuner::judge_round() {
   }
   if (rounds < most_rounds && std::ranges::count(entries_, false, &Entry::is_out) > 1) return;
 
-  in_contest_ = false;
+  is_searching_ = false;
   const Method best = leader.method;
-  // Times that merely jitter keep calling for contests that change nothing.
+  // Times that merely jitter keep calling for searches that change nothing.
   patience_ = best == winner_ ? std::min(2 * patience_, most_patience) : least_patience;
   winner_ = best;
   winners_time_ = leader.best;
-  const double wasted_calls = contest_time_ / leader.best - turns;
-  const double reign = std::fmin(wasted_calls / contest_share, longest_reign);
+  const double wasted_calls = search_time_ / leader.best - turns;
+  const double reign = std::fmin(wasted_calls / search_share, longest_reign);
   calls_left_ = std::max(shortest_reign, static_cast<std::int64_t>(reign));
 }
 

@@ -22,7 +22,7 @@ std::string method_of(const Plan& plan, const char* path) {
   if (route.threads > 1) text += fmt::format(", {} threads", route.threads);
   if (depth == 0) return text;
   return fmt::format("Strassen of depth {} ({}, targets {}) on {}", depth,
-                     fusion.fans ? "sums at once" : fmt::format("terms {}", fusion.inputs),
+                     fusion.sums_at_once ? "sums at once" : fmt::format("terms {}", fusion.inputs),
                      fusion.targets, text);
 }
 

@@ -5,7 +5,7 @@
 #include <lockstep/mpi/detail/routines.hpp>
 
 #include "inspect/typed.hpp"
-#include "mpi/shipment.hpp"
+#include "mpi/message_batch.hpp"
 
 namespace lockstep::inspect {
 namespace {
@@ -63,7 +63,7 @@ struct ProductSteps::State {
       : grid(ranks),
         node(agreement, prepared(messenger),
              context_on(processor, grid, {.algorithm = Algorithm::tiled}).local(), nullptr, {}),
-        shipment(node, 2 * most_entries) {}
+        batch(node, 2 * most_entries) {}
 
   static distributed::Messenger& prepared(distributed::Messenger& own) {
     own.prepare();
@@ -74,7 +74,7 @@ struct ProductSteps::State {
   distributed::Agreement agreement{communicator_of(grid), detail::Checks("compare")};
   distributed::Messenger messenger{communicator_of(grid), MPI_DOUBLE};
   distributed::Node<double> node;
-  distributed::Shipment<double> shipment;
+  distributed::MessageBatch<double> batch;
 };
 
 ProductSteps::ProductSteps(const Processor& processor, const mpi::Grid& grid, Index most_entries)
@@ -98,11 +98,11 @@ void ProductSteps::exchange(const LocalMatrix& to, const LocalMatrix& from) {
   for (int each = 0; each < messages; ++each) {
     const Index first = from.cols * each / messages;
     const Index cols = from.cols * (each + 1) / messages - first;
-    state_->shipment.send({typed<const double>(from).columns(first, cols)},
-                          {(rank + each + 1) % count});
-    state_->shipment.receive({typed(to).columns(first, cols)}, (rank + count - each - 1) % count);
+    state_->batch.send({typed<const double>(from).columns(first, cols)},
+                       {(rank + each + 1) % count});
+    state_->batch.receive({typed(to).columns(first, cols)}, (rank + count - each - 1) % count);
   }
-  state_->shipment.deliver();
+  state_->batch.deliver();
 }
 
 void ProductSteps::wait() { state_->node.wait(); }

@@ -6,7 +6,7 @@
 
 #include "dense/distribution/panels.hpp"
 #include "dense/offload/division.hpp"
-#include "dense/offload/timetable.hpp"
+#include "dense/offload/schedule.hpp"
 
 namespace lockstep::inspect::scaling {
 namespace {
@@ -37,7 +37,7 @@ double link_share(const Cluster& cluster, int gpus) {
                   cluster.host_bandwidth / gpus);
 }
 
-/// A timetable reads no entry, so any address will do.
+/// A schedule reads no entry, so any address will do.
 offload::Box imagined_box(Index rows, Index cols, Index entry_bytes) {
   const auto box_of = [&]<class T>(T) {
     constexpr std::uintptr_t address = std::uintptr_t{1} << 46;
@@ -71,11 +71,11 @@ double seconds_in_one_process(const Cluster& cluster, const Task& task, int gpus
                          false};
   const auto cap = static_cast<Index>(cluster.memory * 0.8);
   const Shape tile = offload::tile_for(job, cap);
-  const offload::Pace pace{
+  const offload::UnitCosts costs{
       1 / link_share(cluster, gpus),
       local_seconds(cluster, task, tile, task.depth) / (real(tile.m * tile.n) * real(tile.k)),
       offload::item_seconds};
-  return offload::seconds_for(offload::best_timetable(job, tile, cap, {}, pace), pace);
+  return offload::seconds_for(offload::best_schedule(job, tile, cap, {}, costs), costs);
 }
 
 Shape step_of(const Cluster& cluster, const Task& task, const Ranks& ranks) {

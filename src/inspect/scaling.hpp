@@ -1,6 +1,6 @@
 #pragma once
 
-// Predicted times of a product on a machine that is only described. The tiles, timetables and
+// Predicted times of a product on a machine that is only described. The tiles, schedules and
 // panels are those that a real call would have.
 
 #include "inspect/types.hpp"

@@ -16,6 +16,6 @@ Processor processor_of(const Space& space, int threads) {
 }
 
 /// After so many calls, run_until_done and a Balancer have chosen how to run a loop.
-inline constexpr int calls_to_choose = detail::Tuner::longest_contest(2) + 2;
+inline constexpr int calls_to_choose = detail::Tuner::longest_search(2) + 2;
 
 }  // namespace lockstep::inspect

@@ -14,10 +14,10 @@ struct Multiplication {
   Op op_a;
   Op op_b;
   T alpha;
-  Dealt<const T> a;
-  Dealt<const T> b;
+  DistributedMatrix<const T> a;
+  DistributedMatrix<const T> b;
   T beta;
-  Dealt<T> c;
+  DistributedMatrix<T> c;
 };
 
 template <class T>
@@ -25,23 +25,23 @@ GemmInfo multiply(Node<T>& node, const Multiplication<T>& product);
 
 /// What a Node for factor() or find_faults() is made with.
 template <class T>
-Footprint largest_panel(const Dealt<T>& a) {
+Footprint largest_panel(const DistributedMatrix<T>& a) {
   if (a.is_alone()) return a.local.footprint();
   return packed_at<T>(nullptr, a.rows.extent, lesser(a.cols.block, a.cols.extent)).footprint();
 }
 
 template <class T>
-lu::Faults factor(Node<T>& node, const Dealt<T>& a, std::span<int> pivots);
+lu::Faults factor(Node<T>& node, const DistributedMatrix<T>& a, std::span<int> pivots);
 
 /// The faults on the diagonal of a distributed matrix.
 template <class T>
-lu::Faults find_faults(Node<T>& node, const Dealt<const T>& factors);
+lu::Faults find_faults(Node<T>& node, const DistributedMatrix<const T>& factors);
 
 /// The first of each kind on any rank.
 lu::Faults first_of_all(Agreement& agreement, const lu::Faults& own);
 
 template <class T>
-void solve_factored(Node<T>& node, Op op, const Dealt<const T>& factors,
-                    std::span<const int> pivots, const Dealt<T>& b);
+void solve_factored(Node<T>& node, Op op, const DistributedMatrix<const T>& factors,
+                    std::span<const int> pivots, const DistributedMatrix<T>& b);
 
 }  // namespace lockstep::detail::mpi

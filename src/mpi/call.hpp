@@ -81,7 +81,7 @@ class Call {
   }
 
   template <class U>
-  Dealt<U> admit(const std::string& name, const Spread<U>& matrix) {
+  DistributedMatrix<U> admit(const std::string& name, const Spread<U>& matrix) {
     const auto& [layout, local] = matrix;
     const std::string fault = fault_of(layout, context_.grid);
     if (!fault.empty()) checks().refuse(name + " " + fault);
@@ -103,14 +103,14 @@ class Call {
   }
 
   template <class U, class Int>
-  Dealt<U> admit_for_lu(const Spread<U>& a, const lu::Pivots<Int>& pivots) {
-    const Dealt<U> dealt = admit("A", a);
+  DistributedMatrix<U> admit_for_lu(const Spread<U>& a, const lu::Pivots<Int>& pivots) {
+    const DistributedMatrix<U> admitted = admit("A", a);
     if (a.layout.row_block != a.layout.col_block) {
       checks().refuse("A has blocks of " + dimensions(a.layout.row_block, a.layout.col_block) +
                       "; they must be square");
     }
     lu::check_pivots(checks(), shape_of(a.layout), pivots.footprint());
-    return dealt;
+    return admitted;
   }
 
  private:

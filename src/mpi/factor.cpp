@@ -7,7 +7,7 @@
 #include <map>
 
 #include "mpi/algorithms.hpp"
-#include "mpi/shipment.hpp"
+#include "mpi/message_batch.hpp"
 
 namespace lockstep::detail::mpi {
 namespace {
@@ -20,7 +20,7 @@ void take_in(lu::Faults& all, const lu::Faults& later, Index first_column) {
 template <class T>
 class Factorisation {
  public:
-  Factorisation(Node<T>& node, const Dealt<T>& a, std::span<int> pivots)
+  Factorisation(Node<T>& node, const DistributedMatrix<T>& a, std::span<int> pivots)
       : node_(node),
         a_(a),
         pivots_(pivots),
@@ -29,13 +29,14 @@ class Factorisation {
         for_l_{node.ask_for(a.local.rows * block_), node.ask_for(a.local.rows * block_)},
         for_u_(node.ask_for(is_one_row() ? 0 : block_ * a.local.cols)),
         for_pivots_(node.ask_for(block_)),
-        shipment_(node, block_ * (is_one_row() ? a.local.rows
-                                               : std::max(a.rows.extent, 4 * a.local.cols))) {}
+        batch_(node,
+               block_ * (is_one_row() ? a.local.rows : std::max(a.rows.extent, 4 * a.local.cols))) {
+  }
 
   lu::Faults run() && {
     factor_and_dispatch(panel_at(0));
     for (Panel done = panel_at(0); done.width > 0; done = panel_at(done.end())) {
-      shipment_.finish();
+      batch_.finish();
       is_one_row() ? swap_within_rank(done) : swap_between_ranks(done);
       if (holds(done)) node_.copy(own_part_of(done), l_of(done).read_only());
       const Matrix<const T> u = solve_and_share(done);
@@ -44,8 +45,8 @@ class Factorisation {
       const Index early = holds(next) ? next.width : 0;
       update(done, u, 0, early);
       if (next.width > 0) factor_and_dispatch(next);
-      shipment_.in_slices(u.cols - early,
-                          [&](Index first, Index cols) { update(done, u, early + first, cols); });
+      batch_.in_slices(u.cols - early,
+                       [&](Index first, Index cols) { update(done, u, early + first, cols); });
     }
     return first_of_all(node_.agreement(), faults_);
   }
@@ -89,37 +90,36 @@ class Factorisation {
   void factor_and_dispatch(Panel panel) {
     const int factorer = a_.holder(panel.first, panel.first);
     const int col_part = a_.cols.owner(panel.first);
-    const Relay relay(a_.cols, col_part, a_.own_rank());
+    const BroadcastTree tree(a_.cols, col_part, a_.own_rank());
     if (factorer == a_.own_rank()) {
       const Matrix<T> whole =
           is_one_row() ? l_of(panel)
                        : packed_at(node_.at(for_panel_), a_.rows.extent - panel.first, panel.width);
       const std::vector<Part<T>> parts = parts_of(whole, panel);
       for (int part = 0; part < a_.rows.parts; ++part) {
-        part == a_.rows.own ? shipment_.copy(parts[part], {own_part_of(panel).read_only()})
-                            : shipment_.receive(parts[part], a_.rank_at(part, col_part));
+        part == a_.rows.own ? batch_.copy(parts[part], {own_part_of(panel).read_only()})
+                            : batch_.receive(parts[part], a_.rank_at(part, col_part));
       }
-      shipment_.deliver();
+      batch_.deliver();
       factor(whole, panel);
 
-      if (!is_one_row()) shipment_.copy({l_of(panel)}, parts[a_.rows.own].read_only());
+      if (!is_one_row()) batch_.copy({l_of(panel)}, parts[a_.rows.own].read_only());
       for (int part = 0; part < a_.rows.parts; ++part) {
-        shipment_.send(parts[part].read_only(), part == a_.rows.own
-                                                    ? relay.children
-                                                    : std::vector{a_.rank_at(part, col_part)});
+        batch_.send(parts[part].read_only(),
+                    part == a_.rows.own ? tree.children : std::vector{a_.rank_at(part, col_part)});
       }
     } else {
       if (holds(panel)) {
-        shipment_.send({own_part_of(panel).read_only()}, {factorer});
-        shipment_.deliver();
+        batch_.send({own_part_of(panel).read_only()}, {factorer});
+        batch_.deliver();
       }
-      shipment_.receive({l_of(panel)}, holds(panel) ? factorer : relay.parent, relay.children);
+      batch_.receive({l_of(panel)}, holds(panel) ? factorer : tree.parent, tree.children);
     }
     const int ranks = a_.rows.parts * a_.cols.parts;
     const Axis all_ranks{.extent = ranks, .block = 1, .parts = ranks, .own = a_.own_rank()};
-    shipment_.broadcast(pivots_.subspan(panel.first, panel.width),
-                        Relay(all_ranks, factorer, a_.own_rank()));
-    shipment_.dispatch();
+    batch_.broadcast(pivots_.subspan(panel.first, panel.width),
+                     BroadcastTree(all_ranks, factorer, a_.own_rank()));
+    batch_.dispatch();
   }
 
   void factor(const Matrix<T>& whole, Panel panel) {
@@ -167,30 +167,30 @@ class Factorisation {
         outgoing[rows.owner(row)].rows.add(rows.count_below(origin));
       }
     }
-    shipment_.hold(incoming[rows.own], outgoing[rows.own]);
+    batch_.hold(incoming[rows.own], outgoing[rows.own]);
     for (int part = 0; part < rows.parts; ++part) {
       if (part == rows.own) continue;
-      shipment_.exchange(incoming[part], outgoing[part], a_.rank_at(part, a_.cols.own));
+      batch_.exchange(incoming[part], outgoing[part], a_.rank_at(part, a_.cols.own));
     }
-    shipment_.deliver();
+    batch_.deliver();
   }
 
   /// The rows of U beside a panel, in this rank's columns.
   Matrix<const T> solve_and_share(Panel panel) {
     const Index right = a_.cols.count_below(panel.end());
     const Index cols = a_.local.cols - right;
-    const Relay relay(a_.rows, a_.rows.owner(panel.first), a_.own_rank());
+    const BroadcastTree tree(a_.rows, a_.rows.owner(panel.first), a_.own_rank());
     Matrix<T> u = packed_at(node_.at(for_u_), panel.width, cols);
-    if (relay.parent < 0) {
+    if (tree.parent < 0) {
       u = block_of(a_.local, a_.rows.count_below(panel.first), right, panel.width, cols);
       const lu::Triangle<T> l{l_of(panel).block(0, 0, panel.width, panel.width).read_only(), true,
                               true};
       trsm(node_.solver(), l, u);
-      shipment_.send({u.read_only()}, relay.children);
+      batch_.send({u.read_only()}, tree.children);
     } else {
-      shipment_.receive({u}, relay.parent, relay.children);
+      batch_.receive({u}, tree.parent, tree.children);
     }
-    if (!is_one_row()) shipment_.deliver();
+    if (!is_one_row()) batch_.deliver();
     return u.read_only();
   }
 
@@ -206,14 +206,14 @@ class Factorisation {
   using Room = typename Node<T>::Room;
 
   Node<T>& node_;
-  Dealt<T> a_;
+  DistributedMatrix<T> a_;
   std::span<int> pivots_;
   Index block_;
   Room for_panel_;
   std::array<Room, 2> for_l_;
   Room for_u_;
   Room for_pivots_;
-  Shipment<T> shipment_;
+  MessageBatch<T> batch_;
   lu::Faults faults_;
 };
 
@@ -238,14 +238,14 @@ lu::Faults first_of_all(Agreement& agreement, const lu::Faults& own) {
 }
 
 template <class T>
-lu::Faults factor(Node<T>& node, const Dealt<T>& a, std::span<int> pivots) {
+lu::Faults factor(Node<T>& node, const DistributedMatrix<T>& a, std::span<int> pivots) {
   if (pivots.empty()) return {};
   if (a.is_alone()) return factor_alone(node, a.local, pivots);
   return Factorisation<T>(node, a, pivots).run();
 }
 
 template <class T>
-lu::Faults find_faults(Node<T>& node, const Dealt<const T>& factors) {
+lu::Faults find_faults(Node<T>& node, const DistributedMatrix<const T>& factors) {
   const Axis& rows = factors.rows;
   lu::Faults faults;
   for (Index first = 0; first < rows.extent; first += rows.block) {
@@ -258,9 +258,9 @@ lu::Faults find_faults(Node<T>& node, const Dealt<const T>& factors) {
   return first_of_all(node.agreement(), faults);
 }
 
-#define LOCKSTEP_INSTANTIATE(T)                                          \
-  template lu::Faults factor(Node<T>&, const Dealt<T>&, std::span<int>); \
-  template lu::Faults find_faults(Node<T>&, const Dealt<const T>&);
+#define LOCKSTEP_INSTANTIATE(T)                                                      \
+  template lu::Faults factor(Node<T>&, const DistributedMatrix<T>&, std::span<int>); \
+  template lu::Faults find_faults(Node<T>&, const DistributedMatrix<const T>&);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 #undef LOCKSTEP_INSTANTIATE
 

@@ -4,7 +4,7 @@
 
 #include "gpu/runtime.hpp"
 #include "mpi/agreement.hpp"
-#include "mpi/dealt.hpp"
+#include "mpi/distributed_matrix.hpp"
 
 namespace lockstep::detail::mpi {
 

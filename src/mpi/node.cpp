@@ -3,7 +3,7 @@
 #include <bit>
 #include <cstring>
 
-#include "dense/offload/station.hpp"
+#include "dense/offload/device_state.hpp"
 #include "mpi/gpu_aware.hpp"
 
 namespace lockstep::detail::mpi {
@@ -22,14 +22,14 @@ const offload::Link* link_for(const Context<T>& context, const Checks& checks) {
     const Offload& wish = context.options.offload;
     if (wish.when == Offload::always ||
         (wish.when == Offload::if_faster && gpu::obstacle().empty())) {
-      offload::Station::of(wish.devices.numbers(), context.allocator);
+      offload::DeviceState::of(wish.devices.numbers(), context.allocator);
     }
     return nullptr;
   }
   if (context.queue.kind == Queue::Kind::other) {
     checks.refuse("the execution space must be one of the host, CUDA or HIP");
   }
-  return &offload::Station::of({&context.queue.device, 1}, context.allocator).front()->link();
+  return &offload::DeviceState::of({&context.queue.device, 1}, context.allocator).front()->link();
 }
 
 Allocator pinned_allocator(const offload::Link* link, const Allocator& like) {
@@ -44,11 +44,13 @@ Allocator pinned_allocator(const offload::Link* link, const Allocator& like) {
 }
 
 template <class T>
-lu::Picked<T> picked(const Part<T>& part, const Index*& lists) {
-  const auto take = [&](const Picks& picks) {
+lu::IndexedMatrix<T> picked(const Part<T>& part, const Index*& lists) {
+  const auto take = [&](const IndexList& picks) {
     return picks.list().empty() ? nullptr : std::exchange(lists, lists + picks.count());
   };
-  const auto start = [](const Picks& picks) { return picks.list().empty() ? picks.first() : 0; };
+  const auto start = [](const IndexList& picks) {
+    return picks.list().empty() ? picks.first() : 0;
+  };
   return {&part.matrix(start(part.rows), start(part.cols)), part.matrix.strides, take(part.rows),
           take(part.cols)};
 }
@@ -124,7 +126,8 @@ void Node<T>::upload_lists(std::initializer_list<std::vector<Copy>*> groups) {
   for (std::vector<Copy>* const group : groups) {
     for (Copy& each : *group) {
       each.lists_at = std::ssize(all);
-      for (const Picks* picks : {&each.to.rows, &each.to.cols, &each.from.rows, &each.from.cols}) {
+      for (const IndexList* picks :
+           {&each.to.rows, &each.to.cols, &each.from.rows, &each.from.cols}) {
         all.insert(all.end(), picks->list().begin(), picks->list().end());
       }
     }
@@ -143,8 +146,8 @@ void Node<T>::run(const std::vector<Copy>& copies) {
   for (const Copy& each : copies) {
     const Index* const first = reinterpret_cast<const Index*>(lists_.data()) + each.lists_at;
     const Index* lists = first;
-    const lu::PickedCopy<T> pass{each.to.rows.count(), each.to.cols.count(), picked(each.to, lists),
-                                 picked(each.from, lists)};
+    const lu::IndexedCopy<T> pass{each.to.rows.count(), each.to.cols.count(),
+                                  picked(each.to, lists), picked(each.from, lists)};
     if (lists != first) {
       context_.backend->lu_engine->run(context_.queue, pass);
     } else {

@@ -3,15 +3,15 @@
 #include <numeric>
 #include <vector>
 
-#include "mpi/dealt.hpp"
+#include "mpi/distributed_matrix.hpp"
 
 namespace lockstep::detail::mpi {
 
 /// Some rows or columns of a local matrix, in some order.
-class Picks {
+class IndexList {
  public:
-  Picks() = default;
-  Picks(Index first, Index count) : first_(first), count_(count) {}
+  IndexList() = default;
+  IndexList(Index first, Index count) : first_(first), count_(count) {}
 
   void add(Index index) {
     if (count_ == 0) first_ = index;
@@ -39,8 +39,8 @@ class Picks {
 template <class T>
 struct Part {
   Matrix<T> matrix;
-  Picks rows = {0, matrix.rows};
-  Picks cols = {0, matrix.cols};
+  IndexList rows = {0, matrix.rows};
+  IndexList cols = {0, matrix.cols};
 
   [[nodiscard]] Index entries() const { return rows.count() * cols.count(); }
   [[nodiscard]] Part transposed() const { return {matrix.transposed(), cols, rows}; }

@@ -14,13 +14,13 @@ std::span<Int> pivots_for(const Layout& a, const lu::Pivots<Int>& pivots) {
 }
 
 template <class T>
-void factor_or_throw(Call<T>& call, const Dealt<T>& a, std::span<int> pivots) {
+void factor_or_throw(Call<T>& call, const DistributedMatrix<T>& a, std::span<int> pivots) {
   lu::report(call.checks(), call.run([&](Node<T>& node) { return factor(node, a, pivots); }));
 }
 
 template <class T>
-void solve(Call<T>& call, Op op, const Dealt<const T>& factors, std::span<const int> pivots,
-           const Dealt<T>& b) {
+void solve(Call<T>& call, Op op, const DistributedMatrix<const T>& factors,
+           std::span<const int> pivots, const DistributedMatrix<T>& b) {
   call.run([&](Node<T>& node) {
     solve_factored(node, op, factors, pivots, b);
     return true;
@@ -52,7 +52,7 @@ GemmInfo gemm(const GridContext<T>& context, const char* trans_a, const char* tr
 template <class T>
 void getrf(const GridContext<T>& context, const Spread<T>& a, const lu::Pivots<int>& pivots) {
   Call<T> call(context, "mpi::getrf");
-  Dealt<T> factors{};
+  DistributedMatrix<T> factors{};
   call.begin([&] {
     factors = call.admit_for_lu(a, pivots);
     call.checks().memory({}, {{"A", factors.local.footprint()}, {"pivots", pivots.footprint()}});
@@ -66,8 +66,8 @@ void getrs(const GridContext<T>& context, const char* trans, const Spread<const 
            const lu::Pivots<const int>& pivots, const Spread<T>& b) {
   Call<T> call(context, "mpi::getrs");
   Op op{};
-  Dealt<const T> factors{};
-  Dealt<T> sides{};
+  DistributedMatrix<const T> factors{};
+  DistributedMatrix<T> sides{};
   call.begin([&] {
     op = call.op("trans", trans);
     factors = call.admit_for_lu(a, pivots);
@@ -88,8 +88,8 @@ template <class T>
 void gesv(const GridContext<T>& context, const Spread<T>& a, const lu::Pivots<int>& pivots,
           const Spread<T>& b) {
   Call<T> call(context, "mpi::gesv");
-  Dealt<T> factors{};
-  Dealt<T> sides{};
+  DistributedMatrix<T> factors{};
+  DistributedMatrix<T> sides{};
   call.begin([&] {
     factors = call.admit_for_lu(a, pivots);
     sides = call.admit("B", b);

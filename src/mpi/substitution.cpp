@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "mpi/algorithms.hpp"
-#include "mpi/shipment.hpp"
+#include "mpi/message_batch.hpp"
 
 namespace lockstep::detail::mpi {
 namespace {
@@ -24,7 +24,8 @@ std::vector<Index> permutation_of(std::span<const int> pivots) {
 template <class T>
 class Substitution {
  public:
-  Substitution(Node<T>& node, Op op, const Dealt<const T>& factors, const Dealt<T>& b)
+  Substitution(Node<T>& node, Op op, const DistributedMatrix<const T>& factors,
+               const DistributedMatrix<T>& b)
       : node_(node),
         op_(op),
         a_(transposes(op) ? factors.transposed() : factors),
@@ -33,7 +34,7 @@ class Substitution {
         sides_(lesser(b.cols.extent, most_sides)),
         for_sums_(node.ask_for(a_.local.rows * sides_)),
         for_blocks_(node.ask_for(a_.cols.parts * block_ * sides_)),
-        shipment_(node, sides_ * std::max(a_.local.rows + b.local.rows, a_.cols.parts * block_)) {}
+        batch_(node, sides_ * std::max(a_.local.rows + b.local.rows, a_.cols.parts * block_)) {}
 
   void run(std::span<const int> pivots) && {
     const std::vector<Index> permuted = permutation_of(pivots);
@@ -54,21 +55,21 @@ class Substitution {
   /// Between some columns of B and the sums on the diagonal's ranks, whose row i is row rows[i] of
   /// B.
   void move_sides(Index first, const std::vector<Index>& rows, bool to_sums) {
-    std::map<int, Picks> of_b;                  // by the rank that holds the sums
-    std::vector<Picks> of_sums(b_.rows.parts);  // by part of B's rows
+    std::map<int, IndexList> of_b;                  // by the rank that holds the sums
+    std::vector<IndexList> of_sums(b_.rows.parts);  // by part of B's rows
     for (Index i = 0; i < a_.rows.extent; ++i) {
       const Index row = rows.empty() ? i : rows[i];
       const int holder = a_.holder(i, i);
       if (b_.rows.owner(row) == b_.rows.own) of_b[holder].add(b_.rows.count_below(row));
       if (holder == a_.own_rank()) of_sums[b_.rows.owner(row)].add(a_.rows.count_below(i));
     }
-    std::vector<Picks> places(b_.cols.parts);
+    std::vector<IndexList> places(b_.cols.parts);
     for (Index j = 0; j < sums_.cols; ++j) places[b_.cols.owner(first + j)].add(j);
-    const Picks own_cols(b_.cols.count_below(first), places[b_.cols.own].count());
+    const IndexList own_cols(b_.cols.count_below(first), places[b_.cols.own].count());
 
     const auto ship = [&](const Part<T>& part, int rank, bool is_sent) {
       if (rank == a_.own_rank()) return;
-      is_sent ? shipment_.send(part.read_only(), {rank}) : shipment_.receive(part, rank);
+      is_sent ? batch_.send(part.read_only(), {rank}) : batch_.receive(part, rank);
     };
     for (const auto& [rank, picks] : of_b) ship({b_.local, picks, own_cols}, rank, to_sums);
     for (int row_part = 0; row_part < b_.rows.parts; ++row_part) {
@@ -79,8 +80,8 @@ class Substitution {
     }
     const Part<T> in_b{b_.local, of_b[a_.own_rank()], own_cols};
     const Part<T> in_sums{sums_, of_sums[b_.rows.own], places[b_.cols.own]};
-    shipment_.copy(to_sums ? in_sums : in_b, (to_sums ? in_b : in_sums).read_only());
-    shipment_.deliver();
+    batch_.copy(to_sums ? in_sums : in_b, (to_sums ? in_b : in_sums).read_only());
+    batch_.deliver();
   }
 
   void solve_block(Index first, bool is_lower) {
@@ -91,18 +92,18 @@ class Substitution {
     if (a_.cols.owner(first) != a_.cols.own) return;
 
     const bool conjugates = op_ == Op::conjugate_transpose;
-    const Relay relay(a_.rows, a_.rows.owner(first), a_.own_rank());
+    const BroadcastTree tree(a_.rows, a_.rows.owner(first), a_.own_rank());
     Matrix<T> x = spare_block(0, order);
-    if (relay.parent < 0) {
+    if (tree.parent < 0) {
       x = sums_.block(row, 0, order, sums_.cols);
       const lu::Triangle<T> triangle{a_.local.block(row, col, order, order), is_lower,
                                      is_lower != transposes(op_), conjugates};
       trsm(node_.solver(), triangle, x);
-      shipment_.send({x.read_only()}, relay.children);
+      batch_.send({x.read_only()}, tree.children);
     } else {
-      shipment_.receive({x}, relay.parent, relay.children);
+      batch_.receive({x}, tree.parent, tree.children);
     }
-    shipment_.deliver();
+    batch_.deliver();
 
     const Index begin = is_lower ? a_.rows.count_below(first + order) : 0;
     const Index count = is_lower ? sums_.rows - begin : row;
@@ -113,15 +114,15 @@ class Substitution {
   /// Leaves the sum of a row of the grid on the diagonal's rank, and zeros on the others.
   void add_up(Index first, const Matrix<T>& own) {
     if (const int holder = a_.holder(first, first); holder != a_.own_rank()) {
-      shipment_.send({own.read_only()}, {holder});
-      shipment_.deliver();
+      batch_.send({own.read_only()}, {holder});
+      batch_.deliver();
       return node_.scale(own, T(0));
     }
     for (int part = 0; part < a_.cols.parts; ++part) {
       if (part == a_.cols.own) continue;
-      shipment_.receive({spare_block(part, own.rows)}, a_.rank_at(a_.rows.own, part));
+      batch_.receive({spare_block(part, own.rows)}, a_.rank_at(a_.rows.own, part));
     }
-    shipment_.deliver();
+    batch_.deliver();
     for (int part = 0; part < a_.cols.parts; ++part) {
       if (part != a_.cols.own) node_.add(own, spare_block(part, own.rows).read_only());
     }
@@ -133,27 +134,27 @@ class Substitution {
 
   Node<T>& node_;
   Op op_;
-  Dealt<const T> a_;  ///< transposed if op says so
-  Dealt<T> b_;
+  DistributedMatrix<const T> a_;  ///< transposed if op says so
+  DistributedMatrix<T> b_;
   Index block_;
   Index sides_;
   typename Node<T>::Room for_sums_;
   typename Node<T>::Room for_blocks_;
-  Shipment<T> shipment_;
+  MessageBatch<T> batch_;
   Matrix<T> sums_{};
 };
 
 }  // namespace
 
 template <class T>
-void solve_factored(Node<T>& node, Op op, const Dealt<const T>& factors,
-                    std::span<const int> pivots, const Dealt<T>& b) {
+void solve_factored(Node<T>& node, Op op, const DistributedMatrix<const T>& factors,
+                    std::span<const int> pivots, const DistributedMatrix<T>& b) {
   if (b.rows.extent > 0 && b.cols.extent > 0) Substitution<T>(node, op, factors, b).run(pivots);
 }
 
-#define LOCKSTEP_INSTANTIATE(T)                                                           \
-  template void solve_factored(Node<T>&, Op, const Dealt<const T>&, std::span<const int>, \
-                               const Dealt<T>&);
+#define LOCKSTEP_INSTANTIATE(T)                                                 \
+  template void solve_factored(Node<T>&, Op, const DistributedMatrix<const T>&, \
+                               std::span<const int>, const DistributedMatrix<T>&);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 #undef LOCKSTEP_INSTANTIATE
 

@@ -8,14 +8,14 @@
 
 #include "dense/distribution/panels.hpp"
 #include "mpi/algorithms.hpp"
-#include "mpi/shipment.hpp"
+#include "mpi/message_batch.hpp"
 
 namespace lockstep::detail::mpi {
 namespace {
 
 /// For each part of `other`, this rank's local indices on `axis` that belong to it there.
-std::vector<Picks> sorted_by_owner(const Axis& axis, const Axis& other) {
-  std::vector<Picks> picks(other.parts);
+std::vector<IndexList> sorted_by_owner(const Axis& axis, const Axis& other) {
+  std::vector<IndexList> picks(other.parts);
   for (Index local = 0; local < axis.count(); ++local) {
     picks[other.owner(axis.global(local))].add(local);
   }
@@ -25,12 +25,12 @@ std::vector<Picks> sorted_by_owner(const Axis& axis, const Axis& other) {
 /// Brings a rank the entries of op(A) in its rows of C. For op(B), all is transposed. Any entry
 /// goes straight from its holder to those who need it, so the layouts need not agree.
 template <class T>
-class Supply {
+class PanelExchange {
  public:
   /// `is_turned` if `operand` is the transpose of what is stored. Panels lie as the stored one
   /// does.
-  Supply(Node<T>& node, const Dealt<const T>& operand, bool is_turned, const Dealt<T>& c,
-         Index width)
+  PanelExchange(Node<T>& node, const DistributedMatrix<const T>& operand, bool is_turned,
+                const DistributedMatrix<T>& c, Index width)
       : node_(node),
         operand_(operand),
         is_turned_(is_turned),
@@ -51,9 +51,9 @@ class Supply {
     return is_turned_ ? packed_at(data, width, needed_rows_) : packed_at(data, needed_rows_, width);
   }
 
-  void order(Shipment<T>& shipment, Index step, const std::vector<Index>& columns) const {
-    Picks own_columns;
-    std::vector<Picks> places(operand_.cols.parts);
+  void order(MessageBatch<T>& batch, Index step, const std::vector<Index>& columns) const {
+    IndexList own_columns;
+    std::vector<IndexList> places(operand_.cols.parts);
     for (Index place = 0; place < std::ssize(columns); ++place) {
       const int part = operand_.cols.owner(columns[place]);
       places[part].add(place);
@@ -63,7 +63,7 @@ class Supply {
       return as_stored<const T>({operand_.local, held_for_[c_part], own_columns});
     };
     for (int part = 0; part < c_.rows.parts; ++part) {
-      if (held_for_[part].count() > 0) shipment.send(held(part), others_in_row(part));
+      if (held_for_[part].count() > 0) batch.send(held(part), others_in_row(part));
     }
 
     if (needed_rows_ == 0) return;
@@ -74,8 +74,7 @@ class Supply {
         const Part<T> part = as_stored<T>(
             {is_turned_ ? stored.transposed() : stored, needed_from_[row_part], places[col_part]});
         const int holder = operand_.rank_at(row_part, col_part);
-        holder == c_.own_rank() ? shipment.copy(part, held(c_.rows.own))
-                                : shipment.receive(part, holder);
+        holder == c_.own_rank() ? batch.copy(part, held(c_.rows.own)) : batch.receive(part, holder);
       }
     }
   }
@@ -98,14 +97,14 @@ class Supply {
   }
 
   Node<T>& node_;
-  Dealt<const T> operand_;
+  DistributedMatrix<const T> operand_;
   bool is_turned_;
-  Dealt<T> c_;
+  DistributedMatrix<T> c_;
   Index needed_rows_;
   Index width_;
   std::array<typename Node<T>::Room, 2> rooms_;
-  std::vector<Picks> held_for_;     ///< by part of C's rows
-  std::vector<Picks> needed_from_;  ///< by part of the operand's rows
+  std::vector<IndexList> held_for_;     ///< by part of C's rows
+  std::vector<IndexList> needed_from_;  ///< by part of the operand's rows
 };
 
 std::vector<Index> columns_of(const Panels& panels, Index step) {
@@ -128,7 +127,7 @@ class Summa {
         b_(transposes(product.op_b) ? product.b : product.b.transposed()) {}
 
   GemmInfo run() && {
-    const Dealt<T>& c = product_.c;
+    const DistributedMatrix<T>& c = product_.c;
     if (c.rows.extent == 0 || c.cols.extent == 0 || a_.cols.extent == 0 || product_.alpha == T(0)) {
       node_.scale(c.local, product_.beta);
     } else if (c.is_alone()) {
@@ -142,30 +141,31 @@ class Summa {
 
  private:
   void run_steps() {
-    const Dealt<T>& c = product_.c;
+    const DistributedMatrix<T>& c = product_.c;
     const Index wanted =
         panel_width(a_.cols.extent, std::max(c.rows.largest_count(), c.cols.largest_count()),
                     std::max(c.rows.parts, c.cols.parts), node_.is_fast(),
                     allows_strassen(node_.context().options));
     const Panels panels(a_.cols.parts >= b_.cols.parts ? a_.cols : b_.cols,
                         node_.agreement().least_of_all(wanted));
-    const Supply<T> of_a(node_, a_, transposes(product_.op_a), c, panels.width(0));
-    const Supply<T> of_b(node_, b_, !transposes(product_.op_b), c.transposed(), panels.width(0));
-    Shipment<T> shipment(node_, of_a.most_entries() + of_b.most_entries());
+    const PanelExchange<T> of_a(node_, a_, transposes(product_.op_a), c, panels.width(0));
+    const PanelExchange<T> of_b(node_, b_, !transposes(product_.op_b), c.transposed(),
+                                panels.width(0));
+    MessageBatch<T> batch(node_, of_a.most_entries() + of_b.most_entries());
     const auto dispatch = [&](Index step) {
       const std::vector<Index> columns = columns_of(panels, step);
-      of_a.order(shipment, step, columns);
-      of_b.order(shipment, step, columns);
-      shipment.dispatch();
+      of_a.order(batch, step, columns);
+      of_b.order(batch, step, columns);
+      batch.dispatch();
     };
 
     dispatch(0);
     for (Index step = 0; step < panels.steps(); ++step) {
-      shipment.finish();
+      batch.finish();
       if (step + 1 < panels.steps()) dispatch(step + 1);
       if (is_empty(c.local)) continue;
       const Index width = panels.width(step);
-      shipment.in_slices(c.local.cols, [&](Index first, Index cols) {
+      batch.in_slices(c.local.cols, [&](Index first, Index cols) {
         add_product(of_a.panel(step, width).read_only(), of_b.panel(step, width).read_only(),
                     step == 0 ? product_.beta : T(1), first, cols);
       });
@@ -187,8 +187,8 @@ class Summa {
 
   Node<T>& node_;
   const Multiplication<T>& product_;
-  Dealt<const T> a_;  ///< op(A)
-  Dealt<const T> b_;  ///< the transpose of op(B)
+  DistributedMatrix<const T> a_;  ///< op(A)
+  DistributedMatrix<const T> b_;  ///< the transpose of op(B)
   std::optional<GemmInfo> info_;
 };
 

@@ -15,9 +15,9 @@ namespace {
 
 /// A product of small integers, which every correct engine computes exactly.
 template <class T>
-class Exercise {
+class TestProduct {
  public:
-  Exercise(Shape shape, const char* trans_a, const char* trans_b)
+  TestProduct(Shape shape, const char* trans_a, const char* trans_b)
       : shape_(shape),
         trans_a_(trans_a),
         trans_b_(trans_b),
@@ -31,7 +31,8 @@ class Exercise {
   }
 
   [[nodiscard]] std::vector<Plan> plans_of(const EngineOnQueue<T>& side) {
-    std::vector<Plan> plans{{.depth = 1, .fusion = {1, 2, side.engine.traits().fans_in_one_pass}}};
+    std::vector<Plan> plans{
+        {.depth = 1, .fusion = {1, 2, side.engine.traits().sums_quadrants_in_one_pass}}};
     side.engine.list_routes(side.queue, product_at(entries_.data()),
                             [&](const Route& route) { plans.push_back({.route = route}); });
     return plans;
@@ -87,10 +88,10 @@ bool agree(const EngineOnQueue<T>& candidate, const EngineOnQueue<T>& reference)
   // A whole tile of every kind with ragged ones beside it, and a matrix times two vectors.
   for (const Shape shape : {Shape{133, 131, 70}, Shape{37, 2, 2100}}) {
     for (const char* ops : {"NN", "NC", "CN", "CC"}) {
-      Exercise<T> exercise(shape, ops, ops + 1);
-      const auto expected = exercise.solve(reference, exercise.plans_of(reference).back());
-      for (const Plan& plan : exercise.plans_of(candidate)) {
-        if (exercise.solve(candidate, plan) != expected) return false;
+      TestProduct<T> test_product(shape, ops, ops + 1);
+      const auto expected = test_product.solve(reference, test_product.plans_of(reference).back());
+      for (const Plan& plan : test_product.plans_of(candidate)) {
+        if (test_product.solve(candidate, plan) != expected) return false;
       }
     }
   }

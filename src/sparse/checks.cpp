@@ -21,7 +21,7 @@ void check_extents(Index cols, const Footprints& arrays) {
   checks.memory({{"row_offsets", offsets}, {"columns", columns}, {"values", values}}, {});
 }
 
-void check_end_offsets(Index first, Index last, const Outline& matrix) {
+void check_end_offsets(Index first, Index last, const MatrixSummary& matrix) {
   if (first == 0 && last == matrix.entries) return;
   ArgumentChecks("CsrMatrix")
       .refuse("row_offsets runs from {} to {}; it must run from 0 to the number of values, {}",
@@ -33,13 +33,13 @@ void refuse_falling_offsets(Index row, Index begin, Index end) {
       .refuse("row {} runs from {} to {}; row_offsets must never fall", row, begin, end);
 }
 
-void refuse_column(Index entry, Index column, const Outline& matrix) {
+void refuse_column(Index entry, Index column, const MatrixSummary& matrix) {
   ArgumentChecks("CsrMatrix")
       .refuse("columns({}) is {}; it must be at least 0 and less than cols, {}", entry, column,
               matrix.cols);
 }
 
-void check_spmv(const Outline& matrix, const Footprints& arrays, const Footprint& x,
+void check_spmv(const MatrixSummary& matrix, const Footprints& arrays, const Footprint& x,
                 const Footprint& y, SpmvMethod method) {
   const ArgumentChecks checks("spmv");
   const auto check_length = [&](const std::string& name, Index given, Index needed) {

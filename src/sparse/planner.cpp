@@ -6,13 +6,13 @@
 
 namespace lockstep::detail::sparse {
 
-static Index mean_row(const Outline& matrix) {
+static Index mean_row(const MatrixSummary& matrix) {
   return ceil_div(matrix.entries, std::max<Index>(matrix.rows, 1));
 }
 
-bool is_even(const Outline& matrix) { return matrix.longest_row <= 4 * mean_row(matrix) + 8; }
+bool is_even(const MatrixSummary& matrix) { return matrix.longest_row <= 4 * mean_row(matrix) + 8; }
 
-SpmvMethod resolve(SpmvMethod method, const Outline& matrix, const Queue& queue) {
+SpmvMethod resolve(SpmvMethod method, const MatrixSummary& matrix, const Queue& queue) {
   using enum SpmvMethod;
   if (method != automatic) return method;
   if (queue.kind != Queue::Kind::host) {

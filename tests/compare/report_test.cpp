@@ -80,17 +80,17 @@ TEST_SUITE("own_kernels") {
 
       report.save(folder / "r.json");
       const perf::Record record = perf::read_results(folder / "r.json");
-      REQUIRE(record.contests.size() == 2);
+      REQUIRE(record.comparisons.size() == 2);
       CHECK(record.machine.processors.at(0).info.name == device().info().name);
-      const perf::Contest& sound = record.contests[0];
+      const perf::Comparison& sound = record.comparisons[0];
       CHECK(sound.workload == "caps \"<b>\"\n");
       CHECK(sound.cost.input_bytes == 2400);
       CHECK((sound.transfer_seconds > 0) == on_gpu());
       for (const char* variant : {"branching", "flattened", "skipping", "regrouped", "auto"}) {
         CHECK(sound.find(variant) != nullptr);
       }
-      CHECK(record.contests[1].find("branching") != nullptr);
-      CHECK(record.contests[1].find("flattened") == nullptr);
+      CHECK(record.comparisons[1].find("branching") != nullptr);
+      CHECK(record.comparisons[1].find("flattened") == nullptr);
     });
   }
 

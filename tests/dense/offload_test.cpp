@@ -49,8 +49,8 @@ TEST_SUITE("offload") {
 
   TEST_CASE("measuring the link keeps to the cap too") {
     LinkLog log;
-    offload::Station station(std::make_unique<WatchedLink>(log));
-    CHECK(station.seconds_per_byte(100 * kibibyte) > 0);
+    offload::DeviceState state(std::make_unique<WatchedLink>(log));
+    CHECK(state.seconds_per_byte(100 * kibibyte) > 0);
     CHECK(log.largest_on_device == 100 * kibibyte);
   }
 
@@ -91,8 +91,8 @@ TEST_SUITE("offload") {
     };
     GemmOptions options = capped(matrix_bytes / 2);
     CHECK(matrices_loaded(options) <= 8);
-    CHECK(rig.schedule().tile == detail::Shape{32, 32, 32});
-    rig.station.free_buffers();
+    CHECK(rig.device_plan().tile == detail::Shape{32, 32, 32});
+    rig.state.free_buffers();
     CHECK(rig.log.held == 0);
     options.offload.reuse = false;
     CHECK(matrices_loaded(options) == 16);
@@ -108,7 +108,7 @@ TEST_SUITE("offload") {
       options.offload.*strategy = false;
       rig.log.copied[0] = 0;
       rig.solve(problem, options);
-      const offload::Timetable& table = rig.schedule().timetable;
+      const offload::Schedule& table = rig.device_plan().schedule;
       Index early = 0;
       for (Index s = 1; s < std::ssize(table.steps); ++s) {
         for (Index l = table.steps[s - 1].needs.loads; l < table.steps[s].needs.loads; ++l) {
@@ -132,14 +132,15 @@ TEST_SUITE("offload") {
       const auto problem = varied_problem<double>(random, shape, Layouts::dense);
       const Reference reference(problem);
       const auto share_at = [&](double cpu_slowness) {
-        rig.station.slowness('d') = {.cpu = cpu_slowness};
+        rig.state.correction('d') = {.cpu = cpu_slowness};
         CHECK(reference.fault(rig.solve(
                   problem, switched(capped(512 * kibibyte, Algorithm::automatic), 0b10111))) == "");
         Index entries = 0;
-        for (const detail::Patch& patch : rig.schedule().cpu_share) {
+        for (const detail::Patch& patch : rig.device_plan().cpu_share) {
           entries += patch.rows * patch.cols;
         }
-        CHECK(rig.schedule().share_seconds * cpu_slowness <= 1.5 * rig.schedule().device_seconds);
+        CHECK(rig.device_plan().share_seconds * cpu_slowness <=
+              1.5 * rig.device_plan().device_seconds);
         return static_cast<double>(entries) / 70'000;
       };
       CHECK(share_at(1e6) == 0);
@@ -159,7 +160,7 @@ TEST_SUITE("offload") {
     rig.threads = 3;
     int victim = 0;
     for (;; ++victim) {
-      rig.station.free_buffers();
+      rig.state.free_buffers();
       REQUIRE(rig.log.held == 0);
       std::vector<double> buffer = problem.buffer;
       rig.log.saboteur.aim_at(victim);
@@ -233,7 +234,7 @@ TEST_SUITE("offload") {
     Rig<float> rig;
     rig.engine = detail::best_backend<float>(device().processor().queue());
     rig.multiply(problem, buffer, capped(200 << 20, Algorithm::residues));
-    CHECK(!rig.schedule().stages);
+    CHECK(!rig.device_plan().stages);
     CHECK(is_same(buffer));
   }
 }

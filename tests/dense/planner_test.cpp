@@ -100,9 +100,9 @@ TEST_SUITE("planner") {
   }
 
   TEST_CASE("forms sums at once only within a third of the matrices") {
-    CHECK(paper_plan(large_cube, strassen(2)).fusion.fans);
-    CHECK_FALSE(paper_plan(large_cube, strassen(1)).fusion.fans);
-    CHECK_FALSE(paper_plan({1024, 1024, 65536}, strassen(2)).fusion.fans);
+    CHECK(paper_plan(large_cube, strassen(2)).fusion.sums_at_once);
+    CHECK_FALSE(paper_plan(large_cube, strassen(1)).fusion.sums_at_once);
+    CHECK_FALSE(paper_plan({1024, 1024, 65536}, strassen(2)).fusion.sums_at_once);
   }
 
   TEST_CASE("weighs a call again only if it differs from the recent ones") {

@@ -27,7 +27,7 @@ Index workspace_reach(detail::Shape shape, int depth, detail::Fusion fusion) {
     if (block >= workspace) reach = std::max<Index>(reach, block + entries - workspace);
   };
   const auto visit = [&]<class Task>(const Task& task) {
-    if constexpr (std::is_same_v<Task, detail::Fan<float>>) {
+    if constexpr (std::is_same_v<Task, detail::QuadrantSums<float>>) {
       for (int o = 0; o < task.count; ++o) note(task.outputs[o].data, task.rows * task.cols);
     } else if constexpr (std::is_same_v<Task, detail::Update<float>>) {
       note(task.c.blocks[0].data, task.c.strides.offset(task.rows - 1, task.cols - 1) + 1);
@@ -119,8 +119,8 @@ TEST_SUITE("strassen") {
       round_to_integers(problem);
       const auto engine = engines<double>().front();
       const auto standard = engine.solve(problem);
-      const auto fanned = engine.solve_by(problem, {2, {.fans = true}}, 2);
-      CHECK(std::ranges::equal(fanned, standard, same_number<double>));
+      const auto at_once = engine.solve_by(problem, {2, {.sums_at_once = true}}, 2);
+      CHECK(std::ranges::equal(at_once, standard, same_number<double>));
     }
   }
 
@@ -134,7 +134,7 @@ TEST_SUITE("strassen") {
         const Index entries = detail::Strassen<float>({m, n, k}, depth, fusion).workspace_entries();
         const Index padding = Index{3} * 64 * depth;
         CHECK(workspace_reach({m, n, k}, depth, fusion) <= entries);
-        if (!fusion.fans) CHECK(entries <= (m * k + k * n + m * n) / 3 + padding);
+        if (!fusion.sums_at_once) CHECK(entries <= (m * k + k * n + m * n) / 3 + padding);
       }
     }
   }

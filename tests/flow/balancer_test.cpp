@@ -11,7 +11,7 @@
 namespace lockstep::test {
 namespace {
 
-constexpr int calls_of_a_contest = 20;
+constexpr int calls_of_a_search = 20;
 
 /// Adds to each cell a number that tells its indices apart. A front of dear cells moves with
 /// `time`.
@@ -33,7 +33,7 @@ void check_boxes(const Space& space) {
   std::vector<int> expected(std::size_t{16} * 20 * 40);
   const auto cells = to_view(space, expected);
   const Balancer balancer;
-  for (int time = 0; time < calls_of_a_contest; ++time) {
+  for (int time = 0; time < calls_of_a_search; ++time) {
     const int planes = time == 9       ? -2
                        : time % 4 == 3 ? 14 - time / 2
                                        : time / 2;  // it grows and shrinks
@@ -172,12 +172,12 @@ TEST_SUITE("balancer") {
     const std::vector<int> costs = whole_numbers<int>(50'021, 1, 99);
     on_test_space([&]<class Space>(Space space) {
       const auto given = to_view(space, costs);
-      const auto order = to_view(space, std::vector<int>(costs.size() * 2 * calls_of_a_contest));
+      const auto order = to_view(space, std::vector<int>(costs.size() * 2 * calls_of_a_search));
       const auto count = to_view(space, std::vector<int>(1));
       const Space streams[] = {new_instance(space), new_instance(space)};
       const Balancer balancer;
       std::vector<int> expected(costs.size());
-      for (int call = 0; call < 2 * calls_of_a_contest; ++call) {
+      for (int call = 0; call < 2 * calls_of_a_search; ++call) {
         const int size = call % 10 < 2 ? 1 - call % 10 : static_cast<int>(costs.size());
         balancer.parallel_for("both", Kokkos::RangePolicy<Space>(streams[call % 2], 0, size),
                               Arrivals{given.data(), count.data(), order.data()});

@@ -47,7 +47,7 @@ mpi::Layout random_layout(Random& random, const mpi::Grid& grid, const Placement
 std::vector<Index> dealt_to(int part, int parts, Index extent, Index block, int source) {
   std::vector<Index> indices;
   for (Index index = 0; index < extent; source = (source + 1) % parts) {
-    for (Index dealt = 0; dealt < block && index < extent; ++dealt, ++index) {
+    for (Index admitted = 0; admitted < block && index < extent; ++admitted, ++index) {
       if (source == part) indices.push_back(index);
     }
   }

@@ -8,7 +8,7 @@
 #include "support/environment.hpp"
 #include "workloads/exact_product.hpp"
 #include "workloads/product_check.hpp"
-#include "workloads/race.hpp"
+#include "workloads/time_variants.hpp"
 
 namespace lockstep::perf {
 namespace {
@@ -72,14 +72,15 @@ TEST_SUITE("checks") {
     const Progress progress(1);
     const auto run = [&](const std::string& variant) {
       if (variant == "honest") output.set(0, 0, 1);
-      return Means{};
+      return ExecutionInfo{};
     };
-    const auto check = [&](const Means&) { return Verdict{0, output.get(0, 0) == 1.0}; };
-    const Trial trial{test::device(), no_peer, "", 1, {"honest", "idle"}, progress};
-    const Contest contest{"", "", "", 1, 1, "", "idle", race(trial, output, nullptr, run, check)};
-    CHECK_FALSE(contest.results[1].verdict.ok);
-    CHECK(contest.winner() == contest.results.data());
-    CHECK_FALSE(contest.speedup(contest.results[0]).has_value());
+    const auto check = [&](const ExecutionInfo&) { return Verdict{0, output.get(0, 0) == 1.0}; };
+    const Setup setup{test::device(), no_peer, "", 1, {"honest", "idle"}, progress};
+    const Comparison comparison{"", "", "",     1,
+                                1,  "", "idle", time_variants(setup, output, nullptr, run, check)};
+    CHECK_FALSE(comparison.results[1].verdict.ok);
+    CHECK(comparison.winner() == comparison.results.data());
+    CHECK_FALSE(comparison.speedup(comparison.results[0]).has_value());
   }
 
   TEST_CASE("the median of an odd and of an even number of samples") {

@@ -42,7 +42,7 @@ TEST_SUITE("output_command") {
                       "--json pipe --html link; wait");
     CHECK(std::filesystem::is_fifo(folder / "pipe"));
     CHECK(std::filesystem::is_symlink(folder / "link"));
-    CHECK(perf::read_results(folder / "copy").contests.size() == 1);
+    CHECK(perf::read_results(folder / "copy").comparisons.size() == 1);
     CHECK(folder.read("page.html") == Has{"</html>"});
   }
 
@@ -74,7 +74,7 @@ TEST_SUITE("output_command") {
       CHECK(status == std::to_string(128 + signal) + "\n");
       const perf::Record record = perf::read_results(folder / "r.json");
       CHECK(record.is_partial);
-      CHECK(!record.contests.empty());
+      CHECK(!record.comparisons.empty());
       CHECK(folder.read("p.html") == Has{"results are partial"});
       CHECK(folder.file_count() == 3);
       CHECK(run(folder, "lockstep report r.json --baseline r.json").status == 1);

@@ -22,17 +22,17 @@ Result taking(const std::string& variant, double seconds, double noise = 0) {
   return {variant, "engine", 0, {seconds, seconds, seconds, 5, noise}};
 }
 
-Contest invented(const std::string& workload, const char* device, Index size,
-                 std::vector<Result> results, double transfer_seconds = 0) {
+Comparison invented(const std::string& workload, const char* device, Index size,
+                    std::vector<Result> results, double transfer_seconds = 0) {
   const auto n = static_cast<double>(size);
   return {workload,           "random",          device,          size, n, "el", "",
           std::move(results), {n, 4 * n, 4 * n}, transfer_seconds};
 }
 
-std::string all_verdicts(const std::vector<Contest>& contests) {
+std::string all_verdicts(const std::vector<Comparison>& comparisons) {
   std::string text;
-  for (const std::string& verdict : verdicts_on({"", {}, contests})) text += verdict + "\n";
-  for (const auto& row : advice_on({"", {}, contests})) text += listed(row) + "\n";
+  for (const std::string& verdict : verdicts_on({"", {}, comparisons})) text += verdict + "\n";
+  for (const auto& row : advice_on({"", {}, comparisons})) text += listed(row) + "\n";
   return text;
 }
 
@@ -42,8 +42,8 @@ TEST_SUITE("page") {
     const auto maps = [](const std::vector<std::string>& workloads) {
       Record record;
       for (const std::string& letters : workloads) {
-        Contest& contest = record.contests.emplace_back(invented(letters, "cpu", 1, {}));
-        for (const char letter : letters) contest.results.push_back(taking({letter}, 1));
+        Comparison& comparison = record.comparisons.emplace_back(invented(letters, "cpu", 1, {}));
+        for (const char letter : letters) comparison.results.push_back(taking({letter}, 1));
       }
       std::ostringstream out;
       write_page(out, {&record, 1});
@@ -59,12 +59,13 @@ TEST_SUITE("page") {
     for (const auto& [input, device, seconds] :
          {std::tuple("physical", "cpu", 0.5), std::tuple("physical", "gpu", 0.25),
           std::tuple("shuffled", "gpu", 0.1)}) {
-      Contest& contest = record.contests.emplace_back(
+      Comparison& comparison = record.comparisons.emplace_back(
           invented("flame", device, 1, {taking("plain", 1), taking("auto", seconds)}));
-      contest.input = input;
-      contest.live_lanes = input == std::string("physical") ? 0.2 : 0;
+      comparison.input = input;
+      comparison.live_lanes = input == std::string("physical") ? 0.2 : 0;
     }
-    record.contests.push_back(invented("slow", "gpu", 1, {taking("vendor", 1), taking("auto", 2)}));
+    record.comparisons.push_back(
+        invented("slow", "gpu", 1, {taking("vendor", 1), taking("auto", 2)}));
     std::ostringstream out;
     write_page(out, {&record, 1});
     const std::string opening = out.str().substr(0, out.str().find(">Verdicts</h2>"));
@@ -93,19 +94,19 @@ TEST_SUITE("page") {
   }
 
   TEST_CASE("the GPU wins from the size after which it never loses") {
-    std::vector<Contest> contests;
+    std::vector<Comparison> comparisons;
     for (const auto& [size, gpu, sent] :
          {std::tuple(10, 0.5, 9.0), std::tuple(100, 2.0, 9.0), std::tuple(1000, 0.5, 9.0),
           std::tuple(10'000, 0.1, 0.4)}) {
-      contests.push_back(invented("w", "cpu", size, {taking("a", 1)}));
-      contests.push_back(invented("w", "gpu", size, {taking("a", gpu)}, sent));
+      comparisons.push_back(invented("w", "cpu", size, {taking("a", 1)}));
+      comparisons.push_back(invented("w", "gpu", size, {taking("a", gpu)}, sent));
     }
-    CHECK(all_verdicts(contests) ==
+    CHECK(all_verdicts(comparisons) ==
           Has{"In w, the GPU wins from size 1000. With transfers it wins from size 10000."});
-    CHECK(all_verdicts(contests) == Has{"GPU, 10.0×, GPU, 2.00×"});
-    contests.back().transfer_seconds = 3.9;
-    CHECK(all_verdicts(contests) == Has{"With transfers it does not win at size 10000"});
-    CHECK(all_verdicts(contests) == Has{"It loses w (4.00× slower)"});
+    CHECK(all_verdicts(comparisons) == Has{"GPU, 10.0×, GPU, 2.00×"});
+    comparisons.back().transfer_seconds = 3.9;
+    CHECK(all_verdicts(comparisons) == Has{"With transfers it does not win at size 10000"});
+    CHECK(all_verdicts(comparisons) == Has{"It loses w (4.00× slower)"});
   }
 
   TEST_CASE("devices that ran different sizes are compared by their rates") {
@@ -115,21 +116,21 @@ TEST_SUITE("page") {
   }
 
   TEST_CASE("a kernel's noise does not blur its transfers, nor a CPU's last input the GPU's win") {
-    std::vector contests{invented("w", "cpu", 9, {taking("a", 100)}),
-                         invented("w", "gpu", 9, {taking("a", 1, 0.4)}, 135),
-                         invented("w", "cpu", 9, {taking("a", 100)})};
-    contests.back().input = "later";
-    CHECK(all_verdicts(contests) == Has{"w, random, GPU, 100×, CPU, 1.36×"});
+    std::vector comparisons{invented("w", "cpu", 9, {taking("a", 100)}),
+                            invented("w", "gpu", 9, {taking("a", 1, 0.4)}, 135),
+                            invented("w", "cpu", 9, {taking("a", 100)})};
+    comparisons.back().input = "later";
+    CHECK(all_verdicts(comparisons) == Has{"w, random, GPU, 100×, CPU, 1.36×"});
     CHECK_FALSE(is_tie({1, 1, 1, 5, 2}, {3, 3, 3, 5, 2}));
   }
 
   TEST_CASE("a wrong result is named first, and never wins") {
-    Contest contest = invented(
+    Comparison comparison = invented(
         "w", "cpu", 9, {taking("branching", 4), taking("flattened", 1), taking("skipping", 2)});
-    contest.results[1].verdict.ok = false;
-    CHECK(all_verdicts({contest}).starts_with(
-        "These results are WRONG, and count for nothing below: w flattened"));
-    CHECK(all_verdicts({contest}) == Has{"wins 1 of 1 case: w skipping (2.00×)"});
+    comparison.results[1].verdict.ok = false;
+    CHECK(all_verdicts({comparison})
+              .starts_with("These results are WRONG, and count for nothing below: w flattened"));
+    CHECK(all_verdicts({comparison}) == Has{"wins 1 of 1 case: w skipping (2.00×)"});
   }
 
   TEST_CASE("the roofline's ceilings are the copy and the standard product") {
@@ -163,13 +164,13 @@ TEST_SUITE("page") {
     const std::string label = "<script>'\"&";
     Record record{label, {label, label, 2, "", {{{false, label, label, 1}, label}}}, {}};
     for (const Index size : {1, 2}) {
-      Contest& contest = record.contests.emplace_back(
+      Comparison& comparison = record.comparisons.emplace_back(
           invented("dgemm" + label, "cpu", size,
                    {taking(label, 1), taking("tiled", 2), taking("strassen", 3)}));
-      contest.results.push_back(taking("auto", 1));
-      contest.results.push_back(taking("plain", 1));
-      contest.live_lanes = 0.5;
-      contest.input = contest.picture = contest.results[0].engine = label;
+      comparison.results.push_back(taking("auto", 1));
+      comparison.results.push_back(taking("plain", 1));
+      comparison.live_lanes = 0.5;
+      comparison.input = comparison.picture = comparison.results[0].engine = label;
     }
     std::ostringstream page;
     write_page(page, std::vector{record, record});

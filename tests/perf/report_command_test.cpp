@@ -35,7 +35,7 @@ TEST_SUITE("report_command") {
     const Folder folder;
     const perf::Record record = perf::read_results(folder.write("a.json", first_format.dump()));
     CHECK(record.machine.processors.at(1).vendor == "cuBLAS 13.1");
-    const perf::Result& result = record.contests.at(1).results.at(0);
+    const perf::Result& result = record.comparisons.at(1).results.at(0);
     CHECK((result.moduli == 15 && result.predicted_seconds == 0.4 && result.seconds.samples == 5));
 
     folder.write("marked.json", "\xEF\xBB\xBF" + changed("/later_field", 1) + "\r\n");
@@ -133,10 +133,10 @@ TEST_SUITE("report_command") {
     CHECK(page == folder.read("later.html"));
 
     std::set<perf::Index> sizes;
-    for (const perf::Contest& contest : perf::read_results(folder / "r.json").contests) {
-      if (contest.workload != "dgemm") continue;
-      sizes.insert(contest.size);
-      CHECK((contest.transfer_seconds > 0) == on_gpu());
+    for (const perf::Comparison& comparison : perf::read_results(folder / "r.json").comparisons) {
+      if (comparison.workload != "dgemm") continue;
+      sizes.insert(comparison.size);
+      CHECK((comparison.transfer_seconds > 0) == on_gpu());
     }
     CHECK(sizes == std::set<perf::Index>{32, 64, 100});
     if (device().info().kokkos_space.empty()) return;

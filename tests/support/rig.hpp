@@ -7,7 +7,7 @@
 #include <lockstep/dense/detail/level3/gemm_driver.hpp>
 
 #include "core/heap.hpp"
-#include "dense/offload/fleet.hpp"
+#include "dense/offload/device_set.hpp"
 #include "support/links.hpp"
 #include "support/problems.hpp"
 
@@ -24,8 +24,8 @@ struct Rig {
   using Scalar = detail::EngineScalarOf<T>;
 
   LinkLog log;
-  std::deque<offload::Station> stations;
-  offload::Station& station = add_station();
+  std::deque<offload::DeviceState> states;
+  offload::DeviceState& state = add_device();
   detail::Context<Scalar> host =
       detail::tuned_context<Scalar>({.kind = Queue::Kind::host}, detail::heap);
   ProductProxy<Scalar> proxy{*detail::best_backend<Scalar>(device().processor().queue()).engine,
@@ -35,18 +35,20 @@ struct Rig {
   std::vector<offload::Share<Scalar>> shares;
 
   /// Its link has a known speed, so that plans do not follow the clock.
-  offload::Station& add_station() {
-    stations.emplace_back(std::make_unique<WatchedLink>(log)).assume_seconds_per_byte(2e-11);
-    return stations.back();
+  offload::DeviceState& add_device() {
+    states.emplace_back(std::make_unique<WatchedLink>(log)).assume_seconds_per_byte(2e-11);
+    return states.back();
   }
 
-  [[nodiscard]] const offload::Schedule& schedule() const { return shares.front().schedule; }
+  [[nodiscard]] const offload::DevicePlan& device_plan() const {
+    return shares.front().device_plan;
+  }
 
   GemmInfo multiply(const Problem<T>& problem, std::vector<T>& buffer, const GemmOptions& options) {
-    offload::Fleet<Scalar> fleet{
+    offload::DeviceSet<Scalar> device_set{
         {*host.backend, {.kind = Queue::Kind::host, .threads = threads}, detail::heap, options}};
-    for (offload::Station& each : stations) fleet.members.push_back({engine, each});
-    shares = offload::plan(fleet, detail::product_of(problem.call_at(buffer.data()), options));
+    for (offload::DeviceState& each : states) device_set.members.push_back({engine, each});
+    shares = offload::plan(device_set, detail::product_of(problem.call_at(buffer.data()), options));
     return offload::run(shares);
   }
 

@@ -11,17 +11,17 @@ namespace lockstep::cpu::batched {
 
 /// The entries of a product lie far apart, often in one set of the cache and of the TLB. So they
 /// are packed, for as many products at once as there is room for: a block of A, and then a few
-/// columns of B at a time. They are also more streams than the hardware follows, so each cohort
+/// columns of B at a time. They are also more streams than the hardware follows, so each group
 /// prefetches the next.
 template <class T, int VectorBytes>
-class Cohorts {
+class LaneGroup {
  public:
   static void multiply(const Batch<T>& batch) {
     const Index lines = detail::lesser(batch.extents.m, block_rows) + cols;
     const Index entries = lines * detail::lesser(batch.extents.k, block_depth);
     const Index size = lanes * (entries * longest_run <= room ? longest_run : room / entries);
     for (Index first = 0; first < batch.extents.count; first += size) {
-      multiply_cohort(batch.slice(first, size));
+      multiply_group(batch.slice(first, size));
     }
   }
 
@@ -40,7 +40,7 @@ class Cohorts {
   static constexpr Index longest_run = 8 * cache_line_bytes / VectorBytes;
   static constexpr Index room = (block_rows + cols) * block_depth * cache_line_bytes / VectorBytes;
 
-  static void multiply_cohort(Batch<T> batch) {
+  static void multiply_group(Batch<T> batch) {
     const auto [count, m, n, k] = batch.extents;
     const Index vectors = detail::ceil_div(count, lanes);
     Entry packed[room];

@@ -27,7 +27,7 @@ void multiply(const detail::Queue& /*queue*/, const Batch<T>& batch) {
       multiply_in_bands<T, VectorBytes>(batch.slice(first, group));
     }
   } else {
-    Cohorts<T, VectorBytes>::multiply(batch);
+    LaneGroup<T, VectorBytes>::multiply(batch);
   }
 }
 

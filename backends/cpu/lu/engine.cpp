@@ -31,7 +31,7 @@ void run_pass(const Queue& queue, const Pass& pass) {
 
 /// By columns, which saves a division for each entry.
 template <class T>
-void run_pass(const Queue& queue, const detail::lu::PickedCopy<T>& pass) {
+void run_pass(const Queue& queue, const detail::lu::IndexedCopy<T>& pass) {
   share_out(queue, pass.cols, pass.count(), [pass](Range cols) {
     for (Index j = cols.begin; j < cols.end; ++j) {
       for (Index i = 0; i < pass.rows; ++i) pass.copy(i, j);

@@ -2,6 +2,7 @@
 // notes where its own now belongs.
 
 #include "cuda/batched/factor.hpp"
+
 #include "cuda/shuffle.cuh"
 #include "gpu/device.cuh"
 #include "gpu/launch.hpp"
@@ -9,7 +10,7 @@
 namespace lockstep::detail::gpu::cuda::batched {
 namespace {
 
-using detail::batched::Factorings;
+using detail::batched::BatchLu;
 using detail::batched::FlatSearch;
 
 constexpr int factor_threads = 128;
@@ -31,7 +32,7 @@ __device__ __forceinline__ int best_of_group(Real size, int seat) {
 
 template <class T, int Lanes>
 __global__ void __launch_bounds__(factor_threads)
-    factor_kernel(LOCKSTEP_KERNEL_ARGUMENT Factorings<T> job) {
+    factor_kernel(LOCKSTEP_KERNEL_ARGUMENT BatchLu<T> job) {
   const Index matrix = (Index{blockIdx.x} * factor_threads + threadIdx.x) / Lanes;
   const int lane = threadIdx.x % Lanes;
   const auto n = static_cast<int>(job.a.rows);
@@ -77,14 +78,14 @@ __global__ void __launch_bounds__(factor_threads)
 }  // namespace
 
 template <class T>
-void factor_in_warps(const Queue& queue, const Factorings<T>& job) {
+void factor_in_warps(const Queue& queue, const BatchLu<T>& job) {
   const bool is_half = job.a.rows <= 16;
   const Index threads = job.a.count * (is_half ? 16 : 32);
   launch(queue, is_half ? factor_kernel<T, 16> : factor_kernel<T, 32>,
          {ceil_div(threads, factor_threads), factor_threads}, job);
 }
 
-#define LOCKSTEP_INSTANTIATE(T) template void factor_in_warps(const Queue&, const Factorings<T>&);
+#define LOCKSTEP_INSTANTIATE(T) template void factor_in_warps(const Queue&, const BatchLu<T>&);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 
 }  // namespace lockstep::detail::gpu::cuda::batched

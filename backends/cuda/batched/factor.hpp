@@ -9,6 +9,6 @@ inline constexpr int most_order_in_warp = 32;
 
 /// Several lanes share a matrix. The batch must not be empty.
 template <class T>
-void factor_in_warps(const Queue& queue, const detail::batched::Factorings<T>& job);
+void factor_in_warps(const Queue& queue, const detail::batched::BatchLu<T>& job);
 
 }  // namespace lockstep::detail::gpu::cuda::batched

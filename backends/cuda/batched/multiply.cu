@@ -20,8 +20,8 @@ void launch_best(const Queue& queue, const Batch<T>& batch) {
   const Tile tiles[] = {Choices::tile...};
   void (*const kernels[])(Job<T>) = {
       batch_kernel<T, Choices::tile.rows, Choices::tile.cols, Choices::tile.most_threads>...};
-  const Room room{attribute(cudaDevAttrMultiProcessorCount, queue.device),
-                  attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, queue.device)};
+  const DeviceLimits room{attribute(cudaDevAttrMultiProcessorCount, queue.device),
+                          attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, queue.device)};
 
   const Request request = request_of(batch);
   const std::size_t best = best_tile(request.extents, {Choices::tile...});

@@ -62,7 +62,7 @@ Box box_of(const Plan& plan, int element_bytes, const void* data, std::array<Sid
 
 }  // namespace
 
-Plan plan_for(const Request& request, Tile tile, Cut cut, Room room) {
+Plan plan_for(const Request& request, Tile tile, BlockTiling cut, DeviceLimits room) {
   const auto [count, m, n, k] = request.extents;
   Plan plan{};
   plan.cut = cut;

@@ -3,7 +3,7 @@
 // A cut, worked out into the strides that a kernel follows. All of it is data, so one kernel serves
 // every size and layout.
 
-#include "cut.hpp"
+#include "block_tiling.hpp"
 
 namespace lockstep::detail::gpu::cuda::batched {
 
@@ -47,7 +47,7 @@ struct Box {
 };
 
 struct Plan {
-  Cut cut;
+  BlockTiling cut;
   int rows;  ///< of a block's part of C
   int cols;
   unsigned blocks_down;
@@ -70,12 +70,12 @@ struct Job {
 };
 
 /// What a card has.
-struct Room {
+struct DeviceLimits {
   int multiprocessors;
   int shared_bytes;  ///< of a block
 };
 
 /// Slabs get thinner than the cut's if there is no room for that.
-Plan plan_for(const Request& request, Tile tile, Cut cut, Room room);
+Plan plan_for(const Request& request, Tile tile, BlockTiling cut, DeviceLimits room);
 
 }  // namespace lockstep::detail::gpu::cuda::batched

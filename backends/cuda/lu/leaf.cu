@@ -46,7 +46,7 @@ struct Pivot {
 };
 
 template <class T>
-struct Board {
+struct LeafSharedMemory {
   Pivot<T> pivots[2];  ///< of even and of odd steps
   Row<T> offered;
   unsigned bids[3][leaf_warps];
@@ -58,7 +58,7 @@ class LeafThread {
   static constexpr int width = Row<T>::width;
 
  public:
-  __device__ __forceinline__ LeafThread(const LeafJob<T>& job, Board<T>& board)
+  __device__ __forceinline__ LeafThread(const LeafJob<T>& job, LeafSharedMemory<T>& board)
       : job_(job), board_(board) {
 #pragma unroll
     for (int c = 0; c < width; ++c) entries_[c] = is_live_ && c < cols_ ? job.a(row_, c) : T(0);
@@ -93,8 +93,9 @@ class LeafThread {
 
   /// Returns the block's best row.
   __device__ __forceinline__ unsigned bid(const Mailboxes& mailboxes, T lead) const {
-    const Bid own = is_live_ ? Bid::of(lu::size_of(lead), row_) : Bid();
-    const Bid of_warp = own.best_of_warp<Real>();
+    const PivotCandidate own =
+        is_live_ ? PivotCandidate::of(lu::size_of(lead), row_) : PivotCandidate();
+    const PivotCandidate of_warp = own.best_of_warp<Real>();
     auto& [highs, lows, rows] = board_.bids;
     if (const int warp = threadIdx.x / 32; threadIdx.x % 32 == 0) {
       highs[warp] = of_warp.high;
@@ -103,7 +104,8 @@ class LeafThread {
     }
     __syncthreads();
     const int other = threadIdx.x % leaf_warps;
-    const Bid best = Bid{highs[other], lows[other], rows[other]}.best_of_warp<Real>();
+    const PivotCandidate best =
+        PivotCandidate{highs[other], lows[other], rows[other]}.best_of_warp<Real>();
     if (!is_alone() && threadIdx.x == 0) mailboxes.post(best);
     return best.row;
   }
@@ -148,7 +150,7 @@ class LeafThread {
   }
 
   const LeafJob<T>& job_;
-  Board<T>& board_;
+  LeafSharedMemory<T>& board_;
   int cols_ = static_cast<int>(job_.a.cols);
   int row_ = blockIdx.x * leaf_threads + threadIdx.x;
   bool is_live_ = row_ < job_.a.rows;
@@ -159,7 +161,7 @@ class LeafThread {
 template <class T>
 __global__ void __launch_bounds__(leaf_threads, 1)
     leaf_kernel(LOCKSTEP_KERNEL_ARGUMENT LeafJob<T> job) {
-  __shared__ Board<T> board;
+  __shared__ LeafSharedMemory<T> board;
   LeafThread<T>(job, board).run();
 }
 

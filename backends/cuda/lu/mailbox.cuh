@@ -25,28 +25,28 @@ __device__ __forceinline__ unsigned warp_max(unsigned value) {
 
 /// A row's claim to be the pivot. Sizes order as their bits do, with NaN on top; of equals, the
 /// first row wins.
-struct Bid {
+struct PivotCandidate {
   unsigned high = 0;
   unsigned low = 0;
   unsigned row = INT_MAX;
 
-  __device__ static Bid of(float size, int row) {
+  __device__ static PivotCandidate of(float size, int row) {
     return {__float_as_uint(size) & INT_MAX, 0, static_cast<unsigned>(row)};
   }
-  __device__ static Bid of(double size, int row) {
+  __device__ static PivotCandidate of(double size, int row) {
     return {static_cast<unsigned>(__double2hiint(size)) & INT_MAX,
             static_cast<unsigned>(__double2loint(size)), static_cast<unsigned>(row)};
   }
 
-  __device__ bool beats(const Bid& other) const {
+  __device__ bool beats(const PivotCandidate& other) const {
     return high != other.high ? high > other.high
            : low != other.low ? low > other.low
                               : row < other.row;
   }
 
   template <class Real>
-  __device__ Bid best_of_warp() const {
-    Bid best{warp_max(high)};
+  __device__ PivotCandidate best_of_warp() const {
+    PivotCandidate best{warp_max(high)};
     if constexpr (sizeof(Real) == 8) best.low = warp_max(high == best.high ? low : 0);
     best.row = ~warp_max(high == best.high && low == best.low ? ~row : 0);
     return best;
@@ -61,7 +61,7 @@ class Mailboxes {
         rows_(bids_ + most_leaf_blocks),
         stamp_(column % 0xFFFF + 1) {}
 
-  __device__ void post(const Bid& bid) const {
+  __device__ void post(const PivotCandidate& bid) const {
     write(bids_ + blockIdx.x, {bid.high, bid.low}, bid.row);
   }
 
@@ -92,18 +92,18 @@ class Mailboxes {
         if (turn * 32 < gridDim.x) is_fresh &= bears_stamp(letters[turn]);
       }
     }
-    Bid own;
+    PivotCandidate own;
     unsigned block = 0;
 #pragma unroll
     for (int turn = 0; turn < most_turns; ++turn) {
       if (turn * 32 >= gridDim.x) break;
       const Letter& letter = letters[turn];
-      const Bid bid{upper(letter.first), upper(letter.second),
-                    middle(letter.first) << 16 | middle(letter.second)};
+      const PivotCandidate bid{upper(letter.first), upper(letter.second),
+                               middle(letter.first) << 16 | middle(letter.second)};
       if (bid.beats(own)) block = block_at(turn);
       if (bid.beats(own)) own = bid;
     }
-    const Bid best = own.best_of_warp<Real>();
+    const PivotCandidate best = own.best_of_warp<Real>();
     block = warp_max(own.row == best.row ? block : 0);
 
     Letter letter;

@@ -13,7 +13,7 @@ namespace lockstep::detail::gpu {
 namespace {
 
 /// Pinned memory for a few numbers. Each caller at work has its own, which is kept for the next.
-class Letterboxes {
+class PinnedBufferPool {
  public:
   std::shared_ptr<void> borrow(int device) {
     const std::scoped_lock lock(mutex_);
@@ -90,7 +90,7 @@ class ResidueEngine final : public residues::Engine<T> {
  private:
   Index clusters_;
   std::size_t memory_bytes_;
-  mutable Letterboxes letterboxes_;
+  mutable PinnedBufferPool letterboxes_;
 };
 
 }  // namespace

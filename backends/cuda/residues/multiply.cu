@@ -30,7 +30,7 @@ struct Pipeline {
 };
 
 /// A place in the ring of stages.
-struct Turn {
+struct PipelineState {
   unsigned count = 0;
 
   [[nodiscard]] __device__ unsigned stage() const { return count % stages; }
@@ -55,7 +55,7 @@ __device__ __forceinline__ void for_each_tile(const Multiplication& job, const V
 __device__ void fetch_slabs(const Multiplication& job, Pipeline& pipeline) {
   constexpr std::uint16_t whole_cluster = (1 << blocks_per_cluster) - 1;
   const unsigned rank = rank_in_cluster();
-  Turn turn;
+  PipelineState turn;
   for_each_tile(job, [&](int plane, Index row, Index col) {
     const std::uint8_t* rows = job.a[plane] + slab_offset(job.a, row + rank * slab_side, 0);
     const std::uint8_t* cols = job.b[plane] + slab_offset(job.b, col, 0);
@@ -71,8 +71,8 @@ __device__ void fetch_slabs(const Multiplication& job, Pipeline& pipeline) {
 }
 
 /// Adds the products of the next `slabs` stages to the tile, or replaces it by them.
-__device__ __forceinline__ void accumulate(IntegerTile& tile, Pipeline& pipeline, Turn& turn,
-                                           int slabs, bool adds) {
+__device__ __forceinline__ void accumulate(IntegerTile& tile, Pipeline& pipeline,
+                                           PipelineState& turn, int slabs, bool adds) {
   const unsigned group =
       __shfl_sync(~0U, threadIdx.x / 128, 0);  // so that it is known to be uniform
   const auto release_previous = [&] {
@@ -126,7 +126,7 @@ __device__ void multiply_slabs(const Multiplication& job, Pipeline& pipeline) {
   constexpr int longest_run = residues::longest_unreduced_sum / slab_side;
   const auto slabs = static_cast<int>(job.a.cols / slab_side);
   IntegerTile tile{};
-  Turn turn;
+  PipelineState turn;
   for_each_tile(job, [&](int plane, Index row, Index col) {
     const residues::Modulus& modulus = job.basis.moduli[plane / job.planes_per_modulus];
     int done = 0;

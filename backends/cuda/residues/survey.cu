@@ -20,7 +20,7 @@ constexpr int fewest_sharers = survey_threads / 32;
 
 /// One operand's share of the work.
 template <class T>
-struct Census {
+struct SurveyJob {
   Lines<T> lines;
   Tally* tallies;  ///< stretch by stretch
   Survey* result;
@@ -35,15 +35,15 @@ struct Census {
 };
 
 template <class T>
-struct Censuses {
-  Census<T> operands[2];
+struct SurveyJobs {
+  SurveyJob<T> operands[2];
 };
 
 template <class T>
 __global__ void __launch_bounds__(survey_threads)
-    tally_kernel(const __grid_constant__ Censuses<T> both) {
+    tally_kernel(const __grid_constant__ SurveyJobs<T> both) {
   __shared__ Tally shares[survey_threads];
-  const Census<T>& census = both.operands[blockIdx.y];
+  const SurveyJob<T>& census = both.operands[blockIdx.y];
   const Lines<T>& lines = census.lines;
   const Index stretch = blockIdx.x / census.line_groups;
   if (blockIdx.x == 0 && threadIdx.x == 0) *census.result = {};
@@ -90,8 +90,8 @@ __device__ void raise(double& most, double figure) {
 
 template <class T>
 __global__ void __launch_bounds__(survey_threads)
-    conclude_kernel(const __grid_constant__ Censuses<T> both) {
-  const Census<T>& census = both.operands[blockIdx.y];
+    conclude_kernel(const __grid_constant__ SurveyJobs<T> both) {
+  const SurveyJob<T>& census = both.operands[blockIdx.y];
   const Lines<T>& lines = census.lines;
   const Index line = Index{blockIdx.x} * survey_threads + threadIdx.x;
   await_previous_kernel();
@@ -120,8 +120,8 @@ std::size_t survey_bytes(Index lines, Index length) {
 template <class T>
 void survey(const Queue& queue, const Lines<T>& a, const Lines<T>& b, std::byte* scratch) {
   auto* const results = reinterpret_cast<Survey*>(scratch);
-  const Census<T> of_a{a, reinterpret_cast<Tally*>(results + 2), results};
-  const Census<T> of_b{b, of_a.tallies + of_a.stretches * a.count, results + 1};
+  const SurveyJob<T> of_a{a, reinterpret_cast<Tally*>(results + 2), results};
+  const SurveyJob<T> of_b{b, of_a.tallies + of_a.stretches * a.count, results + 1};
   const Index blocks =
       std::max(of_a.line_groups * of_a.stretches, of_b.line_groups * of_b.stretches);
   const Index most_lines = std::max(a.count, b.count);

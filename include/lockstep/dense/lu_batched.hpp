@@ -27,10 +27,10 @@ void getrf_batched(const Space& space, const A& a, const Pivots& pivots, const I
                 "lockstep::getrf_batched: no argument may be a View of const");
   static_assert(can_access<Space, A> && can_access<Space, Pivots> && can_access<Space, Info>,
                 "lockstep::getrf_batched: the execution space must be able to access all Views");
-  const batched::Factorings<T> job{batched::each_of<T>(a), batched::each_of<int>(pivots),
-                                   batched::each_of<int>(info)};
-  batched::check_factorings(job.a.footprint(), job.pivots.footprint(), job.faults.footprint());
-  batched::launch_factorings(space, job);
+  const batched::BatchLu<T> job{batched::each_of<T>(a), batched::each_of<int>(pivots),
+                                batched::each_of<int>(info)};
+  batched::check_getrf(job.a.footprint(), job.pivots.footprint(), job.faults.footprint());
+  batched::launch_getrf(space, job);
 }
 
 /// getrs on each system. B has rank 3, or rank 2 for one right-hand side each. A singular system's
@@ -51,11 +51,11 @@ void getrs_batched(const Space& space, const char* trans, const A& a, const Pivo
       "lockstep::getrs_batched: B must have rank 2 or 3, and A's scalar type without const");
   static_assert(can_access<Space, A> && can_access<Space, Pivots> && can_access<Space, B>,
                 "lockstep::getrs_batched: the execution space must be able to access all Views");
-  batched::Solutions<T> job{Op::none, batched::each_of<const T>(a),
-                            batched::each_of<const int>(pivots), batched::each_of<T>(b)};
-  job.op = batched::check_solutions(trans, job.factors.footprint(), job.pivots.footprint(),
-                                    job.b.footprint());
-  batched::launch_solutions(space, job);
+  batched::BatchSolve<T> job{Op::none, batched::each_of<const T>(a),
+                             batched::each_of<const int>(pivots), batched::each_of<T>(b)};
+  job.op = batched::check_getrs(trans, job.factors.footprint(), job.pivots.footprint(),
+                                job.b.footprint());
+  batched::launch_getrs(space, job);
 }
 
 // The same, on the default instance of A's execution space.

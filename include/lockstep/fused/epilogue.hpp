@@ -14,20 +14,20 @@ namespace lockstep {
 template <detail::AnyView View>
 auto per_row(const View& values) {
   static_assert(detail::rank_of<View> == 1, "lockstep::per_row: the View must be of rank 1");
-  return detail::Spread<View>{values, true};
+  return detail::BroadcastVector<View>{values, true};
 }
 
 /// An argument of an epilogue that is values(j) throughout column j of C.
 template <detail::AnyView View>
 auto per_column(const View& values) {
   static_assert(detail::rank_of<View> == 1, "lockstep::per_column: the View must be of rank 1");
-  return detail::Spread<View>{values, false};
+  return detail::BroadcastVector<View>{values, false};
 }
 
 /// Makes gemm store kernel(flow, entry, arguments...) in place of each entry. An argument is
 /// per_row(v), per_column(v), or a View of C's shape.
 template <detail::Method How, bool Exact, class Kernel, class... Arguments>
-detail::Epilogue<How, Exact, Kernel, Arguments...> epilogue(
+detail::FlowEpilogue<How, Exact, Kernel, Arguments...> epilogue(
     detail::Strategy<How, Exact> /*strategy*/, const Kernel& kernel,
     const Arguments&... arguments) {
   static_assert(How == detail::Method::branching || How == detail::Method::flattened,
@@ -44,7 +44,7 @@ template <detail::ExecutionSpace Space, detail::AnyView A, detail::AnyView B, de
 GemmInfo gemm(const Space& space, const char* trans_a, const char* trans_b,
               const typename C::non_const_value_type& alpha, const A& a, const B& b,
               const typename C::non_const_value_type& beta, const C& c,
-              const detail::Epilogue<How, Exact, Parts...>& epilogue,
+              const detail::FlowEpilogue<How, Exact, Parts...>& epilogue,
               const GemmOptions& options = {}) {
   using namespace detail;
   auto call = gemm_call<Space>(trans_a, trans_b, alpha, a, b, beta, c);
@@ -68,7 +68,7 @@ template <detail::AnyView A, detail::AnyView B, detail::AnyView C, detail::Metho
 GemmInfo gemm(const char* trans_a, const char* trans_b,
               const typename C::non_const_value_type& alpha, const A& a, const B& b,
               const typename C::non_const_value_type& beta, const C& c,
-              const detail::Epilogue<How, Exact, Parts...>& epilogue,
+              const detail::FlowEpilogue<How, Exact, Parts...>& epilogue,
               const GemmOptions& options = {}) {
   return lockstep::gemm(typename C::execution_space(), trans_a, trans_b, alpha, a, b, beta, c,
                         epilogue, options);

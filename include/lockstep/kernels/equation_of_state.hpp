@@ -44,8 +44,8 @@ class EquationOfState {
     const Real volume0 = flow.load(table_, row + 1);
     const Real compression = rho * volume0;
     const Real expansion = 1 / compression;
-    const detail::Matter<Real> m{rho, e, compression, expansion, volume0};
-    const detail::Response<Real> response = flow.match(
+    const detail::EosInput<Real> m{rho, e, compression, expansion, volume0};
+    const detail::EosResult<Real> response = flow.match(
         when(is(Model::mie_gruneisen), [&](auto f) { return detail::mie_gruneisen(f, m, k); }),
         when(is(Model::jwl), [&](auto f) { return detail::jwl(f, m, k); }),
         when(is(Model::cochran_chan), [&](auto f) { return detail::cochran_chan(f, m, k); }),

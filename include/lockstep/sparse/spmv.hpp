@@ -34,7 +34,7 @@ SpmvMethod spmv(const Space& space, std::type_identity_t<T> alpha,
                 "lockstep::spmv: the execution space cannot access A, x and y");
 
   const auto& matrix = Access::structure_of(a);
-  const Outline& outline = matrix.outline;
+  const MatrixSummary& outline = matrix.outline;
   const Footprint of_x = sparse::footprint_of(x);
   const Footprint of_y = sparse::footprint_of(y);
   check_spmv(outline, matrix.footprints(), of_x, of_y, method);

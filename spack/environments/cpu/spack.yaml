@@ -1,4 +1,4 @@
-# For CPUs, with a BLAS for `lockstep compare` to race.
+# For CPUs, with a BLAS for `lockstep compare` to compare with.
 spack:
   repos:
     lockstep: $env/../../spack_repo/lockstep

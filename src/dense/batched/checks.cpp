@@ -32,15 +32,14 @@ CheckedGemm check(const char* trans_a, const char* trans_b, const Footprint& a, 
   return Checks("gemm_batched").gemm(trans_a, trans_b, a, b, c);
 }
 
-void check_factorings(const Footprint& a, const Footprint& pivots, const Footprint& faults) {
+void check_getrf(const Footprint& a, const Footprint& pivots, const Footprint& faults) {
   const Checks checks("getrf_batched");
   check_factors(checks, a, pivots);
   checks.batch({"info", faults}, {"A", a});
   checks.memory({}, {{"A", a}, {"pivots", pivots}, {"info", faults}});
 }
 
-Op check_solutions(const char* trans, const Footprint& a, const Footprint& pivots,
-                   const Footprint& b) {
+Op check_getrs(const char* trans, const Footprint& a, const Footprint& pivots, const Footprint& b) {
   const Checks checks("getrs_batched");
   const Op op = checks.op("trans", trans);
   check_factors(checks, a, pivots);

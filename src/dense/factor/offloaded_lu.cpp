@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <string>
 
-#include "dense/offload/fallback.hpp"
-#include "dense/offload/scheduler.hpp"
-
 #include <lockstep/dense/detail/contract/registry.hpp>
 #include <lockstep/dense/detail/level3/planner.hpp>
+
+#include "dense/offload/fallback.hpp"
+#include "dense/offload/scheduler.hpp"
 
 namespace lockstep::detail::lu {
 namespace {
@@ -25,11 +25,11 @@ double product_seconds(const Context<T>& context, const Matrix<T>& a) {
   return Planner<T>(*context.backend, context.queue).standard(product).seconds;
 }
 
-/// As a timetable of one step.
+/// As a schedule of one step.
 template <class T>
-std::optional<Faults> visit(offload::Station& station, const Context<T>& host, const Matrix<T>& a,
+std::optional<Faults> visit(offload::DeviceState& state, const Context<T>& host, const Matrix<T>& a,
                             int* pivots, double seconds_to_beat) {
-  const offload::Link& link = station.link();
+  const offload::Link& link = state.link();
   const Offload& strategies = host.options.offload;
   const Queue queue = link.queue(Stream::compute);
   Context<T> device = tuned_context<T>(queue, gpu::allocator_of(queue), host.options);
@@ -38,7 +38,7 @@ std::optional<Faults> visit(offload::Station& station, const Context<T>& host, c
   const Index order = lesser(a.rows, a.cols);
   const Index matrix_bytes = round_up(box.image_bytes(), WorkspaceLease::alignment);
   const Index needed = matrix_bytes + order * Index{sizeof(int)};
-  const Index usual = offload::cap_for(station, strategies);
+  const Index usual = offload::cap_for(state, strategies);
   const Index cap = strategies.memory > 0
                         ? usual
                         : std::max(usual, static_cast<Index>(link.memory().free / 5 * 4));
@@ -49,7 +49,7 @@ std::optional<Faults> visit(offload::Station& station, const Context<T>& host, c
       (Index{128} << 20) + order * Index{sizeof(T)} + (may_fuse ? matrix_bytes / 3 : 0);
   if (needed + reserve >= cap) return std::nullopt;
   const double seconds = product_seconds(device, a) +
-                         2 * static_cast<double>(matrix_bytes) * station.seconds_per_byte(cap) +
+                         2 * static_cast<double>(matrix_bytes) * state.seconds_per_byte(cap) +
                          static_cast<double>(order) * column_seconds;
   if (seconds >= seconds_to_beat) return std::nullopt;
 
@@ -66,12 +66,12 @@ std::optional<Faults> visit(offload::Station& station, const Context<T>& host, c
     device.backend->lu_engine->fetch(queue, pivots, pivots_on_card, order * sizeof(int));
   };
   const Patch all{0, 0, a.rows, a.cols};
-  const offload::Timetable timetable{.loads = {{box, 0, {}, all}},
-                                     .steps = {{{}, {}, {}, {}, true, {.loads = 1}}},
-                                     .stores = {{box, 0, {.steps = 1}, all}}};
+  const offload::Schedule schedule{.loads = {{box, 0, {}, all}},
+                                   .steps = {{{}, {}, {}, {}, true, {.loads = 1}}},
+                                   .stores = {{box, 0, {.steps = 1}, all}}};
   const auto roles =
-      offload::Roles::of(host.queue.threads, offload::is_staged(link, box, strategies));
-  const offload::Assignment assignment{station, roles, timetable, memory, compute};
+      offload::ThreadCounts::of(host.queue.threads, offload::is_staged(link, box, strategies));
+  const offload::Assignment assignment{state, roles, schedule, memory, compute};
   offload::run({&assignment, 1}, strategies);
   return faults;
 }
@@ -89,10 +89,10 @@ std::optional<Faults> factor_on_card(const Context<T>& host, const Matrix<T>& a,
       when == Offload::always ? HUGE_VAL : lu_slowness * product_seconds(host, a);
   if (to_beat <= static_cast<double>(order + 64) * column_seconds) return std::nullopt;
   return offload::with_fallback(when, "factorisation", [&] {
-    offload::Station& station =
-        *offload::Station::of(host.options.offload.devices.numbers(), host.allocator).front();
-    const auto turn = station.enter();
-    return visit(station, host, a, pivots, to_beat);
+    offload::DeviceState& state =
+        *offload::DeviceState::of(host.options.offload.devices.numbers(), host.allocator).front();
+    const auto turn = state.enter();
+    return visit(state, host, a, pivots, to_beat);
   });
 }
 

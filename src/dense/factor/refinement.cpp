@@ -146,7 +146,7 @@ double backward_error(const MixedContexts<T>& contexts, const Norms<T>& norms,
     subtract_product(real, bounds, panel.read_only(),
                      arrays.sizes_of_x.block(first, 0, panel.cols, x.cols).read_only());
   }
-  run(Shares<T>{{arrays.residuals.read_only()}, bounds});
+  run(BackwardErrors<T>{{arrays.residuals.read_only()}, bounds});
   double worst = 0;
   for (const double error : arrays.measure(norms, bounds.read_only())) {
     if (outranks(error, worst)) worst = error;

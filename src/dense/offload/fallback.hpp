@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "dense/offload/crew.hpp"
+#include "dense/offload/workers.hpp"
 
 namespace lockstep::detail::offload {
 

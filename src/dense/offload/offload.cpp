@@ -6,8 +6,8 @@
 #include <lockstep/dense/detail/contract/registry.hpp>
 #include <lockstep/dense/detail/level3/gemm_driver.hpp>
 
+#include "dense/offload/device_set.hpp"
 #include "dense/offload/fallback.hpp"
-#include "dense/offload/fleet.hpp"
 
 namespace lockstep::detail {
 namespace offload {
@@ -23,11 +23,11 @@ double least_seconds(Shape shape) {
 }
 
 /// In one order, so that calls with different lists cannot wait for each other.
-std::vector<std::unique_lock<std::mutex>> enter_all(const std::vector<Station*>& stations) {
+std::vector<std::unique_lock<std::mutex>> enter_all(const std::vector<DeviceState*>& states) {
   std::vector<std::unique_lock<std::mutex>> turns;
-  turns.reserve(stations.size());
-  for (Station* const station : std::set(stations.begin(), stations.end())) {
-    turns.push_back(station->enter());
+  turns.reserve(states.size());
+  for (DeviceState* const state : std::set(states.begin(), states.end())) {
+    turns.push_back(state->enter());
   }
   return turns;
 }
@@ -45,13 +45,14 @@ std::optional<GemmInfo> try_offload(const Context<T>& host, const Product<T>& pr
   if (to_beat <= least_seconds<T>(product.shape)) return std::nullopt;
 
   return with_fallback(wish.when, "product", [&]() -> std::optional<GemmInfo> {
-    const std::vector<Station*> stations = Station::of(wish.devices.numbers(), host.allocator);
-    const auto turns = enter_all(stations);
-    Fleet<T> fleet{host};
-    for (Station* const station : stations) {
-      fleet.members.push_back({best_backend<T>(station->link().queue(Stream::compute)), *station});
+    const std::vector<DeviceState*> states =
+        DeviceState::of(wish.devices.numbers(), host.allocator);
+    const auto turns = enter_all(states);
+    DeviceSet<T> device_set{host};
+    for (DeviceState* const state : states) {
+      device_set.members.push_back({best_backend<T>(state->link().queue(Stream::compute)), *state});
     }
-    const std::vector<Share<T>> shares = plan(fleet, product);
+    const std::vector<Share<T>> shares = plan(device_set, product);
     if (to_beat <= seconds_for(shares)) return std::nullopt;
     return run(shares);
   });

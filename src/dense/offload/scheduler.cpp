@@ -22,10 +22,10 @@ double products_of(Shape shape) {
   return static_cast<double>(shape.m * shape.n) * static_cast<double>(shape.k);
 }
 
-double bytes_moved(const Timetable& timetable) {
+double bytes_moved(const Schedule& schedule) {
   Index bytes = 0;
-  for (const Transfer& load : timetable.loads) bytes += load.host.image_bytes();
-  for (const Transfer& store : timetable.stores) bytes += store.host.image_bytes();
+  for (const Transfer& load : schedule.loads) bytes += load.host.image_bytes();
+  for (const Transfer& store : schedule.stores) bytes += store.host.image_bytes();
   return static_cast<double>(bytes);
 }
 
@@ -43,24 +43,24 @@ class Scheduler {
  public:
   Scheduler(const Processors<T>& processors, const Product<T>& product)
       : processors_(processors),
-        station_(processors.station),
-        queue_(station_.link().queue(Stream::compute)),
+        state_(processors.state),
+        queue_(state_.link().queue(Stream::compute)),
         product_(product),
         strategies_(processors.host.options.offload),
         options_(without_offload(processors.host.options)),
-        cap_(cap_for(station_, strategies_)) {}
+        cap_(cap_for(state_, strategies_)) {}
 
-  [[nodiscard]] Schedule plan() const {
-    Schedule alone = plan_for_device(product_);
+  [[nodiscard]] DevicePlan plan() const {
+    DevicePlan alone = plan_for_device(product_);
     // A share that follows the clock would change the bits of a named method from run to run.
     if (!strategies_.cpu_share || options_.algorithm != Algorithm::automatic) return alone;
     const int helpers = alone.roles.helpers();
     if (helpers == 0) return alone;
 
     const auto [m, n, k] = product_.shape;
-    const Slowness& slowness = station_.slowness(type_letter<T>);
-    const double on_device = alone.device_seconds * slowness.device[alone.stages ? 1 : 0];
-    const double on_cpu = seconds_on_cpu({0, 0, m, n}, helpers) * slowness.cpu;
+    const TimeCorrection& correction = state_.correction(type_letter<T>);
+    const double on_device = alone.device_seconds * correction.device[alone.stages ? 1 : 0];
+    const double on_cpu = seconds_on_cpu({0, 0, m, n}, helpers) * correction.cpu;
     const double fraction = cpu_margin * on_device / (on_device + on_cpu);
     const auto extent = static_cast<Index>(fraction * static_cast<double>(std::max(m, n)));
     const Index taken = extent / share_granule * share_granule;
@@ -68,7 +68,7 @@ class Scheduler {
 
     const Patch share = n >= m ? Patch{0, n - taken, m, taken} : Patch{m - taken, 0, taken, n};
     const Patch rest = n >= m ? Patch{0, 0, m, n - taken} : Patch{0, 0, m - taken, n};
-    Schedule shared = plan_for_device(part_of(product_, rest));
+    DevicePlan shared = plan_for_device(part_of(product_, rest));
     if (shared.device_seconds >= alone.device_seconds) return alone;
     shared.roles = alone.roles;
     shared.share_seconds = seconds_on_cpu(share, helpers);
@@ -101,53 +101,54 @@ class Scheduler {
            static_cast<double>(patch.rows * patch.cols);
   }
 
-  [[nodiscard]] Schedule plan_for_device(const Product<T>& product) const {
+  [[nodiscard]] DevicePlan plan_for_device(const Product<T>& product) const {
     const Job job = job_of(product);
-    const Link& link = station_.link();
-    Schedule schedule{.tile = tile_for(job, cap_)};
-    schedule.stages = is_staged(link, job.a, strategies_) || is_staged(link, job.b, strategies_) ||
-                      is_staged(link, job.c, strategies_);
-    schedule.roles = Roles::of(processors_.host.queue.threads, schedule.stages);
+    const Link& link = state_.link();
+    DevicePlan device_plan{.tile = tile_for(job, cap_)};
+    device_plan.stages = is_staged(link, job.a, strategies_) ||
+                         is_staged(link, job.b, strategies_) || is_staged(link, job.c, strategies_);
+    device_plan.roles = ThreadCounts::of(processors_.host.queue.threads, device_plan.stages);
 
-    Pace pace{station_.seconds_per_byte(cap_), 0, item_seconds};
-    if (schedule.stages) {
-      pace.per_byte = std::max(pace.per_byte, staged_byte_seconds / schedule.roles.movers);
+    UnitCosts costs{state_.seconds_per_byte(cap_), 0, item_seconds};
+    if (device_plan.stages) {
+      costs.per_byte = std::max(costs.per_byte, staged_byte_seconds / device_plan.roles.movers);
     } else if (!link.is_pinned(job.a.first())) {
-      pace.per_byte *= unstaged_slowness;
+      costs.per_byte *= unstaged_slowness;
     }
-    const Shape tile = schedule.tile;
+    const Shape tile = device_plan.tile;
     const auto last = [](Index extent, Index side) { return (extent - 1) % side + 1; };
     for (const Index m : {last(job.shape.m, tile.m), tile.m}) {
       for (const Index n : {last(job.shape.n, tile.n), tile.n}) {
         for (const Index k : {last(job.shape.k, tile.k), tile.k}) {
-          const Appetite appetite = appetite_of(job, {m, n, k});
-          schedule.engine_bytes = std::max(schedule.engine_bytes, appetite.bytes);
-          pace.per_product = appetite.seconds / products_of(tile);  // the last is a whole tile
+          const StepCost cost = cost_of(job, {m, n, k});
+          device_plan.engine_bytes = std::max(device_plan.engine_bytes, cost.bytes);
+          costs.per_product = cost.seconds / products_of(tile);  // the last is a whole tile
         }
       }
     }
 
-    schedule.timetable = best_timetable(job, tile, cap_ - schedule.engine_bytes, strategies_, pace);
-    schedule.device_seconds = seconds_for(schedule.timetable, pace);
+    device_plan.schedule =
+        best_schedule(job, tile, cap_ - device_plan.engine_bytes, strategies_, costs);
+    device_plan.device_seconds = seconds_for(device_plan.schedule, costs);
 
     // A slow device needs few threads to feed it.
     const double busy =
-        bytes_moved(schedule.timetable) * staged_byte_seconds / schedule.device_seconds;
-    schedule.roles.movers =
-        static_cast<int>(std::clamp<double>(std::ceil(2 * busy), 2, schedule.roles.movers));
-    return schedule;
+        bytes_moved(device_plan.schedule) * staged_byte_seconds / device_plan.device_seconds;
+    device_plan.roles.movers =
+        static_cast<int>(std::clamp<double>(std::ceil(2 * busy), 2, device_plan.roles.movers));
+    return device_plan;
   }
 
-  struct Appetite {
+  struct StepCost {
     double seconds;
     Index bytes;
   };
 
   /// Of the device's engine, for one step.
-  [[nodiscard]] Appetite appetite_of(const Job& job, Shape shape) const {
+  [[nodiscard]] StepCost cost_of(const Job& job, Shape shape) const {
     const Backend<T>& backend = processors_.device;
     const Planner<T> planner(backend, queue_);
-    Appetite appetite{};
+    StepCost cost{};
     for (const bool is_first : {true, false}) {
       const Step step{shape,
                       {0, job.a.resized(shape.m, shape.k).image_strides()},
@@ -157,7 +158,7 @@ class Scheduler {
                       {}};
       const Product<T> product = product_at<T>(nullptr, step, product_);
       const Plan plan = planner.plan(product, options_);
-      appetite.seconds = std::min(plan.seconds, planner.standard(product).seconds);
+      cost.seconds = std::min(plan.seconds, planner.standard(product).seconds);
       std::size_t bytes = workspace_for(*backend.engine, queue_, shape, plan).total_bytes;
 
       Context<T> capped(backend, queue_, {}, options_);
@@ -166,17 +167,16 @@ class Scheduler {
           options_.residue_workspace == 0 ? room : std::min(room, options_.residue_workspace);
       const auto outcome = residues::foresee(capped, product, {plan.seconds});
       if (outcome.is_accepted()) {
-        appetite.seconds = outcome.plan.seconds;
+        cost.seconds = outcome.plan.seconds;
         bytes = std::max(bytes, capped.options.residue_workspace);
       }
-      appetite.bytes =
-          std::max(appetite.bytes, static_cast<Index>(bytes + WorkspaceLease::alignment));
+      cost.bytes = std::max(cost.bytes, static_cast<Index>(bytes + WorkspaceLease::alignment));
     }
-    return appetite;
+    return cost;
   }
 
   const Processors<T>& processors_;
-  Station& station_;
+  DeviceState& state_;
   Queue queue_;
   const Product<T>& product_;
   Offload strategies_;
@@ -186,9 +186,9 @@ class Scheduler {
 
 }  // namespace
 
-Index cap_for(const Station& station, const Offload& offload) {
+Index cap_for(const DeviceState& state, const Offload& offload) {
   constexpr std::size_t unlimited = std::size_t{1} << 60;
-  if (offload.memory == 0) return std::max<Index>(station.usual_memory(), least_offload_memory);
+  if (offload.memory == 0) return std::max<Index>(state.usual_memory(), least_offload_memory);
   return static_cast<Index>(std::min(offload.memory, unlimited));
 }
 
@@ -200,11 +200,11 @@ GemmOptions without_offload(GemmOptions options) {
 }
 
 template <class T>
-Schedule plan(const Processors<T>& processors, const Product<T>& product) {
+DevicePlan plan(const Processors<T>& processors, const Product<T>& product) {
   return Scheduler<T>(processors, product).plan();
 }
 
-#define LOCKSTEP_INSTANTIATE(T) template Schedule plan(const Processors<T>&, const Product<T>&);
+#define LOCKSTEP_INSTANTIATE(T) template DevicePlan plan(const Processors<T>&, const Product<T>&);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 #undef LOCKSTEP_INSTANTIATE
 

@@ -4,9 +4,9 @@
 
 #include <vector>
 
-#include "dense/offload/crew.hpp"
-
 #include <lockstep/dense/detail/contract/context.hpp>
+
+#include "dense/offload/workers.hpp"
 
 namespace lockstep::detail::offload {
 
@@ -14,25 +14,25 @@ template <class T>
 struct Processors {
   Context<T> host;  ///< with this device's share of the threads, and its cap
   const Backend<T>& device;
-  Station& station;  ///< which the caller has entered
+  DeviceState& state;  ///< which the caller has entered
 };
 
-struct Schedule {
+struct DevicePlan {
   Shape tile = {};
-  Timetable timetable = {};
-  Index engine_bytes = 0;  ///< for the device's engine, after the timetable's slots
+  Schedule schedule = {};
+  Index engine_bytes = 0;  ///< for the device's engine, after the schedule's slots
   bool stages = false;
-  Roles roles = {};
+  ThreadCounts roles = {};
   std::vector<Patch> cpu_share = {};
 
-  // Predictions, before the station's slowness is applied.
+  // Predictions, before the device's time correction is applied.
   double device_seconds = 0;
   double share_seconds = 0;
 };
 
 /// Throws Error if the cap is too small.
 template <class T>
-Schedule plan(const Processors<T>& processors, const Product<T>& product);
+DevicePlan plan(const Processors<T>& processors, const Product<T>& product);
 
 /// A step of `whole`, on tiles in the device's memory.
 template <class T>
@@ -58,7 +58,7 @@ Product<T> part_of(const Product<T>& product, const Patch& patch) {
           product.c.from(patch.row, patch.col)};
 }
 
-/// The caller's cap, or else the station's.
-Index cap_for(const Station& station, const Offload& offload);
+/// The caller's cap, or else the device's.
+Index cap_for(const DeviceState& state, const Offload& offload);
 
 }  // namespace lockstep::detail::offload

@@ -21,7 +21,7 @@ void add_loop(Entries& entries, const std::string& workload, const std::string& 
     wait_for(space);
   };
   const auto let_choose = [&](const std::string& label) -> std::string {
-    for (int call = 0; call < Tuner::longest_contest(2) + 2; ++call) run("balanced", label);
+    for (int call = 0; call < Tuner::longest_search(2) + 2; ++call) run("balanced", label);
     return balancer.is_sorting(label) ? "sorted" : "in order";
   };
   const auto fetch = [&] {

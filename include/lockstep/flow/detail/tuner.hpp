@@ -12,8 +12,8 @@ namespace lockstep::detail {
 
 /// Decides which strategy each call of one kernel gets, from the times of earlier calls.
 ///
-/// In a contest the candidates take turns, and those that fall behind drop out. The winner then
-/// reigns until its own time changes, or until another contest would cost little beside the time
+/// In a search the candidates take turns, and those that fall behind drop out. The winner then
+/// reigns until its own time changes, or until another search would cost little beside the time
 /// that has passed: data can drift in a way that only the losers would feel.
 class Tuner {
  public:
@@ -26,17 +26,17 @@ class Tuner {
   explicit Tuner(std::span<const Method> candidates);
 
   /// In timed calls.
-  static constexpr int longest_contest(int candidates) { return most_rounds * candidates; }
+  static constexpr int longest_search(int candidates) { return most_rounds * candidates; }
 
   Turn next();
 
   /// Reports a timed turn, in seconds for each element.
   void record(Method method, double time);
 
-  /// The winner of the last contest that has ended.
+  /// The winner of the last search that has ended.
   [[nodiscard]] std::optional<Method> choice() const { return winner_; }
 
-  [[nodiscard]] bool is_in_contest() const { return in_contest_; }
+  [[nodiscard]] bool is_searching() const { return is_searching_; }
 
  private:
   static constexpr int most_rounds = 8;
@@ -49,13 +49,13 @@ class Tuner {
     bool is_out;
   };
 
-  void begin_contest();
+  void begin_search();
   [[nodiscard]] int finished_rounds() const;
   void judge_round();
 
   std::vector<Entry> entries_;
-  bool in_contest_ = false;
-  double contest_time_ = 0;
+  bool is_searching_ = false;
+  double search_time_ = 0;
 
   std::optional<Method> winner_;
   double winners_time_ = 0;

@@ -12,7 +12,7 @@ namespace lockstep::detail {
 
 /// A vector that is repeated to fill a matrix.
 template <class View>
-struct Spread {
+struct BroadcastVector {
   using memory_space = typename View::memory_space;
   using non_const_value_type = typename View::non_const_value_type;
 
@@ -25,10 +25,10 @@ inline constexpr bool is_epilogue_argument = false;
 template <AnyView View>
 inline constexpr bool is_epilogue_argument<View> = rank_of<View> == 2;
 template <class View>
-inline constexpr bool is_epilogue_argument<Spread<View>> = true;
+inline constexpr bool is_epilogue_argument<BroadcastVector<View>> = true;
 
 template <Method How, bool Exact, class Kernel, class... Arguments>
-struct Epilogue {
+struct FlowEpilogue {
   Kernel kernel;
   std::tuple<Arguments...> arguments;
 };
@@ -42,7 +42,7 @@ auto checked_matrix(const View& view, int number, const Footprint& c) {
 }
 
 template <class View>
-auto checked_matrix(const Spread<View>& spread, int number, const Footprint& c) {
+auto checked_matrix(const BroadcastVector<View>& spread, int number, const Footprint& c) {
   using T = typename View::const_value_type;
   const View& values = spread.values;
   const auto stride = static_cast<Index>(values.stride(0));

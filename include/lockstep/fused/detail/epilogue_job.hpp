@@ -91,7 +91,8 @@ auto epilogue_inputs(MemoryOrder order, const Matrix<T>& c, const Arguments& arg
 
 /// Checks the arguments, and throws Error if they are wrong.
 template <class Space, Method How, bool Exact, class Kernel, class... Arguments, class T>
-auto bind_epilogue(const Epilogue<How, Exact, Kernel, Arguments...>& epilogue, const Matrix<T>& c) {
+auto bind_epilogue(const FlowEpilogue<How, Exact, Kernel, Arguments...>& epilogue,
+                   const Matrix<T>& c) {
   static_assert(std::is_same_v<T, float> || std::is_same_v<T, double>,
                 "lockstep::gemm: an epilogue needs matrices of float or double");
   static_assert((is_element_type<typename Arguments::non_const_value_type> && ...),

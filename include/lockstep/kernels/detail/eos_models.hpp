@@ -11,7 +11,7 @@
 namespace lockstep::detail {
 
 template <class Real>
-struct Matter {
+struct EosInput {
   Real rho, e;
   Real compression;  ///< rho / rho0
   Real expansion;    ///< rho0 / rho
@@ -25,7 +25,7 @@ struct Matter {
 
 /// The thermal part of c^2 comes from e itself, as rho * e can leave the range where c does not.
 template <class Real>
-struct Response {
+struct EosResult {
   Real p, sound_squared;
 };
 
@@ -44,22 +44,23 @@ LOCKSTEP_FLAT auto cube_root_power(const X& x) {
 // In each model, k holds the material's constants as src/kernels/material.cpp stores them.
 
 template <class Flow, class Real, class Constants>
-LOCKSTEP_FLAT Response<Real> stiffened_gas(Flow flow, const Matter<Real>& m, const Constants& k) {
+LOCKSTEP_FLAT EosResult<Real> stiffened_gas(Flow flow, const EosInput<Real>& m,
+                                            const Constants& k) {
   const Real gamma = k[0];
   const Real bound = flow.select(k[1] == 0, Real(0), k[1] * m.expansion);
   return {(gamma - 1) * (m.rho * m.e) - gamma * k[1], gamma * (gamma - 1) * (m.e - bound)};
 }
 
 template <class Flow, class Real, class Constants>
-LOCKSTEP_FLAT auto mie_gruneisen(Flow flow, const Matter<Real>& m, const Constants& k) {
+LOCKSTEP_FLAT auto mie_gruneisen(Flow flow, const EosInput<Real>& m, const Constants& k) {
   const auto rest = [](Real steepening, Real strain, Real s, Real k0, Real gamma, Real rho0,
-                       Matter<Real> at) {
+                       EosInput<Real> at) {
     const Real secant = k0 * steepening * steepening;
     const Real hugoniot = secant * strain;
     const Real tangent = secant * steepening * (1 + s * strain);
     const Real share = 1 - Real(0.5) * gamma * strain;
     const Real p = hugoniot * share + gamma * (rho0 * at.e);
-    return Response<Real>{
+    return EosResult<Real>{
         p, at.per_mass(at.expansion * (tangent * share + gamma * (p - Real(0.5) * hugoniot)))};
   };
   // There are no shocks in tension, where the reference curve is a straight line.
@@ -69,12 +70,12 @@ LOCKSTEP_FLAT auto mie_gruneisen(Flow flow, const Matter<Real>& m, const Constan
 }
 
 template <class Flow, class Real, class Constants>
-LOCKSTEP_FLAT auto jwl(Flow flow, const Matter<Real>& m, const Constants& k) {
-  const auto rest = [](Real first, Real second, Real r1, Real r2, Real omega, Matter<Real> at) {
+LOCKSTEP_FLAT auto jwl(Flow flow, const EosInput<Real>& m, const Constants& k) {
+  const auto rest = [](Real first, Real second, Real r1, Real r2, Real omega, EosInput<Real> at) {
     const Real isentrope = first * r1 + second * r2;
     const Real heat = omega * (at.e - at.volume0 * (first + second));
     const Real cold = at.per_mass(at.expansion * (first * r1 * r1 + second * r2 * r2));
-    return Response<Real>{isentrope + at.rho * heat, cold + (1 + omega) * heat};
+    return EosResult<Real>{isentrope + at.rho * heat, cold + (1 + omega) * heat};
   };
   const auto v = flow.symbol(m.expansion);
   return flow.call(rest, k[0] * lockstep::exp(-k[2] * v), k[1] * lockstep::exp(-k[3] * v), k[2],
@@ -82,11 +83,11 @@ LOCKSTEP_FLAT auto jwl(Flow flow, const Matter<Real>& m, const Constants& k) {
 }
 
 template <class Flow, class Real, class Constants>
-LOCKSTEP_FLAT auto cochran_chan(Flow flow, const Matter<Real>& m, const Constants& k) {
+LOCKSTEP_FLAT auto cochran_chan(Flow flow, const EosInput<Real>& m, const Constants& k) {
   const auto rest = [](Real first, Real second, Real e1, Real e2, Real gamma, Real heat,
-                       Matter<Real> at) {
+                       EosInput<Real> at) {
     const Real cold = at.per_mass((e1 + gamma) * first - (e2 + gamma) * second);
-    return Response<Real>{first - second + at.rho * heat, cold + (1 + gamma) * heat};
+    return EosResult<Real>{first - second + at.rho * heat, cold + (1 + gamma) * heat};
   };
   const auto eta = flow.symbol(m.compression);
   return flow.call(rest, k[0] * lockstep::pow(eta, k[2]), k[1] * lockstep::pow(eta, k[3]), k[2],
@@ -94,30 +95,30 @@ LOCKSTEP_FLAT auto cochran_chan(Flow flow, const Matter<Real>& m, const Constant
 }
 
 template <class Flow, class Real, class Constants>
-LOCKSTEP_FLAT auto murnaghan(Flow flow, const Matter<Real>& m, const Constants& k) {
-  const auto rest = [](Real stiffening, Real k0, Real scale, Matter<Real> at) {
-    return Response<Real>{scale * (stiffening - 1), at.per_mass(k0 * stiffening)};
+LOCKSTEP_FLAT auto murnaghan(Flow flow, const EosInput<Real>& m, const Constants& k) {
+  const auto rest = [](Real stiffening, Real k0, Real scale, EosInput<Real> at) {
+    return EosResult<Real>{scale * (stiffening - 1), at.per_mass(k0 * stiffening)};
   };
   return flow.call(rest, lockstep::pow(flow.symbol(m.compression), k[1]), k[0], k[2], m);
 }
 
 template <class Flow, class Real, class Constants>
-LOCKSTEP_FLAT auto birch_murnaghan(Flow flow, const Matter<Real>& m, const Constants& k) {
-  const auto rest = [](Real y, Matter<Real> at, Real k0, Real xi) {
+LOCKSTEP_FLAT auto birch_murnaghan(Flow flow, const EosInput<Real>& m, const Constants& k) {
+  const auto rest = [](Real y, EosInput<Real> at, Real k0, Real xi) {
     const Real scale = k0 * y;
     const Real series = (y - 1) * (1 + xi * (y - 1));
-    return Response<Real>{Real(1.5) * scale * series * at.compression,
-                          scale * at.volume0 * (Real(2.5) * series + y * (1 + 2 * xi * (y - 1)))};
+    return EosResult<Real>{Real(1.5) * scale * series * at.compression,
+                           scale * at.volume0 * (Real(2.5) * series + y * (1 + 2 * xi * (y - 1)))};
   };
   return flow.call(rest, cube_root_power<2, Real>(flow.symbol(m.compression)), m, k[0], k[1]);
 }
 
 template <class Flow, class Real, class Constants>
-LOCKSTEP_FLAT auto vinet(Flow flow, const Matter<Real>& m, const Constants& k) {
-  const auto rest = [](Real x, Matter<Real> at, Real k0, Real zeta) {
+LOCKSTEP_FLAT auto vinet(Flow flow, const EosInput<Real>& m, const Constants& k) {
+  const auto rest = [](Real x, EosInput<Real> at, Real k0, Real zeta) {
     const Real scale = k0 * x * lockstep::exp(zeta * (1 - x));
-    return Response<Real>{3 * scale * (1 - x) * at.compression,
-                          scale * at.volume0 * (1 + (zeta * x + 1) * (1 - x))};
+    return EosResult<Real>{3 * scale * (1 - x) * at.compression,
+                           scale * at.volume0 * (1 + (zeta * x + 1) * (1 - x))};
   };
   return flow.call(rest, cube_root_power<1, Real>(flow.symbol(m.expansion)), m, k[0], k[1]);
 }

@@ -14,11 +14,11 @@ struct Footprints {
 };
 
 void check_extents(Index cols, const Footprints& arrays);
-void check_end_offsets(Index first, Index last, const Outline& matrix);
+void check_end_offsets(Index first, Index last, const MatrixSummary& matrix);
 [[noreturn]] void refuse_falling_offsets(Index row, Index begin, Index end);
-[[noreturn]] void refuse_column(Index entry, Index column, const Outline& matrix);
+[[noreturn]] void refuse_column(Index entry, Index column, const MatrixSummary& matrix);
 
-void check_spmv(const Outline& matrix, const Footprints& arrays, const Footprint& x,
+void check_spmv(const MatrixSummary& matrix, const Footprints& arrays, const Footprint& x,
                 const Footprint& y, SpmvMethod method);
 
 template <class View>

@@ -51,7 +51,7 @@ struct MultiplyTiles {
   static constexpr int teams = std::min(12, resident_threads / threads);
 
   AnyProduct product;
-  Outline matrix;
+  MatrixSummary matrix;
   const Index* first_rows;
   T* carries;
 
@@ -110,7 +110,7 @@ struct MultiplyTiles {
 };
 
 template <class Space, class AnyProduct>
-void multiply_flattened(const Space& space, const AnyProduct& product, const Outline& matrix,
+void multiply_flattened(const Space& space, const AnyProduct& product, const MatrixSummary& matrix,
                         const Index* first_rows) {
   using T = typename AnyProduct::Scalar;
   using Kernel = MultiplyTiles<AnyProduct, runs_on_host<Space>>;

@@ -6,7 +6,7 @@
 
 namespace lockstep::detail::sparse {
 
-struct Outline {
+struct MatrixSummary {
   Index rows = 0;
   Index cols = 0;
   Index entries = 0;
@@ -14,10 +14,10 @@ struct Outline {
 };
 
 /// Whether no row is much longer than the mean.
-bool is_even(const Outline& matrix);
+bool is_even(const MatrixSummary& matrix);
 
 /// What `automatic` stands for. Any other method is returned as it is.
-SpmvMethod resolve(SpmvMethod method, const Outline& matrix, const Queue& queue);
+SpmvMethod resolve(SpmvMethod method, const MatrixSummary& matrix, const Queue& queue);
 
 /// How many of a GPU's threads should share a sum of about so many terms.
 int lanes_for(Index terms);

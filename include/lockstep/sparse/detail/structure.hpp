@@ -46,7 +46,7 @@ struct RowLength {
 // A fault counts for its distance from the end, so that the greatest is the first.
 
 template <class Offset>
-struct FallingOffset {
+struct DecreasingOffset {
   const Offset* offsets;
   Index rows;
   KOKKOS_FUNCTION Index operator()(Index row) const {
@@ -55,9 +55,9 @@ struct FallingOffset {
 };
 
 template <class Column>
-struct StrayColumn {
+struct ColumnOutOfRange {
   const Column* columns;
-  Outline matrix;
+  MatrixSummary matrix;
   KOKKOS_FUNCTION Index operator()(Index entry) const {
     const auto column = static_cast<Index>(columns[entry]);
     return column < 0 || column >= matrix.cols ? matrix.entries - entry : 0;
@@ -65,15 +65,16 @@ struct StrayColumn {
 };
 
 template <class Space, class Offset, class Column>
-Outline survey(const Space& space, Outline matrix, const Offset* offsets, const Column* columns) {
+MatrixSummary survey(const Space& space, MatrixSummary matrix, const Offset* offsets,
+                     const Column* columns) {
   const auto read = [&](const auto* index) { return static_cast<Index>(read_one(space, index)); };
   const Index rows = matrix.rows;
   check_end_offsets(read(offsets), read(offsets + rows), matrix);
-  if (const Index fault = Greatest<FallingOffset<Offset>>{{offsets, rows}}.over(space, rows)) {
+  if (const Index fault = Greatest<DecreasingOffset<Offset>>{{offsets, rows}}.over(space, rows)) {
     const Index row = rows - fault;
     refuse_falling_offsets(row, read(offsets + row), read(offsets + row + 1));
   }
-  const Greatest<StrayColumn<Column>> first_stray{{columns, matrix}};
+  const Greatest<ColumnOutOfRange<Column>> first_stray{{columns, matrix}};
   if (const Index fault = first_stray.over(space, matrix.entries)) {
     const Index entry = matrix.entries - fault;
     refuse_column(entry, read(columns + entry), matrix);
@@ -100,7 +101,7 @@ struct Structure {
   Kokkos::View<const Offset*, Memory> offsets;
   Kokkos::View<const Column*, Memory> columns;
   Kokkos::View<const T*, Memory> values;
-  Outline outline = {};
+  MatrixSummary outline = {};
   Kokkos::View<Index*, Memory> first_rows = {};  ///< of the tiles
 
   [[nodiscard]] Footprints footprints() const {

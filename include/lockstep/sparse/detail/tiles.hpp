@@ -11,7 +11,7 @@ namespace lockstep::detail::sparse {
 
 inline constexpr int tile_items = 1024;
 
-inline Index tile_count(const Outline& matrix) {
+inline Index tile_count(const MatrixSummary& matrix) {
   return ceil_div(matrix.rows + matrix.entries, tile_items);
 }
 

@@ -19,9 +19,8 @@ struct Call {
 };
 
 // These throw Error for any argument that is wrong.
-void check_factorings(const Footprint& a, const Footprint& pivots, const Footprint& faults);
-Op check_solutions(const char* trans, const Footprint& a, const Footprint& pivots,
-                   const Footprint& b);
+void check_getrf(const Footprint& a, const Footprint& pivots, const Footprint& faults);
+Op check_getrs(const char* trans, const Footprint& a, const Footprint& pivots, const Footprint& b);
 CheckedGemm check(const char* trans_a, const char* trans_b, const Footprint& a, const Footprint& b,
                   const Footprint& c);
 

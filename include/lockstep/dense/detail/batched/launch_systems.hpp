@@ -10,7 +10,7 @@
 namespace lockstep::detail::batched {
 
 template <class Space, class T>
-void launch_factorings(const Space& space, const Factorings<T>& job) {
+void launch_getrf(const Space& space, const BatchLu<T>& job) {
   static const std::string label = "Lockstep::getrf_batched";
   // A GPU's thread has 255 registers of 4 bytes.
   constexpr int most = runs_on_host<Space> ? 4 : sizeof(T) <= 8 ? 8 : 6;
@@ -26,15 +26,15 @@ void launch_factorings(const Space& space, const Factorings<T>& job) {
 }
 
 template <class Space, class T>
-void launch_solutions(const Space& space, const Solutions<T>& job) {
+void launch_getrs(const Space& space, const BatchSolve<T>& job) {
   static const std::string label = "Lockstep::getrs_batched";
   if (job.b.rows > 0) for_each_index(label, space, job.b.count * job.b.cols, job);
 }
 
 // The library holds these, so a caller's file compiles no kernel.
-#define LOCKSTEP_LAUNCH_SYSTEMS(T, Space, ...)                                               \
-  __VA_ARGS__ template void launch_factorings<Space, T>(const Space&, const Factorings<T>&); \
-  __VA_ARGS__ template void launch_solutions<Space, T>(const Space&, const Solutions<T>&);
+#define LOCKSTEP_LAUNCH_SYSTEMS(T, Space, ...)                                       \
+  __VA_ARGS__ template void launch_getrf<Space, T>(const Space&, const BatchLu<T>&); \
+  __VA_ARGS__ template void launch_getrs<Space, T>(const Space&, const BatchSolve<T>&);
 #define LOCKSTEP_DECLARE(Space) LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_LAUNCH_SYSTEMS, Space, extern)
 LOCKSTEP_FOR_EACH_SPACE(LOCKSTEP_DECLARE)
 #undef LOCKSTEP_DECLARE

@@ -31,7 +31,7 @@ struct BatchKernels {
   /// A CPU's runs on the calling thread alone.
   void (*multiply)(const Queue& queue, const batched::Batch<T>& batch) = nullptr;
   /// Takes a batch that is not empty, of an order up to `most_factored_order`.
-  void (*factor)(const Queue& queue, const batched::Factorings<T>& batch) = nullptr;
+  void (*factor)(const Queue& queue, const batched::BatchLu<T>& batch) = nullptr;
   Index most_factored_order = 0;
 };
 

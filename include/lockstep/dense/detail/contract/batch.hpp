@@ -57,7 +57,7 @@ struct Stored {
 
 /// The LU factorisation of each matrix of `a`.
 template <class T>
-struct Factorings {
+struct BatchLu {
   Stored<T> a;
   Stored<int> pivots;
   Stored<int> faults;

@@ -55,7 +55,7 @@ struct Route {
   int path = 0;           ///< an index into the engine's paths
   int splits = 1;         ///< parts of the inner dimension, whose sums are added in a fixed order
   int threads = 1;        ///< of a CPU
-  bool finishes = false;  ///< whether it applies the product's Finisher
+  bool finishes = false;  ///< whether it applies the product's Epilogue
   std::size_t scratch_bytes = 0;
   Demand demand = {};
 };

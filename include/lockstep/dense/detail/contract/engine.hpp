@@ -20,7 +20,7 @@ struct EngineTraits {
   const char* name;
   int max_input_terms;  ///< longer sums are added up, by an Update, before multiply() sees them
   std::span<const Path> paths;
-  bool fans_in_one_pass = false;
+  bool sums_quadrants_in_one_pass = false;
   SelfTest* self_test = nullptr;  ///< if it must prove itself before it gets a caller's work
 };
 
@@ -47,10 +47,10 @@ class Engine {
   virtual void multiply(const Queue& queue, const Product<T>& product, const Route& route,
                         std::byte* scratch) const = 0;
   virtual void update(const Queue& queue, const Update<T>& update) const = 0;
-  virtual void fan(const Queue& queue, const Fan<T>& fan) const {
-    for (const auto& output : std::span(fan.outputs, fan.count)) {
-      const auto block = Targets<T>::of(output.data, {1, fan.rows});
-      update(queue, {fan.rows, fan.cols, block, fan.sum_for(output)});
+  virtual void sum_quadrants(const Queue& queue, const QuadrantSums<T>& sums) const {
+    for (const auto& output : std::span(sums.outputs, sums.count)) {
+      const auto block = Targets<T>::of(output.data, {1, sums.rows});
+      update(queue, {sums.rows, sums.cols, block, sums.sum_for(output)});
     }
   }
 };

@@ -107,7 +107,7 @@ LOCKSTEP_INLINE int factor_in_registers(const Matrix<T>& a, const Matrix<int>& p
 
 /// `Most` is 0 for any order.
 template <class T, int Most>
-struct FactorKernel : Factorings<T> {
+struct FactorKernel : BatchLu<T> {
   LOCKSTEP_INLINE void operator()(Index matrix) const {
     int& fault = *matrix_at(this->faults, matrix).data;
     if constexpr (Most > 0) {
@@ -120,7 +120,7 @@ struct FactorKernel : Factorings<T> {
 };
 
 template <class T>
-struct Solutions {
+struct BatchSolve {
   Op op;
   Stored<const T> factors;
   Stored<const int> pivots;

@@ -30,7 +30,7 @@ struct Patch {
 
 /// Work on finished entries of C. A CPU engine hands over each entry once, in a patch that it has
 /// just written and that is still in the thread's cache.
-struct Finisher {
+struct Epilogue {
   void (*apply)(const void* state, const Patch& patch) = nullptr;
   const void* state = nullptr;
 
@@ -75,7 +75,7 @@ struct Product {
   Sum<T> a;
   Sum<T> b;
   Targets<T> c;
-  Finisher finish = {};
+  Epilogue finish = {};
   Chain chain = Chain::none;
 
   /// The same work, as C^T = B^T A^T.
@@ -97,7 +97,7 @@ struct Product {
 
 /// One pass that reads four blocks, and writes several sums or differences of two of them.
 template <class T>
-struct Fan {
+struct QuadrantSums {
   static constexpr int max_outputs = 7;
 
   /// A dense, column-major block that receives input `first` + sign * input `second`.

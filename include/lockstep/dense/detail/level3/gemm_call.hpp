@@ -19,12 +19,12 @@ struct GemmCall {
   Matrix<const T> b;
   T beta;
   Matrix<T> c;
-  Finisher finish = {};
+  Epilogue finish = {};
 };
 
 struct GemmResult {
   GemmInfo info;
-  bool finished = false;  ///< whether the engine has applied the call's Finisher
+  bool finished = false;  ///< whether the engine has applied the call's Epilogue
 };
 
 /// A product in many parts reports the part with most levels of Strassen, which sets its error.

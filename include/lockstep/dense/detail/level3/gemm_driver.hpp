@@ -79,8 +79,8 @@ void run_plan(const Context<T>& context, const Product<T>& product, const Plan& 
   const auto run = [&]<class Task>(const Task& task) {
     if constexpr (std::is_same_v<Task, Product<T>>) {
       engine.multiply(queue, task, planner.standard(task).route, workspace.data());
-    } else if constexpr (std::is_same_v<Task, Fan<T>>) {
-      engine.fan(queue, task);
+    } else if constexpr (std::is_same_v<Task, QuadrantSums<T>>) {
+      engine.sum_quadrants(queue, task);
     } else {
       engine.update(queue, task);
     }
@@ -90,7 +90,7 @@ void run_plan(const Context<T>& context, const Product<T>& product, const Plan& 
 }
 
 // The two other methods, from src/dense/offload and src/dense/residues. They take positive
-// extents, and apply no Finisher. Each returns nothing if it has left the product alone.
+// extents, and apply no Epilogue. Each returns nothing if it has left the product alone.
 template <class T>
 std::optional<GemmInfo> try_offload(const Context<T>& host, const Product<T>& product);
 template <class T>

@@ -102,10 +102,10 @@ class Planner {
       for (int inputs = std::min(most, backend_.traits.max_input_terms); inputs >= 1; inputs /= 2) {
         visit(Fusion{inputs, targets});
       }
-      const Fusion fanned{1, targets, true};
-      if (backend_.traits.fans_in_one_pass &&
-          Strassen<T>(shape, depth, fanned).workspace_entries() <= limit) {
-        visit(fanned);
+      const Fusion at_once{1, targets, true};
+      if (backend_.traits.sums_quadrants_in_one_pass &&
+          Strassen<T>(shape, depth, at_once).workspace_entries() <= limit) {
+        visit(at_once);
       }
     }
   }
@@ -146,13 +146,13 @@ class Planner {
     return seconds(Update<T>{product.shape.m, product.shape.n, Targets<T>::of(c, strides),
                              Sum<T>::of(c, strides)});
   }
-  [[nodiscard]] double seconds(const Fan<T>& fan) const {
+  [[nodiscard]] double seconds(const QuadrantSums<T>& sums) const {
     // As a copy, which reads and writes each entry once, of the same traffic.
-    const Index passes = 4 * fan.source.count + fan.count;
-    const Strides dense{1, fan.rows};
-    T* const block = fan.outputs[0].data;
-    return seconds(Update<T>{fan.rows, ceil_div(fan.cols * passes, 2), Targets<T>::of(block, dense),
-                             Sum<T>::of(block, dense)});
+    const Index passes = 4 * sums.source.count + sums.count;
+    const Strides dense{1, sums.rows};
+    T* const block = sums.outputs[0].data;
+    return seconds(Update<T>{sums.rows, ceil_div(sums.cols * passes, 2),
+                             Targets<T>::of(block, dense), Sum<T>::of(block, dense)});
   }
 
   const Backend<T>& backend_;

@@ -13,12 +13,12 @@ namespace lockstep::detail {
 
 /// How long sums stay symbolic. Longer ones are formed in the workspace.
 struct Fusion {
-  int inputs = 1;           ///< terms that the engine adds up as it reads A or B
-  int targets = max_terms;  ///< blocks of C that it writes from one tile
-  bool fans = false;        ///< the last level's sums are formed all at once, from a single read
+  int inputs = 1;             ///< terms that the engine adds up as it reads A or B
+  int targets = max_terms;    ///< blocks of C that it writes from one tile
+  bool sums_at_once = false;  ///< the last level's sums are formed all at once, from a single read
 };
 
-/// Breaks a product into tasks for an engine: Products, Updates and Fans.
+/// Breaks a product into tasks for an engine: Products, Updates and QuadrantSums.
 template <class T>
 class Strassen {
  public:
@@ -69,12 +69,12 @@ class Strassen {
     return terms > 1 && (depth > 0 ? 2 * terms : terms) > limit;
   }
   [[nodiscard]] bool must_form_input(int terms, int depth) const {
-    return (!fusion_.fans || depth != 1) && must_form(terms, depth, fusion_.inputs);
+    return (!fusion_.sums_at_once || depth != 1) && must_form(terms, depth, fusion_.inputs);
   }
 
   [[nodiscard]] bool must_form_target(int a, int b, int c, int depth) const {
-    // Two full fans leave no room for it in the documented workspace.
-    const bool crowded = fusion_.fans && depth == 1 && a > 1 && b > 1;
+    // Two full sets of QuadrantSums leave no room for it in the documented workspace.
+    const bool crowded = fusion_.sums_at_once && depth == 1 && a > 1 && b > 1;
     return must_form(c, depth, crowded ? max_terms : fusion_.targets);
   }
 
@@ -89,9 +89,9 @@ class Strassen {
     if (depth == 0) return 0;
 
     const Shape half = halved(shape);
-    if (fusion_.fans && depth == 1) {
+    if (fusion_.sums_at_once && depth == 1) {
       const auto outputs = [](int terms) {
-        return terms > 1 ? Fan<T>::max_outputs : steps_with_sums;
+        return terms > 1 ? QuadrantSums<T>::max_outputs : steps_with_sums;
       };
       return outputs(a) * block_entries(half.m * half.k) +
              outputs(b) * block_entries(half.k * half.n) + entries_for(half, 0, 1, 1, 2 * c);
@@ -124,9 +124,9 @@ class Strassen {
     if (depth == 0) return leaf(p, visit);
 
     const Shape half = halved(p.shape);
-    const bool fans = fusion_.fans && depth == 1;
-    const Operands a = operands(p.a, &StrassenStep::a, half.m, half.k, fans, free, visit);
-    const Operands b = operands(p.b, &StrassenStep::b, half.k, half.n, fans, free, visit);
+    const bool sums_at_once = fusion_.sums_at_once && depth == 1;
+    const Operands a = operands(p.a, &StrassenStep::a, half.m, half.k, sums_at_once, free, visit);
+    const Operands b = operands(p.b, &StrassenStep::b, half.k, half.n, sums_at_once, free, visit);
     bool written[2][2] = {};
     for (std::size_t s = 0; s < a.size(); ++s) {
       recurse({half,
@@ -134,9 +134,9 @@ class Strassen {
                b[s],
                split(p.c, strassen_steps[s].c, half.m, half.n, written),
                {},
-               !fans    ? Chain::none
-               : s == 0 ? Chain::first
-                        : Chain::later},
+               !sums_at_once ? Chain::none
+               : s == 0      ? Chain::first
+                             : Chain::later},
               depth - 1, free, visit);
     }
   }
@@ -154,25 +154,27 @@ class Strassen {
 
   /// What each step takes from `whole`, whose quadrants are `rows` x `cols`.
   template <class Visit>
-  static Operands operands(const Sum<T>& whole, Side side, Index rows, Index cols, bool fans,
-                           T*& free, const Visit& visit) {
+  static Operands operands(const Sum<T>& whole, Side side, Index rows, Index cols,
+                           bool sums_at_once, T*& free, const Visit& visit) {
     const bool by_rows = whole.strides.col < whole.strides.row;
-    Fan<T> fan{by_rows ? cols : rows, by_rows ? rows : cols, by_rows ? whole.transposed() : whole};
-    for (int q = 0; q < 4; ++q) fan.offsets[q] = whole.strides.offset(q % 2 * rows, q / 2 * cols);
+    QuadrantSums<T> sums{by_rows ? cols : rows, by_rows ? rows : cols,
+                         by_rows ? whole.transposed() : whole};
+    for (int q = 0; q < 4; ++q) sums.offsets[q] = whole.strides.offset(q % 2 * rows, q / 2 * cols);
 
     Operands result;
     for (std::size_t s = 0; s < result.size(); ++s) {
       const auto [first, second] = (strassen_steps[s].*side).parts;
-      typename Fan<T>::Output output{nullptr, first.number(), second.number(), second.sign};
-      result[s] = fan.sum_for(output);
-      if (fans && result[s].count > 1) {
+      typename QuadrantSums<T>::Output output{nullptr, first.number(), second.number(),
+                                              second.sign};
+      result[s] = sums.sum_for(output);
+      if (sums_at_once && result[s].count > 1) {
         output.data = take(free, rows * cols);
-        fan.outputs[fan.count++] = output;
-        result[s] = Sum<T>::of(output.data, {1, fan.rows});
+        sums.outputs[sums.count++] = output;
+        result[s] = Sum<T>::of(output.data, {1, sums.rows});
       }
       if (by_rows) result[s] = result[s].transposed();
     }
-    if (fans) visit(fan);
+    if (sums_at_once) visit(sums);
     return result;
   }
 

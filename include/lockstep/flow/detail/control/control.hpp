@@ -13,7 +13,7 @@ namespace lockstep::detail {
 
 /// What flow.loop returns.
 template <class State, class Number>
-struct Looped {
+struct LoopResult {
   State state;
   Like<Number, bool> converged;
   Like<Number, int> iterations;
@@ -97,7 +97,7 @@ struct ControlBase {
   template <class Self, class State, class Body>
   LOCKSTEP_FLAT static auto repeat(Self& self, Site /*site*/, int limit, const State& start,
                                    const Body& body) {
-    Looped<State, Number> loop{start, false, 0};
+    LoopResult<State, Number> loop{start, false, 0};
     iterate(self, loop, limit, body, [](Condition) { return false; });
     return loop;
   }
@@ -105,7 +105,7 @@ struct ControlBase {
   /// Goes on until every lane is done, or until pause(running) holds. It returns the lanes
   /// that are not done.
   template <class Self, class State, class Body, class Pause>
-  LOCKSTEP_FLAT static Condition iterate(Self& self, Looped<State, Number>& loop, int limit,
+  LOCKSTEP_FLAT static Condition iterate(Self& self, LoopResult<State, Number>& loop, int limit,
                                          const Body& body, const Pause& pause) {
     // It does not compile if the state has a plain member, which no mask would protect.
     if constexpr (width > 1) static_cast<void>(blend(self.active(), loop.state, loop.state));

@@ -56,7 +56,7 @@ struct Probing : ControlBase<Number> {
   LOCKSTEP_FLAT static auto repeat(Probing& /*self*/, Site /*site*/, int /*limit*/,
                                    const State& /*start*/, const Body& /*body*/) {
     Decisions::start_guessing();
-    return Looped<State, Number>{};
+    return LoopResult<State, Number>{};
   }
 
   /// An index may be a guess, too.

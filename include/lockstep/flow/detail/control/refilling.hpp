@@ -49,12 +49,12 @@ struct Refilling : Base {
     const Condition entering = self.active();
     const bool all_may_pause = !any_lane(entering && !self.may_pause);
     overwrite(self.may_pause, self.may_pause && !entering);
-    if constexpr (number_count<Looped<State, Number>> > capacity) {
+    if constexpr (number_count<LoopResult<State, Number>> > capacity) {
       return Base::repeat(self, site, limit, start, body);
     } else {
       const bool is_nested = per_thread<PausableLoop>().is_running;
       if (!is_nested) per_thread<PausableLoop>() = {true, false};
-      Looped<State, Number> loop{start, false, 0};
+      LoopResult<State, Number> loop{start, false, 0};
       if (any_lane(entering && self.resuming)) self.restore(loop, entering && self.resuming);
       overwrite(self.resuming, self.resuming && !entering);
 

@@ -79,7 +79,7 @@ struct Tracing : Flattening<Number, Blending::reduced> {
   template <class State, class Body>
   LOCKSTEP_FLAT static auto repeat(Tracing& self, Site /*site*/, int limit, const State& start,
                                    const Body& body) {
-    Looped<State, Number> loop{start, false, 0};
+    LoopResult<State, Number> loop{start, false, 0};
     LOCKSTEP_ON_HOST(assign_terms(loop, Tape::current().begin_loop(limit, terms_of(loop)).data()));
     overwrite(loop.converged, body(flow_of(self), loop.state));
     overwrite(loop.iterations, loop.iterations + 1);

@@ -16,9 +16,9 @@ inline constexpr typename Real::Scalar exp_limit = Format<Real>::bias + 1;
 
 /// The integer n nearest to x / ln 2.
 template <class Real>
-class Octave {
+class ExpReduction {
  public:
-  LOCKSTEP_INLINE explicit Octave(Real x)
+  LOCKSTEP_INLINE explicit ExpReduction(Real x)
       : shifted_(mul_add(x, Ln2<Real>::inverse, Format<Real>::rounder)) {}
 
   [[nodiscard]] LOCKSTEP_INLINE Real n() const { return shifted_ - Format<Real>::rounder; }
@@ -54,7 +54,7 @@ class Octave {
 /// exp(x.high + x.low), for |x.high| <= exp_limit and a small x.low.
 template <class Real>
 LOCKSTEP_INLINE Real exp_of_pair(Pair<Real> x) {
-  const Octave<Real> octave(x.high);
+  const ExpReduction<Real> octave(x.high);
   const Real r_high = mul_add(octave.n(), -Ln2<Real>::high, x.high);
   const Real r_low = mul_add(octave.n(), -Ln2<Real>::low, x.low);
   const Real r = r_high + r_low;
@@ -68,7 +68,7 @@ LOCKSTEP_INLINE Real exp(Real x) {
   if constexpr (fuses<Real>) {
     const bool is_moderate = can_jump_on(is_within(x, is_double<Real> ? 704 : 86));
     if (!is_moderate) x = confine(x, exp_limit<Real>);
-    const Octave<Real> octave(x);
+    const ExpReduction<Real> octave(x);
     const Real r = mul_add(octave.n(), -Ln2<Real>::low, mul_add(octave.n(), -Ln2<Real>::high, x));
     const Real y = mul_add(mul_add(exp_tail(r), r, 1), r, 1);
     return is_moderate ? octave.shift(y) : octave.scale(y);
@@ -80,7 +80,7 @@ LOCKSTEP_INLINE Real exp(Real x) {
 /// exp(x) = 2^n (1 + fraction), for any x.
 template <class Real>
 struct SplitExp {
-  Octave<Real> octave;
+  ExpReduction<Real> octave;
   Real fraction;
 
   LOCKSTEP_INLINE explicit SplitExp(Real x) : octave(confine(x, exp_limit<Real>)) {
@@ -109,7 +109,7 @@ LOCKSTEP_INLINE Real expm1(Real x) {
 /// exp(x) - 1 for |x| <= 64. Its relative error grows with x, where tanh no longer minds.
 template <class Real>
 LOCKSTEP_INLINE Real bounded_expm1(Real x) {
-  const Octave<Real> octave(x);
+  const ExpReduction<Real> octave(x);
   Real reduced;
   if constexpr (fuses<Real>) {
     const Real r = mul_add(octave.n(), -Ln2<Real>::whole, x);

@@ -101,16 +101,17 @@ template <class AnyGeneration>
 
 template <class Space, class AnyGeneration>
 void run_by_thread(const std::string& name, const Space& space, const AnyGeneration& generation) {
-  on_each_thread(name, space, generation.size, Handout::by_share, [&](WorkShares::Worker& worker) {
-    if constexpr (WrittenForLanes<typename AnyGeneration::Work>) {
-      const LaneScope<> scope;
-      refill_lanes(generation, worker);
-    } else {
-      for (Span span = worker.next(); !span.is_empty(); span = worker.next()) {
-        run_one_by_one(generation, span);
-      }
-    }
-  });
+  on_each_thread(name, space, generation.size, WorkDistribution::by_share,
+                 [&](WorkShares::Worker& worker) {
+                   if constexpr (WrittenForLanes<typename AnyGeneration::Work>) {
+                     const LaneScope<> scope;
+                     refill_lanes(generation, worker);
+                   } else {
+                     for (Span span = worker.next(); !span.is_empty(); span = worker.next()) {
+                       run_one_by_one(generation, span);
+                     }
+                   }
+                 });
 }
 
 }  // namespace lockstep::detail

@@ -15,9 +15,9 @@
 namespace lockstep::detail {
 
 /// The positions that a warp has claimed, and not yet started.
-class WarpSupply {
+class WarpWorkQueue {
  public:
-  LOCKSTEP_INLINE WarpSupply(Index size, Index* claimed, int shift)
+  LOCKSTEP_INLINE WarpWorkQueue(Index size, Index* claimed, int shift)
       : size_(size), claimed_(claimed), shift_(shift) {}
 
   [[nodiscard]] LOCKSTEP_INLINE bool is_exhausted() const { return next_ >= size_; }
@@ -87,7 +87,7 @@ struct WarpKernel {
 
   KOKKOS_FUNCTION void operator()(Index thread) const {
     const bool refills = generation.claimed != nullptr;
-    WarpSupply supply(generation.size, generation.claimed, shift);
+    WarpWorkQueue supply(generation.size, generation.claimed, shift);
     Index position = refills ? supply.take(warp::vote(true)) : thread;
     int quantum = refills ? 4 : longest_quantum;
     Uninitialised<Element<typename AnyGeneration::State>> own;

@@ -11,7 +11,7 @@
 #include <lockstep/flow/detail/uneven/by_kind.hpp>
 #include <lockstep/flow/detail/uneven/by_thread.hpp>
 #include <lockstep/flow/detail/uneven/checks.hpp>
-#include <lockstep/flow/detail/uneven/refill_payoffs.hpp>
+#include <lockstep/flow/detail/uneven/refill_tuners.hpp>
 
 namespace lockstep::detail {
 
@@ -32,7 +32,7 @@ void run_generation(const std::string& name, const Space& space, const Queue& qu
     if (HasKinds<Work>) return run(true);
     // So few elements all run at once.
     if (generation.size <= space.concurrency() / 8) return run(false);
-    RefillPayoffs<Space, Work>::take_turn(name, space, queue, generation.size, run);
+    RefillTuners<Space, Work>::take_turn(name, space, queue, generation.size, run);
   }
 }
 

@@ -11,7 +11,7 @@
 #include <string_view>
 
 #include <lockstep/core/detail/workspace_lease.hpp>
-#include <lockstep/flow/detail/uneven/payoff.hpp>
+#include <lockstep/flow/detail/uneven/regroup_tuner.hpp>
 
 namespace lockstep::detail {
 
@@ -34,7 +34,7 @@ struct LastCosts {
 
 template <class Space>
 struct History {
-  Payoff<Space> sorting;
+  RegroupTuner<Space> sorting;
   LastCosts costs;
 };
 

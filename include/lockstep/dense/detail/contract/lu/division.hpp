@@ -9,24 +9,24 @@
 namespace lockstep::detail::lu {
 
 /// fraction * 2^exponent, which no product of a few numbers takes out of range.
-struct Unbounded {
+struct ScaledDouble {
   double fraction;
   int exponent;
 
-  LOCKSTEP_INLINE static Unbounded of(double x, int shift = 0) {
+  LOCKSTEP_INLINE static ScaledDouble of(double x, int shift = 0) {
     constexpr int below_all = -(1 << 20);
     int exponent = 0;
     const double fraction = ::frexp(x, &exponent);
     return {fraction, x == 0 ? below_all : exponent + shift};
   }
-  friend LOCKSTEP_INLINE Unbounded operator*(Unbounded a, Unbounded b) {
+  friend LOCKSTEP_INLINE ScaledDouble operator*(ScaledDouble a, ScaledDouble b) {
     return {a.fraction * b.fraction, a.exponent + b.exponent};
   }
-  friend LOCKSTEP_INLINE Unbounded operator+(Unbounded a, Unbounded b) {
+  friend LOCKSTEP_INLINE ScaledDouble operator+(ScaledDouble a, ScaledDouble b) {
     const int top = a.exponent > b.exponent ? a.exponent : b.exponent;
     return of(::ldexp(a.fraction, a.exponent - top) + ::ldexp(b.fraction, b.exponent - top), top);
   }
-  friend LOCKSTEP_INLINE double operator/(Unbounded a, Unbounded b) {
+  friend LOCKSTEP_INLINE double operator/(ScaledDouble a, ScaledDouble b) {
     return ::ldexp(a.fraction / b.fraction, a.exponent - b.exponent);
   }
 };
@@ -35,13 +35,13 @@ struct Unbounded {
 template <class Real>
 [[gnu::noinline]] LOCKSTEP_ANYWHERE Complex<Real> unbounded_quotient(Complex<Real> x,
                                                                      Complex<Real> y) {
-  const Unbounded a = Unbounded::of(x.re);
-  const Unbounded b = Unbounded::of(x.im);
-  const Unbounded c = Unbounded::of(y.re);
-  const Unbounded d = Unbounded::of(y.im);
-  const Unbounded norm = c * c + d * d;
+  const ScaledDouble a = ScaledDouble::of(x.re);
+  const ScaledDouble b = ScaledDouble::of(x.im);
+  const ScaledDouble c = ScaledDouble::of(y.re);
+  const ScaledDouble d = ScaledDouble::of(y.im);
+  const ScaledDouble norm = c * c + d * d;
   return Complex<Real>(static_cast<Real>((a * c + b * d) / norm),
-                       static_cast<Real>((b * c + Unbounded::of(-x.re) * d) / norm));
+                       static_cast<Real>((b * c + ScaledDouble::of(-x.re) * d) / norm));
 }
 
 /// Divides by one number. A reciprocal would overflow for a subnormal pivot.

@@ -9,20 +9,19 @@
 
 #include <lockstep/dense/detail/contract/context.hpp>
 #include <lockstep/dense/detail/contract/lu/elimination.hpp>
-#include <lockstep/dense/detail/contract/lu/picked_copy.hpp>
+#include <lockstep/dense/detail/contract/lu/indexed_copy.hpp>
 #include <lockstep/dense/detail/contract/lu/precision.hpp>
 
 namespace lockstep::detail::lu {
 
 template <class T, class... More>
-using PassOr =
-    std::variant<Swaps<T>, Substitution<T>, PivotSearch<T>, Elimination<T>, PickedCopy<T>, More...>;
+using PassOr = std::variant<Swaps<T>, Substitution<T>, PivotSearch<T>, Elimination<T>,
+                            IndexedCopy<T>, More...>;
 
 template <class T>
-using Pass =
-    std::conditional_t<std::is_same_v<RealOf<T>, double>,
-                       PassOr<T, Fold<T>, Narrowing<T>, Correction<T>, Magnitudes<T>, Shares<T>>,
-                       PassOr<T>>;
+using Pass = std::conditional_t<
+    std::is_same_v<RealOf<T>, double>,
+    PassOr<T, Fold<T>, Narrowing<T>, Correction<T>, Magnitudes<T>, BackwardErrors<T>>, PassOr<T>>;
 
 /// In columns.
 struct Widths {

@@ -112,7 +112,7 @@ struct Magnitudes : RowGroups<const T> {
 
 /// bounds = |a| / bounds, entry by entry. A bound that has overflowed proves nothing.
 template <class T>
-struct Shares : RowGroups<const T> {
+struct BackwardErrors : RowGroups<const T> {
   Matrix<double> bounds;
 
   LOCKSTEP_INLINE void operator()(Index task) const {

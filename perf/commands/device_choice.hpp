@@ -11,7 +11,7 @@
 namespace lockstep::perf {
 
 /// A device with its vendor library.
-struct Station {
+struct DeviceWithPeer {
   const Device* device;
   std::optional<Peer> peer;
 };
@@ -32,9 +32,9 @@ const Device& solving_device(const Machine& machine, const std::string& choice,
 std::vector<const Device*> devices_of(const Machine& machine, const std::string& choice);
 
 /// Likewise, with the vendor libraries.
-std::vector<Station> stations_of(const Machine& machine, const std::string& choice,
-                                 const std::vector<std::string>& blas);
+std::vector<DeviceWithPeer> devices_with_peers(const Machine& machine, const std::string& choice,
+                                               const std::vector<std::string>& blas);
 
-MachineFacts facts_of(const Machine& machine, const std::vector<Station>& stations);
+MachineFacts facts_of(const Machine& machine, const std::vector<DeviceWithPeer>& targets);
 
 }  // namespace lockstep::perf

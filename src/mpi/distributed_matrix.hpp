@@ -17,7 +17,7 @@ Axis col_axis(const Layout& layout, const Grid& grid);
 
 /// A distributed matrix, and exactly this rank's entries of it.
 template <class T>
-struct Dealt {
+struct DistributedMatrix {
   Axis rows;
   Axis cols;
   Matrix<T> local;
@@ -31,8 +31,10 @@ struct Dealt {
   }
   [[nodiscard]] bool is_alone() const { return rows.parts == 1 && cols.parts == 1; }
 
-  [[nodiscard]] Dealt transposed() const { return {cols, rows, local.transposed()}; }
-  [[nodiscard]] Dealt<const T> read_only() const { return {rows, cols, local.read_only()}; }
+  [[nodiscard]] DistributedMatrix transposed() const { return {cols, rows, local.transposed()}; }
+  [[nodiscard]] DistributedMatrix<const T> read_only() const {
+    return {rows, cols, local.read_only()};
+  }
 };
 
 /// Matrix::block, for a rank that may hold nothing and have no memory.

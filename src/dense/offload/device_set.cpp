@@ -1,10 +1,11 @@
-#include "dense/offload/fleet.hpp"
+#include "dense/offload/device_set.hpp"
 
 #include <cmath>
 #include <deque>
 #include <optional>
 
 #include <lockstep/dense/detail/level3/gemm_driver.hpp>
+
 #include "dense/offload/division.hpp"
 
 namespace lockstep::detail::offload {
@@ -13,9 +14,10 @@ namespace {
 constexpr double shortest_lesson = 5e-3;  // shorter calls say more of noise than of rates
 
 template <class T>
-class Divider {
+class Partitioner {
  public:
-  Divider(const Fleet<T>& fleet, const Product<T>& product) : fleet_(fleet), product_(product) {}
+  Partitioner(const DeviceSet<T>& device_set, const Product<T>& product)
+      : device_set_(device_set), product_(product) {}
 
   [[nodiscard]] std::vector<Share<T>> shares() const {
     const std::vector<Patch> patches = divide(product_.shape.m, product_.shape.n, speeds());
@@ -29,7 +31,7 @@ class Divider {
  private:
   /// From the time that each would take for one of equal parts.
   [[nodiscard]] std::vector<double> speeds() const {
-    std::vector<double> result(fleet_.members.size(), 1);
+    std::vector<double> result(device_set_.members.size(), 1);
     if (result.size() == 1) return result;
     const Patch sample = largest_part(product_.shape.m, product_.shape.n, result.size());
     for (std::size_t d = 0; d < result.size(); ++d) result[d] = 1 / seconds(d, sample);
@@ -37,39 +39,41 @@ class Divider {
   }
 
   [[nodiscard]] double seconds(std::size_t device, const Patch& patch) const {
-    const auto& [backend, station] = fleet_.members[device];
+    const auto& [backend, state] = device_set_.members[device];
     // Patches that follow the clock would change the bits of a named method from run to run.
     if (options_.algorithm != Algorithm::automatic || !options_.offload.cpu_share) {
-      const Planner<T> planner(backend, station.link().queue(Stream::compute));
+      const Planner<T> planner(backend, state.link().queue(Stream::compute));
       return planner.standard(part_of(product_, patch)).seconds;
     }
-    const Schedule schedule = share(device, patch).schedule;
-    return schedule.device_seconds *
-           station.slowness(type_letter<T>).device[schedule.stages ? 1 : 0];
+    const DevicePlan device_plan = share(device, patch).device_plan;
+    return device_plan.device_seconds *
+           state.correction(type_letter<T>).device[device_plan.stages ? 1 : 0];
   }
 
   [[nodiscard]] Share<T> share(std::size_t device, const Patch& patch) const {
-    const auto& [backend, station] = fleet_.members[device];
-    Processors<T> processors{fleet_.host, backend, station};
-    processors.host.queue.threads /= static_cast<int>(fleet_.members.size());
+    const auto& [backend, state] = device_set_.members[device];
+    Processors<T> processors{device_set_.host, backend, state};
+    processors.host.queue.threads /= static_cast<int>(device_set_.members.size());
     if (Offload& offload = processors.host.options.offload; offload.memory == 0) {
-      offload.memory = std::max<std::size_t>(cap_for(station, offload) / mentions_of(station),
-                                             least_offload_memory);
+      offload.memory =
+          std::max<std::size_t>(cap_for(state, offload) / mentions_of(state), least_offload_memory);
     }
     const Product<T> part = part_of(product_, patch);
     return {processors, patch, part, plan(processors, part)};
   }
 
-  /// How often the station's card is in the list.
-  [[nodiscard]] Index mentions_of(const Station& station) const {
-    const auto card = [](const Station& any) { return any.link().queue(Stream::compute).device; };
-    return std::ranges::count(fleet_.members, card(station),
-                              [&](const auto& member) { return card(member.station); });
+  /// How often the device's card is in the list.
+  [[nodiscard]] Index mentions_of(const DeviceState& state) const {
+    const auto card = [](const DeviceState& any) {
+      return any.link().queue(Stream::compute).device;
+    };
+    return std::ranges::count(device_set_.members, card(state),
+                              [&](const auto& member) { return card(member.state); });
   }
 
-  const Fleet<T>& fleet_;
+  const DeviceSet<T>& device_set_;
   const Product<T>& product_;
-  const GemmOptions& options_ = fleet_.host.options;
+  const GemmOptions& options_ = device_set_.host.options;
 };
 
 /// Gives a device's engine the memory at `room`, and nothing else. The result refers to `room`.
@@ -83,16 +87,16 @@ Allocator allocator_within(const std::span<std::byte>& room) {
 }
 
 /// Halfway to what was measured, so that one disturbed call does not mislead the next.
-void learn(double& slowness, double measured, double predicted) {
+void learn(double& correction, double measured, double predicted) {
   if (measured < shortest_lesson || predicted <= 0) return;
-  slowness = std::sqrt(slowness * measured / predicted);
+  correction = std::sqrt(correction * measured / predicted);
 }
 
 /// One share while it runs.
 template <class T>
-class Shift {
+class ShareRun {
  public:
-  explicit Shift(const Share<T>& share) : share_(share) {
+  explicit ShareRun(const Share<T>& share) : share_(share) {
     on_cpu_.options.accuracy = Accuracy::entrywise;
     on_device_.options.workspace = &workspace_;
     on_device_.options.residue_workspace = room_.size();
@@ -102,22 +106,22 @@ class Shift {
   }
 
   Assignment assignment() {
-    return {.station = station_,
-            .roles = schedule_.roles,
-            .timetable = schedule_.timetable,
+    return {.state = state_,
+            .roles = plan_.roles,
+            .schedule = plan_.schedule,
             .device_memory = memory_,
             .compute = [this](const Step& step) { compute(step); },
-            .cpu_share = schedule_.cpu_share,
+            .cpu_share = plan_.cpu_share,
             .compute_on_cpu = [this](const Patch& patch) { help(patch); },
             .place = share_.patch};
   }
 
-  [[nodiscard]] GemmInfo conclude(const Finish& finish) const {
-    Slowness& slowness = station_.slowness(type_letter<T>);
-    if (std::exchange(slowness.is_warm, true)) {
-      learn(slowness.device[schedule_.stages ? 1 : 0], finish.device, schedule_.device_seconds);
+  [[nodiscard]] GemmInfo conclude(const FinishTimes& finish) const {
+    TimeCorrection& correction = state_.correction(type_letter<T>);
+    if (std::exchange(correction.is_warm, true)) {
+      learn(correction.device[plan_.stages ? 1 : 0], finish.device, plan_.device_seconds);
     }
-    learn(slowness.cpu, finish.cpu, schedule_.share_seconds);
+    learn(correction.cpu, finish.cpu, plan_.share_seconds);
     return info_.value_or(GemmInfo{});
   }
 
@@ -129,18 +133,18 @@ class Shift {
   void help(const Patch& patch) const { run_product(on_cpu_, part_of(share_.product, patch)); }
 
   const Share<T>& share_;
-  const Schedule& schedule_ = share_.schedule;
-  Station& station_ = share_.processors.station;
+  const DevicePlan& plan_ = share_.device_plan;
+  DeviceState& state_ = share_.processors.state;
   std::shared_ptr<void> borrowed_ =
-      station_.link().allocate(schedule_.timetable.bytes + schedule_.engine_bytes);
+      state_.link().allocate(plan_.schedule.bytes + plan_.engine_bytes);
   std::byte* memory_ = static_cast<std::byte*>(borrowed_.get());
-  std::span<std::byte> room_{memory_ + schedule_.timetable.bytes,
-                             static_cast<std::size_t>(schedule_.engine_bytes)};
+  std::span<std::byte> room_{memory_ + plan_.schedule.bytes,
+                             static_cast<std::size_t>(plan_.engine_bytes)};
   Workspace workspace_;
   const Context<T>& host_ = share_.processors.host;
   Context<T> on_cpu_{
       *host_.backend, {.kind = Queue::Kind::host}, host_.allocator, without_offload(host_.options)};
-  Context<T> on_device_{share_.processors.device, station_.link().queue(Stream::compute),
+  Context<T> on_device_{share_.processors.device, state_.link().queue(Stream::compute),
                         allocator_within(room_), on_cpu_.options};
   std::optional<GemmInfo> info_;
 };
@@ -148,30 +152,30 @@ class Shift {
 }  // namespace
 
 template <class T>
-std::vector<Share<T>> plan(const Fleet<T>& fleet, const Product<T>& product) {
-  return Divider<T>(fleet, product).shares();
+std::vector<Share<T>> plan(const DeviceSet<T>& device_set, const Product<T>& product) {
+  return Partitioner<T>(device_set, product).shares();
 }
 
 template <class T>
 GemmInfo run(const std::vector<Share<T>>& shares) {
-  std::deque<Shift<T>> shifts;
+  std::deque<ShareRun<T>> runs;
   std::vector<Assignment> assignments;
   assignments.reserve(shares.size());
   for (const Share<T>& share : shares) {
-    assignments.push_back(shifts.emplace_back(share).assignment());
+    assignments.push_back(runs.emplace_back(share).assignment());
   }
-  const std::vector<Finish> finishes =
+  const std::vector<FinishTimes> finishes =
       run(assignments, shares.front().processors.host.options.offload);
 
   std::optional<GemmInfo> deepest;
-  for (std::size_t s = 0; s < shifts.size(); ++s) {
-    keep_deepest(deepest, shifts[s].conclude(finishes[s]));
+  for (std::size_t s = 0; s < runs.size(); ++s) {
+    keep_deepest(deepest, runs[s].conclude(finishes[s]));
   }
   return deepest.value_or(GemmInfo{});
 }
 
-#define LOCKSTEP_INSTANTIATE(T)                                            \
-  template std::vector<Share<T>> plan(const Fleet<T>&, const Product<T>&); \
+#define LOCKSTEP_INSTANTIATE(T)                                                \
+  template std::vector<Share<T>> plan(const DeviceSet<T>&, const Product<T>&); \
   template GemmInfo run(const std::vector<Share<T>>&);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 #undef LOCKSTEP_INSTANTIATE

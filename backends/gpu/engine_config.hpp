@@ -18,7 +18,7 @@ struct Card {
 };
 
 /// An engine, as a table of kernels.
-struct Design {
+struct EngineConfig {
   const char* name;
   Card card;
   std::vector<TileKernels> kernels;

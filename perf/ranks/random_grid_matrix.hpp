@@ -10,9 +10,10 @@
 namespace lockstep::perf {
 
 /// Random doubles from -1 to 1 on a grid. An entry depends only on the seed and on its place.
-class SpreadMatrix {
+class RandomGridMatrix {
  public:
-  SpreadMatrix(const Device& device, const mpi::Grid& grid, const mpi::Layout& layout, int seed);
+  RandomGridMatrix(const Device& device, const mpi::Grid& grid, const mpi::Layout& layout,
+                   int seed);
 
   void reset();
   void spoil();
@@ -44,9 +45,9 @@ class SpreadMatrix {
 // All ranks call these together, and get the same result.
 
 /// Of C = A B, by a random vector. The error is relative to |A||B|.
-Verdict check_product(SpreadMatrix& a, SpreadMatrix& b, SpreadMatrix& c);
+Verdict check_product(RandomGridMatrix& a, RandomGridMatrix& b, RandomGridMatrix& c);
 
 /// Where `b` has become the solution. It resets both.
-Residual residual_of(SpreadMatrix& a, SpreadMatrix& b);
+Residual residual_of(RandomGridMatrix& a, RandomGridMatrix& b);
 
 }  // namespace lockstep::perf

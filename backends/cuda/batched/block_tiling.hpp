@@ -46,7 +46,7 @@ Request request_of(const detail::batched::Batch<T>& batch) {
 }
 
 /// A block has at least 64 threads, and at most 64 rows, columns or steps of a slab.
-struct Cut {
+struct BlockTiling {
   int matrices;
   int threads_down;
   int threads_across;
@@ -63,6 +63,6 @@ struct Cut {
 /// The position of the one that does the least work.
 std::size_t best_tile(const Extents& extents, std::initializer_list<Tile> tiles);
 
-Cut cut_for(const Request& request, Tile tile);
+BlockTiling cut_for(const Request& request, Tile tile);
 
 }  // namespace lockstep::detail::gpu::cuda::batched

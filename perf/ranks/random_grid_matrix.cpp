@@ -1,11 +1,11 @@
-#include "ranks/spread_matrix.hpp"
+#include "ranks/random_grid_matrix.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
 
 #include "support/host.hpp"
-#include "workloads/race.hpp"
+#include "workloads/time_variants.hpp"
 
 namespace lockstep::perf {
 namespace {
@@ -31,8 +31,8 @@ double norm_of(const std::vector<long double>& values) {
 
 }  // namespace
 
-SpreadMatrix::SpreadMatrix(const Device& device, const mpi::Grid& grid, const mpi::Layout& layout,
-                           int seed)
+RandomGridMatrix::RandomGridMatrix(const Device& device, const mpi::Grid& grid,
+                                   const mpi::Layout& layout, int seed)
     : device_(device),
       grid_(grid),
       layout_(layout),
@@ -46,7 +46,7 @@ SpreadMatrix::SpreadMatrix(const Device& device, const mpi::Grid& grid, const mp
   reset();
 }
 
-void SpreadMatrix::reset() {
+void RandomGridMatrix::reset() {
 #pragma omp parallel for num_threads(host_threads())
   for (Index j = 0; j < std::ssize(cols_); ++j) {
     double* const column = reinterpret_cast<double*>(host_.bytes().data()) + j * host_.rows();
@@ -57,13 +57,13 @@ void SpreadMatrix::reset() {
   device_.upload(mirror_.get(), host_);
 }
 
-void SpreadMatrix::spoil() { perf::spoil(device_, host_, mirror_.get()); }
+void RandomGridMatrix::spoil() { perf::spoil(device_, host_, mirror_.get()); }
 
-inspect::GridMatrix SpreadMatrix::on_device() const {
+inspect::GridMatrix RandomGridMatrix::on_device() const {
   return {layout_, {static_cast<double*>(mirror_.get()), host_.rows(), host_.cols()}};
 }
 
-SpreadMatrix::Column SpreadMatrix::times(const Column& x) {
+RandomGridMatrix::Column RandomGridMatrix::times(const Column& x) {
   constexpr Index band = 512;
   device_.download(host_, mirror_.get());
   const auto* const entries = reinterpret_cast<const double*>(host_.bytes().data());
@@ -90,11 +90,11 @@ SpreadMatrix::Column SpreadMatrix::times(const Column& x) {
   return y;
 }
 
-Verdict check_product(SpreadMatrix& a, SpreadMatrix& b, SpreadMatrix& c) {
-  SpreadMatrix::Column x{std::vector<long double>(c.layout().cols)};
+Verdict check_product(RandomGridMatrix& a, RandomGridMatrix& b, RandomGridMatrix& c) {
+  RandomGridMatrix::Column x{std::vector<long double>(c.layout().cols)};
   for (Index j = 0; j < c.layout().cols; ++j) x.values[j] = random_entry(0, j, 0) < 0 ? -1 : 1;
-  const SpreadMatrix::Column expected = a.times(b.times(x));
-  const SpreadMatrix::Column found = c.times(x);
+  const RandomGridMatrix::Column expected = a.times(b.times(x));
+  const RandomGridMatrix::Column found = c.times(x);
   const double bound = static_cast<double>(a.layout().cols + 3) * ScalarType().unit_roundoff();
   Verdict verdict;
   for (std::size_t i = 0; i < found.values.size(); ++i) {
@@ -105,12 +105,12 @@ Verdict check_product(SpreadMatrix& a, SpreadMatrix& b, SpreadMatrix& c) {
   return verdict;
 }
 
-Residual residual_of(SpreadMatrix& a, SpreadMatrix& b) {
-  const SpreadMatrix::Column x{b.times({{1}}).values};
+Residual residual_of(RandomGridMatrix& a, RandomGridMatrix& b) {
+  const RandomGridMatrix::Column x{b.times({{1}}).values};
   a.reset();
   b.reset();
   const std::vector<long double> sides = b.times({{1}}).values;
-  SpreadMatrix::Column left = a.times(x);
+  RandomGridMatrix::Column left = a.times(x);
   for (std::size_t i = 0; i < sides.size(); ++i) left.values[i] -= sides[i];
   return Residual::of(norm_of(left.values), norm_of(left.sizes), norm_of(x.values), norm_of(sides),
                       std::ssize(sides), {});

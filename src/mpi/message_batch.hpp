@@ -8,22 +8,22 @@
 namespace lockstep::detail::mpi {
 
 /// A rank's place in the binomial tree by which one part of an axis reaches the others.
-struct Relay {
+struct BroadcastTree {
   int parent = -1;  ///< a rank, or -1 at the root
   std::vector<int> children;
 
-  Relay(const Axis& axis, int root_part, int own_rank);
+  BroadcastTree(const Axis& axis, int root_part, int own_rank);
 };
 
 /// Messages that travel together, while the caller computes. Name them, dispatch() and
 /// finish(); then it can be used again. Empty parts are left out. Two messages between
 /// the same ranks arrive in the order in which both named them.
 template <class T>
-class Shipment {
+class MessageBatch {
  public:
   /// For at most so many entries in all, where a part counts once however many get it. It makes
   /// the node allocate, so it comes after the other requests for room, and on all ranks together.
-  Shipment(Node<T>& node, Index entries);
+  MessageBatch(Node<T>& node, Index entries);
 
   void send(const Part<const T>& part, std::vector<int> ranks);
 
@@ -39,8 +39,8 @@ class Shipment {
   /// Within this rank, as a message would go: read at dispatch, and written at the finish.
   void hold(Part<T> to, Part<const T> from);
 
-  /// Down a tree, in host memory. They take no more room than the shipment's entries.
-  void broadcast(std::span<int> numbers, const Relay& relay);
+  /// Down a tree, in host memory. They take no more room than the batch's entries.
+  void broadcast(std::span<int> numbers, const BroadcastTree& tree);
 
   /// Waits for the work that is queued. What is sent must not change before finish(), and what is
   /// received must not be used.

@@ -44,7 +44,7 @@ struct Step {
   Progress needs;
 };
 
-struct Timetable {
+struct Schedule {
   std::vector<Transfer> loads;
   std::vector<Step> steps;
   std::vector<Transfer> stores;
@@ -63,7 +63,7 @@ struct Job {
 inline constexpr double item_seconds = 2.5e-5;
 
 /// In seconds.
-struct Pace {
+struct UnitCosts {
   double per_byte;
   double per_product;  ///< multiply-add
   double per_item;
@@ -73,9 +73,9 @@ struct Pace {
 Shape tile_for(const Job& job, Index memory);
 
 /// The fastest that fits in `memory` bytes. Throws Error if there is none.
-Timetable best_timetable(const Job& job, Shape tile, Index memory, const Offload& strategies,
-                         const Pace& pace);
+Schedule best_schedule(const Job& job, Shape tile, Index memory, const Offload& strategies,
+                       const UnitCosts& costs);
 
-double seconds_for(const Timetable& timetable, const Pace& pace);
+double seconds_for(const Schedule& schedule, const UnitCosts& costs);
 
 }  // namespace lockstep::detail::offload

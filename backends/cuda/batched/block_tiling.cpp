@@ -1,4 +1,4 @@
-#include "cut.hpp"
+#include "block_tiling.hpp"
 
 #include <algorithm>
 
@@ -22,7 +22,7 @@ int threads_along(Index extent, int entries_each, int reach) {
 }
 
 /// All of k if that fits in `bytes`, and otherwise what lets every stage fit.
-int depth_for(const Request& request, Tile tile, const Cut& cut, int bytes) {
+int depth_for(const Request& request, Tile tile, const BlockTiling& cut, int bytes) {
   const auto [count, m, n, k] = request.extents;
   const auto entries = [&](const Operand& operand, Index extent, int covered) {
     return (operand.steps.matrix == 0 ? 1 : cut.matrices) * std::min<Index>(extent, covered);
@@ -37,12 +37,12 @@ int depth_for(const Request& request, Tile tile, const Cut& cut, int bytes) {
 }
 
 /// Many small blocks, which hide each other's waits.
-Cut contiguous_cut(const Request& request, Tile tile) {
-  Cut cut{.matrices = 1,
-          .threads_down = threads_along(request.extents.m, tile.rows, 64),
-          .threads_across = threads_along(request.extents.n, tile.cols, 64),
-          .depth = 0,
-          .stages_c = false};
+BlockTiling contiguous_cut(const Request& request, Tile tile) {
+  BlockTiling cut{.matrices = 1,
+                  .threads_down = threads_along(request.extents.m, tile.rows, 64),
+                  .threads_across = threads_along(request.extents.n, tile.cols, 64),
+                  .depth = 0,
+                  .stages_c = false};
   const int each = cut.threads();
   cut.matrices = 64 % each == 0 ? 64 / each : std::max(contiguous_threads / each, 1);
   cut.depth = depth_for(request, tile, cut, contiguous_bytes);
@@ -51,12 +51,12 @@ Cut contiguous_cut(const Request& request, Tile tile) {
 }
 
 /// A block reads runs of one entry from each of its matrices, so it takes as many as it can hold.
-Cut interleaved_cut(const Request& request, Tile tile) {
-  Cut cut{.matrices = 1,
-          .threads_down = threads_along(request.extents.m, tile.rows, 32),
-          .threads_across = threads_along(request.extents.n, tile.cols, 32),
-          .depth = 0,
-          .stages_c = false};
+BlockTiling interleaved_cut(const Request& request, Tile tile) {
+  BlockTiling cut{.matrices = 1,
+                  .threads_down = threads_along(request.extents.m, tile.rows, 32),
+                  .threads_across = threads_along(request.extents.n, tile.cols, 32),
+                  .depth = 0,
+                  .stages_c = false};
   const int run = run_bytes / request.element_bytes;
   cut.matrices = cut.threads() == 1 ? 128 : std::max(run, cut.threads() < 4 ? 64 : 32);
   while (cut.threads() > tile.most_threads || (cut.matrices > run && cut.threads() > 256)) {
@@ -92,7 +92,7 @@ std::size_t best_tile(const Extents& extents, std::initializer_list<Tile> tiles)
   return std::ranges::min_element(tiles, {}, work) - tiles.begin();
 }
 
-Cut cut_for(const Request& request, Tile tile) {
+BlockTiling cut_for(const Request& request, Tile tile) {
   return request.interleaved() ? interleaved_cut(request, tile) : contiguous_cut(request, tile);
 }
 

@@ -10,12 +10,12 @@ namespace lockstep::detail {
 /// Whether regrouping a loop beats running it as it lies. The time of one call is collected by a
 /// later one, so nothing waits for a GPU.
 template <class Space>
-class Payoff {
+class RegroupTuner {
  public:
   [[nodiscard]] bool pays() const { return tuner_.choice().value_or(regrouped) == regrouped; }
 
   /// Whether a call may soon be regrouped.
-  [[nodiscard]] bool may_pay() const { return pays() || tuner_.is_in_contest(); }
+  [[nodiscard]] bool may_pay() const { return pays() || tuner_.is_searching(); }
 
   /// Calls run(regroups). A graph cannot be timed, so it keeps the choice of earlier calls.
   template <class Run>

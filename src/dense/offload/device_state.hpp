@@ -20,7 +20,7 @@ inline constexpr Index buffer_bytes = Index{2} << 20;
 inline constexpr int most_movers = 16;
 
 /// How this machine's times have compared with the predictions.
-struct Slowness {
+struct TimeCorrection {
   double cpu = 3;             ///< until it is measured: a late CPU would hold up the first call
   double device[2] = {1, 1};  ///< without and with staging
   bool is_warm = false;       ///< a first call also loads the kernels, and so tells nothing
@@ -33,12 +33,12 @@ class UnknownDevice : public Error {
 };
 
 /// A device, and what calls have learnt of it. They take turns, as one fills the link.
-class Station {
+class DeviceState {
  public:
-  explicit Station(std::unique_ptr<Link> link) : link_(std::move(link)) {}
+  explicit DeviceState(std::unique_ptr<Link> link) : link_(std::move(link)) {}
 
   /// One for each entry of Offload::devices. Throws Error if there is no GPU, and UnknownDevice.
-  static std::vector<Station*> of(std::span<const int> devices, const Allocator& host);
+  static std::vector<DeviceState*> of(std::span<const int> devices, const Allocator& host);
 
   /// All else needs this to be held.
   [[nodiscard]] std::unique_lock<std::mutex> enter() { return std::unique_lock(mutex_); }
@@ -56,7 +56,7 @@ class Station {
 
   void free_buffers();
 
-  Slowness& slowness(char type) { return slowness_[std::string_view("sdcz").find(type)]; }
+  TimeCorrection& correction(char type) { return slowness_[std::string_view("sdcz").find(type)]; }
 
  private:
   std::unique_ptr<Link> link_;
@@ -65,7 +65,7 @@ class Station {
   int buffer_count_ = 0;
   Index measured_bytes_ = 0;
   double seconds_per_byte_ = 0;
-  Slowness slowness_[4];
+  TimeCorrection slowness_[4];
 };
 
 }  // namespace lockstep::detail::offload

@@ -1,4 +1,4 @@
-#include "dense/offload/timetable.hpp"
+#include "dense/offload/schedule.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -15,26 +15,26 @@ Index slot_bytes(const Box& matrix, Index rows, Index cols) {
 }
 
 /// One number for each of the three matrices.
-struct Each {
+struct PerMatrix {
   Index a;
   Index b;
   Index c;
 
-  [[nodiscard]] Index dot(const Each& other) const {
+  [[nodiscard]] Index dot(const PerMatrix& other) const {
     return a * other.a + b * other.b + c * other.c;
   }
 };
 
-Each slot_bytes(const Job& job, Shape tile) {
+PerMatrix slot_bytes(const Job& job, Shape tile) {
   return {slot_bytes(job.a, tile.m, tile.k), slot_bytes(job.b, tile.k, tile.n),
           slot_bytes(job.c, tile.m, tile.n)};
 }
 
 /// A block of C's tiles stays on the device while the tiles of A and B pass by.
-struct Arrangement {
+struct Blocking {
   Index down;
   Index across;
-  Each slots;
+  PerMatrix slots;
 };
 
 /// The slots of one matrix. A new tile takes that of the oldest.
@@ -75,9 +75,9 @@ Shape counts_of(Shape shape, Shape tile) {
   return {ceil_div(shape.m, tile.m), ceil_div(shape.n, tile.n), ceil_div(shape.k, tile.k)};
 }
 
-class Writer {
+class ScheduleWriter {
  public:
-  Writer(const Job& job, Shape tile, const Each& slots, const Offload& strategies)
+  ScheduleWriter(const Job& job, Shape tile, const PerMatrix& slots, const Offload& strategies)
       : job_(job),
         tile_(tile),
         counts_(counts_of(job.shape, tile)),
@@ -86,7 +86,7 @@ class Writer {
         b_(slots.b, slot_bytes(job, tile).b, counts_.k * counts_.n, table_.bytes),
         c_(slots.c, slot_bytes(job, tile).c, counts_.m * counts_.n, table_.bytes) {}
 
-  Timetable write(Index down, Index across) && {
+  Schedule write(Index down, Index across) && {
     for (Index top = 0; top < counts_.m; top += down) {
       for (Index left = 0; left < counts_.n; left += across) {
         for (Index l = 0; l < counts_.k; ++l) {
@@ -144,7 +144,7 @@ class Writer {
   Shape tile_;
   Shape counts_;
   const Offload& strategies_;
-  Timetable table_;
+  Schedule table_;
   Ring a_;
   Ring b_;
   Ring c_;
@@ -152,20 +152,21 @@ class Writer {
 
 /// The slots that a block needs, and then more of them, in the order of their worth. No slots if
 /// the first do not fit.
-Each slots_for(Index down, Index across, Shape counts, const Each& bytes, Index memory) {
-  const Each all{counts.m * counts.k, counts.k * counts.n, counts.m * counts.n};
-  Each slots{lesser(2 * down, all.a), lesser(3, all.b), lesser(down * across + 1, all.c)};
+PerMatrix slots_for(Index down, Index across, Shape counts, const PerMatrix& bytes, Index memory) {
+  const PerMatrix all{counts.m * counts.k, counts.k * counts.n, counts.m * counts.n};
+  PerMatrix slots{lesser(2 * down, all.a), lesser(3, all.b), lesser(down * across + 1, all.c)};
   if (slots.dot(bytes) > memory) return {};
-  const auto grow = [&](Index Each::* which, Index wanted, bool takes_fewer) {
+  const auto grow = [&](Index PerMatrix::* which, Index wanted, bool takes_fewer) {
     const Index room = slots.*which + (memory - slots.dot(bytes)) / bytes.*which;
     wanted = lesser(wanted, all.*which);
     if (wanted <= room || takes_fewer) slots.*which = std::max(slots.*which, lesser(wanted, room));
   };
-  if (across < counts.n) grow(&Each::a, down * (counts.k + 1), false);  // for the next block too
-  if (down < counts.m) grow(&Each::b, all.b, false);
-  grow(&Each::c, 2 * down * across, true);
-  grow(&Each::b, 2 * across, true);
-  grow(&Each::a, 3 * down, true);
+  if (across < counts.n)
+    grow(&PerMatrix::a, down * (counts.k + 1), false);  // for the next block too
+  if (down < counts.m) grow(&PerMatrix::b, all.b, false);
+  grow(&PerMatrix::c, 2 * down * across, true);
+  grow(&PerMatrix::b, 2 * across, true);
+  grow(&PerMatrix::a, 3 * down, true);
   return slots;
 }
 
@@ -182,7 +183,7 @@ Shape tile_for(const Job& job, Index memory) {
 
   Shape tile = job.shape;
   Shape parts{1, 1, 1};
-  for (Each bytes = slot_bytes(job, tile); std::max({bytes.a, bytes.b, bytes.c}) > limit;
+  for (PerMatrix bytes = slot_bytes(job, tile); std::max({bytes.a, bytes.b, bytes.c}) > limit;
        bytes = slot_bytes(job, tile)) {
     const auto longest = std::max({&Shape::m, &Shape::n, &Shape::k},
                                   [&](auto x, auto y) { return tile.*x < tile.*y; });
@@ -194,15 +195,15 @@ Shape tile_for(const Job& job, Index memory) {
   return tile;
 }
 
-Timetable best_timetable(const Job& job, Shape tile, Index memory, const Offload& strategies,
-                         const Pace& pace) {
+Schedule best_schedule(const Job& job, Shape tile, Index memory, const Offload& strategies,
+                       const UnitCosts& costs) {
   const Shape counts = counts_of(job.shape, tile);
   if (counts.m * counts.n > most_steps / counts.k) {
     throw Error("so little of the GPU's memory would cut it into more than 2^20 steps");
   }
-  std::vector<Arrangement> fitting;
+  std::vector<Blocking> fitting;
   const auto consider = [&](Index down, Index across) {
-    const Each slots = slots_for(down, across, counts, slot_bytes(job, tile), memory);
+    const PerMatrix slots = slots_for(down, across, counts, slot_bytes(job, tile), memory);
     if (slots.c > 0) fitting.push_back({down, across, slots});
   };
   consider(1, 1);
@@ -219,18 +220,18 @@ Timetable best_timetable(const Job& job, Shape tile, Index memory, const Offload
     fitting.erase(fitting.begin(), fitting.end() - 1);
   }
 
-  Timetable best;
+  Schedule best;
   double least_seconds = std::numeric_limits<double>::infinity();
   for (const auto& [down, across, slots] : fitting) {
-    Timetable table = Writer(job, tile, slots, strategies).write(down, across);
-    const double seconds = seconds_for(table, pace);
+    Schedule table = ScheduleWriter(job, tile, slots, strategies).write(down, across);
+    const double seconds = seconds_for(table, costs);
     if (seconds <= 1.002 * least_seconds) best = std::move(table);  // and it wins ties
     least_seconds = std::min(seconds, least_seconds);
   }
   return best;
 }
 
-double seconds_for(const Timetable& timetable, const Pace& pace) {
+double seconds_for(const Schedule& schedule, const UnitCosts& costs) {
   // When the first so many items of each list are done.
   std::vector<double> loads{0};
   std::vector<double> steps{0};
@@ -238,18 +239,18 @@ double seconds_for(const Timetable& timetable, const Pace& pace) {
   const auto append = [&](std::vector<double>& ends, const Progress& needs, double seconds) {
     const double start =
         std::max({ends.back(), loads[needs.loads], steps[needs.steps], stores[needs.stores]});
-    ends.push_back(start + seconds + pace.per_item);
+    ends.push_back(start + seconds + costs.per_item);
   };
   const auto transfer = [&](std::vector<double>& ends, const std::vector<Transfer>& list) {
     const Transfer& next = list[ends.size() - 1];
-    append(ends, next.needs, static_cast<double>(next.host.image_bytes()) * pace.per_byte);
+    append(ends, next.needs, static_cast<double>(next.host.image_bytes()) * costs.per_byte);
   };
-  for (const Step& step : timetable.steps) {
-    while (std::ssize(loads) <= step.needs.loads) transfer(loads, timetable.loads);
+  for (const Step& step : schedule.steps) {
+    while (std::ssize(loads) <= step.needs.loads) transfer(loads, schedule.loads);
     const auto products = static_cast<double>(step.shape.m * step.shape.n * step.shape.k);
-    append(steps, step.needs, products * pace.per_product);
-    if (timetable.stores[stores.size() - 1].needs.steps < std::ssize(steps)) {
-      transfer(stores, timetable.stores);
+    append(steps, step.needs, products * costs.per_product);
+    if (schedule.stores[stores.size() - 1].needs.steps < std::ssize(steps)) {
+      transfer(stores, schedule.stores);
     }
   }
   return stores.back();

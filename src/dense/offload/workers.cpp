@@ -1,4 +1,4 @@
-#include "dense/offload/crew.hpp"
+#include "dense/offload/workers.hpp"
 
 #include <algorithm>
 #include <condition_variable>
@@ -22,9 +22,9 @@ struct Piece {
 };
 
 /// The loads or the stores. Pieces begin in order, and end in any.
-class Conveyor {
+class TransferQueue {
  public:
-  Conveyor(const std::vector<Transfer>& list, const Link& link, const Offload& strategies)
+  TransferQueue(const std::vector<Transfer>& list, const Link& link, const Offload& strategies)
       : list_(list) {
     for (const Transfer& transfer : list) {
       states_.push_back({transfer.host.image_bytes(), is_staged(link, transfer.host, strategies)});
@@ -70,18 +70,18 @@ class Conveyor {
   int under_way_ = 0;
 };
 
-class Crew {
+class Workers {
   using Lock = std::unique_lock<std::mutex>;
 
  public:
-  Crew(const Assignment& assignment, const Offload& strategies)
-      : link_(assignment.station.link()),
+  Workers(const Assignment& assignment, const Offload& strategies)
+      : link_(assignment.state.link()),
         assignment_(assignment),
-        table_(assignment.timetable),
+        table_(assignment.schedule),
         roles_(assignment.roles),
         up_(strategies.streams ? Stream::up : Stream::compute),
         down_(strategies.streams ? Stream::down : Stream::compute),
-        buffers_(assignment.station.buffers(roles_.movers)),
+        buffers_(assignment.state.buffers(roles_.movers)),
         loads_(table_.loads, link_, strategies),
         stores_(table_.stores, link_, strategies),
         is_patch_done_(assignment.cpu_share.size()) {}
@@ -94,7 +94,7 @@ class Crew {
     std::byte* const buffer =
         moves && !drives ? buffers_ + (team.rank - 1) * buffer_bytes : buffers_;
     Lock lock(mutex_);
-    if (drives) watch_ = {};  // it may have served another crew first
+    if (drives) watch_ = {};  // it may have served another group first
     try {
       while (!helps && !failure_ && progress_.stores < std::ssize(table_.stores)) {
         const bool has_worked = (drives && step(lock)) || (moves && move(lock, buffer));
@@ -109,11 +109,11 @@ class Crew {
     }
   }
 
-  [[nodiscard]] Finish finish() const { return finish_; }
+  [[nodiscard]] FinishTimes finish() const { return finish_; }
   [[nodiscard]] const std::optional<std::string>& failure() const { return failure_; }
 
-  /// Adds what has become of this crew's part of the result.
-  void account(Remains& remains) {
+  /// Adds what has become of this group's part of the result.
+  void account(FailureState& remains) {
     if (failure_) wind_down();
     const auto note = [&](bool is_done, bool is_begun, Patch patch) {
       patch.row += assignment_.place.row;
@@ -228,8 +228,8 @@ class Crew {
 
   const Link& link_;
   const Assignment& assignment_;
-  const Timetable& table_;
-  Roles roles_;
+  const Schedule& table_;
+  ThreadCounts roles_;
   Stream up_;
   Stream down_;
   std::byte* buffers_;
@@ -238,17 +238,17 @@ class Crew {
   Stopwatch watch_;
   std::condition_variable changed_;
   Progress progress_;
-  Conveyor loads_;
-  Conveyor stores_;
+  TransferQueue loads_;
+  TransferQueue stores_;
   std::size_t patches_begun_ = 0;
   std::vector<bool> is_patch_done_;
   std::optional<std::string> failure_;
-  Finish finish_;
+  FinishTimes finish_;
 };
 
 }  // namespace
 
-Roles Roles::of(int threads, bool stages) {
+ThreadCounts ThreadCounts::of(int threads, bool stages) {
   const int team = std::max(threads, 3);
   return {team, stages ? std::min(team - 1, most_movers) : 2};
 }
@@ -263,31 +263,31 @@ bool is_staged(const Link& link, const Box& matrix, const Offload& strategies) {
   return is_slow || !link.is_pinned(matrix.first()) || !link.is_pinned(matrix.last());
 }
 
-std::vector<Finish> run(std::span<const Assignment> assignments, const Offload& strategies) {
-  std::deque<Crew> crews;
-  std::vector<int> ranks{0};  // at which each crew begins
+std::vector<FinishTimes> run(std::span<const Assignment> assignments, const Offload& strategies) {
+  std::deque<Workers> groups;
+  std::vector<int> ranks{0};  // at which each group begins
   for (const Assignment& assignment : assignments) {
-    crews.emplace_back(assignment, strategies);
+    groups.emplace_back(assignment, strategies);
     ranks.push_back(ranks.back() + assignment.roles.threads);
   }
   cpu::run_team(ranks.back(), [&](const cpu::Team& team) {
-    for (std::size_t c = 0; c < crews.size(); ++c) {
-      // In a team that is too small, one thread serves several crews in turn.
+    for (std::size_t c = 0; c < groups.size(); ++c) {
+      // In a team that is too small, one thread serves several groups in turn.
       const Index begin = ranks[c] * team.size / ranks.back();
       const Index end = std::max(ranks[c + 1] * team.size / ranks.back(), begin + 1);
-      if (team.rank >= begin && team.rank < end) crews[c].work({team.rank - begin, end - begin});
+      if (team.rank >= begin && team.rank < end) groups[c].work({team.rank - begin, end - begin});
     }
   });
 
-  std::vector<Finish> finishes;
-  for (const Crew& crew : crews) {
-    if (const std::optional<std::string>& failure = crew.failure()) {
+  std::vector<FinishTimes> finishes;
+  for (const Workers& workers : groups) {
+    if (const std::optional<std::string>& failure = workers.failure()) {
       const std::string cause = *failure;
-      Remains remains;
-      for (Crew& each : crews) each.account(remains);
+      FailureState remains;
+      for (Workers& each : groups) each.account(remains);
       throw Interruption(cause, std::move(remains));
     }
-    finishes.push_back(crew.finish());
+    finishes.push_back(workers.finish());
   }
   return finishes;
 }

@@ -8,7 +8,7 @@
 #include <string>
 #include <tuple>
 
-#include <lockstep/flow/detail/uneven/payoff.hpp>
+#include <lockstep/flow/detail/uneven/regroup_tuner.hpp>
 
 namespace lockstep::detail {
 
@@ -18,14 +18,14 @@ inline std::mutex refill_payoffs_mutex;
 /// Whether refill pays for one type of work on a GPU: for each label and device, and for sizes
 /// within about a factor of four.
 template <class Space, class Work>
-class RefillPayoffs {
+class RefillTuners {
  public:
   /// Calls run(refills).
   template <class Run>
   static void take_turn(const std::string& name, const Space& space, const Queue& queue, Index size,
                         const Run& run) {
     const std::scoped_lock lock(refill_payoffs_mutex);
-    static auto& all = *new RefillPayoffs;  // Kokkos may be finalised after static objects are gone
+    static auto& all = *new RefillTuners;  // Kokkos may be finalised after static objects are gone
     if (all.payoffs_.size() > most_payoffs) all.payoffs_.clear();
     const auto size_class = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(size)) / 2);
     all.payoffs_[{name, queue.device, size_class}].take_turn(space, queue, size, run);
@@ -36,11 +36,11 @@ class RefillPayoffs {
   static constexpr std::size_t most_payoffs = 1024;
 
   /// The timers must go before a program can reset its devices.
-  RefillPayoffs() {
+  RefillTuners() {
     Kokkos::push_finalize_hook([this] { payoffs_.clear(); });
   }
 
-  std::map<std::tuple<std::string, int, int>, Payoff<Space>> payoffs_;
+  std::map<std::tuple<std::string, int, int>, RegroupTuner<Space>> payoffs_;
 };
 
 }  // namespace lockstep::detail

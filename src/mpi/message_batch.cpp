@@ -1,4 +1,4 @@
-#include "mpi/shipment.hpp"
+#include "mpi/message_batch.hpp"
 
 #include <limits>
 #include <utility>
@@ -15,7 +15,7 @@ Part<T> packed_like(T* data, const Part<Like>& part) {
 
 }  // namespace
 
-Relay::Relay(const Axis& axis, int root_part, int own_rank) {
+BroadcastTree::BroadcastTree(const Axis& axis, int root_part, int own_rank) {
   const int place = (axis.own - root_part + axis.parts) % axis.parts;
   const auto rank_at = [&](int other) {
     return own_rank + ((other + root_part) % axis.parts - axis.own) * axis.rank_stride;
@@ -27,7 +27,7 @@ Relay::Relay(const Axis& axis, int root_part, int own_rank) {
 }
 
 template <class T>
-Shipment<T>::Shipment(Node<T>& node, Index entries)
+MessageBatch<T>::MessageBatch(Node<T>& node, Index entries)
     : node_(node), messenger_(node.messenger()), capacity_(entries), room_(node.ask_for(entries)) {
   if (entries > std::numeric_limits<int>::max()) {
     node.agreement().checks().refuse(
@@ -39,14 +39,15 @@ Shipment<T>::Shipment(Node<T>& node, Index entries)
 }
 
 template <class T>
-Index Shipment<T>::claim(Index entries) {
-  if (claimed_ + entries > capacity_) throw Error("lockstep: a shipment has outgrown its buffer");
+Index MessageBatch<T>::claim(Index entries) {
+  if (claimed_ + entries > capacity_)
+    throw Error("lockstep: a batch of messages has outgrown its buffer");
   return std::exchange(claimed_, claimed_ + entries);
 }
 
 template <class T>
-typename Shipment<T>::Message Shipment<T>::message_for(T* packed, Index entries,
-                                                       std::vector<int> destinations) {
+typename MessageBatch<T>::Message MessageBatch<T>::message_for(T* packed, Index entries,
+                                                               std::vector<int> destinations) {
   const Index offset = claim(entries);
   T* const home = packed != nullptr ? packed : node_.at(room_) + offset;
   T* const wire = node_.staging() != nullptr ? node_.staged() + offset : home;
@@ -54,14 +55,14 @@ typename Shipment<T>::Message Shipment<T>::message_for(T* packed, Index entries,
 }
 
 template <class T>
-void Shipment<T>::send(const Part<const T>& part, std::vector<int> ranks, const T* packed) {
+void MessageBatch<T>::send(const Part<const T>& part, std::vector<int> ranks, const T* packed) {
   if (part.entries() == 0 || ranks.empty()) return;
   outgoing_.push_back(message_for(const_cast<T*>(packed), part.entries(), std::move(ranks)));
   if (packed == nullptr) before_.push_back({packed_like(outgoing_.back().home, part), part});
 }
 
 template <class T>
-void Shipment<T>::receive(const Part<T>& part, int rank, std::vector<int> relays, T* packed) {
+void MessageBatch<T>::receive(const Part<T>& part, int rank, std::vector<int> relays, T* packed) {
   if (part.entries() == 0) return;
   Message& message = incoming_.emplace_back(message_for(packed, part.entries(), std::move(relays)));
   message.source = rank;
@@ -69,28 +70,28 @@ void Shipment<T>::receive(const Part<T>& part, int rank, std::vector<int> relays
 }
 
 template <class T>
-void Shipment<T>::send(const Part<const T>& part, std::vector<int> ranks) {
+void MessageBatch<T>::send(const Part<const T>& part, std::vector<int> ranks) {
   send(part, std::move(ranks), part.packed());
 }
 
 template <class T>
-void Shipment<T>::receive(const Part<T>& part, int rank, std::vector<int> relays) {
+void MessageBatch<T>::receive(const Part<T>& part, int rank, std::vector<int> relays) {
   receive(part, rank, std::move(relays), part.packed());
 }
 
 template <class T>
-void Shipment<T>::exchange(const Part<T>& incoming, const Part<const T>& outgoing, int rank) {
+void MessageBatch<T>::exchange(const Part<T>& incoming, const Part<const T>& outgoing, int rank) {
   send(outgoing, {rank}, nullptr);
   receive(incoming, rank, {}, nullptr);
 }
 
 template <class T>
-void Shipment<T>::copy(Part<T> to, Part<const T> from) {
+void MessageBatch<T>::copy(Part<T> to, Part<const T> from) {
   if (to.entries() > 0) before_.push_back({std::move(to), std::move(from)});
 }
 
 template <class T>
-void Shipment<T>::hold(Part<T> to, Part<const T> from) {
+void MessageBatch<T>::hold(Part<T> to, Part<const T> from) {
   if (to.entries() == 0) return;
   const Part<T> held = packed_like(node_.at(room_) + claim(to.entries()), to);
   before_.push_back({held, std::move(from)});
@@ -98,14 +99,14 @@ void Shipment<T>::hold(Part<T> to, Part<const T> from) {
 }
 
 template <class T>
-void Shipment<T>::broadcast(std::span<int> numbers, const Relay& relay) {
+void MessageBatch<T>::broadcast(std::span<int> numbers, const BroadcastTree& tree) {
   const Messenger::Buffer wire{numbers.data(), static_cast<int>(numbers.size()), Messenger::pivots};
-  if (relay.parent < 0) return post_sends({nullptr, wire, relay.children});
-  incoming_.push_back({nullptr, wire, relay.children, relay.parent});
+  if (tree.parent < 0) return post_sends({nullptr, wire, tree.children});
+  incoming_.push_back({nullptr, wire, tree.children, tree.parent});
 }
 
 template <class T>
-void Shipment<T>::dispatch() {
+void MessageBatch<T>::dispatch() {
   node_.upload_lists({&before_, &after_});
   for (const Message& message : incoming_) messenger_.receive(message.wire, message.source);
   node_.run(before_);
@@ -119,19 +120,19 @@ void Shipment<T>::dispatch() {
 }
 
 template <class T>
-void Shipment<T>::post_sends(const Message& message) {
+void MessageBatch<T>::post_sends(const Message& message) {
   for (const int rank : message.destinations) messenger_.send(message.wire, rank);
 }
 
 template <class T>
-void Shipment<T>::post_own_sends() {
+void MessageBatch<T>::post_own_sends() {
   if (outgoing_.empty()) return;
   if (const offload::Link* const link = node_.staging()) link->wait(offload::Stream::down);
   for (const Message& message : std::exchange(outgoing_, {})) post_sends(message);
 }
 
 template <class T>
-void Shipment<T>::take_arrivals(bool waits) {
+void MessageBatch<T>::take_arrivals(bool waits) {
   post_own_sends();
   while (const std::optional<int> which = messenger_.next_arrival(waits)) {
     const Message& message = incoming_[*which];
@@ -143,7 +144,7 @@ void Shipment<T>::take_arrivals(bool waits) {
 }
 
 template <class T>
-void Shipment<T>::in_slices(Index cols, const std::function<void(Index, Index)>& work) {
+void MessageBatch<T>::in_slices(Index cols, const std::function<void(Index, Index)>& work) {
   constexpr Index least_cols = 512;
   const bool is_whole = node_.is_fast() || allows_strassen(node_.context().options);
   const Index slices = is_whole ? 1 : std::clamp<Index>(cols / least_cols, 1, 4);
@@ -158,7 +159,7 @@ void Shipment<T>::in_slices(Index cols, const std::function<void(Index, Index)>&
 }
 
 template <class T>
-void Shipment<T>::finish() {
+void MessageBatch<T>::finish() {
   take_arrivals(true);
   messenger_.wait_for_sends();
   if (const offload::Link* const link = node_.staging()) link->wait(offload::Stream::up);
@@ -169,7 +170,7 @@ void Shipment<T>::finish() {
   incoming_.clear();
 }
 
-#define LOCKSTEP_INSTANTIATE(T) template class Shipment<T>;
+#define LOCKSTEP_INSTANTIATE(T) template class MessageBatch<T>;
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 #undef LOCKSTEP_INSTANTIATE
 

@@ -6,7 +6,7 @@ namespace lockstep::detail::lu {
 
 /// Some rows and columns of a matrix. Where a list is null, they are the first ones.
 template <class T>
-struct Picked {
+struct IndexedMatrix {
   T* data;
   Strides strides;
   const Index* rows;
@@ -19,11 +19,11 @@ struct Picked {
 
 /// The pass that packs messages between ranks, and unpacks them.
 template <class T>
-struct PickedCopy {
+struct IndexedCopy {
   Index rows;
   Index cols;
-  Picked<T> to;
-  Picked<const T> from;
+  IndexedMatrix<T> to;
+  IndexedMatrix<const T> from;
 
   [[nodiscard]] LOCKSTEP_INLINE Index count() const { return rows * cols; }
   LOCKSTEP_INLINE void copy(Index i, Index j) const { to(i, j) = from(i, j); }

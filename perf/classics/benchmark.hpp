@@ -10,11 +10,11 @@
 
 #include "classics/classic.hpp"
 #include "devices/spaces.hpp"
-#include "workloads/race.hpp"
+#include "workloads/time_variants.hpp"
 
 namespace lockstep::perf {
 
-struct Heat {
+struct Benchmark {
   double work;
   std::string unit;
   Cost cost;
@@ -71,39 +71,41 @@ class Copy {
 };
 
 template <class Space>
-Contest run_heat(const Space& space, const Trial& trial, const Heat& heat) {
+Comparison run_benchmark(const Space& space, const Setup& setup, const Benchmark& benchmark) {
   const Copy<Space> copy(space,
-                         std::ranges::count(trial.variants, "copy") > 0 ? heat.cost : Cost{});
+                         std::ranges::count(setup.variants, "copy") > 0 ? benchmark.cost : Cost{});
   bool is_copy = false;
   const auto before_turn = [&](const std::string& variant) {
     is_copy = variant == "copy";
     if (is_copy) copy.reset(space);
-    if (!is_copy && heat.before_turn) heat.before_turn();
+    if (!is_copy && benchmark.before_turn) benchmark.before_turn();
     space.fence();
   };
   const auto before_run = [&] {
-    if (heat.before_run) heat.before_run();
+    if (benchmark.before_run) benchmark.before_run();
     space.fence();
   };
-  const auto run = [&](const std::string& variant) -> Means {
-    is_copy ? copy.run(space) : heat.run(variant);
+  const auto run = [&](const std::string& variant) -> ExecutionInfo {
+    is_copy ? copy.run(space) : benchmark.run(variant);
     space.fence();
     return {is_copy ? "memcpy" : Space::name()};
   };
-  const auto check = [&](const Means&) { return is_copy ? copy.check(space) : heat.check(); };
-  Contest contest{};
-  contest.work = heat.work;
-  contest.unit = heat.unit;
-  contest.cost = heat.cost;
-  contest.results = race(trial, {before_turn, before_run, run, check, 0.5});
-  return contest;
+  const auto check = [&](const ExecutionInfo&) {
+    return is_copy ? copy.check(space) : benchmark.check();
+  };
+  Comparison comparison{};
+  comparison.work = benchmark.work;
+  comparison.unit = benchmark.unit;
+  comparison.cost = benchmark.cost;
+  comparison.results = time_variants(setup, {before_turn, before_run, run, check, 0.5});
+  return comparison;
 }
 
-/// A classic's `run`, from a function of the execution space and the trial.
+/// A classic's `run`, from a function of the execution space and the setup.
 template <class Run>
-auto on_trial_space(const Run& run) {
-  return [=](const Trial& trial) {
-    return on_space(trial.device.info().is_gpu, [&](auto space) { return run(space, trial); });
+auto on_device_space(const Run& run) {
+  return [=](const Setup& setup) {
+    return on_space(setup.device.info().is_gpu, [&](auto space) { return run(space, setup); });
   };
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Runs each timetable on a crew of threads. One drives the device, some move tiles, and the rest
+// Runs each schedule on a group of workers. One drives the device, some move tiles, and the rest
 // compute the CPU's share. Each waits for its own work, so the overlap needs no events, and a
 // product may wait for its stream without holding up the transfers.
 
@@ -12,32 +12,32 @@
 
 #include <lockstep/core/error.hpp>
 
-#include "dense/offload/station.hpp"
-#include "dense/offload/timetable.hpp"
+#include "dense/offload/device_state.hpp"
+#include "dense/offload/schedule.hpp"
 
 namespace lockstep::detail::offload {
 
 /// What a failure leaves of the result.
-struct Remains {
+struct FailureState {
   bool has_written = false;
   std::vector<Patch> undone;  ///< which are as they were
   std::vector<Patch> spoilt;  ///< which may be half written
 };
 
 /// A failure after the work has begun.
-class Interruption : public Error, public Remains {
+class Interruption : public Error, public FailureState {
  public:
-  Interruption(const std::string& cause, Remains remains)
+  Interruption(const std::string& cause, FailureState remains)
       : Error(cause + (remains.has_written ? "; part of the result has been written" : "")),
-        Remains(std::move(remains)) {}
+        FailureState(std::move(remains)) {}
 };
 
-struct Roles {
+struct ThreadCounts {
   int threads;
   int movers;
 
   /// Pinned memory needs a thread for each direction, and staging all that there are.
-  static Roles of(int threads, bool stages);
+  static ThreadCounts of(int threads, bool stages);
 
   [[nodiscard]] int helpers() const { return threads - 1 - movers; }
 };
@@ -46,9 +46,9 @@ struct Roles {
 bool is_staged(const Link& link, const Box& matrix, const Offload& strategies);
 
 struct Assignment {
-  Station& station;
-  Roles roles;
-  const Timetable& timetable;
+  DeviceState& state;
+  ThreadCounts roles;
+  const Schedule& schedule;
   std::byte* device_memory;
   std::function<void(const Step&)> compute;  ///< queues it on the compute stream
 
@@ -58,12 +58,12 @@ struct Assignment {
 };
 
 /// From the start until each side had finished.
-struct Finish {
+struct FinishTimes {
   double device = 0;
   double cpu = 0;
 };
 
 /// All at once. Throws Interruption when nothing is running any more.
-std::vector<Finish> run(std::span<const Assignment> assignments, const Offload& strategies);
+std::vector<FinishTimes> run(std::span<const Assignment> assignments, const Offload& strategies);
 
 }  // namespace lockstep::detail::offload

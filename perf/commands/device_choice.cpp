@@ -1,4 +1,4 @@
-#include "commands/stations.hpp"
+#include "commands/device_choice.hpp"
 
 #include <iostream>
 #include <stdexcept>
@@ -49,19 +49,19 @@ std::vector<const Device*> devices_of(const Machine& machine, const std::string&
   return devices;
 }
 
-std::vector<Station> stations_of(const Machine& machine, const std::string& choice,
-                                 const std::vector<std::string>& blas) {
-  std::vector<Station> stations;
+std::vector<DeviceWithPeer> devices_with_peers(const Machine& machine, const std::string& choice,
+                                               const std::vector<std::string>& blas) {
+  std::vector<DeviceWithPeer> targets;
   for (const Device* device : devices_of(machine, choice)) {
-    stations.push_back({device, device->info().is_gpu ? load_gpu_peer() : load_cpu_peer(blas)});
+    targets.push_back({device, device->info().is_gpu ? load_gpu_peer() : load_cpu_peer(blas)});
   }
-  return stations;
+  return targets;
 }
 
-MachineFacts facts_of(const Machine& machine, const std::vector<Station>& stations) {
+MachineFacts facts_of(const Machine& machine, const std::vector<DeviceWithPeer>& targets) {
   MachineFacts facts{
       version(), Machine::kokkos_version(), host_threads(), machine.why_no_gpu(), {}};
-  for (const auto& [device, peer] : stations) {
+  for (const auto& [device, peer] : targets) {
     std::string vendors;
     if (peer) {
       vendors = peer->name;

@@ -40,7 +40,7 @@ TEST_SUITE("offload") {
     Random random(2);
     Rig<T> rig;
     for (int devices = 2; devices <= 7; ++devices) {
-      rig.add_station();
+      rig.add_device();
       for (const Algorithm algorithm : {Algorithm::automatic, Algorithm::strassen}) {
         const auto extent = [&] { return between(random, 1, between(random, 0, 3) == 0 ? 2 : 90); };
         const auto problem =
@@ -58,7 +58,7 @@ TEST_SUITE("offload") {
     Random random(3);
     const auto problem = random_problem<double>(random, {100, 400, 50});
     Rig<double> rig;
-    rig.add_station().slowness('d') = {.device = {3, 3}};
+    rig.add_device().correction('d') = {.device = {3, 3}};
     CHECK(Reference(problem).fault(rig.solve(problem, capped(0, Algorithm::automatic))) == "");
     CHECK(rig.shares[0].patch.cols == 300);
     CHECK(rig.shares[1].patch.cols == 100);
@@ -75,8 +75,8 @@ TEST_SUITE("offload") {
     const Reference reference(problem);
     const GemmOptions options = capped(64 * kibibyte);
     Rig<double> rig;
-    rig.add_station();
-    rig.add_station();
+    rig.add_device();
+    rig.add_device();
     rig.solve(problem, options);
     for (int victim = 3; victim < 60; victim += 3) {  // after each device has allocated
       std::vector<double> buffer = problem.buffer;

@@ -1,4 +1,4 @@
-#include "dense/offload/station.hpp"
+#include "dense/offload/device_state.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -16,10 +16,10 @@ namespace lockstep::detail::offload {
 
 constexpr int probe_buffers = 8;  // a shorter copy would mostly measure its start
 
-std::vector<Station*> Station::of(std::span<const int> devices, const Allocator& host) {
+std::vector<DeviceState*> DeviceState::of(std::span<const int> devices, const Allocator& host) {
   // Never destroyed, as a program may still multiply while it exits.
   static const auto& obstacle = *new std::string(gpu::obstacle());
-  static auto& stations = *new std::map<std::pair<int, Index>, Station>;  // by device and mention
+  static auto& states = *new std::map<std::pair<int, Index>, DeviceState>;  // by device and mention
   static std::mutex mutex;
   static bool has_hook = false;
 
@@ -33,25 +33,25 @@ std::vector<Station*> Station::of(std::span<const int> devices, const Allocator&
   const std::scoped_lock lock(mutex);
   if (host.at_finalize != nullptr && !std::exchange(has_hook, true)) {
     host.at_finalize([] {
-      for (auto& [key, station] : stations) station.free_buffers();
+      for (auto& [key, state] : states) state.free_buffers();
       gpu::close_pools();
     });
   }
-  std::vector<Station*> found;
+  std::vector<DeviceState*> found;
   for (const int device : devices) {
     const std::pair key(device, std::ranges::count(devices.first(found.size()), device));
-    if (!stations.contains(key)) stations.try_emplace(key, make_gpu_link(device));
-    found.push_back(&stations.at(key));
+    if (!states.contains(key)) states.try_emplace(key, make_gpu_link(device));
+    found.push_back(&states.at(key));
   }
   return found;
 }
 
-Index Station::usual_memory() const {
+Index DeviceState::usual_memory() const {
   const gpu::Memory memory = link_->memory();
   return static_cast<Index>(std::min(memory.total / 8, memory.free / 2));
 }
 
-std::byte* Station::buffers(int movers) {
+std::byte* DeviceState::buffers(int movers) {
   if (buffer_count_ < movers) {
     free_buffers();
     buffers_ = link_->allocate_pinned(movers * buffer_bytes);
@@ -60,7 +60,7 @@ std::byte* Station::buffers(int movers) {
   return static_cast<std::byte*>(buffers_.get());
 }
 
-double Station::seconds_per_byte(Index cap) {
+double DeviceState::seconds_per_byte(Index cap) {
   const Index bytes = lesser(probe_buffers * buffer_bytes, cap);
   if (bytes <= measured_bytes_) return seconds_per_byte_;
   std::byte* const host = buffers(probe_buffers);
@@ -77,12 +77,12 @@ double Station::seconds_per_byte(Index cap) {
   return seconds_per_byte_ = least / static_cast<double>(bytes);
 }
 
-void Station::assume_seconds_per_byte(double seconds) {
+void DeviceState::assume_seconds_per_byte(double seconds) {
   measured_bytes_ = probe_buffers * buffer_bytes;
   seconds_per_byte_ = seconds;
 }
 
-void Station::free_buffers() {
+void DeviceState::free_buffers() {
   buffers_.reset();
   buffer_count_ = 0;
 }
