@@ -54,6 +54,8 @@ if(LOCKSTEP_INSTALL)
   include(cmake/Install.cmake)
 endif()
 if(LOCKSTEP_TESTS)
+  add_custom_target(lockstep_layers ALL
+    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${PROJECT_SOURCE_DIR}/cmake/Layers.cmake)
   enable_testing()
   add_subdirectory(examples)
   add_subdirectory(tests)

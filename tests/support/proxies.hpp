@@ -10,6 +10,7 @@
 #include <lockstep/dense/detail/contract/lu/engine.hpp>
 #include <lockstep/dense/detail/contract/registry.hpp>
 #include <lockstep/dense/detail/factor/routines.hpp>
+#include <lockstep/dense/detail/level3/trsm_call.hpp>
 
 #include "support/environment.hpp"
 

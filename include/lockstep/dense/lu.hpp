@@ -20,7 +20,7 @@ namespace lockstep {
 template <detail::ExecutionSpace Space, detail::AnyView A, detail::AnyView Pivots>
 void getrf(const Space& space, const A& a, const Pivots& pivots, const GemmOptions& options = {}) {
   using namespace detail;
-  using T = typename lu::Checked<Space, A>::type;
+  using T = typename SolverScalar<Space, A>::type;
   static_assert(is_writable<A>, "lockstep::getrf: A must not be a View of const");
   const Region region("Lockstep::getrf");
   lu::getrf(context_of<T>(space, options), matrix_of<T>(a), lu::pivots_of<int, Space>(pivots));
@@ -32,7 +32,7 @@ template <detail::ExecutionSpace Space, detail::AnyView A, detail::AnyView Pivot
 void getrs(const Space& space, const char* trans, const A& a, const Pivots& pivots, const B& b,
            const GemmOptions& options = {}) {
   using namespace detail;
-  using T = typename lu::Checked<Space, A, B>::type;
+  using T = typename SolverScalar<Space, A, B>::type;
   static_assert(is_writable<B>, "lockstep::getrs: B must not be a View of const");
   const Region region("Lockstep::getrs");
   lu::getrs(context_of<T>(space, options), trans, matrix_of<const T>(a),
@@ -46,7 +46,7 @@ template <detail::ExecutionSpace Space, detail::AnyView A, detail::AnyView B,
 void gesv(const Space& space, const A& a, const B& b, const Pivots& pivots,
           const GemmOptions& options = {}) {
   using namespace detail;
-  using T = typename lu::Checked<Space, A, B>::type;
+  using T = typename SolverScalar<Space, A, B>::type;
   static_assert(is_writable<A> && is_writable<B>,
                 "lockstep::gesv: A and B must not be Views of const");
   const Region region("Lockstep::gesv");
@@ -60,7 +60,7 @@ template <detail::ExecutionSpace Space, detail::AnyView A, detail::AnyView B, de
 Refinement gesv_mixed(const Space& space, const A& a, const B& b, const X& x,
                       const GemmOptions& options = {}) {
   using namespace detail;
-  using T = typename lu::Checked<Space, A, B, X>::type;
+  using T = typename SolverScalar<Space, A, B, X>::type;
   static_assert(std::is_same_v<RealOf<T>, double>,
                 "lockstep::gesv_mixed: the scalar type must be double or its complex type");
   static_assert(is_writable<X>, "lockstep::gesv_mixed: X must not be a View of const");

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <lockstep/core/detail/kokkos.hpp>
-#include <lockstep/dense/detail/factor/views.hpp>
+#include <lockstep/dense/detail/dispatch.hpp>
+#include <lockstep/dense/detail/level3/trsm_call.hpp>
+#include <lockstep/dense/detail/view_adapter.hpp>
 #include <lockstep/dense/gemm_options.hpp>
 
 namespace lockstep {
@@ -18,7 +20,7 @@ void trsm(const Space& space, const char* side, const char* uplo, const char* tr
           const char* diag, const typename B::non_const_value_type& alpha, const A& a, const B& b,
           const GemmOptions& options = {}) {
   using namespace detail;
-  using T = typename lu::Checked<Space, A, B>::type;
+  using T = typename SolverScalar<Space, A, B>::type;
   static_assert(is_writable<B>, "lockstep::trsm: B must not be a View of const");
   const Region region("Lockstep::trsm");
   run_trsm(context_of<T>(space, options), {side, uplo, trans, diag}, scalar_for<B>(alpha),

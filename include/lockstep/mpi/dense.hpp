@@ -37,7 +37,7 @@ template <detail::ExecutionSpace Space, class A, detail::AnyView Pivots>
 void getrf(const Space& space, const Grid& grid, const Distributed<A>& a, const Pivots& pivots,
            const GemmOptions& options = {}) {
   using namespace detail::mpi;
-  using T = typename detail::lu::Checked<Space, A>::type;
+  using T = typename detail::SolverScalar<Space, A>::type;
   const detail::Region region("Lockstep::mpi::getrf");
   detail::mpi::getrf(grid_context_of<T>(space, grid, options), spread_of<T>(a),
                      host_pivots_of<int>(pivots));
@@ -48,7 +48,7 @@ template <detail::ExecutionSpace Space, class A, detail::AnyView Pivots, class B
 void getrs(const Space& space, const Grid& grid, const char* trans, const Distributed<A>& a,
            const Pivots& pivots, const Distributed<B>& b, const GemmOptions& options = {}) {
   using namespace detail::mpi;
-  using T = typename detail::lu::Checked<Space, A, B>::type;
+  using T = typename detail::SolverScalar<Space, A, B>::type;
   const detail::Region region("Lockstep::mpi::getrs");
   detail::mpi::getrs(grid_context_of<T>(space, grid, options), trans, spread_of<const T>(a),
                      host_pivots_of<const int>(pivots), spread_of<T>(b));
@@ -59,7 +59,7 @@ template <detail::ExecutionSpace Space, class A, class B, detail::AnyView Pivots
 void gesv(const Space& space, const Grid& grid, const Distributed<A>& a, const Distributed<B>& b,
           const Pivots& pivots, const GemmOptions& options = {}) {
   using namespace detail::mpi;
-  using T = typename detail::lu::Checked<Space, A, B>::type;
+  using T = typename detail::SolverScalar<Space, A, B>::type;
   const detail::Region region("Lockstep::mpi::gesv");
   detail::mpi::gesv(grid_context_of<T>(space, grid, options), spread_of<T>(a),
                     host_pivots_of<int>(pivots), spread_of<T>(b));

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include <lockstep/core/error.hpp>
-#include <lockstep/dense/detail/level3/gemm_driver.hpp>
+#include <lockstep/dense/detail/contract/methods.hpp>
 
 #include "dense/residues/blocks.hpp"
 

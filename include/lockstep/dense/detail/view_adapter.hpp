@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include <lockstep/core/detail/kokkos.hpp>
+#include <lockstep/dense/detail/contract/backend.hpp>
 #include <lockstep/dense/detail/level3/gemm_call.hpp>
 
 namespace lockstep::detail {
@@ -62,5 +63,21 @@ auto gemm_call(const char* trans_a, const char* trans_b,
                      scalar_for<C>(beta),
                      matrix_of<T>(c)};
 }
+
+/// The scalar type of a solver's matrices, which it holds to what all solvers need.
+template <class Space, class A, class... Sides>
+struct SolverScalar {
+  using type = ScalarOf<A>;
+
+  static_assert(has_tuned_kernels<type>,
+                "lockstep's solvers take float, double and their complex types");
+  static_assert(rank_of<A> == 2, "lockstep's solvers take an A of rank 2");
+  static_assert(((rank_of<Sides> == 1 || rank_of<Sides> == 2) && ...),
+                "lockstep's solvers take right-hand sides of rank 1 or 2");
+  static_assert((std::is_same_v<ScalarOf<Sides>, type> && ...),
+                "lockstep's solvers take matrices of one scalar type");
+  static_assert((can_access<Space, A> && ... && can_access<Space, Sides>),
+                "lockstep's solvers need an execution space that can access all matrices");
+};
 
 }  // namespace lockstep::detail

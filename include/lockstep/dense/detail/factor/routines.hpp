@@ -4,7 +4,6 @@
 
 #include <lockstep/dense/detail/contract/context.hpp>
 #include <lockstep/dense/detail/contract/lu/precision.hpp>
-#include <lockstep/dense/detail/level3/trsm_call.hpp>
 #include <lockstep/dense/lu_results.hpp>
 
 namespace lockstep::detail::lu {

@@ -3,11 +3,11 @@
 // A gemm call in a given context: check, orientation, trivial cases, plan, workspace, run.
 
 #include <algorithm>
-#include <optional>
 #include <type_traits>
 
 #include <lockstep/core/error.hpp>
 #include <lockstep/dense/detail/contract/context.hpp>
+#include <lockstep/dense/detail/contract/methods.hpp>
 #include <lockstep/dense/detail/level3/gemm_call.hpp>
 #include <lockstep/dense/detail/level3/recent_plans.hpp>
 
@@ -88,14 +88,6 @@ void run_plan(const Context<T>& context, const Product<T>& product, const Plan& 
   T* const sums = reinterpret_cast<T*>(workspace.data() + layout.scratch_bytes);
   Strassen<T>(product.shape, plan.depth, plan.fusion).for_each_task(product, sums, run);
 }
-
-// The two other methods, from src/dense/offload and src/dense/residues. They take positive
-// extents, and apply no Epilogue. Each returns nothing if it has left the product alone.
-template <class T>
-std::optional<GemmInfo> try_offload(const Context<T>& host, const Product<T>& product);
-template <class T>
-std::optional<GemmInfo> try_residues(const Context<T>& context, const Product<T>& product,
-                                     double seconds_to_beat);
 
 template <class T>
 GemmResult run_product(const Context<T>& context, const Product<T>& product) {
