@@ -25,6 +25,7 @@ add_library(lockstep_tests_plain OBJECT
   dense/strassen_test.cpp
   flow/tuner_test.cpp
   examples/examples_test.cpp
+  examples/manual_test.cpp
   hip/mfma_test.cpp
   hip/wavefront_model.cpp
   perf/checks_test.cpp
@@ -48,7 +49,7 @@ target_compile_options(lockstep_tests_plain PRIVATE -O1) # they only drive the l
 set_source_files_properties(hip/mfma_test.cpp PROPERTIES COMPILE_OPTIONS -O0) # or 48 tiles unroll
 target_compile_definitions(lockstep_tests_plain PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS
   $<$<BOOL:${LOCKSTEP_OPENMP}>:LOCKSTEP_HAS_OPENMP> $<$<BOOL:${LOCKSTEP_SANITIZE}>:LOCKSTEP_SANITIZED>)
-target_compile_definitions(lockstep_tests_plain PRIVATE LOCKSTEP_STORED="${CMAKE_CURRENT_SOURCE_DIR}/stored")
+target_compile_definitions(lockstep_tests_plain PRIVATE LOCKSTEP_SOURCE="${PROJECT_SOURCE_DIR}")
 target_link_libraries(lockstep_tests_plain
   PUBLIC doctest::doctest lockstep_perf_plain PRIVATE nlohmann_json::nlohmann_json)
 
@@ -115,8 +116,7 @@ if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP) # or each batch would keep 
 endif()
 add_executable(lockstep_free_memory core/free_memory.cpp)
 target_link_libraries(lockstep_free_memory PRIVATE lockstep_internals Lockstep::lockstep)
-add_dependencies(lockstep_tests lockstep_free_memory lockstep_tool lockstep_euler lockstep_own_kernel lockstep_porting lockstep_tour
-                 lockstep_uneven)
+add_dependencies(lockstep_tests lockstep_free_memory lockstep_tool lockstep_examples)
 
 # Holds tests to so many threads for each process, and tells CTest, so that `ctest -j` fills the
 # cores and no more. Some cases name more threads than that, so waiting threads sleep.
@@ -154,7 +154,7 @@ set(without_kokkos_kernels
 lockstep_add_suites(cpu "" ${of_kokkos} ${on_every_device} contexts guard_pages profile)
 lockstep_add_suites(cpu "" 2 ${without_kokkos_kernels} cores output_command)
 lockstep_add_suites(cpu "" 1
-  checks files fit machine_profile mfma overlap page planner residue_arithmetic scaling simulation stored_files
+  checks files fit machine_profile manual mfma overlap page planner residue_arithmetic scaling simulation stored_files
   tuner workspace)
 set_property(TEST cpu.cores APPEND PROPERTY ENVIRONMENT OMP_PROC_BIND=spread OMP_PLACES=threads)
 lockstep_add_suites(gpu --gpu-kernels 1 ${on_every_device} gpu_memory graphs)

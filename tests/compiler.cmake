@@ -32,6 +32,10 @@ add_test(NAME compiler.misuse
          COMMAND ${CMAKE_COMMAND} -DBUILD_DIR=${CMAKE_BINARY_DIR}
                  -P ${CMAKE_CURRENT_SOURCE_DIR}/misuse/expect_messages.cmake)
 
+add_test(NAME compiler.layers
+         COMMAND ${CMAKE_COMMAND} -DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/layers
+                 -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
+
 # Each public header, as the only line of a file.
 file(GLOB_RECURSE headers RELATIVE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/include/*.hpp)
 list(FILTER headers EXCLUDE REGEX /detail/)

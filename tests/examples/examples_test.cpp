@@ -11,12 +11,6 @@ double number_after(const std::string& label, const Outcome& outcome) {
 }
 
 TEST_SUITE("examples") {
-  TEST_CASE("the tour prints what it should") {
-    const Outcome outcome = run(Folder(), "lockstep_tour");
-    CHECK(outcome.status == 0);
-    CHECK(outcome.out == "p(0) = 0.5\nC(0, 0) = 512\n");
-  }
-
   TEST_CASE("the tutorial's port matches its original, with one power in place of two") {
     const Outcome outcome = run(Folder(), "lockstep_porting");
     CHECK(outcome.status == 0);

@@ -13,17 +13,13 @@
 namespace lockstep::test {
 namespace {
 
-const std::string stored = LOCKSTEP_STORED "/0.1.0/";
-
-std::string text_of(const std::string& path) {
-  return (std::ostringstream() << std::ifstream(path).rdbuf()).str();
-}
+const std::string stored = LOCKSTEP_SOURCE "/tests/stored/0.1.0/";
 
 TEST_SUITE("stored_files") {
   TEST_CASE("every field of a result file is read") {
     std::ostringstream again;
     perf::write_json(again, perf::read_results(stored + "results.json"));
-    const auto before = nlohmann::json::parse(text_of(stored + "results.json"));
+    const auto before = nlohmann::json::parse(contents_of(stored + "results.json"));
     CHECK(before["results"].size() > 20);
     for (const auto& change : nlohmann::json::diff(before, nlohmann::json::parse(again.str()))) {
       INFO(change.dump());
@@ -47,7 +43,7 @@ TEST_SUITE("stored_files") {
       CHECK(profile.costs.size() > 10);
       std::ostringstream again;
       detail::write_profile(again, profile);
-      CHECK(again.str() == text_of(stored + name));
+      CHECK(again.str() == contents_of(stored + name));
     }
   }
 }

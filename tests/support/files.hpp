@@ -12,6 +12,11 @@
 
 namespace lockstep::test {
 
+inline std::string contents_of(const std::string& path) {
+  std::ifstream in(path, std::ios::binary);
+  return {std::istreambuf_iterator<char>(in), {}};
+}
+
 /// A temporary folder that is removed with the object.
 class Folder {
  public:
@@ -35,8 +40,7 @@ class Folder {
   }
 
   [[nodiscard]] std::string read(const std::string& name) const {
-    std::ifstream in(*this / name, std::ios::binary);
-    return {std::istreambuf_iterator<char>(in), {}};
+    return contents_of(*this / name);
   }
 
   [[nodiscard]] auto file_count() const {
