@@ -30,6 +30,12 @@ function(lockstep_only_drives)
   endforeach()
 endfunction()
 
+# For targets without a hot loop, which -O3 would only take twice as long to compile.
+function(lockstep_is_not_hot target)
+  target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+  lockstep_only_drives(${target})
+endfunction()
+
 # For the library's own Kokkos kernels. At a file's first launch, Kokkos copies two pointers on the
 # legacy stream, which would end the capture of any blocking stream. This is CUDA's per-thread form.
 function(lockstep_may_be_captured target)

@@ -20,10 +20,24 @@ target_include_directories(lockstep_compare PRIVATE .)
 target_link_libraries(lockstep_compare INTERFACE Lockstep::lockstep
   PRIVATE "$<BUILD_INTERFACE:lockstep_internals;nlohmann_json::nlohmann_json>" ${LOCKSTEP_FMT})
 lockstep_joins_files(lockstep_compare)
+lockstep_is_not_hot(lockstep_compare)
 
-# What is made of stored results. None of it is timed.
-add_library(lockstep_page OBJECT
+# The commands, the page, and all else that neither is timed nor loops over a matrix.
+add_library(lockstep_untimed OBJECT
+  commands/compare.cpp
+  commands/compare_output.cpp
+  commands/device_choice.cpp
+  commands/explain.cpp
+  commands/explain_scaling.cpp
+  commands/file_product.cpp
+  commands/gemm.cpp
+  commands/hpl.cpp
+  commands/hpl_report.cpp
+  commands/info.cpp
   commands/report.cpp
+  commands/schedule.cpp
+  commands/tune.cpp
+  files/hpl_dat.cpp
   page/chart.cpp
   page/findings.cpp
   page/gains.cpp
@@ -32,11 +46,18 @@ add_library(lockstep_page OBJECT
   page/plots.cpp
   page/scale.cpp
   page/verdicts.cpp
-  report/baseline.cpp)
-target_include_directories(lockstep_page PRIVATE .)
-target_link_libraries(lockstep_page PRIVATE lockstep_internals nlohmann_json::nlohmann_json)
-target_compile_options(lockstep_page PRIVATE -O0)
-lockstep_joins_files(lockstep_page)
+  report/baseline.cpp
+  report/summary.cpp
+  scaling/cards.cpp
+  scaling/forecast.cpp
+  tuning/calibration.cpp
+  workloads/distributed.cpp
+  workloads/suite_cases.cpp)
+target_include_directories(lockstep_untimed PRIVATE .)
+target_link_libraries(lockstep_untimed PRIVATE lockstep_internals nlohmann_json::nlohmann_json)
+target_compile_options(lockstep_untimed PRIVATE -O0)
+lockstep_joins_files(lockstep_untimed)
+set_target_properties(lockstep_untimed PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 
 # All else that needs no Kokkos, so that it stays out of Kokkos's compiler wrapper.
 add_library(lockstep_perf_plain OBJECT
@@ -47,21 +68,8 @@ add_library(lockstep_perf_plain OBJECT
   classics/network.cpp
   classics/picture.cpp
   classics/sparse_matrices.cpp
-  commands/compare.cpp
-  commands/compare_output.cpp
-  commands/explain.cpp
-  commands/explain_scaling.cpp
-  commands/file_product.cpp
-  commands/gemm.cpp
-  commands/hpl.cpp
-  commands/hpl_report.cpp
-  commands/info.cpp
-  commands/schedule.cpp
   commands/solve.cpp
-  commands/device_choice.cpp
-  commands/tune.cpp
   devices/bare_gpu.cpp
-  files/hpl_dat.cpp
   files/json_file.cpp
   files/matrix_file.cpp
   files/matrix_market.cpp
@@ -76,19 +84,14 @@ add_library(lockstep_perf_plain OBJECT
   flow/solids_problems.cpp
   flow/synthetic_problems.cpp
   peers/cblas.cpp
-  report/summary.cpp
-  scaling/cards.cpp
-  scaling/forecast.cpp
   solvers/linear_system.cpp
   solvers/residual.cpp
   solvers/workloads.cpp
   support/host.cpp
   support/host_matrix.cpp
   support/signals.cpp
-  tuning/calibration.cpp
   tuning/candidates.cpp
   tuning/fit.cpp
-  workloads/distributed.cpp
   workloads/exact_product.cpp
   workloads/flow.cpp
   workloads/gemm.cpp
@@ -97,7 +100,6 @@ add_library(lockstep_perf_plain OBJECT
   workloads/product_check.cpp
   workloads/time_variants.cpp
   workloads/residues.cpp
-  workloads/suite_cases.cpp
   workloads/vendors.cpp)
 target_include_directories(lockstep_perf_plain PUBLIC .)
 target_compile_definitions(lockstep_perf_plain PRIVATE LOCKSTEP_VENDOR_BLAS="${LOCKSTEP_VENDOR_BLAS}")
@@ -117,6 +119,7 @@ else()
   target_sources(lockstep_perf_plain PRIVATE ranks/no_mpi.cpp)
 endif()
 lockstep_joins_files(lockstep_perf_plain)
+set_target_properties(lockstep_perf_plain PROPERTIES UNITY_BUILD_BATCH_SIZE 24)
 
 add_library(lockstep_classics OBJECT
   classics/launches.cpp
@@ -154,7 +157,7 @@ add_library(lockstep_perf STATIC
   simulation/primitives.cpp
   uneven/flame.cpp
   uneven/histories.cpp)
-target_link_libraries(lockstep_perf PRIVATE lockstep_classics lockstep_page
+target_link_libraries(lockstep_perf PRIVATE lockstep_classics lockstep_untimed
   PUBLIC lockstep_perf_plain lockstep_inspect $<TARGET_NAME_IF_EXISTS:lockstep_mpi> Lockstep::compare)
 lockstep_compiles_flow_kernels(lockstep_perf)
 if(LOCKSTEP_SANITIZE) # otherwise timed kernels are compiled as a user's would be

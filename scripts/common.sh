@@ -41,8 +41,11 @@ install_dependencies() {
   local tools=() libraries
   command -v cmake >/dev/null || tools+=(cmake)
   command -v "${CXX:-c++}" >/dev/null || tools+=(g++)
-  command -v make >/dev/null || [[ -n ${CMAKE_GENERATOR:-} ]] || tools+=(make)
+  command -v ninja >/dev/null || command -v make >/dev/null || [[ -n ${CMAKE_GENERATOR:-} ]] ||
+    tools+=(ninja-build)
   install_packages "${tools[@]}"
+  # Make leaves cores idle while it waits for a library that the next target only links to.
+  if command -v ninja >/dev/null; then export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}; fi
   mapfile -t libraries < <(missing_packages)
   install_packages "${libraries[@]}"
 }

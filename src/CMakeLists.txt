@@ -1,5 +1,6 @@
 # What needs no Kokkos stays out of its compiler wrapper, which is several times slower.
 add_library(lockstep_plain OBJECT
+  contract/residue_basis.cpp
   core/argument_checks.cpp
   core/fork.cpp
   core/host_pool.cpp
@@ -8,14 +9,9 @@ add_library(lockstep_plain OBJECT
   core/workspace_lease.cpp
   dense/level3/checks.cpp
   dense/level3/gemm.cpp
-  registry/machine_profile.cpp
-  registry/profile_format.cpp
-  contract/residue_basis.cpp
   dense/residues/driver.cpp
   dense/residues/guard.cpp
   dense/residues/plan.cpp
-  registry/self_test.cpp
-  registry/registry.cpp
   flow/comparison.cpp
   flow/equation.cpp
   flow/path_sort.cpp
@@ -31,11 +27,16 @@ add_library(lockstep_plain OBJECT
   fused/epilogue_checks.cpp
   kernels/material.cpp
   kernels/piecewise_table.cpp
+  registry/machine_profile.cpp
+  registry/profile_format.cpp
+  registry/registry.cpp
+  registry/self_test.cpp
   sparse/checks.cpp
   sparse/planner.cpp)
 target_compile_definitions(lockstep_plain PRIVATE LOCKSTEP_VERSION_STRING="${PROJECT_VERSION}")
 target_link_libraries(lockstep_plain PRIVATE lockstep_internals)
 lockstep_joins_files(lockstep_plain)
+set_target_properties(lockstep_plain PROPERTIES UNITY_BUILD_BATCH_SIZE 16)
 set_source_files_properties(flow/recorder.cpp flow/tape.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 list(APPEND LOCKSTEP_OBJECTS $<TARGET_OBJECTS:lockstep_plain>)
 
@@ -43,20 +44,20 @@ list(APPEND LOCKSTEP_OBJECTS $<TARGET_OBJECTS:lockstep_plain>)
 add_library(lockstep_drivers OBJECT
   dense/batched/checks.cpp
   dense/factor/checks.cpp
+  dense/factor/lu.cpp
   dense/factor/offloaded_lu.cpp
   dense/factor/refinement.cpp
   dense/factor/routines.cpp
-  dense/factor/lu.cpp
   dense/level3/blocks.cpp
   dense/level3/trsm.cpp
-  dense/offload/workers.cpp
-  dense/offload/division.cpp
   dense/offload/device_set.cpp
+  dense/offload/device_state.cpp
+  dense/offload/division.cpp
   dense/offload/gpu_link.cpp
   dense/offload/offload.cpp
+  dense/offload/schedule.cpp
   dense/offload/scheduler.cpp
-  dense/offload/device_state.cpp
-  dense/offload/schedule.cpp)
+  dense/offload/workers.cpp)
 target_link_libraries(lockstep_drivers PRIVATE lockstep_internals ${LOCKSTEP_OPENMP_RUNTIME})
 if(NOT LOCKSTEP_SANITIZE)
   target_compile_options(lockstep_drivers PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O2>) # no loop is hot
@@ -102,7 +103,6 @@ if(LOCKSTEP_TOOL OR LOCKSTEP_TESTS)
     target_sources(lockstep_inspect PRIVATE inspect/ranks.cpp)
     target_link_libraries(lockstep_inspect PRIVATE MPI::MPI_CXX)
   endif()
-  target_compile_options(lockstep_inspect PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>) # no loop is hot
   lockstep_joins_files(lockstep_inspect)
-  lockstep_only_drives(lockstep_inspect)
+  lockstep_is_not_hot(lockstep_inspect)
 endif()

@@ -4,9 +4,8 @@ add_library(lockstep_mpi_plain OBJECT
   agreement.cpp factor.cpp gpu_aware.cpp grid.cpp messenger.cpp node.cpp routines.cpp message_batch.cpp
   substitution.cpp summa.cpp)
 target_link_libraries(lockstep_mpi_plain PRIVATE lockstep_internals MPI::MPI_CXX)
-target_compile_options(lockstep_mpi_plain PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>) # no loop is hot
 lockstep_joins_files(lockstep_mpi_plain)
-lockstep_only_drives(lockstep_mpi_plain)
+lockstep_is_not_hot(lockstep_mpi_plain)
 
 add_library(lockstep_mpi $<TARGET_OBJECTS:lockstep_mpi_plain>)
 add_library(Lockstep::mpi ALIAS lockstep_mpi)
