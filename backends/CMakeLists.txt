@@ -60,10 +60,9 @@ if(LOCKSTEP_HAS_CUDA)
   if(CMAKE_VERSION VERSION_LESS 3.25.2)
     set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20) # or it silently takes C++17
   endif()
-  # These need Hopper's own instructions, whatever the architectures of the rest.
+  # The product by residues needs Hopper's own instructions, and no other card runs its passes yet.
   lockstep_add_objects(lockstep_hopper_kernels
-    cuda/residues/encode.cu cuda/residues/multiply.cu cuda/residues/rebuild.cu
-    cuda/residues/survey.cu)
+    cuda/residues/multiply.cu gpu/residues/encode.cu gpu/residues/rebuild.cu gpu/residues/survey.cu)
   set_target_properties(lockstep_hopper_kernels PROPERTIES CUDA_ARCHITECTURES OFF)
   target_compile_options(lockstep_hopper_kernels PRIVATE -gencode=arch=compute_90a,code=sm_90a)
   set_target_properties(lockstep_gpu_kernels lockstep_hopper_kernels PROPERTIES

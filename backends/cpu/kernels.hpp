@@ -18,6 +18,8 @@ using detail::Shape;
 inline constexpr Index line_bytes = 64;
 inline constexpr Index unrolled_steps = 4;  ///< of the micro-kernel's main loop
 
+LOCKSTEP_INLINE void prefetch_to_l2(const void* address) { __builtin_prefetch(address, 0, 2); }
+
 /// The sizes that one scalar type has on one instruction set, in entries unless they say otherwise.
 struct Geometry {
   Index entry_bytes;

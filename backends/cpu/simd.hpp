@@ -12,6 +12,8 @@
 #include <arm_neon.h>
 #endif
 
+#include <lockstep/core/detail/vector.hpp>
+
 #include "isa.hpp"
 
 namespace lockstep::cpu {
@@ -19,20 +21,16 @@ namespace lockstep::cpu {
 template <const IsaTable& Table, class T, Index Bytes = Table.vector_bytes>
 struct Simd {
   using Real = detail::RealOf<T>;
-  // NOLINTBEGIN(modernize-use-using): GCC drops these attributes from an alias
-  typedef Real Vector __attribute__((vector_size(Bytes)));
-  typedef Real InMemory __attribute__((vector_size(Bytes), aligned(sizeof(Real)), may_alias));
-  // NOLINTEND(modernize-use-using)
+  using Reals = detail::VectorOf<Real, Bytes / sizeof(Real)>;
+  using Vector = typename Reals::Vector;
 
   static constexpr Index parts = detail::parts_of<T>;
   static constexpr Index lanes = Bytes / sizeof(Real);
   static constexpr Index width = lanes / parts;
   static constexpr Index line = line_bytes / sizeof(T);
 
-  LOCKSTEP_INLINE static Vector load(const T* from) {
-    return *reinterpret_cast<const InMemory*>(from);
-  }
-  LOCKSTEP_INLINE static void store(T* to, Vector v) { *reinterpret_cast<InMemory*>(to) = v; }
+  LOCKSTEP_INLINE static Vector load(const T* from) { return Reals::load_parts(from); }
+  LOCKSTEP_INLINE static void store(T* to, Vector v) { Reals::store_parts(to, v); }
 
   /// Loads `count` entries and touches no others. The remaining lanes repeat the first, as a zero
   /// there could meet an Inf and stop a program that traps invalid operations.
@@ -71,7 +69,7 @@ struct Simd {
     scatter(to, stride, count, v);
   }
 
-  LOCKSTEP_INLINE static Vector splat(Real x) { return x - Vector{}; }
+  LOCKSTEP_INLINE static Vector splat(Real x) { return Reals::broadcast(x); }
 
   /// `even` and `odd` in turn, which is one complex number in every entry.
   LOCKSTEP_INLINE static Vector alternate(Real even, Real odd) {

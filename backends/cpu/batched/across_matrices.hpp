@@ -4,8 +4,10 @@
 
 #include <type_traits>
 
+#include <lockstep/core/detail/vector.hpp>
+
+#include "cpu/kernels.hpp"
 #include "multiply.hpp"
-#include "vector.hpp"
 
 namespace lockstep::cpu::batched {
 
@@ -29,7 +31,7 @@ class LaneGroup {
   using Real = detail::RealOf<T>;
   static constexpr int parts = detail::parts_of<T>;
   static constexpr int lanes = VectorBytes / sizeof(Real);
-  using V = Vectors<Real, lanes>;
+  using V = detail::VectorOf<Real, lanes>;
   using Vector = typename V::Vector;
   using Entry = std::conditional_t<parts == 2, detail::Complex<Vector>, Vector>;
 
@@ -37,8 +39,8 @@ class LaneGroup {
   static constexpr int cols = 4 / parts;
   static constexpr Index block_rows = 32 / parts;
   static constexpr Index block_depth = 32;
-  static constexpr Index longest_run = 8 * cache_line_bytes / VectorBytes;
-  static constexpr Index room = (block_rows + cols) * block_depth * cache_line_bytes / VectorBytes;
+  static constexpr Index longest_run = 8 * line_bytes / VectorBytes;
+  static constexpr Index room = (block_rows + cols) * block_depth * line_bytes / VectorBytes;
 
   static void multiply_group(Batch<T> batch) {
     const auto [count, m, n, k] = batch.extents;
@@ -113,7 +115,7 @@ class LaneGroup {
     Entry value = scaled(batch.alpha, sum);
     if (batch.reads_c()) value = value + scaled(batch.beta, gather(c, step, count));
     if constexpr (parts == 1) {
-      if (step == 1 && count >= lanes) return V::store(c, value);
+      if (step == 1 && count >= lanes) return V::store_parts(c, value);
       for (Index lane = 0; lane < detail::lesser(count, lanes); ++lane) {
         c[lane * step] = value[lane];
       }
@@ -127,7 +129,7 @@ class LaneGroup {
   /// Lanes from `count` on repeat the last matrix.
   LOCKSTEP_INLINE static Entry gather(const T* entry, Index step, Index count) {
     if constexpr (parts == 1) {
-      if (step == 1 && count >= lanes) return V::load(entry);
+      if (step == 1 && count >= lanes) return V::load_parts(entry);
       if (step == 0) return *entry - Vector{};
     }
     Real values[parts][lanes];
@@ -137,9 +139,9 @@ class LaneGroup {
       for (int part = 0; part < parts; ++part) values[part][lane] = from[part];
     }
     if constexpr (parts == 1) {
-      return V::load(values[0]);
+      return V::load_parts(values[0]);
     } else {
-      return Entry(V::load(values[0]), V::load(values[1]));
+      return Entry(V::load_parts(values[0]), V::load_parts(values[1]));
     }
   }
 

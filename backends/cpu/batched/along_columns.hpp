@@ -4,8 +4,10 @@
 
 #include <utility>
 
+#include <lockstep/core/detail/vector.hpp>
+
+#include "cpu/kernels.hpp"
 #include "multiply.hpp"
-#include "vector.hpp"
 
 namespace lockstep::cpu::batched {
 
@@ -21,14 +23,14 @@ class Band {
   static constexpr int lanes = Height * parts;
   static constexpr int cols = 4 / parts;
   static constexpr Index most_rows = Index{Down} * Height;
-  using V = Vectors<Real, lanes>;
+  using V = detail::VectorOf<Real, lanes>;
   using Vector = typename V::Vector;
 
  public:
   [[gnu::noinline]] static void multiply(const Batch<T>& given, Index row, Index rows) {
     const Batch<T> batch = given;  // which no store through a pointer can change
     const bool packs = batch.a.steps.row != 1;
-    alignas(cache_line_bytes) T packed[packed_depth * most_rows];
+    alignas(line_bytes) T packed[packed_depth * most_rows];
     for (Index matrix = 0; matrix < batch.extents.count; ++matrix) {
       const T* const a = batch.a.at(matrix, row, 0);
       if (packs && (matrix == 0 || batch.a.steps.matrix != 0)) pack(packed, batch, a, rows);
@@ -79,7 +81,7 @@ class Band {
           const Real factor = reinterpret_cast<const Real*>(b[j] + k * batch.b.steps.row)[part];
           LOCKSTEP_UNROLL
           for (int v = 0; v < Down; ++v) {
-            sums[j][v][part] += V::load(a + k * a_step + at.start(v)) * factor;
+            sums[j][v][part] += V::load_parts(a + k * a_step + at.start(v)) * factor;
           }
         }
       }
@@ -93,7 +95,7 @@ class Band {
       LOCKSTEP_UNROLL
       for (int v = 0; v < Down; ++v) column[v] = updated(batch, c + at.start(v), sums[j][v]);
       LOCKSTEP_UNROLL
-      for (int v = 0; v < Down; ++v) V::store(c + at.start(v), column[v]);
+      for (int v = 0; v < Down; ++v) V::store_parts(c + at.start(v), column[v]);
       if constexpr (Height * sizeof(T) == VectorBytes) {
         prefetch(batch.a.data, batch.a.steps, at, j);
         prefetch(batch.b.data, batch.b.steps, at, j);
@@ -107,7 +109,7 @@ class Band {
     if (data == nullptr) return;  // an operand with no entries
     const Index pitch = steps.row == 1 ? steps.col : steps.row;
     const T* const line = data + ((at.matrix + 1) * steps.matrix + at.row + (at.col + j) * pitch);
-    for (Index i = 0; i < most_rows; i += cache_line_bytes / sizeof(T)) prefetch_to_l2(line + i);
+    for (Index i = 0; i < most_rows; i += line_bytes / sizeof(T)) prefetch_to_l2(line + i);
   }
 
   LOCKSTEP_INLINE static Vector updated(const Batch<T>& batch, const T* c,
@@ -120,7 +122,7 @@ class Band {
       if (batch.a.conjugated) product *= alternating(1, -1);
     }
     product = scaled(batch.alpha, product);
-    return batch.reads_c() ? product + scaled(batch.beta, V::load(c)) : product;
+    return batch.reads_c() ? product + scaled(batch.beta, V::load_parts(c)) : product;
   }
 
   LOCKSTEP_INLINE static Vector scaled(T weight, Vector x) {

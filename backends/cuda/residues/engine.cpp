@@ -4,10 +4,10 @@
 #include <vector>
 
 #include "cuda/engines.hpp"
+#include "cuda/residues/multiply.hpp"
 #include "gpu/check.hpp"
 #include "gpu/kernels.hpp"
 #include "gpu/runtime.hpp"
-#include "kernels.hpp"
 
 namespace lockstep::detail::gpu {
 namespace {
@@ -39,8 +39,8 @@ class ResidueEngine final : public residues::Engine<T> {
     // Sustained rates of an H100 SXM, which has 66 clusters.
     const double slowness = 66.0 / static_cast<double>(clusters_);
     return {.name = "cuda-residues",
-            .line_granule = cuda::band_rows,
-            .length_granule = cuda::slab_side,
+            .line_granule = band_rows,
+            .length_granule = slab_side,
             .tiles_at_once = clusters_,
             .usual_workspace = memory_bytes_ / 8,
             .costs = {.calls = 4e-6,
@@ -57,26 +57,26 @@ class ResidueEngine final : public residues::Engine<T> {
   }
 
   [[nodiscard]] std::size_t survey_bytes(Index lines, Index length) const override {
-    return cuda::survey_bytes(lines, length);
+    return gpu::survey_bytes(lines, length);
   }
 
   Surveys survey(const Queue& queue, const residues::Lines<T>& a, const residues::Lines<T>& b,
                  std::byte* scratch) const override {
-    cuda::survey(queue, a, b, scratch);
+    gpu::survey(queue, a, b, scratch);
     // A kernel delivers them, as a copy would queue behind other streams' large ones.
-    const auto letterbox = letterboxes_.borrow(queue.device);
+    const auto buffer = pinned_.borrow(queue.device);
     constexpr Index numbers = sizeof(Surveys) / sizeof(double);
     update<double>(queue,
-                   {numbers, 1, Targets<double>::of(static_cast<double*>(letterbox.get()), {1, 0}),
+                   {numbers, 1, Targets<double>::of(static_cast<double*>(buffer.get()), {1, 0}),
                     Sum<double>::of(reinterpret_cast<const double*>(scratch), {1, 0})});
     wait(queue);
     Surveys found;
-    std::memcpy(static_cast<void*>(&found), letterbox.get(), sizeof(found));
+    std::memcpy(static_cast<void*>(&found), buffer.get(), sizeof(found));
     return found;
   }
 
   void encode(const Queue& queue, const residues::Encoding<T>& job) const override {
-    cuda::encode(queue, job);
+    gpu::encode(queue, job);
   }
 
   void multiply(const Queue& queue, const residues::Multiplication& job) const override {
@@ -84,13 +84,13 @@ class ResidueEngine final : public residues::Engine<T> {
   }
 
   void rebuild(const Queue& queue, const residues::Rebuilding<T>& job) const override {
-    cuda::rebuild(queue, job);
+    gpu::rebuild(queue, job);
   }
 
  private:
   Index clusters_;
   std::size_t memory_bytes_;
-  mutable PinnedBufferPool letterboxes_;
+  mutable PinnedBufferPool pinned_;
 };
 
 }  // namespace

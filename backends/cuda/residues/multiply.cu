@@ -2,11 +2,12 @@
 // takes one 256 x 256 tile after another. Each block has half of the tile's columns, and fetches
 // half of its rows for both. One warp fetches; two groups of four multiply, and reduce their sums.
 
+#include "cuda/residues/multiply.hpp"
+
 #include <lockstep/dense/detail/contract/tile_order.hpp>
 
 #include "gpu/launch.hpp"
 #include "hopper.cuh"
-#include "kernels.hpp"
 
 namespace lockstep::detail::gpu::cuda {
 namespace {

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include <lockstep/core/detail/bits.hpp>
+#include <lockstep/core/detail/vector.hpp>
 
 namespace lockstep::detail {
 
@@ -92,14 +93,10 @@ struct Register {
 
 #if !LOCKSTEP_GPU_PASS
 template <class T, int Width>
-struct Register<T, Width, Extent::vector> {
-  // NOLINTBEGIN(modernize-use-using): GCC drops the attribute from an alias
-  typedef T Values __attribute__((vector_size(Width * sizeof(T))));
-  typedef BitsOf<T> Truths __attribute__((vector_size(Width * sizeof(T))));
-  typedef T Unaligned __attribute__((vector_size(Width * sizeof(T)), aligned(sizeof(T))));
-  // NOLINTEND(modernize-use-using)
+struct Register<T, Width, Extent::vector> : VectorOf<T, Width> {
+  using Values = typename VectorOf<T, Width>::Vector;
+  using Truths = typename VectorOf<BitsOf<T>, Width>::Vector;
 
-  LOCKSTEP_INLINE static constexpr Values broadcast(T value) { return value - Values{}; }
   LOCKSTEP_INLINE static Truths all(bool truth) { return Truths{} - (truth ? 1 : 0); }
 
   /// source(0), source(1) and so on.
@@ -113,14 +110,6 @@ struct Register<T, Width, Extent::vector> {
     return Values{static_cast<T>(source(Lane))...};
   }
   LOCKSTEP_INLINE static T lane(Values values, int lane) { return values[lane]; }
-
-  // Unlike memcpy, these let the compiler assume that only a T is touched.
-  LOCKSTEP_INLINE static Values load(const T* from) {
-    return *reinterpret_cast<const Unaligned*>(from);
-  }
-  LOCKSTEP_INLINE static void store(T* to, Values values) {
-    *reinterpret_cast<Unaligned*>(to) = values;
-  }
 
   template <class From>
   LOCKSTEP_INLINE static Values convert(typename Register<From, Width>::Values values) {

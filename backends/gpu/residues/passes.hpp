@@ -1,6 +1,7 @@
 #pragma once
 
-// The passes of a product by residues on Hopper, and the layouts that they agree on.
+// The passes of a product by residues that need no matrix instruction, and the layouts that they
+// share with the one that does.
 //
 // An operand's plane is cut into slabs of 128 lines by 128 bytes, each stored as the tensor cores
 // want it in shared memory, so that one bulk copy fetches it. A plane of C is cut into bands of 256
@@ -10,12 +11,11 @@
 
 #include "contract/residue_engine.hpp"
 
-namespace lockstep::detail::gpu::cuda {
+namespace lockstep::detail::gpu {
 
 inline constexpr int slab_side = 128;
 inline constexpr int slab_bytes = slab_side * slab_side;
 inline constexpr int band_rows = 256;
-inline constexpr int blocks_per_cluster = band_rows / slab_side;
 
 /// Where the slab that holds (line, k) starts.
 LOCKSTEP_INLINE Index slab_offset(const residues::Planes& planes, Index line, Index k) {
@@ -46,9 +46,7 @@ void survey(const Queue& queue, const residues::Lines<T>& a, const residues::Lin
 template <class T>
 void encode(const Queue& queue, const residues::Encoding<T>& job);
 
-void multiply(const Queue& queue, const residues::Multiplication& job, Index clusters);
-
 template <class T>
 void rebuild(const Queue& queue, const residues::Rebuilding<T>& job);
 
-}  // namespace lockstep::detail::gpu::cuda
+}  // namespace lockstep::detail::gpu

@@ -1,11 +1,11 @@
 // Lays the pass to residues out so that warps read and write whole sectors.
 
 #include "common/residue_encode.hpp"
-
+#include "gpu/device.cuh"
 #include "gpu/launch.hpp"
-#include "kernels.hpp"
+#include "gpu/residues/passes.hpp"
 
-namespace lockstep::detail::gpu::cuda {
+namespace lockstep::detail::gpu {
 namespace {
 
 using residues::Encoding;
@@ -40,7 +40,7 @@ struct PlaneWriter {
 
 template <class T, Sums Which>
 __global__ void __launch_bounds__(encode_threads, 2)
-    encode_kernel(const __grid_constant__ Encoding<T> job) {
+    encode_kernel(LOCKSTEP_KERNEL_ARGUMENT Encoding<T> job) {
   using Layout = EncodeLayout<T>;
   const auto slabs = static_cast<unsigned>(job.planes.cols / slab_side);
   const auto groups = static_cast<unsigned>(job.planes.rows / Layout::lines);
@@ -79,4 +79,4 @@ void encode(const Queue& queue, const Encoding<T>& job) {
 #define LOCKSTEP_INSTANTIATE(T) template void encode(const Queue&, const Encoding<T>&);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 
-}  // namespace lockstep::detail::gpu::cuda
+}  // namespace lockstep::detail::gpu

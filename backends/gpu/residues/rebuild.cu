@@ -1,11 +1,11 @@
 // Lays the pass from residues out so that warps read and write whole sectors.
 
 #include "common/residue_rebuild.hpp"
-
+#include "gpu/device.cuh"
 #include "gpu/launch.hpp"
-#include "kernels.hpp"
+#include "gpu/residues/passes.hpp"
 
-namespace lockstep::detail::gpu::cuda {
+namespace lockstep::detail::gpu {
 namespace {
 
 using residues::Rebuilding;
@@ -18,7 +18,7 @@ constexpr int columns_per_block = rebuild_threads / words_per_band;
 /// Under Strassen, the four quadrants' blocks are neighbours, and find their planes in the cache.
 template <class T, int Limbs, int Quadrants>
 __global__ void __launch_bounds__(rebuild_threads)
-    rebuild_kernel(const __grid_constant__ Rebuilding<T> job) {
+    rebuild_kernel(LOCKSTEP_KERNEL_ARGUMENT Rebuilding<T> job) {
   const Recipe& recipe = job.recipes[blockIdx.x % Quadrants];
   const auto groups = static_cast<unsigned>(job.planes.cols / columns_per_block);
   const unsigned place = blockIdx.x / Quadrants;
@@ -60,4 +60,4 @@ void rebuild(const Queue& queue, const Rebuilding<T>& job) {
 #define LOCKSTEP_INSTANTIATE(T) template void rebuild(const Queue&, const Rebuilding<T>&);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 
-}  // namespace lockstep::detail::gpu::cuda
+}  // namespace lockstep::detail::gpu

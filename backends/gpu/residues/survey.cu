@@ -5,9 +5,9 @@
 
 #include "gpu/device.cuh"
 #include "gpu/launch.hpp"
-#include "kernels.hpp"
+#include "gpu/residues/passes.hpp"
 
-namespace lockstep::detail::gpu::cuda {
+namespace lockstep::detail::gpu {
 namespace {
 
 using residues::Lines;
@@ -41,73 +41,72 @@ struct SurveyJobs {
 
 template <class T>
 __global__ void __launch_bounds__(survey_threads)
-    tally_kernel(const __grid_constant__ SurveyJobs<T> both) {
+    tally_kernel(LOCKSTEP_KERNEL_ARGUMENT SurveyJobs<T> both) {
   __shared__ Tally shares[survey_threads];
-  const SurveyJob<T>& census = both.operands[blockIdx.y];
-  const Lines<T>& lines = census.lines;
-  const Index stretch = blockIdx.x / census.line_groups;
-  if (blockIdx.x == 0 && threadIdx.x == 0) *census.result = {};
-  if (stretch >= census.stretches) return;
+  const SurveyJob<T>& job = both.operands[blockIdx.y];
+  const Lines<T>& lines = job.lines;
+  const Index stretch = blockIdx.x / job.line_groups;
+  if (blockIdx.x == 0 && threadIdx.x == 0) *job.result = {};
+  if (stretch >= job.stretches) return;
   const int lane = threadIdx.x % 32;
   const int warp = threadIdx.x / 32;
-  const int sharer = census.along ? lane : warp;
-  const Index line =
-      blockIdx.x % census.line_groups * census.block_lines + (census.along ? warp : lane);
+  const int sharer = job.along ? lane : warp;
+  const Index line = blockIdx.x % job.line_groups * job.block_lines + (job.along ? warp : lane);
 
   Tally tally{};
   if (line < lines.count) {
     constexpr int batch = sizeof(T) <= 8 ? 16 : 8;  // entries whose loads are in flight together
-    const Index first = stretch * census.stretch + sharer;
-    const Index step = census.sharers * lines.strides.col;
+    const Index first = stretch * job.stretch + sharer;
+    const Index step = job.sharers * lines.strides.col;
     const T* next = lines.data + lines.strides.offset(line, first);
-    auto left = static_cast<int>(lesser(lines.length - first, census.stretch));
-    for (; left > 0; left -= batch * census.sharers) {
+    auto left = static_cast<int>(lesser(lines.length - first, job.stretch));
+    for (; left > 0; left -= batch * job.sharers) {
       T entries[batch];
 #pragma unroll
       for (int e = 0; e < batch; ++e, next += step) {
-        entries[e] = e * census.sharers < left ? *next : T(0);
+        entries[e] = e * job.sharers < left ? *next : T(0);
       }
 #pragma unroll
       for (const T& entry : entries) tally.add(entry);
     }
   }
-  for (int half = census.sharers / 2; half > 0; half /= 2) {
+  for (int half = job.sharers / 2; half > 0; half /= 2) {
     if (sharer >= half && sharer < 2 * half) shares[threadIdx.x] = tally;
     __syncthreads();
-    if (sharer < half) tally.include(shares[threadIdx.x + (census.along ? half : 32 * half)]);
+    if (sharer < half) tally.include(shares[threadIdx.x + (job.along ? half : 32 * half)]);
   }
-  if (sharer == 0 && line < lines.count) census.tallies[stretch * lines.count + line] = tally;
+  if (sharer == 0 && line < lines.count) job.tallies[stretch * lines.count + line] = tally;
 }
 
-/// Raises `most` to the warp's largest figure.
+/// Raises `most` to the largest figure of 32 neighbouring threads.
 __device__ void raise(double& most, double figure) {
   for (int distance = 16; distance > 0; distance /= 2) {
-    figure = fmax(figure, __shfl_xor_sync(~0U, figure, distance));
+    figure = fmax(figure, from_partner(figure, distance));
   }
   if (threadIdx.x % 32 != 0 || figure == 0) return;
-  atomicMax(reinterpret_cast<long long*>(&most), __double_as_longlong(figure));
+  atomic_max(reinterpret_cast<long long*>(&most), __double_as_longlong(figure));
 }
 
 template <class T>
 __global__ void __launch_bounds__(survey_threads)
-    conclude_kernel(const __grid_constant__ SurveyJobs<T> both) {
-  const SurveyJob<T>& census = both.operands[blockIdx.y];
-  const Lines<T>& lines = census.lines;
+    conclude_kernel(LOCKSTEP_KERNEL_ARGUMENT SurveyJobs<T> both) {
+  const SurveyJob<T>& job = both.operands[blockIdx.y];
+  const Lines<T>& lines = job.lines;
   const Index line = Index{blockIdx.x} * survey_threads + threadIdx.x;
   await_previous_kernel();
   Tally tally{};
   if (line < lines.count) {
 #pragma unroll 8
-    for (Index s = 0; s < census.stretches; ++s) {
-      tally.include(census.tallies[s * lines.count + line]);
+    for (Index s = 0; s < job.stretches; ++s) {
+      tally.include(job.tallies[s * lines.count + line]);
     }
     lines.inverse_norms[line] = tally.inverse_norm();
   }
   const Survey mine = tally.survey(lines.length);
-  raise(census.result->unevenness, mine.unevenness);
-  raise(census.result->deficit, mine.deficit);
-  raise(census.result->zeros, mine.zeros);
-  raise(census.result->extreme, mine.extreme);
+  raise(job.result->unevenness, mine.unevenness);
+  raise(job.result->deficit, mine.deficit);
+  raise(job.result->zeros, mine.zeros);
+  raise(job.result->extreme, mine.extreme);
 }
 
 }  // namespace
@@ -140,4 +139,4 @@ void survey(const Queue& queue, const Lines<T>& a, const Lines<T>& b, std::byte*
   template void survey(const Queue&, const Lines<T>&, const Lines<T>&, std::byte*);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 
-}  // namespace lockstep::detail::gpu::cuda
+}  // namespace lockstep::detail::gpu
