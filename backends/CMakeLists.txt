@@ -4,7 +4,8 @@
 add_library(lockstep_internals INTERFACE)
 target_include_directories(lockstep_internals INTERFACE
   ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(lockstep_internals INTERFACE fmt::fmt)
+# As headers, so that users link no {fmt} and may have their own in another version.
+target_link_libraries(lockstep_internals INTERFACE fmt::fmt-header-only)
 
 # These objects go both into the library and into the drop-in BLAS.
 set(objects "")

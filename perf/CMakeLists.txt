@@ -18,7 +18,7 @@ add_library(Lockstep::compare ALIAS lockstep_compare)
 set_target_properties(lockstep_compare PROPERTIES EXPORT_NAME compare)
 target_include_directories(lockstep_compare PRIVATE .)
 target_link_libraries(lockstep_compare INTERFACE Lockstep::lockstep
-  PRIVATE "$<BUILD_INTERFACE:lockstep_internals;nlohmann_json::nlohmann_json>" ${LOCKSTEP_FMT})
+  PRIVATE "$<BUILD_INTERFACE:lockstep_internals;nlohmann_json::nlohmann_json>")
 lockstep_joins_files(lockstep_compare)
 lockstep_is_not_hot(lockstep_compare)
 

@@ -75,8 +75,7 @@ add_library(lockstep ${LOCKSTEP_OBJECTS} $<TARGET_OBJECTS:lockstep_instantiation
 add_library(Lockstep::lockstep ALIAS lockstep)
 target_compile_features(lockstep PUBLIC cxx_std_20)
 target_include_directories(lockstep PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(lockstep
-  PRIVATE Threads::Threads ${LOCKSTEP_FMT} ${LOCKSTEP_OPENMP_RUNTIME} ${LOCKSTEP_HIP_RUNTIME})
+target_link_libraries(lockstep PRIVATE Threads::Threads  ${LOCKSTEP_OPENMP_RUNTIME} ${LOCKSTEP_HIP_RUNTIME})
 if(BUILD_SHARED_LIBS AND LOCKSTEP_KOKKOS_TYPE STREQUAL "STATIC_LIBRARY")
   # The program supplies it. A second copy here would construct and destroy its globals twice.
   target_link_libraries(lockstep INTERFACE lockstep_kokkos)
@@ -104,5 +103,5 @@ if(LOCKSTEP_TOOL OR LOCKSTEP_TESTS)
     target_link_libraries(lockstep_inspect PRIVATE MPI::MPI_CXX)
   endif()
   lockstep_joins_files(lockstep_inspect)
-  lockstep_is_not_hot(lockstep_inspect)
+  lockstep_only_drives(lockstep_inspect) # but not -O1, as the linker may take its copy of the planner
 endif()

@@ -22,9 +22,9 @@ class CpuEngine final : public detail::Engine<T> {
 
   void list_routes(const detail::Queue& queue, const detail::Product<T>& product,
                    const detail::Offer& offer) const override {
-    const ProductSummary outline = ProductSummary::of(product);
-    const bool turned = runs_transposed(kernels_.geometry, outline);
-    offer_routes(kernels_.geometry, turned ? outline.transposed() : outline, queue.threads, offer);
+    const ProductSummary summary = ProductSummary::of(product);
+    const bool turned = runs_transposed(kernels_.geometry, summary);
+    offer_routes(kernels_.geometry, turned ? summary.transposed() : summary, queue.threads, offer);
   }
 
   [[nodiscard]] detail::Route route_of(const detail::Queue& queue,
@@ -62,10 +62,10 @@ class CpuEngine final : public detail::Engine<T> {
   void run(const detail::Product<T>& product, const detail::Route& route,
            std::byte* scratch) const {
     const Geometry& geometry = kernels_.geometry;
-    const ProductSummary outline = ProductSummary::of(product);
-    const Summation summation = summation_for(geometry, outline);
+    const ProductSummary summary = ProductSummary::of(product);
+    const Summation summation = summation_for(geometry, summary);
     const Grid grid = grid_for(geometry, product.shape, summation.splits, route.threads);
-    const Schedule schedule = schedule_for(geometry, outline, summation, grid,
+    const Schedule schedule = schedule_for(geometry, summary, summation, grid,
                                            static_cast<Nest>(route.path), route.threads);
     if (schedule.nest == Nest::shared) {
       run_team(route.threads, SharedNest<T>(kernels_, schedule, product, scratch));

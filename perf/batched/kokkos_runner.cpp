@@ -1,6 +1,7 @@
 #include <lockstep/dense/gemm_batched.hpp>
 
 #include "batched/runners.hpp"
+#include "devices/spaces.hpp"
 
 namespace lockstep::perf {
 namespace {
@@ -28,7 +29,7 @@ void multiply_on(const Space& space, const BatchJob& job) {
   } else {
     multiply_views<Kokkos::LayoutRight>(space, job);
   }
-  space.fence();
+  wait_for(space);
 }
 
 }  // namespace

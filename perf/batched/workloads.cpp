@@ -100,8 +100,8 @@ Comparison run_batches(const std::string& name, BatchInput input, Setup setup) {
     }
     return {kernel};
   };
-  const auto judge = [&](const ExecutionInfo& means) {
-    if (means.engine != "memcpy") return check();
+  const auto judge = [&](const ExecutionInfo& execution) {
+    if (execution.engine != "memcpy") return check();
     return judge_copy(on_host.inputs, on_host.output, problem.copy_entries());
   };
   constexpr double pace = 0.1;  // there are many comparisons, and their runs are short

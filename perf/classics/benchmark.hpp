@@ -87,7 +87,7 @@ Comparison run_benchmark(const Space& space, const Setup& setup, const Benchmark
   };
   const auto run = [&](const std::string& variant) -> ExecutionInfo {
     is_copy ? copy.run(space) : benchmark.run(variant);
-    space.fence();
+    wait_for(space);
     return {is_copy ? "memcpy" : Space::name()};
   };
   const auto check = [&](const ExecutionInfo&) {

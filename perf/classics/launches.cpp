@@ -49,7 +49,7 @@ Comparison comparison(const Space& space, const Setup& setup) {
       Kokkos::parallel_for("link", range(is_spread ? streams[chain] : space, n),
                            link(chain, i / chains));
     }
-    for (int chain = 0; is_spread && chain < chains; ++chain) streams[chain].fence();
+    for (int chain = 0; is_spread && chain < chains; ++chain) wait_for(streams[chain]);
   };
   const auto check = [&] {
     const std::vector<std::uint32_t> got = to_vector(space, values);

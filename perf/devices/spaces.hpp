@@ -15,6 +15,12 @@ template <class Space>
 inline constexpr bool runs_on_host =
     Kokkos::SpaceAccessibility<Space, Kokkos::HostSpace>::accessible;
 
+/// For timed work. A CPU's kernels have ended when their launch returns.
+template <class Space>
+void wait_for(const Space& space) {
+  if (!runs_on_host<Space>) space.fence();
+}
+
 /// The indices below `count`.
 template <class... Tag, class Space>
 auto range(const Space& space, Index count) {

@@ -61,7 +61,8 @@ std::optional<int> descriptor_of(const std::string& path) {
   return std::nullopt;
 }
 
-/// The drafts that exist now. Never destroyed, as a signal may come while the program exits.
+/// The temporary files that exist now. Never destroyed, as a signal may come while the program
+/// exits.
 struct TemporaryFiles {
   std::mutex mutex;
   std::set<std::string> names;

@@ -91,7 +91,7 @@ FlowRun usual_variants(const Space& space, const FlowMemory& memory, const Kerne
     } else {
       views.transform(label, space, autotuned, kernel);
     }
-    space.fence();
+    wait_for(space);
   };
 }
 

@@ -41,7 +41,7 @@ FlowRun prepare_like_arms(const FlowMemory& memory) {
       } else {
         run_plain(space, views, HandReducedArms{{}, constants.data()});
       }
-      space.fence();
+      wait_for(space);
     };
   });
 }
@@ -58,7 +58,7 @@ FlowRun prepare_unlike_arms(const FlowMemory& memory) {
       } else {
         return usual(variant);
       }
-      space.fence();
+      wait_for(space);
     };
   });
 }

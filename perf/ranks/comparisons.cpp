@@ -114,7 +114,7 @@ Comparison run_distributed_product(const Setup& setup) {
                       {.algorithm = algorithms().at(variant)});
     return {info.engine, info.strassen_depth};
   };
-  const auto check = [&](const ExecutionInfo& /*means*/) {
+  const auto check = [&](const ExecutionInfo& /*execution*/) {
     return check_product(ranks.matrix(0), ranks.matrix(1), ranks.matrix(2));
   };
   Comparison comparison = ranks.time_variants(
@@ -147,7 +147,7 @@ Comparison run_distributed_factorisation(const Setup& setup) {
                    {.algorithm = algorithms().at(variant)});
     return {inspect::engine_name(processor, {})};
   };
-  const auto check = [&](const ExecutionInfo& /*means*/) -> Verdict {
+  const auto check = [&](const ExecutionInfo& /*execution*/) -> Verdict {
     RandomGridMatrix& a = ranks.matrix(0);
     RandomGridMatrix& b = ranks.matrix(1);
     is_vendors ? ranks.vendor().solve_factored(a.on_device(), b.on_device())

@@ -17,19 +17,19 @@ std::vector<Result> take_turns(const std::vector<std::string>& variants, const T
       if (announce) {
         announce(fmt::format("{}, turn {} of {}", variant, turn, Sampler::turns));
       }
-      ExecutionInfo means;
+      ExecutionInfo execution;
       if (hooks.before_turn) hooks.before_turn(variant);
-      samplers[v].take_turn([&] { means = hooks.run(variant); }, hooks.pace, hooks.before_run,
+      samplers[v].take_turn([&] { execution = hooks.run(variant); }, hooks.pace, hooks.before_run,
                             hooks.agree);
 
-      Verdict verdict = hooks.check(means);
+      Verdict verdict = hooks.check(execution);
       verdict.add(results[v].verdict.error, results[v].verdict.ok);
       results[v] = {variant,
-                    std::string(means.engine),
-                    means.strassen_depth,
+                    std::string(execution.engine),
+                    execution.strassen_depth,
                     samplers[v].seconds(),
                     verdict,
-                    means.moduli};
+                    execution.moduli};
     }
   }
   return results;

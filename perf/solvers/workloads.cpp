@@ -57,7 +57,7 @@ Comparison run_factorisations(const std::string& name, ScalarType type, Setup se
     system.factor({.algorithm = algorithms().at(variant)});
     return {system.engine()};
   };
-  const auto check = [&](const ExecutionInfo& /*means*/) {
+  const auto check = [&](const ExecutionInfo& /*execution*/) {
     system.solve_factored();
     return problem.verdict();
   };
@@ -70,19 +70,19 @@ Comparison run_factorisations(const std::string& name, ScalarType type, Setup se
 Comparison run_solutions(const std::string& name, ScalarType type, const Setup& setup) {
   SolverProblem problem(setup, type);
   LinearSystem& system = problem.system;
-  std::string means;
+  std::string execution;
   const auto run = [&](const std::string& variant) -> ExecutionInfo {
     const Refinement refinement = system.solve(variant == "mixed");
-    means =
+    execution =
         std::string(system.engine()) + (variant == "mixed" ? ", " + account_of(refinement) : "");
-    return {means};
+    return {execution};
   };
   return comparison_of(
       name, type, setup, "double",
-      time_variants(setup,
-                    {.before_run = [&] { system.reset(); },
-                     .run = run,
-                     .check = [&](const ExecutionInfo& /*means*/) { return problem.verdict(); }}));
+      time_variants(
+          setup, {.before_run = [&] { system.reset(); },
+                  .run = run,
+                  .check = [&](const ExecutionInfo& /*execution*/) { return problem.verdict(); }}));
 }
 
 }  // namespace

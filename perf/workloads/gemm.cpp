@@ -51,8 +51,8 @@ Comparison run_product(const std::string& name, ScalarType type, const SuiteCase
 
   // With beta = 1, a turn starts from zeros and its runs add up.
   const bool accumulates = what.beta != 0;
-  const auto judge = [&](const ExecutionInfo& means) {
-    return check(c, means.strassen_depth, accumulates ? std::exchange(runs, 0) : 1);
+  const auto judge = [&](const ExecutionInfo& execution) {
+    return check(c, execution.strassen_depth, accumulates ? std::exchange(runs, 0) : 1);
   };
   std::vector<Result> results = time_variants(with_rivals(setup), c, product.c, run, judge, pace,
                                               accumulates ? std::byte{0} : not_a_number_byte);

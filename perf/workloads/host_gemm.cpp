@@ -85,9 +85,9 @@ Comparison run_on_host(const std::string& name, ScalarType type, Setup setup) {
     const GemmInfo info = inspect::gemm(inspect::Processor::cpu(host_threads()), on_host, options);
     return {info.engine, info.strassen_depth};
   };
-  const auto judge = [&](const ExecutionInfo& means) {
+  const auto judge = [&](const ExecutionInfo& execution) {
     if (is_on_card) setup.device.download(c, on_card.c);
-    return check(c, means.strassen_depth);
+    return check(c, execution.strassen_depth);
   };
   return {name,
           setup.input,

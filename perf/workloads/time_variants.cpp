@@ -40,9 +40,9 @@ std::vector<Result> time_variants(
   const auto reset = [&](const std::string& /*variant*/) {
     spoil(setup.device, output, mirror, start);
   };
-  const auto fetch_and_check = [&](const ExecutionInfo& means) {
+  const auto fetch_and_check = [&](const ExecutionInfo& execution) {
     setup.device.download(output, mirror);
-    return check(means);
+    return check(execution);
   };
   return time_variants(setup,
                        {.before_turn = reset, .run = run, .check = fetch_and_check, .pace = pace});

@@ -78,9 +78,9 @@ void gemm(const Arguments& arguments, const void* alpha, const void* a, const vo
 
   if (!settings().logs) return static_cast<void>(compute(call));
   const Stopwatch watch;
-  const ExecutionInfo means = compute(call);
+  const ExecutionInfo execution = compute(call);
   const double seconds = watch.seconds();
-  log(describe(arguments, means.info), means.threads, seconds);
+  log(describe(arguments, execution.info), execution.threads, seconds);
 }
 
 #define LOCKSTEP_INSTANTIATE(T)                                                               \

@@ -64,11 +64,11 @@ ExecutionInfo finish(const Product<T>& product, const std::exception& failure) {
     return by_loops(product);
   }
   give_up_gpu(failure, product.c.blocks[0].is_read());
-  ExecutionInfo means;
+  ExecutionInfo execution;
   for (const auto* patches : {&interruption->undone, &interruption->spoilt}) {
-    for (const Patch& patch : *patches) means = multiply(offload::part_of(product, patch), {});
+    for (const Patch& patch : *patches) execution = multiply(offload::part_of(product, patch), {});
   }
-  return means;
+  return execution;
 }
 
 void give_up_gpu(const std::exception& failure, bool needs_old_entries) {

@@ -29,7 +29,7 @@ class ArgumentChecks {
     refuse(fmt::format(cause, first, rest...));
   }
 
-  /// As find_letter.
+  /// As find_letter, but it refuses a text that begins with none of them.
   [[nodiscard]] int choice(const char* argument, const char* text, std::string_view letters) const;
 
   /// That all have memory, and that no entry which is written has a second name.

@@ -38,27 +38,27 @@ struct Subexpression {
 };
 
 std::string filled_in(std::string text, const Step& step,
-                      const std::vector<Subexpression>& phrases) {
+                      const std::vector<Subexpression>& subexpressions) {
   std::size_t at = 0;
   for (const int operand : step.operands) {
     at = text.find("{}", at);
-    text.replace(at, 2, phrases[operand].text);
-    at += phrases[operand].text.size();
+    text.replace(at, 2, subexpressions[operand].text);
+    at += subexpressions[operand].text.size();
   }
   return text;
 }
 
-Subexpression phrase_of(const Step& step, const std::vector<Subexpression>& phrases) {
-  if (step.kind == Kind::statement) return {filled_in(step.text, step, phrases)};
+Subexpression phrase_of(const Step& step, const std::vector<Subexpression>& subexpressions) {
+  if (step.kind == Kind::statement) return {filled_in(step.text, step, subexpressions)};
   if (step.kind != Kind::operation) return {step.text};
   const int own = precedence(step);
   if (own == tightest) {
-    return {step.text +
-            filled_in("(" + detail::placeholders(step.operands.size()) + ")", step, phrases)};
+    return {step.text + filled_in("(" + detail::placeholders(step.operands.size()) + ")", step,
+                                  subexpressions)};
   }
-  const std::string right = phrases[step.operands.back()].binding_at(own + 1);
+  const std::string right = subexpressions[step.operands.back()].binding_at(own + 1);
   if (step.operands.size() == 1) return {step.text + right, own};
-  const std::string left = phrases[step.operands[0]].binding_at(own < 3 ? own + 1 : own);
+  const std::string left = subexpressions[step.operands[0]].binding_at(own < 3 ? own + 1 : own);
   return {fmt::format("{} {} {}", left, step.text, right), own};
 }
 
@@ -81,22 +81,23 @@ std::vector<int> count_uses(const std::vector<Step>& steps) {
 Equation detail::equation_of(const Tape& tape) {
   const std::vector<Step>& steps = tape.steps();
   const std::vector<int> uses = count_uses(steps);
-  std::vector<Subexpression> phrases(steps.size());
+  std::vector<Subexpression> subexpressions(steps.size());
   Equation equation;
   int temporaries = 0;
   for (std::size_t s = 0; s < steps.size(); ++s) {
     if (uses[s] == 0) continue;
     const Step& step = steps[s];
     const std::string indent(2 * static_cast<std::size_t>(step.depth), ' ');
-    phrases[s] = phrase_of(step, phrases);
-    if (step.kind == Kind::statement) equation.text += indent + phrases[s].text + '\n';
+    subexpressions[s] = phrase_of(step, subexpressions);
+    if (step.kind == Kind::statement) equation.text += indent + subexpressions[s].text + '\n';
     if (step.kind != Kind::operation) continue;
 
     ++equation.counts[step.text];
-    if (uses[s] > 1 || phrases[s].text.size() > longest_in_place) {
+    if (uses[s] > 1 || subexpressions[s].text.size() > longest_in_place) {
       const std::string name = fmt::format("t{}", ++temporaries);
-      equation.text.append(indent).append(name).append(" = ").append(phrases[s].text) += '\n';
-      phrases[s] = {name};
+      equation.text.append(indent).append(name).append(" = ").append(subexpressions[s].text) +=
+          '\n';
+      subexpressions[s] = {name};
     }
   }
   return equation;

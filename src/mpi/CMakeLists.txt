@@ -9,6 +9,6 @@ lockstep_is_not_hot(lockstep_mpi_plain)
 
 add_library(lockstep_mpi $<TARGET_OBJECTS:lockstep_mpi_plain>)
 add_library(Lockstep::mpi ALIAS lockstep_mpi)
-target_link_libraries(lockstep_mpi PUBLIC lockstep MPI::MPI_CXX PRIVATE ${CMAKE_DL_LIBS} ${LOCKSTEP_FMT})
+target_link_libraries(lockstep_mpi PUBLIC lockstep MPI::MPI_CXX PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(lockstep_mpi PROPERTIES
   EXPORT_NAME mpi VERSION ${PROJECT_VERSION} LINKER_LANGUAGE CXX)

@@ -45,11 +45,11 @@ Allocator pinned_allocator(const offload::Link* link, const Allocator& like) {
 
 template <class T>
 lu::IndexedMatrix<T> picked(const Part<T>& part, const Index*& lists) {
-  const auto take = [&](const IndexList& picks) {
-    return picks.list().empty() ? nullptr : std::exchange(lists, lists + picks.count());
+  const auto take = [&](const IndexList& indices) {
+    return indices.list().empty() ? nullptr : std::exchange(lists, lists + indices.count());
   };
-  const auto start = [](const IndexList& picks) {
-    return picks.list().empty() ? picks.first() : 0;
+  const auto start = [](const IndexList& indices) {
+    return indices.list().empty() ? indices.first() : 0;
   };
   return {&part.matrix(start(part.rows), start(part.cols)), part.matrix.strides, take(part.rows),
           take(part.cols)};
@@ -126,9 +126,9 @@ void Node<T>::upload_lists(std::initializer_list<std::vector<Copy>*> groups) {
   for (std::vector<Copy>* const group : groups) {
     for (Copy& each : *group) {
       each.lists_at = std::ssize(all);
-      for (const IndexList* picks :
+      for (const IndexList* indices :
            {&each.to.rows, &each.to.cols, &each.from.rows, &each.from.cols}) {
-        all.insert(all.end(), picks->list().begin(), picks->list().end());
+        all.insert(all.end(), indices->list().begin(), indices->list().end());
       }
     }
   }

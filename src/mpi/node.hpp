@@ -20,8 +20,9 @@ class Node {
 
   [[nodiscard]] Agreement& agreement() const { return agreement_; }
   [[nodiscard]] Messenger& messenger() const { return messenger_; }
-  /// As the caller has asked for it, and as the solvers take it.
+  /// For products, with the options as the caller gave them.
   [[nodiscard]] const Context<T>& context() const { return context_; }
+  /// For trsm and LU, with their scratch memory.
   [[nodiscard]] const SolverContext<T>& solver() const { return solver_; }
   [[nodiscard]] bool on_gpu() const { return context_.queue.kind == Queue::Kind::gpu; }
 

@@ -71,7 +71,7 @@ class Substitution {
       if (rank == a_.own_rank()) return;
       is_sent ? batch_.send(part.read_only(), {rank}) : batch_.receive(part, rank);
     };
-    for (const auto& [rank, picks] : of_b) ship({b_.local, picks, own_cols}, rank, to_sums);
+    for (const auto& [rank, indices] : of_b) ship({b_.local, indices, own_cols}, rank, to_sums);
     for (int row_part = 0; row_part < b_.rows.parts; ++row_part) {
       for (int col_part = 0; col_part < b_.cols.parts; ++col_part) {
         ship({sums_, of_sums[row_part], places[col_part]}, b_.rank_at(row_part, col_part),

@@ -15,11 +15,11 @@ namespace {
 
 /// For each part of `other`, this rank's local indices on `axis` that belong to it there.
 std::vector<IndexList> sorted_by_owner(const Axis& axis, const Axis& other) {
-  std::vector<IndexList> picks(other.parts);
+  std::vector<IndexList> indices(other.parts);
   for (Index local = 0; local < axis.count(); ++local) {
-    picks[other.owner(axis.global(local))].add(local);
+    indices[other.owner(axis.global(local))].add(local);
   }
-  return picks;
+  return indices;
 }
 
 /// Brings a rank the entries of op(A) in its rows of C. For op(B), all is transposed. Any entry

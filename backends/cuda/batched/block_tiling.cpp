@@ -22,15 +22,15 @@ int threads_along(Index extent, int entries_each, int reach) {
 }
 
 /// All of k if that fits in `bytes`, and otherwise what lets every stage fit.
-int depth_for(const Request& request, Tile tile, const BlockTiling& cut, int bytes) {
+int depth_for(const Request& request, Tile tile, const BlockTiling& tiling, int bytes) {
   const auto [count, m, n, k] = request.extents;
   const auto entries = [&](const Operand& operand, Index extent, int covered) {
-    return (operand.steps.matrix == 0 ? 1 : cut.matrices) * std::min<Index>(extent, covered);
+    return (operand.steps.matrix == 0 ? 1 : tiling.matrices) * std::min<Index>(extent, covered);
   };
-  const Index per_step = entries(request.a, m, cut.threads_down * tile.rows) +
-                         entries(request.b, n, cut.threads_across * tile.cols);
+  const Index per_step = entries(request.a, m, tiling.threads_down * tile.rows) +
+                         entries(request.b, n, tiling.threads_across * tile.cols);
   const Index steps = std::min<Index>(bytes / (per_step * request.element_bytes), 64);
-  if (k <= steps / (cut.lasting_blocks > 0 ? stages : 1)) {
+  if (k <= steps / (tiling.lasting_blocks > 0 ? stages : 1)) {
     return static_cast<int>(std::max<Index>(k, 1));
   }
   return even_part(k, std::max<Index>(steps / stages, 1));
@@ -38,44 +38,45 @@ int depth_for(const Request& request, Tile tile, const BlockTiling& cut, int byt
 
 /// Many small blocks, which hide each other's waits.
 BlockTiling contiguous_cut(const Request& request, Tile tile) {
-  BlockTiling cut{.matrices = 1,
-                  .threads_down = threads_along(request.extents.m, tile.rows, 64),
-                  .threads_across = threads_along(request.extents.n, tile.cols, 64),
-                  .depth = 0,
-                  .stages_c = false};
-  const int each = cut.threads();
-  cut.matrices = 64 % each == 0 ? 64 / each : std::max(contiguous_threads / each, 1);
-  cut.depth = depth_for(request, tile, cut, contiguous_bytes);
-  cut.stages_c = cut.threads_down < staged_below;
-  return cut;
+  BlockTiling tiling{.matrices = 1,
+                     .threads_down = threads_along(request.extents.m, tile.rows, 64),
+                     .threads_across = threads_along(request.extents.n, tile.cols, 64),
+                     .depth = 0,
+                     .stages_c = false};
+  const int each = tiling.threads();
+  tiling.matrices = 64 % each == 0 ? 64 / each : std::max(contiguous_threads / each, 1);
+  tiling.depth = depth_for(request, tile, tiling, contiguous_bytes);
+  tiling.stages_c = tiling.threads_down < staged_below;
+  return tiling;
 }
 
 /// A block reads runs of one entry from each of its matrices, so it takes as many as it can hold.
 BlockTiling interleaved_cut(const Request& request, Tile tile) {
-  BlockTiling cut{.matrices = 1,
-                  .threads_down = threads_along(request.extents.m, tile.rows, 32),
-                  .threads_across = threads_along(request.extents.n, tile.cols, 32),
-                  .depth = 0,
-                  .stages_c = false};
+  BlockTiling tiling{.matrices = 1,
+                     .threads_down = threads_along(request.extents.m, tile.rows, 32),
+                     .threads_across = threads_along(request.extents.n, tile.cols, 32),
+                     .depth = 0,
+                     .stages_c = false};
   const int run = run_bytes / request.element_bytes;
-  cut.matrices = cut.threads() == 1 ? 128 : std::max(run, cut.threads() < 4 ? 64 : 32);
-  while (cut.threads() > tile.most_threads || (cut.matrices > run && cut.threads() > 256)) {
-    cut.matrices /= 2;
+  tiling.matrices = tiling.threads() == 1 ? 128 : std::max(run, tiling.threads() < 4 ? 64 : 32);
+  while (tiling.threads() > tile.most_threads ||
+         (tiling.matrices > run && tiling.threads() > 256)) {
+    tiling.matrices /= 2;
   }
 
   // With a shared operand, arithmetic takes as long as memory, and one block cannot overlap them.
   // Halves of C make room for two, and need no part of the other operand twice.
   const bool shares_a = request.a.steps.matrix == 0;
   const bool shares = shares_a || request.b.steps.matrix == 0;
-  const bool halves = shares && 2 * cut.threads() > tile.most_threads;
+  const bool halves = shares && 2 * tiling.threads() > tile.most_threads;
   if (halves) {
-    int& halved = shares_a ? cut.threads_across : cut.threads_down;
+    int& halved = shares_a ? tiling.threads_across : tiling.threads_down;
     halved = (halved + 1) / 2;
   }
-  const int blocks = std::min(tile.most_threads / cut.threads(), 4);
-  cut.lasting_blocks = halves ? 0 : blocks;
-  cut.depth = depth_for(request, tile, cut, interleaved_bytes / blocks);
-  return cut;
+  const int blocks = std::min(tile.most_threads / tiling.threads(), 4);
+  tiling.lasting_blocks = halves ? 0 : blocks;
+  tiling.depth = depth_for(request, tile, tiling, interleaved_bytes / blocks);
+  return tiling;
 }
 
 }  // namespace
@@ -92,7 +93,7 @@ std::size_t best_tile(const Extents& extents, std::initializer_list<Tile> tiles)
   return std::ranges::min_element(tiles, {}, work) - tiles.begin();
 }
 
-BlockTiling cut_for(const Request& request, Tile tile) {
+BlockTiling tiling_for(const Request& request, Tile tile) {
   return request.interleaved() ? interleaved_cut(request, tile) : contiguous_cut(request, tile);
 }
 

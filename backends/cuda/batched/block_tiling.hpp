@@ -63,6 +63,6 @@ struct BlockTiling {
 /// The position of the one that does the least work.
 std::size_t best_tile(const Extents& extents, std::initializer_list<Tile> tiles);
 
-BlockTiling cut_for(const Request& request, Tile tile);
+BlockTiling tiling_for(const Request& request, Tile tile);
 
 }  // namespace lockstep::detail::gpu::cuda::batched

@@ -19,14 +19,14 @@ __global__ void __launch_bounds__(MostThreads, 1) batch_kernel(const __grid_cons
   for (int turn = 0; Piece::of(job, turn).extents.matrix > 0; ++turn) {
     ThreadTile<T, Rows, Cols> tile(job);
 #pragma unroll 1
-    for (auto left = static_cast<int>(batch.extents.k); left > 0; left -= plan.cut.depth) {
+    for (auto left = static_cast<int>(batch.extents.k); left > 0; left -= plan.tiling.depth) {
       const char* const slab = slabs.next();
-      tile.accumulate(slab, slab + plan.a.bytes, min(left, plan.cut.depth));
+      tile.accumulate(slab, slab + plan.a.bytes, min(left, plan.tiling.depth));
     }
 
     const auto [matrix, row, col, own] = Piece::of(job, turn);
     T* const c = batch.c.at(matrix, row, col);
-    if (!plan.cut.stages_c) {
+    if (!plan.tiling.stages_c) {
       tile.update(c, batch.c.steps, own);
       continue;
     }

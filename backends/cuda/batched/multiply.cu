@@ -20,14 +20,14 @@ void launch_best(const Queue& queue, const Batch<T>& batch) {
   const Tile tiles[] = {Choices::tile...};
   void (*const kernels[])(Job<T>) = {
       batch_kernel<T, Choices::tile.rows, Choices::tile.cols, Choices::tile.most_threads>...};
-  const DeviceLimits room{attribute(cudaDevAttrMultiProcessorCount, queue.device),
-                          attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, queue.device)};
+  const DeviceLimits limits{attribute(cudaDevAttrMultiProcessorCount, queue.device),
+                            attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, queue.device)};
 
   const Request request = request_of(batch);
   const std::size_t best = best_tile(request.extents, {Choices::tile...});
-  const Plan plan = plan_for(request, tiles[best], cut_for(request, tiles[best]), room);
+  const Plan plan = plan_for(request, tiles[best], tiling_for(request, tiles[best]), limits);
   launch(queue, kernels[best],
-         {plan.blocks, plan.cut.threads(), static_cast<std::size_t>(plan.shared_bytes)},
+         {plan.blocks, plan.tiling.threads(), static_cast<std::size_t>(plan.shared_bytes)},
          Job<T>{batch, plan});
 }
 

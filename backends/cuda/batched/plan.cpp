@@ -52,7 +52,7 @@ Box box_of(const Plan& plan, int element_bytes, const void* data, std::array<Sid
     return Box::Axis{
         side.role, Divisor::of(threads), next, {next.shared * threads, next.global * threads}};
   };
-  const int lines = plan.cut.threads() / (x.extent / box.width);
+  const int lines = plan.tiling.threads() / (x.extent / box.width);
   const bool spans_y = lines >= y.extent;
   box.x = axis(x, x.extent / box.width, box.width);
   box.y = spans_y ? axis(y, y.extent, 1) : axis(z, 1, 1);
@@ -62,43 +62,43 @@ Box box_of(const Plan& plan, int element_bytes, const void* data, std::array<Sid
 
 }  // namespace
 
-Plan plan_for(const Request& request, Tile tile, BlockTiling cut, DeviceLimits room) {
+Plan plan_for(const Request& request, Tile tile, BlockTiling tiling, DeviceLimits limits) {
   const auto [count, m, n, k] = request.extents;
   Plan plan{};
-  plan.cut = cut;
-  plan.rows = static_cast<int>(std::min(m, Index{cut.threads_down} * tile.rows));
-  plan.cols = static_cast<int>(std::min(n, Index{cut.threads_across} * tile.cols));
+  plan.tiling = tiling;
+  plan.rows = static_cast<int>(std::min(m, Index{tiling.threads_down} * tile.rows));
+  plan.cols = static_cast<int>(std::min(n, Index{tiling.threads_across} * tile.cols));
   plan.blocks_down = ceil_div(m, plan.rows);
   plan.blocks_across = ceil_div(n, plan.cols);
   const Index blocks_each = Index{plan.blocks_down} * plan.blocks_across;
-  Index groups = ceil_div(count, cut.matrices);
-  if (cut.lasting_blocks > 0) {
-    groups = std::clamp<Index>(Index{cut.lasting_blocks} * room.multiprocessors / blocks_each, 1,
-                               groups);
+  Index groups = ceil_div(count, tiling.matrices);
+  if (tiling.lasting_blocks > 0) {
+    groups = std::clamp<Index>(Index{tiling.lasting_blocks} * limits.multiprocessors / blocks_each,
+                               1, groups);
   }
   plan.blocks = groups * blocks_each;
-  plan.next_group = groups * cut.matrices;
+  plan.next_group = groups * tiling.matrices;
   plan.interleaved = request.interleaved();
-  plan.fastest = Divisor::of(plan.interleaved ? cut.matrices : cut.threads_down);
-  plan.middle = Divisor::of((plan.interleaved ? cut.threads_down : cut.threads_across));
+  plan.fastest = Divisor::of(plan.interleaved ? tiling.matrices : tiling.threads_down);
+  plan.middle = Divisor::of((plan.interleaved ? tiling.threads_down : tiling.threads_across));
 
   const auto box = [&](const Operand& operand, int rows, Index all_rows, int cols, Index all_cols) {
     return box_of(plan, request.element_bytes, operand.data,
-                  {{{Role::matrix, cut.matrices, request.extents.count, operand.steps.matrix},
+                  {{{Role::matrix, tiling.matrices, request.extents.count, operand.steps.matrix},
                     {Role::row, rows, all_rows, operand.steps.row},
                     {Role::col, cols, all_cols, operand.steps.col}}});
   };
-  plan.a = box(request.a, plan.rows, m, cut.depth, k);
-  plan.b = box(request.b, cut.depth, k, plan.cols, n);
+  plan.a = box(request.a, plan.rows, m, tiling.depth, k);
+  plan.b = box(request.b, tiling.depth, k, plan.cols, n);
   plan.c = box(request.c, plan.rows, m, plan.cols, n);
 
   const auto slabs = static_cast<int>(
-      std::min<Index>(stages, ceil_div(k, cut.depth) * ceil_div(count, plan.next_group)));
+      std::min<Index>(stages, ceil_div(k, tiling.depth) * ceil_div(count, plan.next_group)));
   plan.shared_bytes =
-      std::max(slabs * (plan.a.bytes + plan.b.bytes), cut.stages_c ? plan.c.bytes : 0);
-  if (plan.shared_bytes <= room.shared_bytes || cut.depth == 1) return plan;
-  cut.depth = (cut.depth + 1) / 2;
-  return plan_for(request, tile, cut, room);
+      std::max(slabs * (plan.a.bytes + plan.b.bytes), tiling.stages_c ? plan.c.bytes : 0);
+  if (plan.shared_bytes <= limits.shared_bytes || tiling.depth == 1) return plan;
+  tiling.depth = (tiling.depth + 1) / 2;
+  return plan_for(request, tile, tiling, limits);
 }
 
 }  // namespace lockstep::detail::gpu::cuda::batched

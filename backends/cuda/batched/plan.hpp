@@ -47,7 +47,7 @@ struct Box {
 };
 
 struct Plan {
-  BlockTiling cut;
+  BlockTiling tiling;
   int rows;  ///< of a block's part of C
   int cols;
   unsigned blocks_down;
@@ -75,7 +75,7 @@ struct DeviceLimits {
   int shared_bytes;  ///< of a block
 };
 
-/// Slabs get thinner than the cut's if there is no room for that.
-Plan plan_for(const Request& request, Tile tile, BlockTiling cut, DeviceLimits room);
+/// Slabs get thinner than the tiling's if there is no room for that.
+Plan plan_for(const Request& request, Tile tile, BlockTiling tiling, DeviceLimits limits);
 
 }  // namespace lockstep::detail::gpu::cuda::batched

@@ -25,11 +25,11 @@ struct Piece {
       col = Index{group % plan.blocks_across} * plan.cols;
       group /= plan.blocks_across;
     }
-    const Index matrix = Index{group} * plan.cut.matrices + turn * plan.next_group;
+    const Index matrix = Index{group} * plan.tiling.matrices + turn * plan.next_group;
     return {matrix,
             row,
             col,
-            {part(count - matrix, plan.cut.matrices), part(m - row, plan.rows),
+            {part(count - matrix, plan.tiling.matrices), part(m - row, plan.rows),
              part(n - col, plan.cols)}};
   }
   __device__ static int part(Index left, int most) {
@@ -63,14 +63,14 @@ class SlabStream {
     const auto& [batch, plan] = job_;
     const auto [matrix, row, col, own] = Piece::of(job_, turn_);
     if (own.matrix > 0) {
-      const int steps = Piece::part(batch.extents.k - k_, plan.cut.depth);
+      const int steps = Piece::part(batch.extents.k - k_, plan.tiling.depth);
       fetch(plan.a, {own.matrix, own.row, steps}, slab(), batch.a.at(matrix, row, k_));
       fetch(plan.b, {own.matrix, steps, own.col}, slab() + plan.a.bytes,
             batch.b.at(matrix, k_, col));
     }
     commit_copies();
     stage_ = stage_ + 1 == stages ? 0 : stage_ + 1;
-    k_ += plan.cut.depth;
+    k_ += plan.tiling.depth;
     if (k_ >= batch.extents.k) {
       k_ = 0;
       ++turn_;

@@ -52,9 +52,9 @@ class ThreadTile {
     const auto for_each_entry = [&](auto visit) {
 #pragma unroll
       for (int j = 0; j < Cols; ++j) {
-        Unit* entry = c + j * plan_.cut.threads_across * steps.col;
+        Unit* entry = c + j * plan_.tiling.threads_across * steps.col;
 #pragma unroll
-        for (int i = 0; i < Rows; ++i, entry += plan_.cut.threads_down * steps.row) {
+        for (int i = 0; i < Rows; ++i, entry += plan_.tiling.threads_down * steps.row) {
           if (row(i) < extents.row && col(j) < extents.col) {
             visit(reinterpret_cast<T*>(entry), sums_[j][i]);
           }
@@ -83,8 +83,8 @@ class ThreadTile {
   __device__ static T read(const char* entry, bool conjugated) {
     return conjugate_if(conjugated, *reinterpret_cast<const T*>(entry));
   }
-  __device__ int row(int i) const { return first_.row + i * plan_.cut.threads_down; }
-  __device__ int col(int j) const { return first_.col + j * plan_.cut.threads_across; }
+  __device__ int row(int i) const { return first_.row + i * plan_.tiling.threads_down; }
+  __device__ int col(int j) const { return first_.col + j * plan_.tiling.threads_across; }
 
   const Batch<T>& batch_;
   const Plan& plan_;

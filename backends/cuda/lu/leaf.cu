@@ -58,8 +58,8 @@ class LeafThread {
   static constexpr int width = Row<T>::width;
 
  public:
-  __device__ __forceinline__ LeafThread(const LeafJob<T>& job, LeafSharedMemory<T>& board)
-      : job_(job), board_(board) {
+  __device__ __forceinline__ LeafThread(const LeafJob<T>& job, LeafSharedMemory<T>& block_state)
+      : job_(job), board_(block_state) {
 #pragma unroll
     for (int c = 0; c < width; ++c) entries_[c] = is_live_ && c < cols_ ? job.a(row_, c) : T(0);
     __threadfence();  // other blocks may write over these as soon as this one has bid
@@ -71,7 +71,7 @@ class LeafThread {
 #pragma unroll 1
     for (int step = 0; step < cols_; ++step) {
       const Mailboxes mailboxes(job_.mailboxes, job_.first_row + step);
-      const unsigned offered_row = bid(mailboxes, lead);
+      const unsigned offered_row = pivot_candidate(mailboxes, lead);
       if (step > 0) eliminate(step - 1);
       const Pivot<T>& pivot = agree(mailboxes, step, offered_row);
 
@@ -92,7 +92,7 @@ class LeafThread {
   __device__ static bool is_alone() { return gridDim.x == 1; }
 
   /// Returns the block's best row.
-  __device__ __forceinline__ unsigned bid(const Mailboxes& mailboxes, T lead) const {
+  __device__ __forceinline__ unsigned pivot_candidate(const Mailboxes& mailboxes, T lead) const {
     const PivotCandidate own =
         is_live_ ? PivotCandidate::of(lu::size_of(lead), row_) : PivotCandidate();
     const PivotCandidate of_warp = own.best_of_warp<Real>();
@@ -161,8 +161,8 @@ class LeafThread {
 template <class T>
 __global__ void __launch_bounds__(leaf_threads, 1)
     leaf_kernel(LOCKSTEP_KERNEL_ARGUMENT LeafJob<T> job) {
-  __shared__ LeafSharedMemory<T> board;
-  LeafThread<T>(job, board).run();
+  __shared__ LeafSharedMemory<T> block_state;
+  LeafThread<T>(job, block_state).run();
 }
 
 }  // namespace

@@ -61,8 +61,8 @@ class Mailboxes {
         rows_(bids_ + most_leaf_blocks),
         stamp_(column % 0xFFFF + 1) {}
 
-  __device__ void post(const PivotCandidate& bid) const {
-    write(bids_ + blockIdx.x, {bid.high, bid.low}, bid.row);
+  __device__ void post(const PivotCandidate& pivot_candidate) const {
+    write(bids_ + blockIdx.x, {pivot_candidate.high, pivot_candidate.low}, pivot_candidate.row);
   }
 
   /// Each lane of a warp posts 8 bytes of its block's best row.
@@ -98,10 +98,10 @@ class Mailboxes {
     for (int turn = 0; turn < most_turns; ++turn) {
       if (turn * 32 >= gridDim.x) break;
       const Letter& letter = letters[turn];
-      const PivotCandidate bid{upper(letter.first), upper(letter.second),
-                               middle(letter.first) << 16 | middle(letter.second)};
-      if (bid.beats(own)) block = block_at(turn);
-      if (bid.beats(own)) own = bid;
+      const PivotCandidate pivot_candidate{upper(letter.first), upper(letter.second),
+                                           middle(letter.first) << 16 | middle(letter.second)};
+      if (pivot_candidate.beats(own)) block = block_at(turn);
+      if (pivot_candidate.beats(own)) own = pivot_candidate;
     }
     const PivotCandidate best = own.best_of_warp<Real>();
     block = warp_max(own.row == best.row ? block : 0);

@@ -35,9 +35,9 @@ class CsrMatrix {
     structure_.analyse(space, cols);
   }
 
-  [[nodiscard]] std::int64_t rows() const { return structure_.outline.rows; }
-  [[nodiscard]] std::int64_t cols() const { return structure_.outline.cols; }
-  [[nodiscard]] std::int64_t entries() const { return structure_.outline.entries; }
+  [[nodiscard]] std::int64_t rows() const { return structure_.summary.rows; }
+  [[nodiscard]] std::int64_t cols() const { return structure_.summary.cols; }
+  [[nodiscard]] std::int64_t entries() const { return structure_.summary.entries; }
 
  private:
   friend struct detail::sparse::Access;

@@ -34,12 +34,12 @@ SpmvMethod spmv(const Space& space, std::type_identity_t<T> alpha,
                 "lockstep::spmv: the execution space cannot access A, x and y");
 
   const auto& matrix = Access::structure_of(a);
-  const MatrixSummary& outline = matrix.outline;
+  const MatrixSummary& summary = matrix.summary;
   const Footprint of_x = sparse::footprint_of(x);
   const Footprint of_y = sparse::footprint_of(y);
-  check_spmv(outline, matrix.footprints(), of_x, of_y, method);
-  method = resolve(method, outline, queue_of(space));
-  if (outline.rows == 0) return method;
+  check_spmv(summary, matrix.footprints(), of_x, of_y, method);
+  method = resolve(method, summary, queue_of(space));
+  if (summary.rows == 0) return method;
 
   static const std::string label = "Lockstep::spmv";
   using Rows = sparse::Product<T, Column, Offset>;
@@ -53,13 +53,13 @@ SpmvMethod spmv(const Space& space, std::type_identity_t<T> alpha,
                   y.data(),
                   of_y.row_stride};
   if (alpha == 0) {
-    for_each_index(label, space, outline.rows, ScaleOnly<Rows>{rows});
+    for_each_index(label, space, summary.rows, ScaleOnly<Rows>{rows});
   } else if (method == SpmvMethod::thread_per_row) {
-    for_each_index(label, space, outline.rows, ThreadPerRow<Rows>{rows});
+    for_each_index(label, space, summary.rows, ThreadPerRow<Rows>{rows});
   } else if (method == SpmvMethod::team_per_row) {
-    multiply_by_lanes(label, space, rows, outline.rows, lanes_for(outline.entries / outline.rows));
+    multiply_by_lanes(label, space, rows, summary.rows, lanes_for(summary.entries / summary.rows));
   } else {
-    multiply_flattened(space, rows, outline, matrix.first_rows.data());
+    multiply_flattened(space, rows, summary, matrix.first_rows.data());
   }
   return method;
 }

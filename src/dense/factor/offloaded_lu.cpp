@@ -69,9 +69,9 @@ std::optional<Faults> visit(offload::DeviceState& state, const Context<T>& host,
   const offload::Schedule schedule{.loads = {{box, 0, {}, all}},
                                    .steps = {{{}, {}, {}, {}, true, {.loads = 1}}},
                                    .stores = {{box, 0, {.steps = 1}, all}}};
-  const auto roles =
+  const auto thread_counts =
       offload::ThreadCounts::of(host.queue.threads, offload::is_staged(link, box, strategies));
-  const offload::Assignment assignment{state, roles, schedule, memory, compute};
+  const offload::Assignment assignment{state, thread_counts, schedule, memory, compute};
   offload::run({&assignment, 1}, strategies);
   return faults;
 }

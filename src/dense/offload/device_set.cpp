@@ -62,7 +62,7 @@ class Partitioner {
     return {processors, patch, part, plan(processors, part)};
   }
 
-  /// How often the device's card is in the list.
+  /// How often its card is in the list.
   [[nodiscard]] Index mentions_of(const DeviceState& state) const {
     const auto card = [](const DeviceState& any) {
       return any.link().queue(Stream::compute).device;
@@ -107,7 +107,7 @@ class ShareRun {
 
   Assignment assignment() {
     return {.state = state_,
-            .roles = plan_.roles,
+            .thread_counts = plan_.thread_counts,
             .schedule = plan_.schedule,
             .device_memory = memory_,
             .compute = [this](const Step& step) { compute(step); },

@@ -56,7 +56,9 @@ class DeviceState {
 
   void free_buffers();
 
-  TimeCorrection& correction(char type) { return slowness_[std::string_view("sdcz").find(type)]; }
+  TimeCorrection& correction(char type) {
+    return corrections_[std::string_view("sdcz").find(type)];
+  }
 
  private:
   std::unique_ptr<Link> link_;
@@ -65,7 +67,7 @@ class DeviceState {
   int buffer_count_ = 0;
   Index measured_bytes_ = 0;
   double seconds_per_byte_ = 0;
-  TimeCorrection slowness_[4];
+  TimeCorrection corrections_[4];
 };
 
 }  // namespace lockstep::detail::offload

@@ -82,9 +82,9 @@ class ScheduleWriter {
         tile_(tile),
         counts_(counts_of(job.shape, tile)),
         strategies_(strategies),
-        a_(slots.a, slot_bytes(job, tile).a, counts_.m * counts_.k, table_.bytes),
-        b_(slots.b, slot_bytes(job, tile).b, counts_.k * counts_.n, table_.bytes),
-        c_(slots.c, slot_bytes(job, tile).c, counts_.m * counts_.n, table_.bytes) {}
+        a_(slots.a, slot_bytes(job, tile).a, counts_.m * counts_.k, schedule_.bytes),
+        b_(slots.b, slot_bytes(job, tile).b, counts_.k * counts_.n, schedule_.bytes),
+        c_(slots.c, slot_bytes(job, tile).c, counts_.m * counts_.n, schedule_.bytes) {}
 
   Schedule write(Index down, Index across) && {
     for (Index top = 0; top < counts_.m; top += down) {
@@ -96,7 +96,7 @@ class ScheduleWriter {
         }
       }
     }
-    return std::move(table_);
+    return std::move(schedule_);
   }
 
  private:
@@ -113,11 +113,11 @@ class ScheduleWriter {
     Ring::Place& c = bring(c_, i + j * counts_.m, job_.c, of_c, true, job_.reads_c);
 
     const Progress needs = later_of(later_of(a.ready, b.ready), later_of(c.ready, hold()));
-    table_.steps.push_back({shape, a.slot, b.slot, c.slot, l == 0, needs});
-    a.free = b.free = {.steps = std::ssize(table_.steps)};
+    schedule_.steps.push_back({shape, a.slot, b.slot, c.slot, l == 0, needs});
+    a.free = b.free = {.steps = std::ssize(schedule_.steps)};
     if (l + 1 < counts_.k) return;
-    table_.stores.push_back({job_.c.part(of_c), c.slot.offset, a.free, of_c});
-    c.free = {.stores = std::ssize(table_.stores)};
+    schedule_.stores.push_back({job_.c.part(of_c), c.slot.offset, a.free, of_c});
+    c.free = {.stores = std::ssize(schedule_.stores)};
   }
 
   Ring::Place& bring(Ring& ring, Index tile, const Box& matrix, const Patch& patch, bool reuses,
@@ -128,23 +128,23 @@ class ScheduleWriter {
     place.slot.strides = part.image_strides();
     place.ready = place.free;
     if (!loads) return place;
-    table_.loads.push_back({part, place.slot.offset, later_of(place.free, hold()), patch});
-    place.ready = {.loads = std::ssize(table_.loads)};
+    schedule_.loads.push_back({part, place.slot.offset, later_of(place.free, hold()), patch});
+    place.ready = {.loads = std::ssize(schedule_.loads)};
     return place;
   }
 
   /// What the next step, and its loads, wait for only because a strategy is switched off.
   [[nodiscard]] Progress hold() const {
     const bool looks_ahead = strategies_.prefetch && strategies_.streams;
-    return {.steps = looks_ahead ? 0 : std::ssize(table_.steps),
-            .stores = strategies_.streams ? 0 : std::ssize(table_.stores)};
+    return {.steps = looks_ahead ? 0 : std::ssize(schedule_.steps),
+            .stores = strategies_.streams ? 0 : std::ssize(schedule_.stores)};
   }
 
   const Job& job_;
   Shape tile_;
   Shape counts_;
   const Offload& strategies_;
-  Schedule table_;
+  Schedule schedule_;
   Ring a_;
   Ring b_;
   Ring c_;

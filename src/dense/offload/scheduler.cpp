@@ -54,7 +54,7 @@ class Scheduler {
     DevicePlan alone = plan_for_device(product_);
     // A share that follows the clock would change the bits of a named method from run to run.
     if (!strategies_.cpu_share || options_.algorithm != Algorithm::automatic) return alone;
-    const int helpers = alone.roles.helpers();
+    const int helpers = alone.thread_counts.helpers();
     if (helpers == 0) return alone;
 
     const auto [m, n, k] = product_.shape;
@@ -70,7 +70,7 @@ class Scheduler {
     const Patch rest = n >= m ? Patch{0, 0, m, n - taken} : Patch{0, 0, m - taken, n};
     DevicePlan shared = plan_for_device(part_of(product_, rest));
     if (shared.device_seconds >= alone.device_seconds) return alone;
-    shared.roles = alone.roles;
+    shared.thread_counts = alone.thread_counts;
     shared.share_seconds = seconds_on_cpu(share, helpers);
     const Patch size = patch_for(share, helpers);
     for (Index j = 0; j < share.cols; j += size.cols) {
@@ -107,11 +107,13 @@ class Scheduler {
     DevicePlan device_plan{.tile = tile_for(job, cap_)};
     device_plan.stages = is_staged(link, job.a, strategies_) ||
                          is_staged(link, job.b, strategies_) || is_staged(link, job.c, strategies_);
-    device_plan.roles = ThreadCounts::of(processors_.host.queue.threads, device_plan.stages);
+    device_plan.thread_counts =
+        ThreadCounts::of(processors_.host.queue.threads, device_plan.stages);
 
     UnitCosts costs{state_.seconds_per_byte(cap_), 0, item_seconds};
     if (device_plan.stages) {
-      costs.per_byte = std::max(costs.per_byte, staged_byte_seconds / device_plan.roles.movers);
+      costs.per_byte =
+          std::max(costs.per_byte, staged_byte_seconds / device_plan.thread_counts.movers);
     } else if (!link.is_pinned(job.a.first())) {
       costs.per_byte *= unstaged_slowness;
     }
@@ -134,8 +136,8 @@ class Scheduler {
     // A slow device needs few threads to feed it.
     const double busy =
         bytes_moved(device_plan.schedule) * staged_byte_seconds / device_plan.device_seconds;
-    device_plan.roles.movers =
-        static_cast<int>(std::clamp<double>(std::ceil(2 * busy), 2, device_plan.roles.movers));
+    device_plan.thread_counts.movers = static_cast<int>(
+        std::clamp<double>(std::ceil(2 * busy), 2, device_plan.thread_counts.movers));
     return device_plan;
   }
 

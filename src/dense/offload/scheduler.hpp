@@ -22,7 +22,7 @@ struct DevicePlan {
   Schedule schedule = {};
   Index engine_bytes = 0;  ///< for the device's engine, after the schedule's slots
   bool stages = false;
-  ThreadCounts roles = {};
+  ThreadCounts thread_counts = {};
   std::vector<Patch> cpu_share = {};
 
   // Predictions, before the device's time correction is applied.

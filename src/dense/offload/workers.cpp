@@ -77,26 +77,26 @@ class Workers {
   Workers(const Assignment& assignment, const Offload& strategies)
       : link_(assignment.state.link()),
         assignment_(assignment),
-        table_(assignment.schedule),
-        roles_(assignment.roles),
+        schedule_(assignment.schedule),
+        thread_counts_(assignment.thread_counts),
         up_(strategies.streams ? Stream::up : Stream::compute),
         down_(strategies.streams ? Stream::down : Stream::compute),
-        buffers_(assignment.state.buffers(roles_.movers)),
-        loads_(table_.loads, link_, strategies),
-        stores_(table_.stores, link_, strategies),
+        buffers_(assignment.state.buffers(thread_counts_.movers)),
+        loads_(schedule_.loads, link_, strategies),
+        stores_(schedule_.stores, link_, strategies),
         is_patch_done_(assignment.cpu_share.size()) {}
 
   /// A team may be smaller than was asked for, down to one thread that does everything in turn.
   void work(const cpu::Team& team) {
     const bool drives = team.rank == 0;
-    const bool helps = team.rank > roles_.movers;
+    const bool helps = team.rank > thread_counts_.movers;
     const bool moves = team.size == 1 || (!drives && !helps);
     std::byte* const buffer =
         moves && !drives ? buffers_ + (team.rank - 1) * buffer_bytes : buffers_;
     Lock lock(mutex_);
     if (drives) watch_ = {};  // it may have served another group first
     try {
-      while (!helps && !failure_ && progress_.stores < std::ssize(table_.stores)) {
+      while (!helps && !failure_ && progress_.stores < std::ssize(schedule_.stores)) {
         const bool has_worked = (drives && step(lock)) || (moves && move(lock, buffer));
         if (!has_worked) changed_.wait(lock);
       }
@@ -113,16 +113,16 @@ class Workers {
   [[nodiscard]] const std::optional<std::string>& failure() const { return failure_; }
 
   /// Adds what has become of this group's part of the result.
-  void account(FailureState& remains) {
+  void account(FailureState& outcome) {
     if (failure_) wind_down();
     const auto note = [&](bool is_done, bool is_begun, Patch patch) {
       patch.row += assignment_.place.row;
       patch.col += assignment_.place.col;
-      remains.has_written |= is_begun;
-      if (!is_done) (is_begun ? remains.spoilt : remains.undone).push_back(patch);
+      outcome.has_written |= is_begun;
+      if (!is_done) (is_begun ? outcome.spoilt : outcome.undone).push_back(patch);
     };
-    for (Index s = 0; s < std::ssize(table_.stores); ++s) {
-      note(stores_.is_complete(s), stores_.is_begun(s), table_.stores[s].patch);
+    for (Index s = 0; s < std::ssize(schedule_.stores); ++s) {
+      note(stores_.is_complete(s), stores_.is_begun(s), schedule_.stores[s].patch);
     }
     // The CPU's engine can only fail before it writes.
     for (std::size_t p = 0; p < is_patch_done_.size(); ++p) {
@@ -132,8 +132,8 @@ class Workers {
 
  private:
   bool step(Lock& lock) {
-    if (progress_.steps == std::ssize(table_.steps)) return false;
-    const Step& next = table_.steps[progress_.steps];
+    if (progress_.steps == std::ssize(schedule_.steps)) return false;
+    const Step& next = schedule_.steps[progress_.steps];
     if (!progress_.covers(next.needs)) return false;
     lock.unlock();
     assignment_.compute(next);
@@ -160,7 +160,7 @@ class Workers {
   }
 
   void load(const Piece& piece, std::byte* buffer) const {
-    const auto& [host, offset, needs, patch] = table_.loads[piece.transfer];
+    const auto& [host, offset, needs, patch] = schedule_.loads[piece.transfer];
     std::byte* const image = assignment_.device_memory + offset + piece.begin;
     if (piece.is_staged) {
       host.pack(buffer, piece.begin, piece.bytes);
@@ -172,7 +172,7 @@ class Workers {
   }
 
   void store(const Piece& piece, std::byte* buffer) const {
-    const auto& [host, offset, needs, patch] = table_.stores[piece.transfer];
+    const auto& [host, offset, needs, patch] = schedule_.stores[piece.transfer];
     const std::byte* const image = assignment_.device_memory + offset + piece.begin;
     if (piece.is_staged) {
       link_.copy(down_, buffer, image, lines(piece.bytes));
@@ -213,10 +213,10 @@ class Workers {
       }
     };
     wait_for_all();
-    for (Index s = 0; s < std::ssize(table_.stores); ++s) {
+    for (Index s = 0; s < std::ssize(schedule_.stores); ++s) {
       if (!stores_.is_begun(s) || stores_.is_complete(s)) continue;
       attempt([&] {
-        const Index bytes = table_.stores[s].host.image_bytes();
+        const Index bytes = schedule_.stores[s].host.image_bytes();
         for (Index begin = 0; begin < bytes; begin += buffer_bytes) {
           store({s, begin, lesser(bytes - begin, buffer_bytes), true}, buffers_);
         }
@@ -228,8 +228,8 @@ class Workers {
 
   const Link& link_;
   const Assignment& assignment_;
-  const Schedule& table_;
-  ThreadCounts roles_;
+  const Schedule& schedule_;
+  ThreadCounts thread_counts_;
   Stream up_;
   Stream down_;
   std::byte* buffers_;
@@ -268,7 +268,7 @@ std::vector<FinishTimes> run(std::span<const Assignment> assignments, const Offl
   std::vector<int> ranks{0};  // at which each group begins
   for (const Assignment& assignment : assignments) {
     groups.emplace_back(assignment, strategies);
-    ranks.push_back(ranks.back() + assignment.roles.threads);
+    ranks.push_back(ranks.back() + assignment.thread_counts.threads);
   }
   cpu::run_team(ranks.back(), [&](const cpu::Team& team) {
     for (std::size_t c = 0; c < groups.size(); ++c) {
@@ -283,9 +283,9 @@ std::vector<FinishTimes> run(std::span<const Assignment> assignments, const Offl
   for (const Workers& workers : groups) {
     if (const std::optional<std::string>& failure = workers.failure()) {
       const std::string cause = *failure;
-      FailureState remains;
-      for (Workers& each : groups) each.account(remains);
-      throw Interruption(cause, std::move(remains));
+      FailureState outcome;
+      for (Workers& each : groups) each.account(outcome);
+      throw Interruption(cause, std::move(outcome));
     }
     finishes.push_back(workers.finish());
   }

@@ -27,9 +27,9 @@ struct FailureState {
 /// A failure after the work has begun.
 class Interruption : public Error, public FailureState {
  public:
-  Interruption(const std::string& cause, FailureState remains)
-      : Error(cause + (remains.has_written ? "; part of the result has been written" : "")),
-        FailureState(std::move(remains)) {}
+  Interruption(const std::string& cause, FailureState outcome)
+      : Error(cause + (outcome.has_written ? "; part of the result has been written" : "")),
+        FailureState(std::move(outcome)) {}
 };
 
 struct ThreadCounts {
@@ -47,7 +47,7 @@ bool is_staged(const Link& link, const Box& matrix, const Offload& strategies);
 
 struct Assignment {
   DeviceState& state;
-  ThreadCounts roles;
+  ThreadCounts thread_counts;
   const Schedule& schedule;
   std::byte* device_memory;
   std::function<void(const Step&)> compute;  ///< queues it on the compute stream

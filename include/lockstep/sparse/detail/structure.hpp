@@ -101,7 +101,7 @@ struct Structure {
   Kokkos::View<const Offset*, Memory> offsets;
   Kokkos::View<const Column*, Memory> columns;
   Kokkos::View<const T*, Memory> values;
-  MatrixSummary outline = {};
+  MatrixSummary summary = {};
   Kokkos::View<Index*, Memory> first_rows = {};  ///< of the tiles
 
   [[nodiscard]] Footprints footprints() const {
@@ -113,17 +113,17 @@ struct Structure {
     const Region region("Lockstep::CsrMatrix");
     refuse_capture(queue_of(space), "CsrMatrix");
     check_extents(cols, footprints());
-    outline = {.cols = cols, .entries = static_cast<Index>(values.size())};
+    summary = {.cols = cols, .entries = static_cast<Index>(values.size())};
     if (offsets.size() == 0) return;  // as Kokkos Kernels stores a matrix without rows
-    outline.rows = static_cast<Index>(offsets.size()) - 1;
-    outline = survey(space, outline, offsets.data(), columns.data());
+    summary.rows = static_cast<Index>(offsets.size()) - 1;
+    summary = survey(space, summary, offsets.data(), columns.data());
 
-    const Index count = tile_count(outline) + 1;
+    const Index count = tile_count(summary) + 1;
     const std::string label = "Lockstep::CsrMatrix::tiles";
     first_rows = Kokkos::View<Index*, Memory>(
         Kokkos::view_alloc(space, Kokkos::WithoutInitializing, label), count);
     for_each_index(label, space, count,
-                   FindFirstRows<Offset>{offsets.data(), outline.rows, first_rows.data()});
+                   FindFirstRows<Offset>{offsets.data(), summary.rows, first_rows.data()});
     wait_for(space);
   }
 };

@@ -54,13 +54,13 @@ class ExpReduction {
 /// exp(x.high + x.low), for |x.high| <= exp_limit and a small x.low.
 template <class Real>
 LOCKSTEP_INLINE Real exp_of_pair(Pair<Real> x) {
-  const ExpReduction<Real> octave(x.high);
-  const Real r_high = mul_add(octave.n(), -Ln2<Real>::high, x.high);
-  const Real r_low = mul_add(octave.n(), -Ln2<Real>::low, x.low);
+  const ExpReduction<Real> reduction(x.high);
+  const Real r_high = mul_add(reduction.n(), -Ln2<Real>::high, x.high);
+  const Real r_low = mul_add(reduction.n(), -Ln2<Real>::low, x.low);
   const Real r = r_high + r_low;
   const Real head = 1 + r_high;
   const Real lost = 1 - head + r_high;
-  return octave.scale(head + mul_add(r * r, exp_tail(r), lost + r_low));
+  return reduction.scale(head + mul_add(r * r, exp_tail(r), lost + r_low));
 }
 
 template <class Real>
@@ -68,10 +68,11 @@ LOCKSTEP_INLINE Real exp(Real x) {
   if constexpr (fuses<Real>) {
     const bool is_moderate = can_jump_on(is_within(x, is_double<Real> ? 704 : 86));
     if (!is_moderate) x = confine(x, exp_limit<Real>);
-    const ExpReduction<Real> octave(x);
-    const Real r = mul_add(octave.n(), -Ln2<Real>::low, mul_add(octave.n(), -Ln2<Real>::high, x));
+    const ExpReduction<Real> reduction(x);
+    const Real r =
+        mul_add(reduction.n(), -Ln2<Real>::low, mul_add(reduction.n(), -Ln2<Real>::high, x));
     const Real y = mul_add(mul_add(exp_tail(r), r, 1), r, 1);
-    return is_moderate ? octave.shift(y) : octave.scale(y);
+    return is_moderate ? reduction.shift(y) : reduction.scale(y);
   } else {
     return exp_of_pair<Real>({confine(x, exp_limit<Real>), -0.0});
   }
@@ -80,23 +81,23 @@ LOCKSTEP_INLINE Real exp(Real x) {
 /// exp(x) = 2^n (1 + fraction), for any x.
 template <class Real>
 struct SplitExp {
-  ExpReduction<Real> octave;
+  ExpReduction<Real> reduction;
   Real fraction;
 
-  LOCKSTEP_INLINE explicit SplitExp(Real x) : octave(confine(x, exp_limit<Real>)) {
-    const Real r_high = mul_add(octave.n(), -Ln2<Real>::high, confine(x, exp_limit<Real>));
-    const Real r_low = octave.n() * -Ln2<Real>::low;
+  LOCKSTEP_INLINE explicit SplitExp(Real x) : reduction(confine(x, exp_limit<Real>)) {
+    const Real r_high = mul_add(reduction.n(), -Ln2<Real>::high, confine(x, exp_limit<Real>));
+    const Real r_low = reduction.n() * -Ln2<Real>::low;
     const Real r = r_high + r_low;
     fraction = r_high + mul_add(r * r, exp_tail(r), r_low);
   }
 
   /// For |x| <= 64.
   [[nodiscard]] LOCKSTEP_INLINE Real less_one() const {
-    return mul_add(octave.power(), fraction, octave.power() - 1);
+    return mul_add(reduction.power(), fraction, reduction.power() - 1);
   }
   /// It stays finite a little longer than the whole.
   [[nodiscard]] LOCKSTEP_INLINE Real half() const {
-    return octave.scale(mul_add(fraction, 0.5, 0.5));
+    return reduction.scale(mul_add(fraction, 0.5, 0.5));
   }
 };
 
@@ -109,18 +110,18 @@ LOCKSTEP_INLINE Real expm1(Real x) {
 /// exp(x) - 1 for |x| <= 64. Its relative error grows with x, where tanh no longer minds.
 template <class Real>
 LOCKSTEP_INLINE Real bounded_expm1(Real x) {
-  const ExpReduction<Real> octave(x);
+  const ExpReduction<Real> reduction(x);
   Real reduced;
   if constexpr (fuses<Real>) {
-    const Real r = mul_add(octave.n(), -Ln2<Real>::whole, x);
+    const Real r = mul_add(reduction.n(), -Ln2<Real>::whole, x);
     reduced = mul_add(r * r, exp_tail(r), r);
   } else {
-    const Real r_high = x - octave.n() * Ln2<Real>::high;
-    const Real r_low = octave.n() * -Ln2<Real>::low;
+    const Real r_high = x - reduction.n() * Ln2<Real>::high;
+    const Real r_low = reduction.n() * -Ln2<Real>::low;
     const Real r = r_high + r_low;
     reduced = r_high + (r * r * exp_tail(r) + r_low);
   }
-  return mul_add(octave.power(), reduced, octave.power() - 1);
+  return mul_add(reduction.power(), reduced, reduction.power() - 1);
 }
 
 }  // namespace lockstep::detail::math

@@ -87,8 +87,8 @@ struct WarpKernel {
 
   KOKKOS_FUNCTION void operator()(Index thread) const {
     const bool refills = generation.claimed != nullptr;
-    WarpWorkQueue supply(generation.size, generation.claimed, shift);
-    Index position = refills ? supply.take(warp::vote(true)) : thread;
+    WarpWorkQueue work_queue(generation.size, generation.claimed, shift);
+    Index position = refills ? work_queue.take(warp::vote(true)) : thread;
     int quantum = refills ? 4 : longest_quantum;
     Uninitialised<Element<typename AnyGeneration::State>> own;
     bool is_busy = false;
@@ -107,9 +107,9 @@ struct WarpKernel {
       }
 
       const warp::Votes idle = warp::vote(!is_busy);
-      if (refills && !supply.is_exhausted()) {
+      if (refills && !work_queue.is_exhausted()) {
         quantum = next_quantum(quantum, round.steps, idle);
-        position = supply.take(idle);
+        position = work_queue.take(idle);
       } else {
         if (warp::count(idle) == warp::size()) return;
         quantum = longest_quantum;

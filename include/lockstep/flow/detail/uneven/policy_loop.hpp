@@ -110,9 +110,9 @@ void run_policy_loop(const std::string& name, const Space& space, const AnyBody&
   const PolicyLoop<AnyBody, Note, T> loop{body, order, notes};
   const Index size = body.box.grid.size;
   if constexpr (runs_on_host<Space>) {
-    const WorkDistribution handout =
+    const WorkDistribution distribution =
         order != nullptr ? WorkDistribution::in_order : WorkDistribution::by_share;
-    on_each_thread(name, space, size, handout, [&](WorkShares::Worker& worker) {
+    on_each_thread(name, space, size, distribution, [&](WorkShares::Worker& worker) {
       for (Span span = worker.next(); !span.is_empty(); span = worker.next()) run_span(loop, span);
     });
   } else {

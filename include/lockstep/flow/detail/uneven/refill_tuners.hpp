@@ -13,7 +13,7 @@
 namespace lockstep::detail {
 
 /// One for all types, as Kokkos does not guard its list of hooks.
-inline std::mutex refill_payoffs_mutex;
+inline std::mutex refill_tuners_mutex;
 
 /// Whether refill pays for one type of work on a GPU: for each label and device, and for sizes
 /// within about a factor of four.
@@ -24,23 +24,23 @@ class RefillTuners {
   template <class Run>
   static void take_turn(const std::string& name, const Space& space, const Queue& queue, Index size,
                         const Run& run) {
-    const std::scoped_lock lock(refill_payoffs_mutex);
+    const std::scoped_lock lock(refill_tuners_mutex);
     static auto& all = *new RefillTuners;  // Kokkos may be finalised after static objects are gone
-    if (all.payoffs_.size() > most_payoffs) all.payoffs_.clear();
+    if (all.tuners_.size() > most_tuners) all.tuners_.clear();
     const auto size_class = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(size)) / 2);
-    all.payoffs_[{name, queue.device, size_class}].take_turn(space, queue, size, run);
+    all.tuners_[{name, queue.device, size_class}].take_turn(space, queue, size, run);
   }
 
  private:
   /// A program that makes up a label for every call must not grow without end.
-  static constexpr std::size_t most_payoffs = 1024;
+  static constexpr std::size_t most_tuners = 1024;
 
   /// The timers must go before a program can reset its devices.
   RefillTuners() {
-    Kokkos::push_finalize_hook([this] { payoffs_.clear(); });
+    Kokkos::push_finalize_hook([this] { tuners_.clear(); });
   }
 
-  std::map<std::tuple<std::string, int, int>, RegroupTuner<Space>> payoffs_;
+  std::map<std::tuple<std::string, int, int>, RegroupTuner<Space>> tuners_;
 };
 
 }  // namespace lockstep::detail
