@@ -49,6 +49,7 @@ add_library(lockstep_drivers OBJECT
   dense/factor/refinement.cpp
   dense/factor/routines.cpp
   dense/level3/blocks.cpp
+  dense/level3/gemmt.cpp
   dense/level3/trsm.cpp
   dense/offload/device_set.cpp
   dense/offload/device_state.cpp

@@ -16,6 +16,30 @@ void check_on_every_engine(const Problem<T>& problem, const GemmOptions& options
   }
 }
 
+/// The triangle must be right, and the rest of the buffer must keep its bits.
+template <class T>
+void check_triangle(const Problem<T>& whole, detail::Uplo uplo) {
+  std::vector<Index> outside;
+  for (Index j = 0; j < whole.c.cols; ++j) {
+    for (Index i = 0; i < j; ++i) {
+      outside.push_back(uplo == detail::Uplo::lower ? whole.c.at(i, j) : whole.c.at(j, i));
+    }
+  }
+  const Reference<T> reference(whole);
+  for (const auto& engine : engines<T>()) {
+    CAPTURE(engine.name);
+    const std::vector<T> product = engine.solve(whole);
+    std::vector<T> result = engine.solve_triangle(whole, uplo);
+    Index changed = 0;
+    for (const Index at : outside) {
+      changed += same_bits<T>({result[at]}, {whole.buffer[at]}) ? 0 : 1;
+      result[at] = product[at];
+    }
+    CHECK(changed == 0);
+    CHECK(reference.fault(result) == "");
+  }
+}
+
 TEST_SUITE("engines") {
   TEST_CASE_TEMPLATE("small shapes, with any layout, operation and scalars", T,
                      LOCKSTEP_TEST_SCALARS) {
@@ -50,6 +74,23 @@ TEST_SUITE("engines") {
       for (const Layouts layouts : {Layouts::dense, Layouts::any}) {
         check_on_every_engine(varied_problem<T>(random, shape, layouts), {.threads = 3});
       }
+    }
+  }
+
+  TEST_CASE_TEMPLATE("a triangle of C as the target", T, LOCKSTEP_TEST_SCALARS) {
+    Random random(5);
+    for (Index trial = 0; trial < 24; ++trial) {
+      const Index n = trial < 8 ? trial : between(random, 8, 230);
+      const auto problem = varied_problem<T>(random, {n, n, between(random, 0, 20)}, Layouts::any);
+      check_triangle(problem, detail::Uplo::lower);
+      check_triangle(problem, detail::Uplo::upper);
+    }
+  }
+
+  TEST_CASE("a triangle that is larger than a GPU's leaf") {
+    Random random(6);
+    for (const auto uplo : {detail::Uplo::lower, detail::Uplo::upper}) {
+      check_triangle(varied_problem<double>(random, {613, 613, 7}, Layouts::any), uplo);
     }
   }
 

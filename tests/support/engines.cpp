@@ -50,6 +50,18 @@ std::vector<T> EngineUnderTest<T>::solve(const Problem<T>& problem,
 }
 
 template <class T>
+std::vector<T> EngineUnderTest<T>::solve_triangle(const Problem<T>& problem,
+                                                  detail::Uplo uplo) const {
+  const detail::Backend<Scalar> backend{engine.get()};
+  return on_copy_of(problem.buffer, [&](void* copy, const detail::Allocator& allocator) {
+    const auto call = problem.call_at(copy);
+    detail::gemmt<Scalar>({backend, queue, allocator}, uplo, call,
+                          detail::check_gemm(call.trans_a, call.trans_b, call.a.footprint(),
+                                             call.b.footprint(), call.c.footprint(), {}));
+  });
+}
+
+template <class T>
 std::vector<T> EngineUnderTest<T>::solve_by(const Problem<T>& problem, const detail::Plan& plan,
                                             int threads) const {
   // A workspace of its own has exactly the size that the plan asks for, so sanitizers can guard it.

@@ -9,6 +9,8 @@
 #include <lockstep/dense/detail/level3/gemm_call.hpp>
 #include <lockstep/dense/detail/level3/planner.hpp>
 
+#include "dense/level3/gemmt.hpp"
+
 namespace lockstep::test {
 
 using detail::Index;
@@ -66,6 +68,9 @@ struct EngineUnderTest {
   /// Runs on a copy of the problem's buffer, and returns that.
   [[nodiscard]] std::vector<T> solve(const Problem<T>& problem,
                                      const GemmOptions& options = {}) const;
+
+  /// Likewise, for one triangle of a square C.
+  [[nodiscard]] std::vector<T> solve_triangle(const Problem<T>& problem, detail::Uplo uplo) const;
 
   /// Likewise, by a given plan. No extent may be 0.
   [[nodiscard]] std::vector<T> solve_by(const Problem<T>& problem, const detail::Plan& plan,
