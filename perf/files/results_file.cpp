@@ -122,8 +122,9 @@ Comparison comparison_of(const Fields& fields) {
   comparison.workload = fields.text("workload");
   comparison.input = fields.text("input");
   comparison.device = fields.text("device");
-  if (comparison.device != "cpu" && comparison.device != "gpu")
+  if (comparison.device != "cpu" && comparison.device != "gpu") {
     fields.refuse("device", "cpu or gpu");
+  }
   comparison.size = static_cast<Index>(fields.number("size", 1, 1e18));
   comparison.work = fields.has("work") ? fields.number("work") : work_by_name(comparison);
   comparison.cost = {fields.any_number("flops"), fields.any_number("input_bytes"),

@@ -38,8 +38,9 @@ Gain::Gain(const Seconds& own, const Seconds& other)
 
 std::optional<Seconds> best_time(const Comparison* comparison, bool with_transfers) {
   const Result* const winner = comparison != nullptr ? comparison->winner() : nullptr;
-  if (winner == nullptr || (with_transfers && comparison->transfer_seconds == 0))
+  if (winner == nullptr || (with_transfers && comparison->transfer_seconds == 0)) {
     return std::nullopt;
+  }
   Seconds seconds = winner->seconds;
   if (with_transfers) {
     seconds.median += comparison->transfer_seconds;

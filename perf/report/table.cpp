@@ -74,8 +74,9 @@ void print_comparison(std::ostream& out, const Comparison& comparison) {
                     speedup ? with_decimals(*speedup, 2) : "-", scientific(result.verdict.error),
                     engine});
   }
-  if (comparison.live_lanes > 0)
+  if (comparison.live_lanes > 0) {
     out << "  " << inspect::advice_on_loop(comparison.live_lanes) << '\n';
+  }
   out.flush();
 }
 

@@ -159,8 +159,9 @@ void Entries::save(const std::string& path) const {
 void Entries::print(std::ostream& out) const {
   std::ostringstream text;  // so that neither stream's settings reach the other
   perf::print_machine(text, record_->machine);
-  for (const perf::Comparison& comparison : record_->comparisons)
+  for (const perf::Comparison& comparison : record_->comparisons) {
     perf::print_comparison(text, comparison);
+  }
   out << text.str();
 }
 

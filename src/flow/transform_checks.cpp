@@ -83,7 +83,8 @@ class Checker {
   }
 
   [[nodiscard]] std::string shape_of(const Operand& operand) const {
-    return fmt::format("{}", fmt::join(&operand.extents[0], &operand.extents[0] + rank_, " x "));
+    return fmt::format("{}",
+                       fmt::join(operand.extents.data(), operand.extents.data() + rank_, " x "));
   }
 
   [[noreturn]] void refuse(const Operand& operand, const std::string& cause) const {

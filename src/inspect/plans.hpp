@@ -29,18 +29,18 @@ struct Candidate {
 };
 
 /// Every route of each of the processor's engines, the first engine's first.
-std::vector<Candidate> standard_candidates(const Processor& processor, const DeviceProduct& product,
+std::vector<Candidate> standard_candidates(const Processor& processor, const DeviceProduct& work,
                                            Workspace& workspace);
 
 /// The first engine's best fusion at each depth up to `deepest`.
-std::vector<Candidate> strassen_candidates(const Processor& processor, const DeviceProduct& product,
+std::vector<Candidate> strassen_candidates(const Processor& processor, const DeviceProduct& work,
                                            int deepest, Workspace& workspace);
 
 /// What gemm would do, unless it takes residues.
-Candidate chosen_candidate(const Processor& processor, const DeviceProduct& product,
+Candidate chosen_candidate(const Processor& processor, const DeviceProduct& work,
                            const GemmOptions& options);
 
 /// Each engine's way to compute C = A + B, for m x n operands.
-std::vector<Candidate> sum_candidates(const Processor& processor, const DeviceProduct& product);
+std::vector<Candidate> sum_candidates(const Processor& processor, const DeviceProduct& work);
 
 }  // namespace lockstep::inspect

@@ -1,6 +1,7 @@
 #include "inspect/ranks.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <lockstep/mpi/detail/routines.hpp>
 
@@ -59,8 +60,8 @@ void gesv(const Processor& processor, const mpi::Grid& grid, const GridMatrix& a
 }
 
 struct ProductSteps::State {
-  State(const Processor& processor, const mpi::Grid& ranks, Index most_entries)
-      : grid(ranks),
+  State(const Processor& processor, mpi::Grid ranks, Index most_entries)
+      : grid(std::move(ranks)),
         node(agreement, prepared(messenger),
              context_on(processor, grid, {.algorithm = Algorithm::tiled}).local(), nullptr, {}),
         batch(node, 2 * most_entries) {}

@@ -40,8 +40,9 @@ MessageBatch<T>::MessageBatch(Node<T>& node, Index entries)
 
 template <class T>
 Index MessageBatch<T>::claim(Index entries) {
-  if (claimed_ + entries > capacity_)
+  if (claimed_ + entries > capacity_) {
     throw Error("lockstep: a batch of messages has outgrown its buffer");
+  }
   return std::exchange(claimed_, claimed_ + entries);
 }
 

@@ -47,8 +47,9 @@ struct ManualPage {
     std::string anchor;  // as GitHub spells it
     for (const unsigned char letter : line.substr(line.find(' ') + 1)) {
       if (letter == ' ' || letter == '-') anchor += '-';
-      if (std::isalnum(letter) != 0 || letter == '_')
+      if (std::isalnum(letter) != 0 || letter == '_') {
         anchor += static_cast<char>(std::tolower(letter));
+      }
     }
     anchors.insert(anchor);
   }

@@ -195,8 +195,10 @@ TEST_SUITE("balancer") {
 TEST_SUITE("huge") {
   TEST_CASE("a Balancer sorts more than 2^31 elements on a GPU") {
     constexpr Index count = (Index{1} << 31) + 1'001;
-    if (!on_gpu() || detail::gpu::memory_of(device().processor().queue().device).free < 12 * count)
+    if (!on_gpu() ||
+        detail::gpu::memory_of(device().processor().queue().device).free < 12 * count) {
       return;
+    }
     Index expected = 0;
     for (Index i = 1'000; i < count; i += 1 << 20) expected += 3 * i;
     on_test_space([&](auto space) {

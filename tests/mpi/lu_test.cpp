@@ -118,7 +118,7 @@ TEST_SUITE("mpi") {
     for (const mpi::Grid& grid : all_grids()) {
       const LuProxy<double> passes;
       const ProductProxy<double> products(*context_with<double>().backend->engine, passes.saboteur);
-      const auto context = context_with<double>(&passes, {}, &products);
+      auto context = context_with<double>(&passes, {}, &products);
       int victim = 0;
       for (std::string error; error != "(no error)"; victim += 1 + victim / 3) {
         Random same(6);

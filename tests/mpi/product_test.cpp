@@ -29,7 +29,7 @@ std::size_t workspace_on(const mpi::Grid& grid, Index n) {
   saboteur.aim_at(0);
   const ProductProxy<float> proxy(*context_with<float>().backend->engine, saboteur);
   Workspace workspace;
-  const auto context = context_with<float>(nullptr, {.workspace = &workspace}, &proxy);
+  auto context = context_with<float>(nullptr, {.workspace = &workspace}, &proxy);
   CHECK_THROWS(distributed::gemm<float>({grid, [&] { return context; }}, "N", "N", 1, read_only(a),
                                         read_only(a), 0, c));
   return workspace.bytes();

@@ -37,8 +37,9 @@ std::vector<Share<T>> plan(const DeviceSet<T>& device_set, const Product<T>& pro
 template <class T>
 double seconds_for(const std::vector<Share<T>>& shares) {
   double longest = 0;
-  for (const Share<T>& share : shares)
+  for (const Share<T>& share : shares) {
     longest = std::max(longest, share.device_plan.device_seconds);
+  }
   return longest;
 }
 

@@ -161,8 +161,9 @@ PerMatrix slots_for(Index down, Index across, Shape counts, const PerMatrix& byt
     wanted = lesser(wanted, all.*which);
     if (wanted <= room || takes_fewer) slots.*which = std::max(slots.*which, lesser(wanted, room));
   };
-  if (across < counts.n)
+  if (across < counts.n) {
     grow(&PerMatrix::a, down * (counts.k + 1), false);  // for the next block too
+  }
   if (down < counts.m) grow(&PerMatrix::b, all.b, false);
   grow(&PerMatrix::c, 2 * down * across, true);
   grow(&PerMatrix::b, 2 * across, true);

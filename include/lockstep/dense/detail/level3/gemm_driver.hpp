@@ -115,8 +115,9 @@ GemmResult run_product(const Context<T>& context, const Product<T>& product) {
                         ? recent.plan(backend, context.queue, product, options)
                         : Planner<T>(backend, context.queue).plan(product, options);
   if constexpr (has_tuned_kernels<T>) {
-    if (const auto by_residues = try_residues(context, product, plan.seconds))
+    if (const auto by_residues = try_residues(context, product, plan.seconds)) {
       return {*by_residues};
+    }
   }
   run_plan(context, product, plan);
   return {{info.engine, plan.depth, info.why_portable}, plan.route.finishes};
