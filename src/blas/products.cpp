@@ -9,6 +9,7 @@
 #include "blas/messages.hpp"
 #include "blas/process.hpp"
 #include "core/heap.hpp"
+#include "dense/level3/blocks.hpp"
 #include "dense/offload/scheduler.hpp"
 
 namespace lockstep::detail::blas {
@@ -66,7 +67,7 @@ ExecutionInfo finish(const Product<T>& product, const std::exception& failure) {
   give_up_gpu(failure, product.c.blocks[0].is_read());
   ExecutionInfo execution;
   for (const auto* patches : {&interruption->undone, &interruption->spoilt}) {
-    for (const Patch& patch : *patches) execution = multiply(offload::part_of(product, patch), {});
+    for (const Patch& patch : *patches) execution = multiply(part_of(product, patch), {});
   }
   return execution;
 }

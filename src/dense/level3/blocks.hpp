@@ -22,6 +22,15 @@ class SolverContext : public Context<T> {
   WorkspaceLease lease_;
 };
 
+/// The part of a product that gives a patch of C.
+template <class T>
+Product<T> part_of(const Product<T>& product, const Patch& patch) {
+  return {{patch.rows, patch.cols, product.shape.k},
+          product.a.from(patch.row, 0),
+          product.b.from(0, patch.col),
+          product.c.from(patch.row, patch.col)};
+}
+
 /// C -= A B
 template <class T>
 void subtract_product(const Context<T>& context, const Matrix<T>& c, const Matrix<const T>& a,

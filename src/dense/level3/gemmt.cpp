@@ -29,14 +29,6 @@ void copy_triangle(const Context<T>& context, Uplo uplo, const Matrix<T>& to,
   for (int r = 0; r < 3; ++r) copy_block(context, targets[r], sources[r].read_only());
 }
 
-template <class T>
-Product<T> part_of(const Product<T>& product, const Patch& patch) {
-  return {{patch.rows, patch.cols, product.shape.k},
-          product.a.from(patch.row, 0),
-          product.b.from(0, patch.col),
-          product.c.from(patch.row, patch.col)};
-}
-
 /// A block on the diagonal is computed whole, in the workspace.
 template <class T>
 void multiply_leaf(const Context<T>& context, Uplo uplo, Product<T> product, T* workspace) {

@@ -6,6 +6,7 @@
 
 #include <lockstep/dense/detail/level3/gemm_driver.hpp>
 
+#include "dense/level3/blocks.hpp"
 #include "dense/offload/division.hpp"
 
 namespace lockstep::detail::offload {

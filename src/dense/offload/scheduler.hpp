@@ -49,15 +49,6 @@ Product<T> product_at(std::byte* memory, const Step& step, const Product<T>& who
 /// For the product of one tile.
 GemmOptions without_offload(GemmOptions options);
 
-/// The part of a product that gives a patch of C.
-template <class T>
-Product<T> part_of(const Product<T>& product, const Patch& patch) {
-  return {{patch.rows, patch.cols, product.shape.k},
-          product.a.from(patch.row, 0),
-          product.b.from(0, patch.col),
-          product.c.from(patch.row, patch.col)};
-}
-
 /// The caller's cap, or else the device's.
 Index cap_for(const DeviceState& state, const Offload& offload);
 
