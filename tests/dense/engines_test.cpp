@@ -18,7 +18,7 @@ void check_on_every_engine(const Problem<T>& problem, const GemmOptions& options
 
 /// The triangle must be right, and the rest of the buffer must keep its bits.
 template <class T>
-void check_triangle(const Problem<T>& whole, detail::Uplo uplo) {
+void check_triangle(const Problem<T>& whole, detail::Uplo uplo, const GemmOptions& options = {}) {
   std::vector<Index> outside;
   for (Index j = 0; j < whole.c.cols; ++j) {
     for (Index i = 0; i < j; ++i) {
@@ -29,14 +29,14 @@ void check_triangle(const Problem<T>& whole, detail::Uplo uplo) {
   for (const auto& engine : engines<T>()) {
     CAPTURE(engine.name);
     const std::vector<T> product = engine.solve(whole);
-    std::vector<T> result = engine.solve_triangle(whole, uplo);
+    std::vector<T> result = engine.solve_triangle(whole, uplo, options);
     Index changed = 0;
     for (const Index at : outside) {
       changed += same_bits<T>({result[at]}, {whole.buffer[at]}) ? 0 : 1;
       result[at] = product[at];
     }
     CHECK(changed == 0);
-    CHECK(reference.fault(result) == "");
+    CHECK(reference.fault(result, options.strassen_depth) == "");
   }
 }
 
@@ -84,6 +84,22 @@ TEST_SUITE("engines") {
       const auto problem = varied_problem<T>(random, {n, n, between(random, 0, 20)}, Layouts::any);
       check_triangle(problem, detail::Uplo::lower);
       check_triangle(problem, detail::Uplo::upper);
+    }
+  }
+
+  TEST_CASE("a triangle that is only scaled, by an outer product, and by Strassen") {
+    Random random(7);
+    for (const double beta : {0.0, 1.0, -0.5}) {
+      for (const Index k : {0, 1, 9}) {
+        auto problem = random_problem<double>(random, {131, 131, k}, Layouts::any);
+        problem.beta = beta;
+        Workspace workspace;
+        check_triangle(problem, detail::Uplo::upper, {.workspace = &workspace});
+        if (k > 1) check_triangle(problem, detail::Uplo::lower, strassen(1));
+        problem.alpha = 0;
+        fill(problem, problem.a, not_a_number<double>);
+        check_triangle(problem, detail::Uplo::lower);
+      }
     }
   }
 

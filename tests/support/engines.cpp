@@ -50,12 +50,12 @@ std::vector<T> EngineUnderTest<T>::solve(const Problem<T>& problem,
 }
 
 template <class T>
-std::vector<T> EngineUnderTest<T>::solve_triangle(const Problem<T>& problem,
-                                                  detail::Uplo uplo) const {
+std::vector<T> EngineUnderTest<T>::solve_triangle(const Problem<T>& problem, detail::Uplo uplo,
+                                                  const GemmOptions& options) const {
   const detail::Backend<Scalar> backend{engine.get()};
   return on_copy_of(problem.buffer, [&](void* copy, const detail::Allocator& allocator) {
     const auto call = problem.call_at(copy);
-    detail::gemmt<Scalar>({backend, queue, allocator}, uplo, call,
+    detail::gemmt<Scalar>({backend, queue, allocator, options}, uplo, call,
                           detail::check_gemm(call.trans_a, call.trans_b, call.a.footprint(),
                                              call.b.footprint(), call.c.footprint(), {}));
   });

@@ -70,7 +70,8 @@ struct EngineUnderTest {
                                      const GemmOptions& options = {}) const;
 
   /// Likewise, for one triangle of a square C.
-  [[nodiscard]] std::vector<T> solve_triangle(const Problem<T>& problem, detail::Uplo uplo) const;
+  [[nodiscard]] std::vector<T> solve_triangle(const Problem<T>& problem, detail::Uplo uplo,
+                                              const GemmOptions& options) const;
 
   /// Likewise, by a given plan. No extent may be 0.
   [[nodiscard]] std::vector<T> solve_by(const Problem<T>& problem, const detail::Plan& plan,

@@ -37,7 +37,7 @@ void multiply_leaf(const Context<T>& context, Uplo uplo, Product<T> product, T* 
   const Matrix<T> c{target.data, n, n, product.c.strides};
   const Matrix<T> square{workspace, n, n, {1, n}};
   if (target.is_read()) {
-    scale_block(context, square, T(0));  // or stale bits could raise floating-point exceptions
+    scale_block(context, square, T(0));  // the product reads all of it
     copy_triangle(context, uplo, square, c);
   }
   target.data = square.data;
@@ -64,7 +64,11 @@ void multiply_triangle(const Context<T>& context, Uplo uplo, const Product<T>& p
 template <class T>
 void gemmt(const Context<T>& context, Uplo uplo, const GemmCall<T>& call,
            const CheckedGemm& checked) {
-  const Product<T> product = oriented_product(call, checked);
+  Product<T> product = oriented_product(call, checked);
+  if (product.shape.k == 0 || call.alpha == T(0)) {
+    if (call.beta == T(1)) return;
+    product.a = product.b = {};  // they may be null, and then must not be offset
+  }
   const bool is_transposed = call.c.strides.row > call.c.strides.col;
   if (is_transposed) uplo = uplo == Uplo::lower ? Uplo::upper : Uplo::lower;
 

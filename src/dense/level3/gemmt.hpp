@@ -10,7 +10,8 @@ namespace lockstep::detail {
 enum class Uplo : char { lower, upper };
 
 /// Computes one triangle of a square product, with its diagonal, and neither reads nor writes the
-/// rest of C. The call has no Epilogue, and the work is queued.
+/// rest of C. The call has no Epilogue, and the work is queued. It is many products, most of them
+/// too small for Offload::always, which a SolverContext relaxes.
 template <class T>
 void gemmt(const Context<T>& context, Uplo uplo, const GemmCall<T>& call,
            const CheckedGemm& checked);
