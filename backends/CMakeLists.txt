@@ -58,9 +58,6 @@ if(LOCKSTEP_HAS_CUDA)
   lockstep_add_objects(lockstep_gpu ${shared_host_code}
     cuda/backend.cpp cuda/batched/block_tiling.cpp cuda/batched/plan.cpp cuda/device_pool.cpp cuda/launch.cpp
     cuda/lu/engine.cpp cuda/memory_pool.cpp cuda/residues/engine.cpp)
-  if(CMAKE_VERSION VERSION_LESS 3.25.2)
-    set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20) # or it silently takes C++17
-  endif()
   # The product by residues needs Hopper's own instructions, and no other card runs its passes yet.
   lockstep_add_objects(lockstep_hopper_kernels
     cuda/residues/multiply.cu gpu/residues/encode.cu gpu/residues/rebuild.cu gpu/residues/survey.cu)

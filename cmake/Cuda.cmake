@@ -26,6 +26,9 @@ if(LOCKSTEP_HAS_CUDA)
   endif()
   set(CMAKE_CUDA_RUNTIME_LIBRARY None) # each library names its own
   enable_language(CUDA)
+  if(CMAKE_VERSION VERSION_LESS 3.25.2)
+    set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20) # or it silently takes C++17
+  endif()
   if(takes_usual_cards)
     # And this machine's cards, if they are older or newer than those.
     foreach(card IN LISTS CMAKE_CUDA_ARCHITECTURES_NATIVE)

@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "dense/level3/blocks.hpp"
 #include "dense/offload/division.hpp"
 #include "support/errors.hpp"
 #include "support/rig.hpp"
@@ -87,7 +88,7 @@ TEST_SUITE("offload") {
         FAIL("nothing was sabotaged");
       } catch (const offload::Interruption& interruption) {
         for (const detail::Patch& patch : interruption.undone) {
-          detail::run_product(rig.host, offload::part_of(product, patch));
+          detail::run_product(rig.host, detail::part_of(product, patch));
         }
       }
       CHECK(reference.fault(buffer) == "");

@@ -36,7 +36,7 @@ std::shared_ptr<T> copy_before_guard(const T* data, Index entries) {
 
 template <class Space>
 std::shared_ptr<float> sparse_zeros(const Space& /*space*/, Index entries) {
-  if constexpr (detail::runs_on_host<Space>) {
+  if constexpr (perf::runs_on_host<Space>) {
     return std::reinterpret_pointer_cast<float>(map_pages(entries * sizeof(float)));
   } else {
     const auto view = std::make_shared<Kokkos::View<float*, Space>>("zeros", entries);

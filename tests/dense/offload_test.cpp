@@ -2,6 +2,7 @@
 
 #include <doctest/doctest.h>
 
+#include "dense/level3/blocks.hpp"
 #include "support/errors.hpp"
 #include "support/rig.hpp"
 
@@ -173,7 +174,7 @@ TEST_SUITE("offload") {
         // What it leaves undone can be computed elsewhere.
         const auto product = detail::product_of(problem.call_at(buffer.data()), {});
         for (const detail::Patch& patch : interruption.undone) {
-          detail::run_product(rig.host, offload::part_of(product, patch));
+          detail::run_product(rig.host, detail::part_of(product, patch));
         }
         CHECK(interruption.spoilt.empty());
         CHECK(reference.fault(buffer) == "");

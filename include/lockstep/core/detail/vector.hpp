@@ -6,7 +6,11 @@
 #include <lockstep/core/detail/macros.hpp>
 
 // Inlined even without optimisation, so that the linker cannot mix up instruction sets.
+#if LOCKSTEP_GPU_PASS  // nvcc refuses a vector in a function that a GPU could call
+#define LOCKSTEP_VECTOR_OPERATION __attribute__((always_inline)) static
+#else
 #define LOCKSTEP_VECTOR_OPERATION LOCKSTEP_ANYWHERE __attribute__((always_inline)) static
+#endif
 
 namespace lockstep::detail {
 
