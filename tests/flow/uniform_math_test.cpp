@@ -133,7 +133,7 @@ void check_against_hardware(const Space& space) {
   const auto& b = operands<Real>().b;
   const DivideAndRoot<detail::UniformMath<Real, Exact, Seed>, decltype(to_view(space, a))> kernel{
       to_view(space, a), to_view(space, b)};
-  Kokkos::parallel_for("uniform_math", detail::range(space, std::ssize(a)), kernel);
+  Kokkos::parallel_for("uniform_math", perf::range(space, std::ssize(a)), kernel);
   const auto quotients = to_vector(space, kernel.a);
   const auto roots = to_vector(space, kernel.b);
 
