@@ -17,11 +17,26 @@ if(LOCKSTEP_WERROR)
                       "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings;-Xcompiler=-Wall,-Werror>")
 endif()
 
+# Many codes make Kokkos's nvcc_wrapper their compiler. Files that do not use Kokkos must bypass
+# nvcc, which refuses the CPU engine's vectors.
+execute_process(COMMAND ${CMAKE_CXX_COMPILER} --version OUTPUT_VARIABLE compiler_version)
+if(compiler_version MATCHES "nvcc")
+  set(uses_kokkos "$<IN_LIST:KOKKOS_DEPENDENCE,$<TARGET_PROPERTY:COMPILE_DEFINITIONS>>")
+  add_compile_options("$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<NOT:${uses_kokkos}>>:--host-only>")
+endif()
+
 if(LOCKSTEP_SANITIZE)
   add_compile_options(
     "$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=address,undefined;-fno-sanitize-recover=all>")
   add_link_options(-fsanitize=address,undefined)
 endif()
+
+# Defines a macro as a string. A header holds it, because nvcc_wrapper garbles quotes after -D.
+function(lockstep_define_string target name value)
+  set(header ${CMAKE_CURRENT_BINARY_DIR}/$<CONFIG>/${name}.hpp)
+  file(GENERATE OUTPUT ${header} CONTENT "#define ${name} \"${value}\"\n")
+  target_compile_options(${target} PRIVATE --include=${header}) # and it drops -include
+endfunction()
 
 # For targets whose speed the tests do not depend on. Optimising instrumented code triples its build.
 function(lockstep_only_drives)

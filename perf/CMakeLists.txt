@@ -102,7 +102,7 @@ add_library(lockstep_perf_plain OBJECT
   workloads/residues.cpp
   workloads/vendors.cpp)
 target_include_directories(lockstep_perf_plain PUBLIC .)
-target_compile_definitions(lockstep_perf_plain PRIVATE LOCKSTEP_VENDOR_BLAS="${LOCKSTEP_VENDOR_BLAS}")
+lockstep_define_string(lockstep_perf_plain LOCKSTEP_VENDOR_BLAS "${LOCKSTEP_VENDOR_BLAS}")
 target_link_libraries(lockstep_perf_plain PUBLIC lockstep_internals
   PRIVATE nlohmann_json::nlohmann_json PNG::PNG ${LOCKSTEP_OPENMP_RUNTIME} ${CMAKE_DL_LIBS})
 if(LOCKSTEP_HAS_CUDA)

@@ -33,7 +33,7 @@ add_library(lockstep_plain OBJECT
   registry/self_test.cpp
   sparse/checks.cpp
   sparse/planner.cpp)
-target_compile_definitions(lockstep_plain PRIVATE LOCKSTEP_VERSION_STRING="${PROJECT_VERSION}")
+lockstep_define_string(lockstep_plain LOCKSTEP_VERSION_STRING "${PROJECT_VERSION}")
 target_link_libraries(lockstep_plain PRIVATE lockstep_internals)
 lockstep_joins_files(lockstep_plain)
 set_target_properties(lockstep_plain PROPERTIES UNITY_BUILD_BATCH_SIZE 16)

@@ -49,7 +49,7 @@ target_compile_options(lockstep_tests_plain PRIVATE -O1) # they only drive the l
 set_source_files_properties(hip/mfma_test.cpp PROPERTIES COMPILE_OPTIONS -O0) # or 48 tiles unroll
 target_compile_definitions(lockstep_tests_plain PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS
   $<$<BOOL:${LOCKSTEP_OPENMP}>:LOCKSTEP_HAS_OPENMP> $<$<BOOL:${LOCKSTEP_SANITIZE}>:LOCKSTEP_SANITIZED>)
-target_compile_definitions(lockstep_tests_plain PRIVATE LOCKSTEP_SOURCE="${PROJECT_SOURCE_DIR}")
+lockstep_define_string(lockstep_tests_plain LOCKSTEP_SOURCE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(lockstep_tests_plain
   PUBLIC doctest::doctest lockstep_perf_plain PRIVATE nlohmann_json::nlohmann_json)
 

@@ -26,8 +26,7 @@ endif()
 add_library(lockstep_other_openmp SHARED other_openmp.cpp)
 target_link_options(lockstep_other_openmp PRIVATE LINKER:--default-symver)
 add_dependencies(lockstep_tests lockstep_other_openmp)
-target_compile_definitions(lockstep_tests_plain
-  PRIVATE LOCKSTEP_OTHER_OPENMP="$<TARGET_FILE:lockstep_other_openmp>")
+lockstep_define_string(lockstep_tests_plain LOCKSTEP_OTHER_OPENMP "$<TARGET_FILE:lockstep_other_openmp>")
 
 set(library $<TARGET_FILE:lockstep_blas>)
 set(LOCKSTEP_NETLIB_TESTERS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/blas CACHE PATH
