@@ -23,41 +23,51 @@ lockstep_joins_files(lockstep_cpu)
 # The engine's kernels fuse explicitly, so that all tiles round alike.
 set_source_files_properties(cpu/kernels.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 set_source_files_properties(cpu/batched/multiply.cpp cpu/lu/kernels.cpp
-  PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
+  PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;-fopenmp-simd")
 
-macro(lockstep_add_cpu_kernels isa)
-  lockstep_add_objects(lockstep_cpu_${isa} cpu/kernels.cpp cpu/batched/multiply.cpp cpu/lu/kernels.cpp)
-  target_compile_definitions(lockstep_cpu_${isa} PRIVATE LOCKSTEP_ISA=${isa})
-  target_compile_options(lockstep_cpu_${isa} PRIVATE ${ARGN})
-  if(NOT LOCKSTEP_SANITIZE)
-    # Also in a parent project that builds with -O2, or that sets no build type.
-    target_compile_options(lockstep_cpu_${isa} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
-  elseif(NOT "${ARGN}" STREQUAL "")
-    # These take most of the compiler's time, and the baseline's copy of the same source has them.
-    target_compile_options(lockstep_cpu_${isa} PRIVATE -fno-sanitize=pointer-overflow,null,object-size,alignment)
+# Builds the sources once for each instruction set, in targets whose names it appends to `targets`.
+function(lockstep_add_for_each_isa name targets)
+  set(flags_of_avx2 -mavx2 -mfma)
+  set(flags_of_avx512 -mavx512f -mfma)
+  set(isas baseline)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+    set(isas neon)
+  elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+    list(APPEND isas avx2 avx512)
   endif()
-endmacro()
+  foreach(isa IN LISTS isas)
+    set(target ${name}_${isa})
+    add_library(${target} OBJECT ${ARGN})
+    target_link_libraries(${target} PRIVATE lockstep_internals)
+    target_compile_definitions(${target} PRIVATE LOCKSTEP_ISA=${isa})
+    target_compile_options(${target} PRIVATE ${flags_of_${isa}})
+    if(NOT LOCKSTEP_SANITIZE)
+      # Also in a parent project that builds with -O2, or that sets no build type.
+      target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
+    elseif(flags_of_${isa})
+      # These take most of the compiler's time, and the baseline's copy of the same source has them.
+      target_compile_options(${target} PRIVATE -fno-sanitize=pointer-overflow,null,object-size,alignment)
+    endif()
+    list(APPEND ${targets} ${target})
+  endforeach()
+  set(${targets} ${${targets}} PARENT_SCOPE)
+endfunction()
 
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
-  lockstep_add_cpu_kernels(neon)
-else()
-  lockstep_add_cpu_kernels(baseline)
-endif()
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-  lockstep_add_cpu_kernels(avx2 -mavx2 -mfma)
-  lockstep_add_cpu_kernels(avx512 -mavx512f -mfma)
-endif()
+lockstep_add_for_each_isa(lockstep_cpu cpu_kernels cpu/kernels.cpp cpu/batched/multiply.cpp cpu/lu/kernels.cpp)
+foreach(target IN LISTS cpu_kernels)
+  list(APPEND objects $<TARGET_OBJECTS:${target}>)
+endforeach()
 
 set(shared_kernels gpu/lu_passes.cu gpu/passes.cu gpu/vector_gemm.cu)
 set(shared_host_code gpu/costs.cpp gpu/runtime.cpp gpu/tiled_engine.cpp
   gpu/workspace.cpp)
 if(LOCKSTEP_HAS_CUDA)
   lockstep_add_objects(lockstep_gpu_kernels ${shared_kernels}
-    cuda/batched/by_warps.cu cuda/batched/factor.cu cuda/batched/multiply.cu cuda/fma_gemm.cu
+    cuda/batched/by_warps.cu cuda/batched/multiply.cu cuda/batched/solvers.cu cuda/fma_gemm.cu
     cuda/lu/leaf.cu cuda/lu/substitution.cu cuda/lu/swaps.cu cuda/tensor_gemm.cu)
   lockstep_add_objects(lockstep_gpu ${shared_host_code}
-    cuda/backend.cpp cuda/batched/block_tiling.cpp cuda/batched/plan.cpp cuda/device_pool.cpp cuda/launch.cpp
-    cuda/lu/engine.cpp cuda/memory_pool.cpp cuda/residues/engine.cpp)
+    cuda/backend.cpp cuda/batched/block_tiling.cpp cuda/batched/by_tiles.cpp cuda/batched/plan.cpp
+    cuda/device_pool.cpp cuda/launch.cpp cuda/lu/engine.cpp cuda/memory_pool.cpp cuda/residues/engine.cpp)
   # The product by residues needs Hopper's own instructions, and no other card runs its passes yet.
   lockstep_add_objects(lockstep_hopper_kernels
     cuda/residues/multiply.cu gpu/residues/encode.cu gpu/residues/rebuild.cu gpu/residues/survey.cu)

@@ -11,6 +11,8 @@ endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   # Clang raises this inside the std::stable_sort of GCC 12.
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wno-deprecated-declarations>")
+  # And this for an `omp simd` loop that it leaves scalar, as it does under the sanitizers.
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wno-pass-failed>")
 endif()
 if(LOCKSTEP_WERROR)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX,HIP>:-Werror>"

@@ -33,13 +33,15 @@ layer(offload ABOVE registry FILES src/dense/offload/ src/dense/distribution/)
 layer(views ABOVE registry
   FILES ${dense}/dispatch ${dense}/view_adapter ${api}/dense/gemm.hpp ${api}/dense/trsm src/dense/inst)
 layer(batched ABOVE views
-  FILES ${dense}/batched/ src/dense/batched/ ${api}/dense/gemm_ ${api}/dense/lu_batched)
+  FILES ${dense}/batched/ src/dense/batched/ ${api}/dense/gemm_batched ${api}/dense/batch_sizes)
 layer(factor ABOVE views offload FILES ${dense}/factor/ src/dense/factor/ ${api}/dense/lu.hpp)
 layer(mpi ABOVE factor FILES ${api}/mpi/ src/mpi/)
 layer(blas ABOVE factor FILES src/blas/)
 
 layer(fused ABOVE flow views FILES ${api}/fused/ src/fused/)
-layer(all ABOVE kernels sparse batched factor fused FILES ${api}/lockstep.hpp)
+layer(small ABOVE flow batched factor
+  FILES ${api}/small/ src/small/ ${api}/dense/gemm_in_kernel ${api}/dense/lu_batched)
+layer(all ABOVE kernels sparse small fused FILES ${api}/lockstep.hpp)
 layer(inspect ABOVE all mpi FILES src/inspect/)
 layer(tool ABOVE inspect FILES perf/)
 layer(compare ABOVE tool FILES ${api}/compare/ src/compare/)

@@ -43,6 +43,7 @@ list(APPEND LOCKSTEP_OBJECTS $<TARGET_OBJECTS:lockstep_plain>)
 # The algorithms that run threads of their own, and those above them.
 add_library(lockstep_drivers OBJECT
   dense/batched/checks.cpp
+  dense/batched/on_cpu.cpp
   dense/factor/checks.cpp
   dense/factor/lu.cpp
   dense/factor/offloaded_lu.cpp
@@ -68,11 +69,22 @@ lockstep_only_drives(lockstep_drivers)
 set_target_properties(lockstep_drivers PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 list(APPEND LOCKSTEP_OBJECTS $<TARGET_OBJECTS:lockstep_drivers>)
 
-add_library(lockstep_instantiations OBJECT dense/batched/instantiations.cpp dense/instantiations.cpp)
+# The batched solvers, which the drop-in BLAS does not need.
+add_library(lockstep_batches OBJECT small/blocked.cpp small/jobs.cpp small/on_cpu.cpp)
+target_link_libraries(lockstep_batches PRIVATE lockstep_internals)
+lockstep_joins_files(lockstep_batches)
+set(small_targets lockstep_batches)
+lockstep_add_for_each_isa(lockstep_batches small_targets small/in_lanes.cpp)
+set_source_files_properties(small/in_lanes.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
+lockstep_only_drives(${small_targets})
+list(TRANSFORM small_targets REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE small_objects)
+
+add_library(lockstep_instantiations OBJECT
+  dense/batched/instantiations.cpp dense/instantiations.cpp small/instantiations.cpp)
 target_link_libraries(lockstep_instantiations PRIVATE lockstep_internals lockstep_kokkos)
 lockstep_may_be_captured(lockstep_instantiations)
 
-add_library(lockstep ${LOCKSTEP_OBJECTS} $<TARGET_OBJECTS:lockstep_instantiations>)
+add_library(lockstep ${LOCKSTEP_OBJECTS} ${small_objects} $<TARGET_OBJECTS:lockstep_instantiations>)
 add_library(Lockstep::lockstep ALIAS lockstep)
 target_compile_features(lockstep PUBLIC cxx_std_20)
 target_include_directories(lockstep PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

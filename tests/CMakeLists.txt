@@ -40,6 +40,10 @@ add_library(lockstep_tests_plain OBJECT
   perf/solvers_test.cpp
   perf/stored_files_test.cpp
   perf/tuning_test.cpp
+  small/cases.cpp
+  small/lapack.cpp
+  small/matrices.cpp
+  small/verdicts.cpp
   support/batches.cpp
   support/main.cpp
   support/problems.cpp
@@ -59,6 +63,7 @@ add_library(lockstep_tests_dense OBJECT
   core/reproducible_sum_test.cpp
   dense/batched_huge_test.cpp
   dense/batched_test.cpp
+  dense/dynamic_rank_test.cpp
   dense/gemm_in_kernel_test.cpp
   dense/gemm_test.cpp
   dense/lu_batched_test.cpp
@@ -67,6 +72,7 @@ add_library(lockstep_tests_dense OBJECT
   dense/memory_limits_test.cpp
   dense/self_test_test.cpp
   kernels/references.cpp
+  small/batched_test.cpp
   sparse/spmv_test.cpp
   support/engines.cpp)
 target_link_libraries(lockstep_tests_dense PRIVATE lockstep_tests_plain lockstep_perf)
@@ -106,7 +112,9 @@ add_executable(lockstep_tests
   kernels/neutron_step_test.cpp
   kernels/ranges_test.cpp
   kernels/solids_test.cpp
-  perf/simulation_test.cpp)
+  perf/simulation_test.cpp
+  small/in_kernel_test.cpp
+  small/local_arrays_test.cpp)
 target_link_libraries(lockstep_tests
   PRIVATE lockstep_tests_dense lockstep_tests_plain lockstep_perf Lockstep::blas Threads::Threads)
 lockstep_compiles_flow_kernels(lockstep_tests)
@@ -144,9 +152,9 @@ if(Kokkos_ENABLE_OPENMP)
 endif()
 
 set(on_every_device
-  balancer batched batched_huge control edge_cases engines epilogue for_each functions gemm gemm_in_kernel grid hllc
+  balancer batched batched_huge batched_solvers control dynamic_rank edge_cases engines epilogue for_each functions gemm gemm_in_kernel grid hllc
   huge integers limiters loop lu_batched lu_ranges lu_views math memory neutrons own_kernels random ranges reduction
-  reproducible reproducible_sum riemann routes self_test solids spmv statements strassen tools transform uniform_math until_done
+  reproducible reproducible_sum riemann routes self_test small_arrays small_views solids spmv statements strassen tools transform uniform_math until_done
   verify)
 set(without_kokkos_kernels
   blas blas_process command_line lu lu_failures offload refinement report_command residue_guard

@@ -14,7 +14,7 @@ detail::Backend<T> make_backend() {
   return {.engine = new CpuEngine<T>(kernels_for<T, Table.isa>()),
           .lu_engine = lu::make_engine(lu::kernels_for<T, Table.isa>()).release(),
           .residue_engine = make_residue_engine<T>().release(),
-          .batch = {Table.name, batched::multiply<T, Table.vector_bytes>}};
+          .batch = {Table.name, batched::multiply<T, Table.vector_bytes>, Table.vector_bytes}};
 }
 
 }  // namespace

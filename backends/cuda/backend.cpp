@@ -3,8 +3,8 @@
 #include <string>
 #include <type_traits>
 
-#include "cuda/batched/factor.hpp"
 #include "cuda/batched/multiply.hpp"
+#include "cuda/batched/solvers.hpp"
 #include "cuda/engines.hpp"
 #include "gpu/backend.hpp"
 #include "gpu/check.hpp"
@@ -72,12 +72,12 @@ std::vector<Backend<T>> make_backends(int device) {
   const auto* const lu_engine = cuda::make_lu_engine<T>(device).release();
   const auto* const residue_engine = cuda::make_residue_engine<T>(device).release();
   const auto make_backend = [&](const char* name, const std::vector<TileKernels>& kernels) {
-    return Backend<T>{
-        .engine = new TiledEngine<T>({name, card, kernels, {name, type_letter<T>}}),
-        .lu_engine = lu_engine,
-        .residue_engine = residue_engine,
-        .batch = {fma_engine, cuda::batched::multiply<T>, cuda::batched::factor_in_warps<T>,
-                  cuda::batched::most_order_in_warp}};
+    return Backend<T>{.engine = new TiledEngine<T>({name, card, kernels, {name, type_letter<T>}}),
+                      .lu_engine = lu_engine,
+                      .residue_engine = residue_engine,
+                      .batch = {.name = fma_engine,
+                                .multiply = cuda::batched::multiply<T>,
+                                .solvers = cuda::batched::solver_kernels<T>(card.shared_bytes)}};
   };
 
   std::vector<Backend<T>> found;

@@ -129,6 +129,8 @@ void TiledEngine<T>::multiply(const Queue& queue, const Product<T>& product, con
   auto args = GemmArguments<T>::of(p);
   if (route.splits > 1) args.c = Targets<T>::of(parts, {1, m});
   args.part_depth = occupancy.part_depth(route.splits);
+  args.a.part_stride = args.part_depth * args.a.k_stride;
+  args.b.part_stride = args.part_depth * args.b.k_stride;
   args.part_stride = m * n;
   args.c_vectorisable = is_vectorisable(args.c, p.shape);
   if (staggers) args.staggered_blocks = card_.multiprocessors;

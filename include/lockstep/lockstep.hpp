@@ -33,4 +33,13 @@
 #include <lockstep/kernels/neutron_step.hpp>
 #include <lockstep/kernels/piecewise_polynomial.hpp>
 #include <lockstep/kernels/safeguarded_newton.hpp>
+#include <lockstep/small/banded.hpp>
+#include <lockstep/small/batched.hpp>
+#include <lockstep/small/cholesky.hpp>
+#include <lockstep/small/eigen.hpp>
+#include <lockstep/small/leading.hpp>
+#include <lockstep/small/lu.hpp>
+#include <lockstep/small/qr.hpp>
+#include <lockstep/small/svd.hpp>
+#include <lockstep/small/trsm.hpp>
 #include <lockstep/sparse/spmv.hpp>

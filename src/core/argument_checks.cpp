@@ -1,8 +1,10 @@
 #include "core/argument_checks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <lockstep/core/detail/queue.hpp>
+#include <lockstep/core/detail/rank.hpp>
 #include <lockstep/core/error.hpp>
 
 namespace lockstep::detail {
@@ -43,8 +45,7 @@ int ArgumentChecks::choice(const char* argument, const char* text, std::string_v
   refuse(wrong_letter(argument, text, letters));
 }
 
-void ArgumentChecks::memory(std::initializer_list<Named> read,
-                            std::initializer_list<Named> written) const {
+void ArgumentChecks::memory_of(std::span<const Named> read, std::span<const Named> written) const {
   for (const auto& list : {read, written}) {
     for (const auto& [name, array] : list) {
       if (array.data != nullptr || array.rows == 0 || array.cols == 0 || array.layers == 0) {
@@ -68,8 +69,13 @@ void ArgumentChecks::memory(std::initializer_list<Named> read,
              "; they must be disjoint");
     };
     for (const Named& other : read) keep_apart(other);
-    for (const Named* other = written.begin(); other != &each; ++other) keep_apart(*other);
+    for (const Named* other = written.data(); other != &each; ++other) keep_apart(*other);
   }
+}
+
+void refuse_rank(const std::string& label, int rank, std::initializer_list<int> ranks) {
+  throw Error(fmt::format("lockstep: the DynRankView \"{}\" has rank {}; it must have rank {}",
+                          label, rank, fmt::join(ranks, " or ")));
 }
 
 }  // namespace lockstep::detail

@@ -2,6 +2,7 @@
 
 #include <initializer_list>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -33,7 +34,10 @@ class ArgumentChecks {
   [[nodiscard]] int choice(const char* argument, const char* text, std::string_view letters) const;
 
   /// That all have memory, and that no entry which is written has a second name.
-  void memory(std::initializer_list<Named> read, std::initializer_list<Named> written) const;
+  void memory(std::initializer_list<Named> read, std::initializer_list<Named> written) const {
+    memory_of(read, written);
+  }
+  void memory_of(std::span<const Named> read, std::span<const Named> written) const;
 
  private:
   const char* routine_;

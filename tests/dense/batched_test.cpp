@@ -32,7 +32,7 @@ template <class T>
 auto call_for(const BatchedProblem& p, void* buffer) {
   using Scalar = detail::EngineScalarOf<T>;
   auto* const data = static_cast<Scalar*>(buffer);
-  const auto weight = detail::batched::weight_for<HostSpan<T>>;
+  const auto weight = detail::scalar_for<HostSpan<T>>;
   return detail::batched::Call<Scalar>{
       p.trans_a.c_str(),
       p.trans_b.c_str(),
@@ -40,7 +40,8 @@ auto call_for(const BatchedProblem& p, void* buffer) {
       {data + p.a.offset, p.a.count, p.a.rows, p.a.cols, p.a.steps},
       {data + p.b.offset, p.b.count, p.b.rows, p.b.cols, p.b.steps},
       weight(weight_as<T>(p.beta)),
-      {data + p.c.offset, p.c.count, p.c.rows, p.c.cols, p.c.steps}};
+      {data + p.c.offset, p.c.count, p.c.rows, p.c.cols, p.c.steps},
+      BatchSizes().on<Kokkos::DefaultExecutionSpace>()};
 }
 
 /// The public call, and then the ways that it passes over.
@@ -55,13 +56,13 @@ void check_every_way(const Space& space, const BatchedProblem& p) {
   if (p.c.count * p.c.rows * p.c.cols == 0) return;
 
   check_way("portable", [&](void* buffer) {
-    launch_portable(space, batch_of(call_for<T>(p, buffer)));
+    launch_portable(space, batch_of(call_for<T>(p, buffer)), {});
     space.fence();
   });
   const auto tuned = detail::backends<detail::EngineScalarOf<T>>(detail::queue_of(space));
   for (std::size_t other = 1; other < tuned.size(); ++other) {
     check_way(tuned[other].batch.name, [&](void* buffer) {
-      launch_tuned(space, tuned[other].batch, batch_of(call_for<T>(p, buffer)));
+      launch_tuned(space, tuned[other].batch, batch_of(call_for<T>(p, buffer)).oriented());
       space.fence();
     });
   }
@@ -112,6 +113,52 @@ TEST_SUITE("batched") {
       const auto side = [&] { return between(random, 9, 16 + trial % 3 * 8); };
       check_batch(random, {}, {between(random, 1, 9), side(), side(), side()}, StackLayouts::right);
     }
+  }
+
+  TEST_CASE("sides past 32, which run on the kernels of large products") {
+    Random random(38);
+    for (int trial = 0; trial < (on_gpu() ? 80 : 12); ++trial) {
+      const auto side = [&] { return between(random, 8, trial % 6 == 0 ? 190 : 75); };
+      check_batch(random, every_scalar_type[trial % 4],
+                  {between(random, 1, 4), side(), side(), side()},
+                  trial % 3 == 2 ? StackLayouts::any : StackLayouts::right);
+    }
+    check_batch(random, {}, {3, 140, 130, 150}, StackLayouts::right);
+    if (on_gpu()) check_batch(random, {.single = true}, {65'537, 8, 8, 33}, StackLayouts::right);
+  }
+
+  TEST_CASE("products of different sizes") {
+    on_test_space([]<class Space>(const Space& space) {
+      Random random(39);
+      for (const Index most : {4, 21}) {
+        constexpr Index count = 29;
+        const Index entries = count * most * most;
+        std::vector<double> all(3 * entries);
+        for (double& entry : all) entry = static_cast<double>(between(random, -9, 9));
+        std::vector<int> sizes(3 * count);
+        for (int& size : sizes) size = static_cast<int>(between(random, 0, most));
+        const auto numbers = to_view(space, all);
+        const auto ints = to_view(space, sizes);
+        const auto stack = [&](Index which) {
+          return Kokkos::View<double***, Kokkos::LayoutRight, Space>(
+              numbers.data() + which * entries, count, most, most);
+        };
+        gemm_batched(space, "T", "N", 2, stack(0), stack(1), -1, stack(2),
+                     Kokkos::View<int**, Kokkos::LayoutRight, Space>(ints.data(), count, 3));
+        for (Index e = 0; e < entries; ++e) {
+          const Index s = e / (most * most);
+          const Index i = e / most % most;
+          const Index j = e % most;
+          if (i >= sizes[3 * s] || j >= sizes[3 * s + 1]) continue;
+          double& c = all[2 * entries + e];
+          c = -c;
+          for (Index k = s * most; k < s * most + sizes[3 * s + 2]; ++k) {
+            c += 2 * all[k * most + i] * all[entries + k * most + j];
+          }
+        }
+        CHECK(to_vector(space, numbers) == all);
+      }
+    });
   }
 
   TEST_CASE("more interleaved matrices than a GPU holds at once") {

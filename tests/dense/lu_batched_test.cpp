@@ -71,8 +71,6 @@ void check_batch_refusals() {
         Has{"A is 3 x 2; it must be square"});
   CHECK(error_of([&] { getrf_batched(Batch("a", 4, 3, 3), pivots, info); }) ==
         Has{"pivots is a batch of 5; it must be a batch of 4"});
-  CHECK(error_of([&] { getrf_batched(Batch("a", 1, 257, 257), pivots, info); }) ==
-        Has{"at most 256 x 256"});
   CHECK(error_of([&] { getrf_batched(a, pivots, Kokkos::subview(pivots, Kokkos::ALL, 0)); }) ==
         Has{"info shares elements with pivots"});
   CHECK(error_of([&] { getrs_batched("X", a, pivots, b); }) == Has{R"(trans is "X")"});
@@ -115,8 +113,9 @@ TEST_SUITE("lu_batched") {
       CHECK(solve_as_batch(systems, 'N', true) == std::vector{1, 2, 0, 0, 0});
       CHECK(
           std::ranges::all_of(systems[0].pivots(), [&](int row) { return row >= 1 && row <= n; }));
-      for (int s = 1; s < 5; ++s)
+      for (int s = 1; s < 5; ++s) {
         CHECK(fault_of_factors(before[s].exact(a), systems[s].exact(a), systems[s].pivots()) == "");
+      }
     }
   }
 

@@ -11,7 +11,7 @@ foreach(expected IN ITEMS
     "lockstep::spmv: x and y must hold the type of A's values"
     "solvers take pivots as a View of int of rank 1"
     "solvers take matrices of one scalar type"
-    "lockstep::getrf_batched: A must have rank 3"
+    "lockstep: A of a batched solver must have rank 3"
     "lockstep: the operations of a gemm in a kernel must be"
     "lockstep: the static extents of a gemm in a kernel must be"
     "lockstep: a struct's members and a loop's state must be"

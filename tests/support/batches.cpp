@@ -114,7 +114,7 @@ perf::HostMatrix BatchedProblem::solve(const std::function<void(void*)>& run) co
 }
 
 std::string BatchedProblem::fault(perf::HostMatrix result) const {
-  using Exact = std::complex<long double>;
+  using LongComplex = std::complex<long double>;
   const perf::ScalarType type = buffer.type();
   const double unit = type.unit_roundoff() * (type.complex ? 3 : 1);
   const Index depth = alpha == 0.0 ? 0 : trans_a == "N" ? a.cols : a.rows;
@@ -125,18 +125,19 @@ std::string BatchedProblem::fault(perf::HostMatrix result) const {
     for (Index entry = 0; entry < c.rows * c.cols; ++entry) {
       const Index i = entry % c.rows;
       const Index j = entry / c.rows;
-      Exact sum = 0;
+      LongComplex sum = 0;
       double products = 0;
       for (Index k = 0; k < depth; ++k) {
-        sum += Exact(rows[i * depth + k].value) * Exact(cols[j * depth + k].value);
+        sum += LongComplex(rows[i * depth + k].value) * LongComplex(cols[j * depth + k].value);
         products += rows[i * depth + k].size * cols[j * depth + k].size;
       }
       const Index at = c.at(matrix, i, j);
-      const Exact kept = beta == 0.0 ? Exact() : Exact(beta) * Exact(buffer.get(at, 0));
-      const Exact expected = Exact(alpha) * sum + kept;
+      const LongComplex kept =
+          beta == 0.0 ? LongComplex() : LongComplex(beta) * LongComplex(buffer.get(at, 0));
+      const LongComplex expected = LongComplex(alpha) * sum + kept;
       const double sizes = std::abs(alpha) * products + std::abs(std::complex<double>(kept));
       const double bound = unit * static_cast<double>(depth + 3) * sizes;
-      if (!(std::abs(std::complex<double>(Exact(result.get(at, 0)) - expected)) <= bound)) {
+      if (!(std::abs(std::complex<double>(LongComplex(result.get(at, 0)) - expected)) <= bound)) {
         std::ostringstream text;
         text << "C(" << matrix << ", " << i << ", " << j << ") of " << c.count << " x " << c.rows
              << " x " << c.cols << ", k = " << depth << ", " << trans_a << trans_b << ", is "

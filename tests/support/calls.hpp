@@ -66,7 +66,7 @@ class Calls {
   using Batch = Kokkos::View<double***, Kokkos::LayoutRight, Memory>;
   using Ints = Kokkos::View<int*, Memory>;
   static constexpr int n = 300;
-  static constexpr int outputs_of_calls = 17;
+  static constexpr int outputs_of_calls = 19;
 
  public:
   Calls(const Space& space, int seed)
@@ -94,6 +94,10 @@ class Calls {
     gemm_batched(space, "N", "N", 1.0, batch(a.data()), batch(b.data()), 1.0, batch(at(out_, 6)));
     getrf_batched(space, batch(at(out_, 7)), Kokkos::View<int**, Memory>(pivots_.data(), n / 5, 5),
                   info_);
+    // On a GPU, these two need workspace.
+    potrf_batched(space, "L", Batch(at(out_, 17), 1, n, n), Ints(info_.data(), 1));
+    syev_batched(space, "N", "L", Batch(a.data(), 1, 75, 75), Matrix(at(out_, 18), 1, 75),
+                 Ints(info_.data(), 1));
     for (const SpmvMethod method : {SpmvMethod::flattened, SpmvMethod::team_per_row}) {
       spmv(space, 1.0, sparse_, Vector(b.data(), n), 1.0, Vector(at(out_, 8), n), method);
     }

@@ -58,7 +58,9 @@ class LuEngine final : public detail::lu::Engine<T> {
     return {leaf_width, panel, queue.threads < 4 ? panel : Index{256} * queue.threads};
   }
 
-  [[nodiscard]] Index most_order(Index /*cols*/) const override { return lu::most_order; }
+  [[nodiscard]] Index most_order(Index cols) const override {
+    return cols == 1 && !detail::is_complex<T> ? most_order_for_vector : lu::most_order;
+  }
 
   [[nodiscard]] std::size_t scratch_bytes(const detail::Footprint& a) const override {
     return a.row_stride == 1 ? 0 : a.rows * lesser(a.cols, leaf_width) * sizeof(T);

@@ -3,6 +3,7 @@
 #include "cpu/lu/kernels.hpp"
 
 #include <cstdint>
+#include <cstdlib>
 #include <type_traits>
 
 #include "cpu/isa.hpp"
@@ -77,11 +78,52 @@ void factor(const Matrix<T>& a, int* pivots, Index first_row) {
   }
 }
 
+/// One right-hand side. Vectors run along the triangle's columns or rows, whichever are contiguous,
+/// and so do the unknowns: backwards, for an upper triangle that is read from its last entry.
+template <class T>
+void solve_vector(const detail::lu::Substitution<T>& substitution) {
+  const auto& [lower, b] = substitution;
+  const Index n = b.rows;
+  const auto [down, right] = lower.a.strides;
+  const bool by_columns = std::abs(down) <= std::abs(right);
+  const Index step = by_columns ? down : right;
+  T unknowns[most_order_for_vector];
+  const auto place = [&](Index i) { return step < 0 ? n - 1 - i : i; };
+  for (Index i = 0; i < n; ++i) unknowns[place(i)] = b(i, 0);
+
+  const auto sweep = [&](auto distance) {
+    for (Index k = 0; k < n; ++k) {
+      const Index count = by_columns ? n - 1 - k : k;
+      const Index first = by_columns ? (step < 0 ? n - 1 : k + 1) : (step < 0 ? k - 1 : 0);
+      const T* const __restrict line = count == 0   ? nullptr
+                                       : by_columns ? &lower.a(first, k)
+                                                    : &lower.a(k, first);
+      T* const __restrict others = unknowns + place(first);
+      T x = unknowns[place(k)];
+      if (!by_columns) {
+        T sum = 0;
+#pragma omp simd reduction(+ : sum)
+        for (Index e = 0; e < count; ++e) sum += line[e * distance] * others[e];
+        x -= sum;
+      }
+      if (!lower.has_unit_diagonal) {
+        x = detail::lu::unknown_of(x, detail::lu::Divisor<T>(lower(k, k)));
+      }
+      b(k, 0) = unknowns[place(k)] = x;
+      for (Index e = 0; by_columns && e < count; ++e) others[e] -= line[e * distance] * x;
+    }
+  };
+  std::abs(step) == 1 ? sweep(std::integral_constant<Index, 1>{}) : sweep(std::abs(step));
+}
+
 /// Vectors run across the right-hand sides, a few of which are gathered at a time.
 template <class T>
 void solve(const detail::lu::Substitution<T>& substitution) {
   constexpr Index width = 256 / sizeof(T);
   const auto& [lower, b] = substitution;
+  if constexpr (!detail::is_complex<T>) {
+    if (b.cols == 1) return solve_vector(substitution);
+  }
   T solved[most_order][width];
   for (Index first = 0; first < b.cols; first += width) {
     const Index count = lesser(width, b.cols - first);

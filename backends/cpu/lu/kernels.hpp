@@ -10,6 +10,7 @@ namespace lockstep::cpu::lu {
 
 inline constexpr detail::Index leaf_width = 8;
 inline constexpr detail::Index most_order = 16;
+inline constexpr detail::Index most_order_for_vector = 512;  ///< of real numbers
 
 template <class T>
 struct Kernels {

@@ -33,7 +33,10 @@ struct Request {
   int element_bytes;
   Operand a, b, c;
 
-  [[nodiscard]] bool interleaved() const { return is_interleaved(extents, c.steps); }
+  [[nodiscard]] bool interleaved() const {
+    return detail::batched::Stored<char>{nullptr, extents.count, extents.m, extents.n, c.steps}
+        .is_interleaved();
+  }
 };
 
 template <class T>

@@ -2,6 +2,7 @@
 
 #include <type_traits>
 
+#include "by_tiles.hpp"
 #include "by_warps.hpp"
 #include "gpu/check.hpp"
 #include "gpu/launch.hpp"
@@ -35,6 +36,7 @@ void launch_best(const Queue& queue, const Batch<T>& batch) {
 
 template <class T>
 void multiply(const Queue& queue, const Batch<T>& batch) {
+  if (try_by_tiles(queue, batch)) return;
   if constexpr (std::is_same_v<T, double>) {
     if (try_by_warps(queue, batch)) return;
     launch_best<Choice<4, 4, 1024>, Choice<5, 5, 640>, Choice<6, 6, 512>, Choice<8, 4, 512>>(queue,

@@ -14,7 +14,7 @@ namespace lockstep {
 /// leaves C as it was. On a GPU the work is queued on `space`, and the call waits only if it has to
 /// allocate workspace, or to look at the entries of a product that may go by residues. On a CPU the
 /// call waits for `space`, and returns when C is complete.
-template <detail::ExecutionSpace Space, detail::AnyView A, detail::AnyView B, detail::AnyView C>
+template <detail::ExecutionSpace Space, detail::ViewLike A, detail::ViewLike B, detail::ViewLike C>
 GemmInfo gemm(const Space& space, const char* trans_a, const char* trans_b,
               const typename C::non_const_value_type& alpha, const A& a, const B& b,
               const typename C::non_const_value_type& beta, const C& c,
@@ -24,7 +24,7 @@ GemmInfo gemm(const Space& space, const char* trans_a, const char* trans_b,
 }
 
 /// The same, on the default instance of C's execution space.
-template <detail::AnyView A, detail::AnyView B, detail::AnyView C>
+template <detail::ViewLike A, detail::ViewLike B, detail::ViewLike C>
 GemmInfo gemm(const char* trans_a, const char* trans_b,
               const typename C::non_const_value_type& alpha, const A& a, const B& b,
               const typename C::non_const_value_type& beta, const C& c,

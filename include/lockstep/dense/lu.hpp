@@ -17,7 +17,7 @@ namespace lockstep {
 /// Overwrites the m x n matrix A with the L and U of P * A = L * U. As in LAPACK, row i was swapped
 /// with row pivots(i) - 1. Throws SingularMatrix, with the factors complete, if a pivot is zero or
 /// not finite.
-template <detail::ExecutionSpace Space, detail::AnyView A, detail::AnyView Pivots>
+template <detail::ExecutionSpace Space, detail::ViewLike A, detail::ViewLike Pivots>
 void getrf(const Space& space, const A& a, const Pivots& pivots, const GemmOptions& options = {}) {
   using namespace detail;
   using T = typename SolverScalar<Space, A>::type;
@@ -27,8 +27,8 @@ void getrf(const Space& space, const A& a, const Pivots& pivots, const GemmOptio
 }
 
 /// Overwrites B with the X of op(A) * X = B, given what getrf has made of A.
-template <detail::ExecutionSpace Space, detail::AnyView A, detail::AnyView Pivots,
-          detail::AnyView B>
+template <detail::ExecutionSpace Space, detail::ViewLike A, detail::ViewLike Pivots,
+          detail::ViewLike B>
 void getrs(const Space& space, const char* trans, const A& a, const Pivots& pivots, const B& b,
            const GemmOptions& options = {}) {
   using namespace detail;
@@ -41,8 +41,8 @@ void getrs(const Space& space, const char* trans, const A& a, const Pivots& pivo
 
 /// getrf and then getrs, with the arguments of KokkosLapack::gesv. If A is singular, B stays as it
 /// was.
-template <detail::ExecutionSpace Space, detail::AnyView A, detail::AnyView B,
-          detail::AnyView Pivots>
+template <detail::ExecutionSpace Space, detail::ViewLike A, detail::ViewLike B,
+          detail::ViewLike Pivots>
 void gesv(const Space& space, const A& a, const B& b, const Pivots& pivots,
           const GemmOptions& options = {}) {
   using namespace detail;
@@ -56,7 +56,7 @@ void gesv(const Space& space, const A& a, const B& b, const Pivots& pivots,
 
 /// Solves A * X = B in double precision, with factors in single precision that it keeps in the
 /// workspace. If refinement does not converge, it factors a copy of A in double precision.
-template <detail::ExecutionSpace Space, detail::AnyView A, detail::AnyView B, detail::AnyView X>
+template <detail::ExecutionSpace Space, detail::ViewLike A, detail::ViewLike B, detail::ViewLike X>
 Refinement gesv_mixed(const Space& space, const A& a, const B& b, const X& x,
                       const GemmOptions& options = {}) {
   using namespace detail;
@@ -73,23 +73,23 @@ Refinement gesv_mixed(const Space& space, const A& a, const B& b, const X& x,
 
 // The same, on the default instance of A's execution space.
 
-template <detail::AnyView A, detail::AnyView Pivots>
+template <detail::ViewLike A, detail::ViewLike Pivots>
 void getrf(const A& a, const Pivots& pivots, const GemmOptions& options = {}) {
   lockstep::getrf(typename A::execution_space(), a, pivots, options);
 }
 
-template <detail::AnyView A, detail::AnyView Pivots, detail::AnyView B>
+template <detail::ViewLike A, detail::ViewLike Pivots, detail::ViewLike B>
 void getrs(const char* trans, const A& a, const Pivots& pivots, const B& b,
            const GemmOptions& options = {}) {
   lockstep::getrs(typename A::execution_space(), trans, a, pivots, b, options);
 }
 
-template <detail::AnyView A, detail::AnyView B, detail::AnyView Pivots>
+template <detail::ViewLike A, detail::ViewLike B, detail::ViewLike Pivots>
 void gesv(const A& a, const B& b, const Pivots& pivots, const GemmOptions& options = {}) {
   lockstep::gesv(typename A::execution_space(), a, b, pivots, options);
 }
 
-template <detail::AnyView A, detail::AnyView B, detail::AnyView X>
+template <detail::ViewLike A, detail::ViewLike B, detail::ViewLike X>
 Refinement gesv_mixed(const A& a, const B& b, const X& x, const GemmOptions& options = {}) {
   return lockstep::gesv_mixed(typename A::execution_space(), a, b, x, options);
 }

@@ -15,7 +15,7 @@ namespace lockstep {
 /// As in the BLAS, a zero on the diagonal gives Inf or NaN. A wrong argument throws Error and
 /// leaves B as it was. The options are those of the products inside, and the call waits as gemm
 /// does.
-template <detail::ExecutionSpace Space, detail::AnyView A, detail::AnyView B>
+template <detail::ExecutionSpace Space, detail::ViewLike A, detail::ViewLike B>
 void trsm(const Space& space, const char* side, const char* uplo, const char* trans,
           const char* diag, const typename B::non_const_value_type& alpha, const A& a, const B& b,
           const GemmOptions& options = {}) {
@@ -28,7 +28,7 @@ void trsm(const Space& space, const char* side, const char* uplo, const char* tr
 }
 
 /// The same, on the default instance of B's execution space.
-template <detail::AnyView A, detail::AnyView B>
+template <detail::ViewLike A, detail::ViewLike B>
 void trsm(const char* side, const char* uplo, const char* trans, const char* diag,
           const typename B::non_const_value_type& alpha, const A& a, const B& b,
           const GemmOptions& options = {}) {

@@ -33,7 +33,7 @@ GemmInfo gemm(const Space& space, const Grid& grid, const char* trans_a, const c
 }
 
 /// As lockstep::getrf, for an A with square blocks. Every rank gets all pivots, in host memory.
-template <detail::ExecutionSpace Space, class A, detail::AnyView Pivots>
+template <detail::ExecutionSpace Space, class A, detail::ViewLike Pivots>
 void getrf(const Space& space, const Grid& grid, const Distributed<A>& a, const Pivots& pivots,
            const GemmOptions& options = {}) {
   using namespace detail::mpi;
@@ -44,7 +44,7 @@ void getrf(const Space& space, const Grid& grid, const Distributed<A>& a, const 
 }
 
 /// As lockstep::getrs. B may have any layout.
-template <detail::ExecutionSpace Space, class A, detail::AnyView Pivots, class B>
+template <detail::ExecutionSpace Space, class A, detail::ViewLike Pivots, class B>
 void getrs(const Space& space, const Grid& grid, const char* trans, const Distributed<A>& a,
            const Pivots& pivots, const Distributed<B>& b, const GemmOptions& options = {}) {
   using namespace detail::mpi;
@@ -55,7 +55,7 @@ void getrs(const Space& space, const Grid& grid, const char* trans, const Distri
 }
 
 /// getrf and then getrs. If A is singular, B stays as it was.
-template <detail::ExecutionSpace Space, class A, class B, detail::AnyView Pivots>
+template <detail::ExecutionSpace Space, class A, class B, detail::ViewLike Pivots>
 void gesv(const Space& space, const Grid& grid, const Distributed<A>& a, const Distributed<B>& b,
           const Pivots& pivots, const GemmOptions& options = {}) {
   using namespace detail::mpi;

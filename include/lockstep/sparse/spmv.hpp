@@ -17,14 +17,14 @@ namespace lockstep {
 ///
 /// A wrong length, or a y that shares elements with another argument, throws Error.
 template <detail::ExecutionSpace Space, class T, class Memory, class Column, class Offset,
-          detail::AnyView X, detail::AnyView Y>
+          detail::ViewLike X, detail::ViewLike Y>
 SpmvMethod spmv(const Space& space, std::type_identity_t<T> alpha,
                 const CsrMatrix<T, Memory, Column, Offset>& a, const X& x,
                 std::type_identity_t<T> beta, const Y& y,
                 SpmvMethod method = SpmvMethod::automatic) {
   using namespace detail;
   using namespace detail::sparse;
-  static_assert(rank_of<X> == 1 && rank_of<Y> == 1, "lockstep::spmv: x and y must be of rank 1");
+  static_assert(has_rank<X, 1> && has_rank<Y, 1>, "lockstep::spmv: x and y must be of rank 1");
   static_assert(
       std::is_same_v<typename X::non_const_value_type, T> &&
           std::is_same_v<typename Y::value_type, T>,
@@ -33,6 +33,8 @@ SpmvMethod spmv(const Space& space, std::type_identity_t<T> alpha,
                     Kokkos::SpaceAccessibility<Space, Memory>::accessible,
                 "lockstep::spmv: the execution space cannot access A, x and y");
 
+  require_rank<1>(x);
+  require_rank<1>(y);
   const auto& matrix = Access::structure_of(a);
   const MatrixSummary& summary = matrix.summary;
   const Footprint of_x = sparse::footprint_of(x);
@@ -65,7 +67,7 @@ SpmvMethod spmv(const Space& space, std::type_identity_t<T> alpha,
 }
 
 /// The same, on the default instance of y's execution space.
-template <class T, class Memory, class Column, class Offset, detail::AnyView X, detail::AnyView Y>
+template <class T, class Memory, class Column, class Offset, detail::ViewLike X, detail::ViewLike Y>
 SpmvMethod spmv(std::type_identity_t<T> alpha, const CsrMatrix<T, Memory, Column, Offset>& a,
                 const X& x, std::type_identity_t<T> beta, const Y& y,
                 SpmvMethod method = SpmvMethod::automatic) {

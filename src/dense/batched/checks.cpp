@@ -1,51 +1,33 @@
-#include <string>
-
 #include <lockstep/dense/detail/batched/call.hpp>
 
 #include "dense/level3/checks.hpp"
 
 namespace lockstep::detail::batched {
-namespace {
-
-constexpr Index largest_order = 256;  // past which one thread would take seconds
-
-void check_rows(const Checks& checks, const Footprint& a, const char* name,
-                const Footprint& other) {
-  checks.batch({name, other}, {"A", a});
-  if (other.rows == a.rows) return;
-  checks.refuse("the second extent of {} is {}; it must be {}, like A's", name, other.rows, a.rows);
-}
-
-void check_factors(const Checks& checks, const Footprint& a, const Footprint& pivots) {
-  checks.square(a);
-  if (a.rows > largest_order) {
-    checks.refuse("A is {}; it may be at most {}, and larger matrices are for getrf",
-                  dimensions(a.rows, a.cols), dimensions(largest_order, largest_order));
-  }
-  check_rows(checks, a, "pivots", pivots);
-}
-
-}  // namespace
 
 CheckedGemm check(const char* trans_a, const char* trans_b, const Footprint& a, const Footprint& b,
-                  const Footprint& c) {
-  return Checks("gemm_batched").gemm(trans_a, trans_b, a, b, c);
+                  const Footprint& c, const Footprint& sizes) {
+  const Checks checks("gemm_batched");
+  if (sizes.layers >= 0) {
+    checks.batch({"sizes", sizes}, {"C", c});
+    checks.memory({{"sizes", sizes}}, {{"C", c}});
+    if (sizes.rows != 1 && sizes.rows != 3) {
+      checks.refuse("sizes has {} numbers for each matrix; it must have 1, or m, n and k",
+                    sizes.rows);
+    }
+  }
+  return checks.gemm(trans_a, trans_b, a, b, c);
 }
 
-void check_getrf(const Footprint& a, const Footprint& pivots, const Footprint& faults) {
-  const Checks checks("getrf_batched");
-  check_factors(checks, a, pivots);
-  checks.batch({"info", faults}, {"A", a});
-  checks.memory({}, {{"A", a}, {"pivots", pivots}, {"info", faults}});
-}
-
-Op check_getrs(const char* trans, const Footprint& a, const Footprint& pivots, const Footprint& b) {
-  const Checks checks("getrs_batched");
-  const Op op = checks.op("trans", trans);
-  check_factors(checks, a, pivots);
-  check_rows(checks, a, "B", b);
-  checks.memory({{"A", a}, {"pivots", pivots}}, {{"B", b}});
-  return op;
+void check_sizes(const char* routine, const Stored<const int>& sizes,
+                 std::initializer_list<Index> limits) {
+  for (Index matrix = 0; matrix < sizes.count; ++matrix) {
+    for (Index axis = 0; const Index limit : limits) {
+      const int size = sizes[matrix](lesser(axis++, sizes.rows - 1), 0);
+      if (size >= 0 && size <= limit) continue;
+      Checks(routine).refuse("a size of matrix {} is {}; it must be from 0 to {}", matrix, size,
+                             limit);
+    }
+  }
 }
 
 }  // namespace lockstep::detail::batched

@@ -21,6 +21,15 @@ LOCKSTEP_INLINE To bit_cast(const From& from) {
   return to;
 }
 
+/// The position of the first bit that is set.
+LOCKSTEP_INLINE int lowest_bit(unsigned bits) {
+#if defined(__CUDA_ARCH__)
+  return __ffs(static_cast<int>(bits)) - 1;
+#else
+  return __builtin_ctz(bits);
+#endif
+}
+
 /// The compiler moves no memory access across this.
 LOCKSTEP_INLINE void keep_order() {
 #if LOCKSTEP_GPU_PASS

@@ -14,6 +14,7 @@
 #include <lockstep/core/detail/fork.hpp>
 #include <lockstep/core/detail/index.hpp>
 #include <lockstep/core/detail/queue.hpp>
+#include <lockstep/core/detail/rank.hpp>
 #include <lockstep/core/error.hpp>
 
 // Applies X to each execution space for which the library holds compiled kernels.
@@ -38,6 +39,11 @@
 #define LOCKSTEP_FOR_EACH_SPACE(X) LOCKSTEP_IF_SERIAL(X) LOCKSTEP_IF_OPENMP(X) LOCKSTEP_IF_GPU(X)
 // clang-format on
 
+namespace Kokkos {
+template <class DataType, class... Properties>
+class DynRankView;  // only its users need its header
+}
+
 namespace lockstep::detail {
 
 template <class T>
@@ -45,6 +51,15 @@ concept ExecutionSpace = Kokkos::is_execution_space<T>::value;
 
 template <class T>
 concept AnyView = Kokkos::is_view<T>::value;
+
+template <class T>
+inline constexpr bool has_dynamic_rank = false;
+template <class... Arguments>
+inline constexpr bool has_dynamic_rank<Kokkos::DynRankView<Arguments...>> = true;
+
+/// A View or a DynRankView.
+template <class T>
+concept ViewLike = AnyView<T> || has_dynamic_rank<T>;
 
 template <class Space>
 inline constexpr bool runs_on_host =
@@ -79,6 +94,49 @@ inline constexpr bool can_access =
 template <class View>
 inline constexpr int rank_of = static_cast<int>(View::rank);
 
+/// Whether its rank can be one of these.
+template <class View, int... Ranks>
+inline constexpr bool has_rank = true;
+template <AnyView View, int... Ranks>
+inline constexpr bool has_rank<View, Ranks...> = ((rank_of<View> == Ranks) || ...);
+
+template <class View>
+LOCKSTEP_INLINE constexpr int count_dimensions([[maybe_unused]] const View& view) {
+  if constexpr (has_dynamic_rank<View>) return static_cast<int>(view.rank());
+  if constexpr (!has_dynamic_rank<View>) return rank_of<View>;
+}
+
+/// Past the rank, it is 1.
+template <class View>
+LOCKSTEP_INLINE Index extent_in(const View& view, int dimension) {
+  return dimension < count_dimensions(view) ? static_cast<Index>(view.extent(dimension)) : 1;
+}
+
+/// Past the rank, it is 0.
+template <class View>
+LOCKSTEP_INLINE Index stride_in(const View& view, int dimension) {
+  if (dimension >= count_dimensions(view)) return 0;
+#if KOKKOS_VERSION < 40500
+  if constexpr (has_dynamic_rank<View>) {
+    const std::size_t strides[] = {view.stride_0(), view.stride_1(), view.stride_2()};
+    return static_cast<Index>(strides[dimension]);
+  } else
+#endif
+  {
+    return static_cast<Index>(view.stride(dimension));
+  }
+}
+
+/// For a DynRankView, what a static_assert on has_rank does for a View.
+template <int... Ranks, class View>
+void require_rank([[maybe_unused]] const View& view) {
+  if constexpr (has_dynamic_rank<View>) {
+    if (const int rank = count_dimensions(view); ((rank != Ranks) && ...)) {
+      refuse_rank(view.label(), rank, {Ranks...});
+    }
+  }
+}
+
 template <class View>
 inline constexpr bool is_writable = !std::is_const_v<typename View::value_type>;
 
@@ -105,10 +163,10 @@ auto range(const Space& space, Index count) {
   return Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>, Tag...>(space, 0, count);
 }
 
-/// A team's whole scratch memory of level 0.
+/// A team's whole scratch memory of level 0, which starts with a T.
 template <class T, class Team>
-LOCKSTEP_INLINE T& team_scratch(const Team& team) {
-  void* memory = team.team_shmem().get_shmem(sizeof(T));
+LOCKSTEP_INLINE T& team_scratch(const Team& team, std::size_t bytes = sizeof(T)) {
+  void* memory = team.team_shmem().get_shmem(bytes);
 #if defined(__CUDA_ARCH__)
   __builtin_assume(__isShared(memory));  // or each access would first look up the address's space
 #endif

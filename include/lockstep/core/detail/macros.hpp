@@ -26,7 +26,14 @@
 #define LOCKSTEP_FLAT LOCKSTEP_ANYWHERE
 #endif
 
-// The same for a lambda, or for a function that only a CPU runs.
+// For a function into which all that it calls is inlined, so that its constants reach every loop.
+#if LOCKSTEP_GPU_PASS || !defined(__OPTIMIZE__)
+#define LOCKSTEP_WHOLE LOCKSTEP_INLINE
+#else
+#define LOCKSTEP_WHOLE LOCKSTEP_ANYWHERE __attribute__((flatten))
+#endif
+
+// LOCKSTEP_FLAT for a lambda, or for a function that only a CPU runs.
 #if defined(__clang__) && defined(__OPTIMIZE__)
 #define LOCKSTEP_FLAT_LINK __attribute__((flatten))
 #else

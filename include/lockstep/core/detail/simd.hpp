@@ -91,6 +91,17 @@ struct Register {
   }
 };
 
+/// 1 / sqrt(x), to within two roundings. A CUDA card takes less time for this than for either step.
+template <class T>
+LOCKSTEP_INLINE T reciprocal_root(T x) {
+#if defined(__CUDA_ARCH__)
+  if constexpr (sizeof(T) == 8) return ::rsqrt(x);
+  if constexpr (sizeof(T) == 4) return __frsqrt_rn(x);
+#else
+  return 1 / Register<T, 1>::sqrt(x);
+#endif
+}
+
 #if !LOCKSTEP_GPU_PASS
 template <class T, int Width>
 struct Register<T, Width, Extent::vector> : VectorOf<T, Width> {

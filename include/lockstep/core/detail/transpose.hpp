@@ -7,30 +7,31 @@
 #include <bit>
 
 #include <lockstep/core/detail/halves.hpp>
+#include <lockstep/core/detail/index.hpp>
 
 namespace lockstep::detail {
 
-/// Moves `Run` adjacent members of `Width` adjacent structs, each of which holds `Members` numbers.
+/// Moves `Run` adjacent members of `Width` structs, which start `distance` numbers apart.
 /// Vector j first takes that run of the structs j, j + Run and so on. The vectors then make up
 /// square blocks side by side, which are transposed all at once.
-template <class T, int Width, int Members, int Run>
+template <class T, int Width, int Run>
 class Transpose {
   using Values = typename Register<T, Width>::Values;
 
  public:
-  LOCKSTEP_INLINE static void load(const T* first, Values* members) {
+  LOCKSTEP_INLINE static void load(const T* first, Index distance, Values* members) {
     LOCKSTEP_UNROLL
-    for (int j = 0; j < Run; ++j) members[j] = load_runs<Width>(first + j * Members);
+    for (int j = 0; j < Run; ++j) members[j] = load_runs<Width>(first + j * distance, distance);
     swap_blocks<1>(members);
   }
 
-  LOCKSTEP_INLINE static void store(T* first, const Values* members) {
+  LOCKSTEP_INLINE static void store(T* first, Index distance, const Values* members) {
     Values rows[Run];
     LOCKSTEP_UNROLL
     for (int j = 0; j < Run; ++j) rows[j] = members[j];
     swap_blocks<1>(rows);
     LOCKSTEP_UNROLL
-    for (int j = 0; j < Run; ++j) store_runs<Width>(first + j * Members, rows[j]);
+    for (int j = 0; j < Run; ++j) store_runs<Width>(first + j * distance, distance, rows[j]);
   }
 
  private:
@@ -38,24 +39,24 @@ class Transpose {
   using Vector = typename Register<T, Lanes>::Values;
 
   template <int Lanes>
-  LOCKSTEP_INLINE static Vector<Lanes> load_runs(const T* from) {
+  LOCKSTEP_INLINE static Vector<Lanes> load_runs(const T* from, Index distance) {
     if constexpr (Lanes == Run) {
       return Register<T, Run>::load(from);
     } else {
       constexpr int half = Lanes / 2;
-      return shuffle<Lanes, Slice<0>>(load_runs<half>(from),
-                                      load_runs<half>(from + half * Members));
+      return shuffle<Lanes, Slice<0>>(load_runs<half>(from, distance),
+                                      load_runs<half>(from + half * distance, distance));
     }
   }
 
   template <int Lanes>
-  LOCKSTEP_INLINE static void store_runs(T* to, Vector<Lanes> values) {
+  LOCKSTEP_INLINE static void store_runs(T* to, Index distance, Vector<Lanes> values) {
     if constexpr (Lanes == Run) {
       Register<T, Run>::store(to, values);
     } else {
       constexpr int half = Lanes / 2;
-      store_runs<half>(to, shuffle<half, Slice<0>>(values, values));
-      store_runs<half>(to + half * Members, shuffle<half, Slice<half>>(values, values));
+      store_runs<half>(to, distance, shuffle<half, Slice<0>>(values, values));
+      store_runs<half>(to + half * distance, distance, shuffle<half, Slice<half>>(values, values));
     }
   }
 
@@ -123,7 +124,7 @@ LOCKSTEP_INLINE void load_members(const T* first, Values (&members)[Members]) {
     LOCKSTEP_UNROLL
     for (int next = 0; next < Members; next += run) {
       const int m = next + run <= Members ? next : Members - run;
-      Transpose<T, Width, Members, run>::load(first + m, members + m);
+      Transpose<T, Width, run>::load(first + m, Members, members + m);
     }
   }
 }
@@ -145,7 +146,7 @@ LOCKSTEP_INLINE void store_members(T* first, const Values (&members)[Members]) {
     LOCKSTEP_UNROLL
     for (int next = 0; next < Members; next += run) {
       const int m = next + run <= Members ? next : Members - run;
-      Transpose<T, Width, Members, run>::store(first + m, members + m);
+      Transpose<T, Width, run>::store(first + m, Members, members + m);
     }
   }
 }

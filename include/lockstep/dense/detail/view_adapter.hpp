@@ -30,16 +30,11 @@ auto scalar_for(const typename View::non_const_value_type& value) {
 /// A View of rank 1 is a column.
 template <class T, class View>
 Matrix<T> matrix_of(const View& view) {
-  const auto rows = static_cast<Index>(view.extent(0));
-  const auto down = static_cast<Index>(view.stride(0));
-  if constexpr (rank_of<View> == 1) {
-    return {reinterpret_cast<T*>(view.data()), rows, 1, {down, rows * down}};
-  } else {
-    return {reinterpret_cast<T*>(view.data()),
-            rows,
-            static_cast<Index>(view.extent(1)),
-            {down, static_cast<Index>(view.stride(1))}};
-  }
+  require_rank<1, 2>(view);
+  const Index rows = extent_in(view, 0);
+  const Index down = stride_in(view, 0);
+  const Index right = count_dimensions(view) == 1 ? rows * down : stride_in(view, 1);
+  return {reinterpret_cast<T*>(view.data()), rows, extent_in(view, 1), {down, right}};
 }
 
 template <class Space, class A, class B, class C>
@@ -47,7 +42,7 @@ auto gemm_call(const char* trans_a, const char* trans_b,
                const typename C::non_const_value_type& alpha, const A& a, const B& b,
                const typename C::non_const_value_type& beta, const C& c) {
   using T = ScalarOf<C>;
-  static_assert(rank_of<A> == 2 && rank_of<B> == 2 && rank_of<C> == 2,
+  static_assert(has_rank<A, 2> && has_rank<B, 2> && has_rank<C, 2>,
                 "lockstep::gemm: A, B and C must be Views of rank 2");
   static_assert(std::is_same_v<ScalarOf<A>, T> && std::is_same_v<ScalarOf<B>, T>,
                 "lockstep::gemm: A, B and C must have the same scalar type");
@@ -71,8 +66,8 @@ struct SolverScalar {
 
   static_assert(has_tuned_kernels<type>,
                 "lockstep's solvers take float, double and their complex types");
-  static_assert(rank_of<A> == 2, "lockstep's solvers take an A of rank 2");
-  static_assert(((rank_of<Sides> == 1 || rank_of<Sides> == 2) && ...),
+  static_assert(has_rank<A, 2>, "lockstep's solvers take an A of rank 2");
+  static_assert((has_rank<Sides, 1, 2> && ...),
                 "lockstep's solvers take right-hand sides of rank 1 or 2");
   static_assert((std::is_same_v<ScalarOf<Sides>, type> && ...),
                 "lockstep's solvers take matrices of one scalar type");

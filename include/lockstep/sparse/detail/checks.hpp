@@ -21,10 +21,4 @@ void check_end_offsets(Index first, Index last, const MatrixSummary& matrix);
 void check_spmv(const MatrixSummary& matrix, const Footprints& arrays, const Footprint& x,
                 const Footprint& y, SpmvMethod method);
 
-template <class View>
-Footprint footprint_of(const View& vector) {
-  return {vector.data(), sizeof(typename View::value_type), static_cast<Index>(vector.extent(0)),
-          static_cast<Index>(vector.stride(0))};
-}
-
 }  // namespace lockstep::detail::sparse

@@ -11,6 +11,12 @@
 
 namespace lockstep::detail::sparse {
 
+template <class View>
+Footprint footprint_of(const View& vector) {
+  return {vector.data(), sizeof(typename View::value_type), static_cast<Index>(vector.extent(0)),
+          stride_in(vector, 0)};
+}
+
 /// The greatest of measure(i) for i below `count`, and at least 0. It waits for `space`.
 template <class Measure>
 struct Greatest {

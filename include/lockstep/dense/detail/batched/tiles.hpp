@@ -1,7 +1,6 @@
 #pragma once
 
 // The portable algorithm: a thread sums a tile of one C in registers, straight from A and B.
-// gemm_in_thread, gemm_in_team and the portable kernel differ only in who takes which tile.
 
 #include <lockstep/dense/detail/contract/batch.hpp>
 

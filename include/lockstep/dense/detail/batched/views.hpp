@@ -1,25 +1,29 @@
 #pragma once
 
-// From the caller's Views and scalars to those of a batch, on the host or in a kernel.
+// From the caller's Views and scalars to those of a batch.
 
 #include <lockstep/dense/detail/batched/call.hpp>
 #include <lockstep/dense/detail/view_adapter.hpp>
 
 namespace lockstep::detail::batched {
 
-/// A View of rank 2 is shared by `count` products.
+/// A View whose first index is that of the batch, as a matrix, a column or a number for each.
 template <class T, class View>
-LOCKSTEP_INLINE Stored<T> stored_in(const View& view, Index count) {
-  constexpr int row = rank_of<View> == 3 ? 1 : 0;
-  const Steps steps{row == 1 ? static_cast<Index>(view.stride(0)) : 0,
-                    static_cast<Index>(view.stride(row)), static_cast<Index>(view.stride(row + 1))};
-  return {reinterpret_cast<T*>(view.data()), row == 1 ? static_cast<Index>(view.extent(0)) : count,
-          static_cast<Index>(view.extent(row)), static_cast<Index>(view.extent(row + 1)), steps};
+Stored<T> each_of(const View& view) {
+  return {const_cast<T*>(reinterpret_cast<const T*>(view.data())),
+          extent_in(view, 0),
+          extent_in(view, 1),
+          extent_in(view, 2),
+          {stride_in(view, 0), stride_in(view, 1), stride_in(view, 2)}};
 }
 
-template <class View>
-LOCKSTEP_INLINE ScalarOf<View> weight_for(const typename View::non_const_value_type& value) {
-  return *reinterpret_cast<const ScalarOf<View>*>(&value);
+/// A View of rank 2 is shared by `count` products.
+template <class T, class View>
+Stored<T> stored_in(const View& view, Index count) {
+  require_rank<2, 3>(view);
+  const Stored<T> each = each_of<T>(view);
+  if (count_dimensions(view) == 3) return each;
+  return {each.data, count, each.count, each.rows, {0, each.steps.matrix, each.steps.row}};
 }
 
 }  // namespace lockstep::detail::batched

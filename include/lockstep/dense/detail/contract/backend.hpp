@@ -4,7 +4,7 @@
 
 #include <type_traits>
 
-#include <lockstep/dense/detail/contract/batch.hpp>
+#include <lockstep/dense/detail/contract/batch_solvers.hpp>
 #include <lockstep/dense/detail/contract/engine.hpp>
 
 namespace lockstep::detail {
@@ -30,9 +30,8 @@ struct BatchKernels {
   /// Takes any strides, any positive extents and also k = 0, and is fastest on an oriented batch.
   /// A CPU's runs on the calling thread alone.
   void (*multiply)(const Queue& queue, const batched::Batch<T>& batch) = nullptr;
-  /// Takes a batch that is not empty, of an order up to `most_factored_order`.
-  void (*factor)(const Queue& queue, const batched::BatchLu<T>& batch) = nullptr;
-  Index most_factored_order = 0;
+  int vector_bytes = 0;                    ///< of a CPU
+  batched::SolverKernels<T> solvers = {};  ///< of a GPU, unless their width is 0
 };
 
 /// The kernels of one processor for one scalar type, and what they cost there.

@@ -50,17 +50,41 @@ struct Stored {
     return {data, sizeof(T), rows, steps.row, cols, steps.col, count, steps.matrix};
   }
   [[nodiscard]] LOCKSTEP_INLINE Stack<T> under(Op op) const {
-    const Stack<T> stack{data, steps, op == Op::conjugate_transpose};
-    return op == Op::none ? stack : stack.transposed();
+    const Stack<T> stack{data, steps, op == Op::conjugate_transpose || op == Op::conjugate};
+    return op == Op::none || op == Op::conjugate ? stack : stack.transposed();
   }
-};
 
-/// The LU factorisation of each matrix of `a`.
-template <class T>
-struct BatchLu {
-  Stored<T> a;
-  Stored<int> pivots;
-  Stored<int> faults;
+  LOCKSTEP_INLINE Matrix<T> operator[](Index matrix) const {
+    return {data + matrix * steps.matrix, rows, cols, {steps.row, steps.col}};
+  }
+
+  /// Whether neighbours in memory belong to different matrices, as in a LayoutLeft View.
+  [[nodiscard]] LOCKSTEP_INLINE bool is_interleaved() const {
+    const auto is_farther = [&](Index extent, Index step) {
+      return extent == 1 || steps.matrix < (step < 0 ? -step : step);
+    };
+    return count > 1 && is_farther(rows, steps.row) && is_farther(cols, steps.col);
+  }
+
+  /// At most `most` matrices, from `first` on.
+  [[nodiscard]] Stored slice(Index first, Index most) const {
+    return {data + first * steps.matrix, lesser(most, count - first), rows, cols, steps};
+  }
+  [[nodiscard]] Stored block(Index i, Index j, Index height, Index width) const {
+    return {data + i * steps.row + j * steps.col, count, height, width, steps};
+  }
+  [[nodiscard]] Stored<const T> read_only() const { return {data, count, rows, cols, steps}; }
+  [[nodiscard]] LOCKSTEP_INLINE Stored transposed() const {
+    return {data, count, cols, rows, {steps.matrix, steps.col, steps.row}};
+  }
+  /// With the last row first, or the last entry.
+  [[nodiscard]] LOCKSTEP_INLINE Stored upside_down() const {
+    return {
+        data + (rows - 1) * steps.row, count, rows, cols, {steps.matrix, -steps.row, steps.col}};
+  }
+  [[nodiscard]] LOCKSTEP_INLINE Stored reversed() const {
+    return upside_down().transposed().upside_down().transposed();
+  }
 };
 
 /// `count` products of an m x k and a k x n matrix.
@@ -94,6 +118,10 @@ struct Batch {
     return {part, alpha, a.from(first), b.from(first), beta, c.from(first)};
   }
 
+  [[nodiscard]] bool is_interleaved() const {
+    return Stored<T>{c.data, extents.count, extents.m, extents.n, c.steps}.is_interleaved();
+  }
+
   /// The same work, as C^T = B^T A^T.
   [[nodiscard]] Batch transposed() const {
     const Extents swapped{extents.count, extents.n, extents.m, extents.k};
@@ -106,11 +134,5 @@ struct Batch {
     return by_rows ? transposed() : *this;
   }
 };
-
-/// Whether neighbours in memory belong to different matrices, as in a LayoutLeft View.
-inline bool is_interleaved(const Extents& extents, const Steps& c) {
-  return extents.count > 1 && (extents.m == 1 || c.matrix < c.row) &&
-         (extents.n == 1 || c.matrix < c.col);
-}
 
 }  // namespace lockstep::detail::batched

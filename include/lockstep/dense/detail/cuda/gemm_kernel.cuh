@@ -28,10 +28,9 @@ __device__ __forceinline__ void multiply_tile(const GemmArguments<T>& args,
   const TileCorner corner =
       tile_corner<tiling.rows, tiling.cols>(blockIdx.x, args.a.extent, args.b.extent);
   const WriteBack<Tile, Epilogue> write_back(args, corner);
-  const Index k0 = blockIdx.y * args.part_depth;
-  const Index depth = lesser(args.k - k0, args.part_depth);
-  const CopierA a(args.a, corner.row, k0);
-  const CopierB b(args.b, corner.col, k0);
+  const Index depth = lesser(args.k - blockIdx.y * args.part_depth, args.part_depth);
+  const CopierA a(args.a, corner.row, blockIdx.y);
+  const CopierB b(args.b, corner.col, blockIdx.y);
 
   // The last, partial slab goes first, so that the loop only meets whole ones.
   const auto rest = static_cast<int>(depth % tiling.depth);

@@ -22,9 +22,9 @@ class SlabCopier {
   static constexpr int run = 16 / sizeof(T);
 
  public:
-  __device__ SlabCopier(const Panel<T>& panel, Index x0, Index k0)
+  __device__ SlabCopier(const Panel<T>& panel, Index x0, Index part)
       : panel_(panel),
-        corner_(panel.data + x0 * panel.x_stride + k0 * panel.k_stride),
+        corner_(panel.data + x0 * panel.x_stride + part * panel.part_stride),
         xs_(static_cast<int>(lesser(panel.extent - x0, Layout::extent))) {}
 
   /// Whether a Cursor<true> may be used.

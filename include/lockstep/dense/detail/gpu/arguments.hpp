@@ -20,7 +20,8 @@ struct Panel {
   Index x_stride;
   Index k_stride;
   Major major;
-  bool vectorisable;  ///< every line along the major index is dense and starts on 16 bytes
+  bool vectorisable;      ///< every line along the major index is dense and starts on 16 bytes
+  Index part_stride = 0;  ///< from what one row of the grid reads to what the next does
 
   /// `operand` has x as its row index.
   static Panel of(const Sum<T>& operand, Index extent) {
@@ -36,7 +37,8 @@ struct Panel {
 };
 
 /// Row y of the grid takes the inner indices from y * part_depth on, and writes its sums
-/// y * part_stride entries past the targets.
+/// y * part_stride entries past the targets. A batch counts as one product with a part for each
+/// matrix.
 template <class T>
 struct GemmArguments {
   Panel<T> a;

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <lockstep/small/detail/numbers.hpp>
+
+namespace lockstep::detail::small {
+
+template <class Real>
+struct Rotation {
+  Real cosine;
+  Real sine;
+
+  LOCKSTEP_INLINE void operator()(Real& x, Real& y) const {
+    const Real first = x;
+    const Real second = y;
+    x = cosine * first - sine * second;
+    y = sine * first + cosine * second;
+  }
+};
+
+/// The lesser rotation that makes the matrix (pp pq; pq qq) diagonal. It moves `shift` from pp to
+/// qq.
+template <class Real>
+struct JacobiRotation : Rotation<Real> {
+  Real shift;
+};
+
+/// Or the identity, where it is not `wanted`.
+template <class Real, class Condition>
+LOCKSTEP_INLINE JacobiRotation<Real> jacobi_rotation(const Real& pp, const Real& qq, const Real& pq,
+                                                     const Condition& wanted) {
+  const Real cotangent = (qq - pp) / (2 * choose(wanted, pq, 1));  // of twice the angle
+  const Real tangent = choose(
+      wanted, 1 / (cotangent + signed_like(root_of(1 + cotangent * cotangent), cotangent)), 0);
+  const Real cosine = reciprocal_root_of(1 + tangent * tangent);
+  return {{cosine, tangent * cosine}, tangent * pq};
+}
+
+}  // namespace lockstep::detail::small
