@@ -62,6 +62,8 @@ set_target_properties(lockstep_untimed PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 # All else that needs no Kokkos, so that it stays out of Kokkos's compiler wrapper.
 add_library(lockstep_perf_plain OBJECT
   batched/problem.cpp
+  batched/solver_workloads.cpp
+  batched/systems.cpp
   batched/workloads.cpp
   classics/classic.cpp
   classics/fractal.cpp
@@ -84,6 +86,7 @@ add_library(lockstep_perf_plain OBJECT
   flow/solids_problems.cpp
   flow/synthetic_problems.cpp
   peers/cblas.cpp
+  peers/lapack_batches.cpp
   solvers/linear_system.cpp
   solvers/residual.cpp
   solvers/workloads.cpp
@@ -106,7 +109,8 @@ lockstep_define_string(lockstep_perf_plain LOCKSTEP_VENDOR_BLAS "${LOCKSTEP_VEND
 target_link_libraries(lockstep_perf_plain PUBLIC lockstep_internals
   PRIVATE nlohmann_json::nlohmann_json PNG::PNG ${LOCKSTEP_OPENMP_RUNTIME} ${CMAKE_DL_LIBS})
 if(LOCKSTEP_HAS_CUDA)
-  target_sources(lockstep_perf_plain PRIVATE peers/cublas.cpp peers/cusolver.cpp peers/cusparse.cpp)
+  target_sources(lockstep_perf_plain PRIVATE
+    peers/cublas.cpp peers/cuda_batches.cpp peers/cusolver.cpp peers/cusparse.cpp)
   target_link_libraries(lockstep_perf_plain PRIVATE CUDA::cudart)
 else()
   target_sources(lockstep_perf_plain PRIVATE peers/no_cublas.cpp)
@@ -122,6 +126,7 @@ lockstep_joins_files(lockstep_perf_plain)
 set_target_properties(lockstep_perf_plain PROPERTIES UNITY_BUILD_BATCH_SIZE 24)
 
 add_library(lockstep_classics OBJECT
+  classics/in_kernel.cpp
   classics/launches.cpp
   classics/mandelbrot.cpp
   classics/mlp.cpp

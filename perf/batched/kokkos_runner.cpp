@@ -1,4 +1,5 @@
 #include <lockstep/dense/gemm_batched.hpp>
+#include <lockstep/small/batched.hpp>
 
 #include "batched/runners.hpp"
 #include "devices/spaces.hpp"
@@ -32,7 +33,53 @@ void multiply_on(const Space& space, const BatchJob& job) {
   wait_for(space);
 }
 
+template <class Space>
+void solve_on(const Space& space, const SolverBatch& batch) {
+  using Kokkos::ALL;
+  const auto stack = [&]<class T>(T* data, Index width) {
+    const auto step = [&](Index s, Index i, Index j) { return batch.offset(s, i, j, width); };
+    return Kokkos::View<T***, Kokkos::LayoutStride, Space>(
+        data, Kokkos::LayoutStride(batch.count, step(1, 0, 0), batch.rows, step(0, 1, 0), width,
+                                   step(0, 0, 1)));
+  };
+  const auto a = stack(batch.a, batch.cols);
+  const auto b = Kokkos::subview(stack(batch.b, 1), ALL, ALL, 0);
+  const auto pivots = Kokkos::subview(stack(batch.pivots, 1), ALL, ALL, 0);
+  const Kokkos::View<int*, Space> info(batch.info, batch.count);
+  const auto diagonal = [&](Index j, Index first, Index end) {
+    return Kokkos::subview(a, ALL, std::pair(first, end), j);
+  };
+  const Index n = batch.rows;
+  switch (batch.routine) {
+    case BatchRoutine::getrf:
+      getrf_batched(space, a, pivots, info);
+      break;
+    case BatchRoutine::getrs:
+      getrs_batched(space, "N", a, pivots, b);
+      break;
+    case BatchRoutine::potrf:
+      potrf_batched(space, "L", a, info);
+      break;
+    case BatchRoutine::potrs:
+      potrs_batched(space, "L", a, b);
+      break;
+    case BatchRoutine::gels:
+      gels_batched(space, a, b, Kokkos::subview(pivots, ALL, 0), info);
+      break;
+    case BatchRoutine::syev:
+      syev_batched(space, "V", "L", a, b, info);
+      break;
+    case BatchRoutine::gtsv:
+      gtsv_batched(space, diagonal(0, 1, n), diagonal(1, 0, n), diagonal(2, 0, n - 1), b, info);
+  }
+  wait_for(space);
+}
+
 }  // namespace
+
+void solve_with_kokkos(const SolverBatch& batch, bool on_gpu) {
+  on_space(on_gpu, [&](const auto& space) { solve_on(space, batch); });
+}
 
 void multiply_with_kokkos(const BatchJob& job, bool on_gpu) {
   if (on_gpu) return multiply_on(Kokkos::DefaultExecutionSpace(), job);

@@ -53,6 +53,7 @@ void multiply_by_vendor(const Peer& peer, const BatchJob& job, [[maybe_unused]] 
   std::swap(batch.a, batch.b);  // read by columns, the same memory holds C^T = B^T A^T
   if (peer.multiply_batch) return peer.multiply_batch(batch);
   const Index n = job.problem.n;
+  const auto alone = peer.on_calling_threads();
 #pragma omp parallel for num_threads(threads) schedule(static)
   for (Index i = 0; i < job.problem.count; ++i) {
     peer.multiply({{}, n, n, n, batch.a.at(i, 0, 0), batch.b.at(i, 0, 0), batch.c.at(i, 0, 0)});
@@ -147,8 +148,10 @@ std::vector<Workload> batched_workloads() {
   const BatchLayout right_shared{.name = "shared-right", .left = false, .shares_a = true};
   const BatchLayout left_shared{.name = "shared-left", .left = true, .shares_a = true};
   const BatchLayout left_odd{.name = "odd-left", .left = true, .shares_a = false, .odd = true};
-  std::vector<Index> every_size(30);
-  std::iota(every_size.begin(), every_size.end(), 3);
+  std::vector<Index> every_size(31);
+  std::iota(every_size.begin(), every_size.end(), 2);
+  std::ranges::copy_if(batched_orders, std::back_inserter(every_size),
+                       [](Index n) { return n > 32; });
   return {batch_workload("batched", {right, left}, {3, 8, 24}),
           batch_workload("batched-sweep", {right, left, right_shared, left_shared, left_odd},
                          every_size)};

@@ -23,6 +23,7 @@ static Workload workload_of(const Classic& classic) {
           .gpu_size = classic.gpu_size,
           .bytes = [each = classic.bytes_each](double size) { return each * size; },
           .run = run,
+          .by_default = classic.by_default,
           .size_sweep = classic.size_sweep,
           .gpu_variants = classic.gpu_variants,
           .cpu_variants = classic.cpu_variants,
@@ -61,7 +62,8 @@ std::vector<Workload> classic_workloads() {
         stencil_classic,     nbody_classic,      spmv_classic,         inference_classic,
         training_classic,    trees_classic,      ray_marching_classic, mandelbrot_classic,
         subdivision_classic, sha256_classic,     launches_classic,     euler_flux_classic,
-        hlld_classic,        primitives_classic, histories_classic,    flame_classic}) {
+        hlld_classic,        primitives_classic, histories_classic,    flame_classic,
+        in_kernel_classic}) {
     workloads.push_back(workload_of(classic()));
   }
   return workloads;

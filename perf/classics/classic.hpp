@@ -47,6 +47,7 @@ struct Classic {
   std::vector<std::string> gpu_variants = {};
   std::vector<std::string> cpu_variants = {};
   Index most_size = Index{1} << 30;  ///< so that indices fit in an int
+  bool by_default = true;
 };
 
 Classic saxpy_classic();
@@ -69,5 +70,6 @@ Classic hlld_classic();
 Classic primitives_classic();
 Classic histories_classic();
 Classic flame_classic();
+Classic in_kernel_classic();
 
 }  // namespace lockstep::perf

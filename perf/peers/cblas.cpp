@@ -2,7 +2,7 @@
 #include <string_view>
 #include <type_traits>
 
-#include "peers/peer.hpp"
+#include "peers/lapack_batches.hpp"
 #include "support/host.hpp"
 #include "support/input_error.hpp"
 #include "support/shared_library.hpp"
@@ -55,13 +55,12 @@ class Cblas {
   Gemm<const void*>* zgemm_;
 };
 
-/// Gives the library as many threads as Lockstep has. BLIS would otherwise take one.
-void use_all_cores(const SharedLibrary& library) {
+void set_threads(const SharedLibrary& library, int threads) {
   for (const char* symbol : {"openblas_set_num_threads", "MKL_Set_Num_Threads"}) {
-    if (auto* set = library.find<void(int)>(symbol)) set(host_threads());
+    if (auto* set = library.find<void(int)>(symbol)) set(threads);
   }
   if (auto* set = library.find<void(std::int64_t)>("bli_thread_set_num_threads")) {
-    set(host_threads());
+    set(threads);
   }
 }
 
@@ -77,8 +76,24 @@ std::string describe(const SharedLibrary& library, const std::string& file) {
 std::optional<Peer> peer_of(const SharedLibrary& library, const std::string& file) {
   const Cblas cblas(library);
   if (!cblas.complete()) return std::nullopt;
-  use_all_cores(library);
+  set_threads(library, host_threads());  // BLIS would otherwise take one
   Peer peer{.name = describe(library, file), .multiply = cblas, .file = file};
+  peer.on_calling_threads = [library] {
+    set_threads(library, 1);
+    return std::shared_ptr<void>(nullptr,
+                                 [library](void*) { set_threads(library, host_threads()); });
+  };
+  peer.prepare_batch = [library, name = peer.name, alone = peer.on_calling_threads](
+                           const SolverBatch& batch, int threads) {
+    std::vector<PreparedProduct> loops = prepare_lapack_loops(library, name, batch, threads);
+    for (PreparedProduct& loop : loops) {
+      loop.run = [alone, run = loop.run] {
+        const auto scope = alone();
+        run();
+      };
+    }
+    return loops;
+  };
   using Getrf = void(const int*, const int*, void*, const int*, int*, int*);
   if (library.find<Getrf>("dgetrf_") == nullptr) return peer;
   peer.factor = [library](ScalarType type, Index order, void* a, int* pivots) {

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "peers/cuda_batches.hpp"
 #include "peers/cusolver.hpp"
 #include "peers/cusparse.hpp"
 #include "support/shared_library.hpp"
@@ -14,8 +15,8 @@ namespace lockstep::perf {
 namespace {
 
 // Declared here, so that the tool builds with a toolkit that has no cuBLAS.
-using Gemm = int(void*, int, int, int, int, int, const void*, const void*, int, const void*, int,
-                 const void*, void*, int);
+using CublasGemm = int(void*, int, int, int, int, int, const void*, const void*, int, const void*,
+                       int, const void*, void*, int);
 
 using StridedGemm = int(void*, int, int, int, int, int, const double*, const double*, int,
                         long long, const double*, int, long long, const double*, double*, int,
@@ -79,7 +80,8 @@ std::optional<Peer> load_gpu_peer() {
     const auto op = [](char letter) { return letter == 'N' ? 0 : letter == 'T' ? 1 : 2; };
     const auto narrow = [](Index size) { return static_cast<int>(size); };
     p.type.visit([&]<class T>(T) {
-      static Gemm* const gemm = library.find<Gemm>(("cublas" + gemm_name(p.type) + "_v2").c_str());
+      static auto* const gemm =
+          library.find<CublasGemm>(("cublas" + gemm_name(p.type) + "_v2").c_str());
       alignas(16) const T one(1);
       alignas(16) const T beta(p.beta);
       check_cublas(gemm(handle.get(), op(p.op_a), op(p.op_b), narrow(p.m), narrow(p.n), narrow(p.k),
@@ -101,6 +103,9 @@ std::optional<Peer> load_gpu_peer() {
   };
   Peer peer{fmt::format("cuBLAS {}.{}", version / 10000, version / 100 % 100), multiply,
             multiply_batch, product_on_host(library)};
+  peer.prepare_batch = [](const SolverBatch& batch, int /*threads*/) {
+    return prepare_cuda_batches(batch);
+  };
   add_cusolver(peer);
   add_cusparse(peer);
   return peer;

@@ -4,12 +4,14 @@
 // runs without them and can be pointed at a newer one without a rebuild.
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "devices/device.hpp"
 #include "inspect/routines.hpp"
+#include "peers/solver_batch.hpp"
 
 namespace lockstep::perf {
 
@@ -47,6 +49,12 @@ struct Peer {
 
   /// One for each of its algorithms. It is empty if there is no such routine.
   std::function<std::vector<PreparedProduct>(const SparseProduct&)> prepare_sparse = {};
+
+  /// Likewise, for a batch in the library's own layout. A CPU's loop has so many threads.
+  std::function<std::vector<PreparedProduct>(const SolverBatch&, int threads)> prepare_batch = {};
+
+  /// While the result lasts, a CPU's library starts no threads of its own.
+  std::function<std::shared_ptr<void>()> on_calling_threads = {};
 
   std::vector<Peer> rivals = {};  ///< more libraries; for each product the fastest counts
 };

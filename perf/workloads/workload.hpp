@@ -61,6 +61,7 @@ std::vector<Workload> solver_workloads();
 std::vector<Workload> distributed_workloads();
 std::vector<Workload> flow_workloads();
 std::vector<Workload> batched_workloads();
+std::vector<Workload> batched_solver_workloads();
 std::vector<Workload> classic_workloads();
 
 }  // namespace lockstep::perf

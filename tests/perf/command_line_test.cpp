@@ -106,7 +106,7 @@ TEST_SUITE("command_line") {
     const Folder folder;
     const Outcome outcome = run(folder,
                                 "lockstep compare batched-sweep --size 500 --variant auto --input "
-                                "odd-left-3,right-9 --json r.json" +
+                                "odd-left-4,right-9 --json r.json" +
                                     on_device());
     REQUIRE(outcome.status == 0);
     const auto report = nlohmann::json::parse(folder.read("r.json"));
@@ -114,8 +114,7 @@ TEST_SUITE("command_line") {
     for (const auto& result : report.at("results")) {
       seen.insert(result.at("input").get<std::string>());
     }
-    CHECK(seen == std::set<std::string>{"odd-left-3", "odd-left-30", "odd-left-31", "odd-left-32",
-                                        "right-9"});
+    CHECK(seen == std::set<std::string>{"odd-left-4", "odd-left-40", "right-9"});
   }
 
 #if !defined(LOCKSTEP_SANITIZED)  // whose shadow memory is past any limit

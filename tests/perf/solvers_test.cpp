@@ -32,6 +32,17 @@ std::string replaced(std::string text, const std::string& part, const std::strin
 }
 
 TEST_SUITE("solver_commands") {
+  TEST_CASE("the small solvers' workloads pass their checks, and so do their peers") {
+    const Outcome outcome =
+        run(Folder(),
+            "lockstep compare batched-lu batched-lu-solve batched-cholesky batched-cholesky-solve "
+            "batched-least-squares batched-eigen batched-tridiagonal in-kernel --size 1000 "
+            "--input left-8,columns-8,gemm-3,gesv-static,cholesky-8" +
+                on_device());
+    CHECK(outcome.status == 0);
+    CHECK(outcome.out == Has{"batched-eigen on "});
+  }
+
   TEST_CASE("a residual has HPL's scale, and keeps a NaN") {
     perf::HostMatrix a({}, 2, 2);
     perf::HostMatrix x({}, 2, 1);
