@@ -112,12 +112,10 @@ struct Blocked {
       return leaves.solve_vectors(queue, systems);
     }
     const auto n = static_cast<int>(b.rows);
-    if (systems.form.kind == FactorForm::Kind::lu) leaves.swap(queue, {b, systems.pivots, 0, n});
+    if (systems.form.is_lower_unit()) leaves.swap(queue, {b, systems.pivots, 0, n});
     trsm(systems.lower(), b);
     trsm(systems.upper(), b.upside_down(), true);
-    if (systems.form.kind == FactorForm::Kind::transposed_lu) {
-      leaves.swap(queue, {b, systems.pivots, 0, n, true});
-    }
+    if (systems.form.is_upper_unit()) leaves.swap(queue, {b, systems.pivots, 0, n, true});
   }
 };
 

@@ -83,17 +83,14 @@ int run_large(const SolverContext<T>& context, const Job<T>& job, const System<T
     for (int i = 0; i < n; ++i) system.ints(i) = pivots[i];
     return static_cast<int>(faults.first());
   }
-  using Kind = FactorForm::Kind;
-  const auto [kind, conjugated] = job.settings.form;
+  const FactorForm form = job.settings.form;
   const auto b = system.numbers[1].leading(n, system.numbers[1].cols);
-  const bool is_cholesky = kind == Kind::cholesky;
-  if (kind == Kind::lu) apply_pivots(Alone{}, system.ints, false, b);
-  trsm<T>(context, {a.read_only(), true, kind == Kind::lu, conjugated}, matrix_of(b));
-  trsm<T>(context,
-          {(is_cholesky ? a.transposed() : a).read_only(), false, kind == Kind::transposed_lu,
-           conjugated != is_cholesky},
+  const Matrix<T> upper = form.is_upper_transposed() ? a.transposed() : a;
+  if (form.is_lower_unit()) apply_pivots(Alone{}, system.ints, false, b);
+  trsm<T>(context, {a.read_only(), true, form.is_lower_unit(), form.conjugated}, matrix_of(b));
+  trsm<T>(context, {upper.read_only(), false, form.is_upper_unit(), form.is_upper_conjugated()},
           matrix_of(b));
-  if (kind == Kind::transposed_lu) apply_pivots(Alone{}, system.ints, true, b);
+  if (form.is_upper_unit()) apply_pivots(Alone{}, system.ints, true, b);
   return 0;
 }
 

@@ -84,9 +84,9 @@ void check_on_views(const Space& space, perf::ScalarType type) {
   Random random(23);
   for (const SmallCall& call : every_call) {
     if (type.complex && !call.takes_complex()) continue;
-    for (const Index n : {0, 1, 2, 3, 4, 7, 19}) {
+    for (const Index n : {0, 1, 2, 3, 4, 5, 7, 19}) {
       const Index m = call.takes_rectangles() ? between(random, n / 2, 2 * n) : n;
-      const SmallTrial trial{call, type, {m, n, between(random, 1, 3)}, 18};
+      const SmallTrial trial{call, type, {m, n, n == 7 ? 15 : between(random, 1, 3)}, 18};
       const auto work = perf::new_array<T>(space, 3 * n * trial.count);
       CHECK(fault_of(random, trial, [&](const PlacedSystems& placed) {
               const UserSolvers<T, Space> kernel{call, placed, work.data()};
@@ -110,6 +110,7 @@ TEST_SUITE("small_views") {
     WARN_MESSAGE(lapack::is_installed(), "there is no liblapack.so.3 to compare with");
     on_test_space([](auto space) {
       check_on_views<double, false>(space, {});
+      check_on_views<float, false>(space, {.single = true});
       check_on_views<Kokkos::complex<float>, false>(space, {.single = true, .complex = true});
     });
   }

@@ -13,20 +13,14 @@ namespace {
 
 using detail::Matrix;
 using detail::lu::less_product;
-
-/// Sizes order as their bits do, with NaN on top, and a maximum of integers can be vectorised.
-template <class T>
-LOCKSTEP_INLINE auto rank_of(T x) {
-  using Bits = std::conditional_t<sizeof(detail::RealOf<T>) == 4, std::int32_t, std::int64_t>;
-  return __builtin_bit_cast(Bits, detail::lu::size_of(detail::lu::size_of(x)));
-}
+using detail::lu::rank_as_pivot;
 
 /// Applies the earlier columns to column j from the diagonal down, and returns the pivot's row.
 template <class T>
 Index update_and_search(const Matrix<T>& a, Index j) {
   constexpr Index stretch = 2048 / sizeof(T);  // which stays in the first cache
   T* const __restrict column = &a(0, j);
-  decltype(rank_of(T())) best = -1;
+  decltype(rank_as_pivot(T())) best = -1;
   Index best_begin = j;
   for (Index begin = j; begin < a.rows; begin += stretch) {
     const Index end = lesser(begin + stretch, a.rows);
@@ -37,14 +31,14 @@ Index update_and_search(const Matrix<T>& a, Index j) {
     }
     auto highest = best;
     for (Index i = begin; i < end; ++i) {
-      const auto rank = rank_of(column[i]);
+      const auto rank = rank_as_pivot(column[i]);
       highest = rank > highest ? rank : highest;
     }
     if (highest > best) best_begin = begin;
     best = highest;
   }
   Index row = best_begin;
-  while (row + 1 < a.rows && rank_of(column[row]) != best) ++row;
+  while (row + 1 < a.rows && rank_as_pivot(column[row]) != best) ++row;
   return row;
 }
 

@@ -123,7 +123,7 @@ __global__ void __launch_bounds__(128)
           });
         }
         finish_copies();
-        if (top == 0 && step > 0 && job.form.kind == FactorForm::Kind::lu) swap(false);
+        if (top == 0 && step > 0 && job.form.is_lower_unit()) swap(false);
         if (left == 0 && seat.rank < rows) sum = unknowns[step * (top + seat.rank)];
         if (left < top) {
 #pragma unroll 8
@@ -147,7 +147,7 @@ __global__ void __launch_bounds__(128)
       }
     }
   }
-  if (job.form.kind == FactorForm::Kind::transposed_lu) swap(true);
+  if (job.form.is_upper_unit()) swap(true);
   __syncthreads();
   for (int i = mover.rank; moves && i < n; i += Lanes) job.b[matrix](i, blockIdx.y) = moved_x[i];
 }

@@ -49,4 +49,20 @@ LOCKSTEP_FLAT void reflect(const Real& tau, int head, Span<Most> tail, const V& 
   assign(tail, x, [&](int i) { return x(i) - weight * v(i); });
 }
 
+/// The same for some columns of `a`, with all rows past the head as the tail.
+template <class Workers, class Real, class V, class A, int Most>
+LOCKSTEP_FLAT void reflect_columns(const Workers& workers, const Real& tau, int head, const V& v,
+                                   const A& a, Span<Most> cols) {
+  const auto tail = a.down().from(head + 1);
+  each_strip<Real>(workers, cols, [&]<class Row>(std::type_identity<Row>, int col) {
+    Row first = Row::at(a, head, col);
+    Row weights = first;
+    ascend(tail, [&](int i) { weights.add(v(i), Row::at(a, i, col)); });
+    weights.scale(tau);
+    first.subtract(1, weights);
+    first.store(a, head, col);
+    subtract_multiples(a, tail, col, v, weights);
+  });
+}
+
 }  // namespace lockstep::detail::small

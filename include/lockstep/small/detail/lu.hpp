@@ -89,19 +89,12 @@ LOCKSTEP_FLAT void getrs(const Workers& workers, Op op, const A& a, const Pivots
   }
 }
 
-template <class Workers, class A, class B>
-LOCKSTEP_FLAT auto gesv(const Workers& workers, const A& a, const B& b) {
-  const auto status =
-      factor(workers, a, [&](int j, const auto& row) { swap_rows(workers, b, j, row); });
-  solve_factored(workers, a, b);
-  return status;
-}
-
-template <class Workers, class A, class B, class Pivots>
-LOCKSTEP_FLAT auto gesv(const Workers& workers, const A& a, const B& b, const Pivots& pivots) {
+/// It records the pivots if it is given room for them.
+template <class Workers, class A, class B, class... Pivots>
+LOCKSTEP_FLAT auto gesv(const Workers& workers, const A& a, const B& b, const Pivots&... pivots) {
   const auto status = factor(workers, a, [&](int j, const auto& row) {
     swap_rows(workers, b, j, row);
-    record_in(workers, pivots)(j, row);
+    (record_in(workers, pivots)(j, row), ...);
   });
   solve_factored(workers, a, b);
   return status;
@@ -123,8 +116,12 @@ LOCKSTEP_FLAT auto invert(const Workers& workers, const A& a, const Pivots& pivo
     workers.each(a.down(), [&](int i) {
       if (i == j) return;
       const Number multiplier = a(i, j);  // NOLINT(*-copy-initialization)
-      a(i, j) = Number(0);
-      ascend(a.across(), [&](int l) { a(i, l) = lu::less_product(a(i, l), multiplier, a(j, l)); });
+      each_strip<Number>(Alone{}, a.across(), [&]<class Row>(std::type_identity<Row>, int l) {
+        Row own = Row::at(a, i, l);
+        own.subtract(multiplier, Row::at(a, j, l));
+        own.store(a, i, l);
+      });
+      a(i, j) = lu::less_product(Number(0), multiplier, a(j, j));
     });
     workers.sync();
   });

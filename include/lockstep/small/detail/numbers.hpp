@@ -83,11 +83,11 @@ LOCKSTEP_INLINE Real signed_like(const Real& x, const Real& like) {
   return choose(like < 0, -x, x);
 }
 
-/// What pivots are compared by. Plain sizes order as their bits do, with NaN on top.
+/// What pivots are compared by.
 template <class Number>
 LOCKSTEP_INLINE auto rank_as_pivot(const Number& x) {
   if constexpr (is_lanes<Number>) return size_of(x);
-  if constexpr (!is_lanes<Number>) return bit_cast<BitsOf<RealOf<Number>>>(size_of(size_of(x)));
+  if constexpr (!is_lanes<Number>) return lu::rank_as_pivot(x);
 }
 
 /// NaN outranks all numbers, so that it surfaces.

@@ -4,8 +4,7 @@
 
 #include <type_traits>
 
-#include <lockstep/small/detail/numbers.hpp>
-#include <lockstep/small/detail/workers.hpp>
+#include <lockstep/small/detail/strips.hpp>
 
 namespace lockstep::detail::small {
 
@@ -55,25 +54,20 @@ struct Product {
     }
   }
 
-  /// The same with a vector for each row. Compilers do not find that in the tile above.
+  /// The same with a vector for each row.
   template <int Rows, int Cols>
   LOCKSTEP_FLAT void compute_vectors(int row, int col) const {
-    using Vector = Register<Number, Cols>;
-    const auto load = [&](const auto& from, int i) {
-      if (from.col_step == 1) return Vector::load(&from(i, col));
-      return Vector::generate([&](int lane) { return from(i, col + lane); });
-    };
+    using Row = Strip<Number, Cols>;
     constexpr Span<Rows> rows{0, Rows};
-    typename Vector::Values sums[Rows] = {};
+    Row sums[Rows] = {};
     ascend(b.down(), [&](int k) {
-      const auto right = load(b, k);
-      ascend(rows, [&](int i) { sums[i] = sums[i] + Vector::broadcast(a(row + i, k)) * right; });
+      const Row right = Row::at(b, k, col);
+      ascend(rows, [&](int i) { sums[i].add(a(row + i, k), right); });
     });
     ascend(rows, [&](int i) {
-      auto values = Vector::broadcast(alpha) * sums[i];
-      if (beta != 0) values = values + Vector::broadcast(beta) * load(c, row + i);
-      if (c.col_step == 1) return Vector::store(&c(row + i, col), values);
-      for (int lane = 0; lane < Cols; ++lane) c(row + i, col + lane) = Vector::lane(values, lane);
+      sums[i].scale(alpha);
+      if (beta != 0) sums[i].add(beta, Row::at(c, row + i, col));
+      sums[i].store(c, row + i, col);
     });
   }
 
@@ -81,23 +75,6 @@ struct Product {
     return choose(beta == Number(0), Number(0), scaled(beta, old));
   }
 };
-
-/// Covers a span with runs of `Longest` and then of its halves. It calls body(length, first), with
-/// the length as a type.
-template <int Longest, int Most, class Body>
-LOCKSTEP_FLAT void in_runs(Span<Most> span, const Body& body) {
-  const int whole = (span.end - span.begin) / Longest;
-  if constexpr (Most == 0 || Most >= Longest) {
-    ascend(Span<Most / Longest>{0, whole}, [&](int run) {
-      body(std::integral_constant<int, Longest>{}, span.begin + run * Longest);
-    });
-  }
-  if constexpr (Longest > 1) {
-    const int rest = span.begin + whole * Longest;
-    in_runs<Longest / 2>(Span<(Most == 0 || Most >= Longest ? Longest - 1 : Most)>{rest, span.end},
-                         body);
-  }
-}
 
 template <class Workers, class A, class B, class C>
 LOCKSTEP_FLAT void multiply(const Workers& workers, const typename C::Number& alpha, const A& a,
@@ -108,8 +85,7 @@ LOCKSTEP_FLAT void multiply(const Workers& workers, const typename C::Number& al
   const auto band = [&]<int Rows>(std::integral_constant<int, Rows>, int row) {
     constexpr int widest = LOCKSTEP_GPU_PASS || sizeof(Number) > 8 ? 4 : 8;
     in_runs<widest>(c.across(), [&]<int Cols>(std::integral_constant<int, Cols>, int col) {
-      constexpr bool in_vectors = !LOCKSTEP_GPU_PASS && Cols > 1 &&
-                                  (std::is_same_v<Number, float> || std::is_same_v<Number, double>);
+      constexpr bool in_vectors = is_vector<Number, Cols>;
       if constexpr (in_vectors) product.template compute_vectors<Rows, Cols>(row, col);
       if constexpr (!in_vectors) product.template compute_tile<Rows, Cols>(row, col);
     });

@@ -10,12 +10,10 @@ namespace lockstep::detail::small {
 template <class Workers, class A, class B>
 LOCKSTEP_FLAT auto reduce_column(const Workers& workers, const A& a, int k, const B& b) {
   const auto tau = make_reflector(workers, a.column(k), k);
-  const auto apply = [&](const auto& column) {
-    reflect(tau, k, a.down().from(k + 1), a.column(k), column);
-  };
-  if constexpr (Workers::is_alone) {
-    ascend(a.across().from(k + 1), [&](int j) { apply(a.column(j)); });
-    ascend(b.across(), [&](int c) { apply(b.column(c)); });
+  if constexpr (Workers::is_alone || !LOCKSTEP_GPU_PASS) {
+    reflect_columns(workers, tau, k, a.column(k), a, a.across().from(k + 1));
+    if (b.cols > 0)
+      reflect_columns(workers, tau, k, a.column(k), b.leading(a.rows, b.cols), b.across());
   } else {
     using Step = decltype(a.row_step + b.row_step);
     workers.each(Span<0>{k + 1, a.cols + b.cols}, [&](int j) {
@@ -23,10 +21,12 @@ LOCKSTEP_FLAT auto reduce_column(const Workers& workers, const A& a, int k, cons
         return Operand<typename A::Number, false, 0, 0, Step>{of.column(l).data, a.rows, 1,
                                                               of.row_step, 0};
       };
-      apply(j < a.cols ? column(a, j) : column(b, j - a.cols));  // one call, so no thread diverges
+      // One call, so no thread diverges.
+      reflect(tau, k, a.down().from(k + 1), a.column(k),
+              j < a.cols ? column(a, j) : column(b, j - a.cols));
     });
-    workers.sync();
   }
+  workers.sync();
   return tau;
 }
 

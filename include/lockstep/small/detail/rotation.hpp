@@ -1,6 +1,6 @@
 #pragma once
 
-#include <lockstep/small/detail/numbers.hpp>
+#include <lockstep/small/detail/strips.hpp>
 
 namespace lockstep::detail::small {
 
@@ -16,6 +16,28 @@ struct Rotation {
     y = sine * first + cosine * second;
   }
 };
+
+/// Turns columns p and q of `a`.
+template <class A, class Real>
+LOCKSTEP_FLAT void rotate_columns(const A& a, int p, int q, const Rotation<Real>& turn) {
+  const auto rows = a.transposed();
+  if constexpr (A::by_rows && !LOCKSTEP_GPU_PASS) {
+    ascend(a.down(), [&](int i) { turn(a(i, p), a(i, q)); });
+  } else {
+    each_strip<Real>(Alone{}, a.down(), [&]<class Row>(std::type_identity<Row>, int i) {
+      const Row of_p = Row::at(rows, p, i);
+      const Row of_q = Row::at(rows, q, i);
+      Row first = of_p;
+      Row second = of_q;
+      first.scale(turn.cosine);
+      first.subtract(turn.sine, of_q);
+      second.scale(turn.cosine);
+      second.add(turn.sine, of_p);
+      first.store(rows, p, i);
+      second.store(rows, q, i);
+    });
+  }
+}
 
 /// The lesser rotation that makes the matrix (pp pq; pq qq) diagonal. It moves `shift` from pp to
 /// qq.

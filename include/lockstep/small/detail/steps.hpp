@@ -5,8 +5,7 @@
 
 #include <type_traits>
 
-#include <lockstep/small/detail/numbers.hpp>
-#include <lockstep/small/detail/workers.hpp>
+#include <lockstep/small/detail/strips.hpp>
 
 namespace lockstep::detail::small {
 
@@ -111,10 +110,15 @@ template <class Workers, class C, int MostRows, int MostCols, class X, class Y>
 LOCKSTEP_FLAT void subtract_outer(const Workers& workers, const C& c, Span<MostRows> rows,
                                   Span<MostCols> cols, const X& x, const Y& y) {
   const auto along = [&](auto span, const auto& line, const auto& value) {
-    if constexpr (Workers::is_alone) assign(span, line, value);
-    if constexpr (!Workers::is_alone) workers.along(span, [&](int e) { line(e) = value(e); });
+    constexpr bool has_whole_lines = std::is_base_of_v<Alone, Workers>;
+    if constexpr (has_whole_lines) assign(span, line, value);
+    if constexpr (!has_whole_lines) workers.along(span, [&](int e) { line(e) = value(e); });
   };
-  if constexpr (C::by_rows) {
+  if constexpr (LOCKSTEP_GPU_PASS && Workers::is_alone && MostCols == 0) {
+    each_strip<typename C::Number>(workers, cols, [&]<class Row>(std::type_identity<Row>, int l) {
+      subtract_multiples(c, rows, l, x, Row::at(y.transposed(), 0, l));
+    });
+  } else if constexpr (C::by_rows) {
     workers.lines(rows, [&](int i) {
       const auto left = x(i);
       along(cols, c.row(i), [&](int l) { return lu::less_product(c(i, l), left, y(l)); });

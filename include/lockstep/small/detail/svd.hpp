@@ -1,8 +1,10 @@
 #pragma once
 
 // The singular value decomposition by one-sided Jacobi rotations, which make the columns of a tall
-// matrix orthogonal. Their lengths are then the singular values.
+// matrix orthogonal. Their lengths are then the singular values. They suit lanes, teams and the
+// smallest orders; bidiagonal.hpp has the rest.
 
+#include <lockstep/small/detail/bidiagonal.hpp>
 #include <lockstep/small/detail/short_eigen.hpp>
 
 namespace lockstep::detail::small {
@@ -93,16 +95,21 @@ LOCKSTEP_FLAT void start_from_eigenvectors(const U& u, const V& v) {
   ascend(v.down(), [&](int i) { ascend(three, [&](int j) { v(i, j) = basis[i][j]; }); });
 }
 
-/// Replaces a tall matrix by its U. If V has no rows, neither U nor V is wanted. The status is as
-/// for syev.
 template <class Workers, class U, class Values, class V>
-LOCKSTEP_FLAT auto svd(const Workers& workers, const U& u, const Values& values, const V& v) {
+LOCKSTEP_FLAT void sort_triplets(const Workers& workers, const U& u, const Values& values,
+                                 const V& v) {
+  sort(workers, values, false, [&](int j, const auto& other) {
+    if (v.rows == 0) return;
+    swap_rows(workers, u.transposed(), j, other);
+    swap_rows(workers, v.transposed(), j, other);
+  });
+}
+
+/// For a matrix near 1, and an identity in V. Returns whether it did not converge.
+template <class Workers, class U, class Values, class V>
+LOCKSTEP_FLAT auto svd_by_rotations(const Workers& workers, const U& u, const Values& values,
+                                    const V& v) {
   using Real = typename U::Number;
-  const Real greatest = greatest_size(workers, u.transposed(), values);
-  const Scale<Real> scale(greatest);
-  each_entry(workers, u, [&](int i, int j) { u(i, j) *= scale.down; });
-  each_entry(workers, v, [&](int i, int j) { v(i, j) = i == j ? 1 : 0; });
-  workers.sync();
   if constexpr (U::most_cols == 0 || U::most_cols >= 3) {
     if (u.cols == 3) workers.once([&] { start_from_eigenvectors(u, v); });
   }
@@ -110,11 +117,7 @@ LOCKSTEP_FLAT auto svd(const Workers& workers, const U& u, const Values& values,
 
   workers.each(u.across(), [&](int j) { values(j) = dot(u.down(), u.column(j), u.column(j)); });
   workers.sync();
-  sort(workers, values, false, [&](int j, const auto& other) {
-    if (v.rows == 0) return;
-    swap_rows(workers, u.transposed(), j, other);
-    swap_rows(workers, v.transposed(), j, other);
-  });
+  sort_triplets(workers, u, values, v);
   if (v.rows > 0) {
     workers.each(u.across(), [&](int j) {
       const Real length = root_of(choose(values(j) > least_square_of_column<Real>, values(j), 1));
@@ -129,7 +132,32 @@ LOCKSTEP_FLAT auto svd(const Workers& workers, const U& u, const Values& values,
     });
     workers.sync();
   }
-  workers.each(u.across(), [&](int j) { values(j) = root_of(values(j)) * scale.up; });
+  workers.each(u.across(), [&](int j) { values(j) = root_of(values(j)); });
+  return has_failed;
+}
+
+/// Replaces a tall matrix by its U. If V has no rows, neither U nor V is wanted. The status is as
+/// for syev.
+template <class Workers, class U, class Values, class V>
+LOCKSTEP_FLAT auto svd(const Workers& workers, const U& u, const Values& values, const V& v) {
+  using Real = typename U::Number;
+  const Real greatest = greatest_size(workers, u.transposed(), values);
+  const Scale<Real> scale(greatest);
+  each_entry(workers, u, [&](int i, int j) { u(i, j) *= scale.down; });
+  each_entry(workers, v, [&](int i, int j) { v(i, j) = i == j ? 1 : 0; });
+  workers.sync();
+  Like<Real, bool> has_failed = false;
+  constexpr bool is_sequential = Workers::is_alone && !is_lanes<Real> && U::most_cols == 0;
+  if (is_sequential && u.cols > 4 && u.cols <= most_bidiagonal_order &&
+      anywhere(is_finite(greatest))) {
+    if constexpr (is_sequential) {
+      has_failed = svd_by_reflections(u, values, v);
+      sort_triplets(workers, u, values, v);
+    }
+  } else {
+    has_failed = svd_by_rotations(workers, u, values, v);
+  }
+  workers.each(u.across(), [&](int j) { values(j) *= scale.up; });
   workers.sync();
 
   IntOf<Real> status = 0;

@@ -14,8 +14,12 @@ struct TriangleForm {
   int band = INT_MAX / 2;  ///< diagonals beside the main one
 };
 
-/// B = inverse(L) B, for the lower triangle of `l`.
-template <class Workers, class L, class B>
+/// So many rows are solved for at once, as one row's sums would leave a CPU waiting for each other.
+template <class L>
+inline constexpr int rows_together = is_vector<typename L::Number, 2> && L::most_rows == 0 ? 4 : 1;
+
+/// B = inverse(L) B, for the lower triangle of `l`. `Together` replaces rows_together.
+template <int Together = 0, class Workers, class L, class B>
 LOCKSTEP_FLAT void solve_lower(const Workers& workers, const L& l, TriangleForm form, const B& b) {
   using Number = typename B::Number;
   const auto entry = [&](int i, int k) { return conjugate_if(form.conjugated, Number(l(i, k))); };
@@ -25,13 +29,29 @@ LOCKSTEP_FLAT void solve_lower(const Workers& workers, const L& l, TriangleForm 
   constexpr int few_rows = 8;  // that do not repay a barrier for each
 
   if (Workers::is_alone || b.rows <= few_rows * b.cols) {
-    workers.each(b.across(), [&](int c) {
-      ascend(l.down(), [&](int i) {
-        Number x = b(i, c);
-        ascend(l.down().from(i > form.band ? i - form.band : 0).before(i),
-               [&](int k) { x = lu::less_product(x, entry(i, k), b(k, c)); });
-        b(i, c) = unknown(x, i);
-      });
+    each_strip<Number>(workers, b.across(), [&]<class Row>(std::type_identity<Row>, int c) {
+      const auto solve_rows = [&]<int Rows>(std::integral_constant<int, Rows>, int top) {
+        constexpr Span<Rows> rows{0, Rows};
+        Row x[Rows];
+        ascend(rows, [&](int r) { x[r] = Row::at(b, top + r, c); });
+        ascend(l.down().from(top > form.band ? top - form.band : 0).before(top), [&](int k) {
+          const Row known = Row::at(b, k, c);
+          ascend(rows, [&](int r) { x[r].subtract(entry(top + r, k), known); });
+        });
+        ascend(rows, [&](int r) {
+          ascend(rows.before(r), [&](int q) { x[r].subtract(entry(top + r, top + q), x[q]); });
+          if (!form.has_unit_diagonal) x[r].solve_with(entry(top + r, top + r));
+          x[r].store(b, top + r, c);
+        });
+      };
+      constexpr int group = Together > 0 ? Together : rows_together<L>;
+      const int grouped = group > 1 && form.band >= l.rows ? l.rows / group * group : 0;
+      if constexpr (group > 1) {
+        for (int top = 0; top < grouped; top += group)
+          solve_rows(std::integral_constant<int, group>{}, top);
+      }
+      ascend(l.down().from(grouped),
+             [&](int i) { solve_rows(std::integral_constant<int, 1>{}, i); });
     });
   } else if constexpr (!Workers::is_alone) {
     // Whoever makes the last change to a row also divides it.
@@ -50,9 +70,9 @@ LOCKSTEP_FLAT void solve_lower(const Workers& workers, const L& l, TriangleForm 
   workers.sync();
 }
 
-template <class Workers, class U, class B>
+template <int Together = 0, class Workers, class U, class B>
 LOCKSTEP_FLAT void solve_upper(const Workers& workers, const U& u, TriangleForm form, const B& b) {
-  solve_lower(workers, u.reversed(), form, b.upside_down());
+  solve_lower<Together>(workers, u.reversed(), form, b.upside_down());
 }
 
 /// The first entry that is zero or not finite, counted from 1, or else 0.
@@ -67,8 +87,11 @@ LOCKSTEP_FLAT auto status_of_diagonal(const A& a) {
 /// A status of 0 becomes n + 1 if a result of n rows is not finite.
 template <class Workers, class Int, class X>
 LOCKSTEP_FLAT Int with_result(const Workers& workers, Int status, const X& x) {
-  Like<typename X::Number, bool> is_usable = true;
-  each_entry(Alone{}, x, [&](int i, int j) { is_usable &= is_finite(x(i, j)); });
+  using Number = typename X::Number;
+  Like<Number, bool> is_usable = true;
+  each_strip<Number>(Alone{}, x.across(), [&]<class Row>(std::type_identity<Row>, int c) {
+    ascend(x.down(), [&](int i) { is_usable &= Row::at(x, i, c).are_finite(); });
+  });
   note_failure(status, !is_usable, x.rows);
   workers.sync();
   return status;

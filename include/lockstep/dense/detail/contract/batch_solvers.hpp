@@ -40,6 +40,14 @@ struct FactorForm {
   enum class Kind { lu, transposed_lu, cholesky };
   Kind kind = Kind::lu;
   bool conjugated = false;  ///< the lower triangle
+
+  /// The unit diagonal goes with the pivots: before the lower triangle, or after the upper.
+  [[nodiscard]] LOCKSTEP_INLINE bool is_lower_unit() const { return kind == Kind::lu; }
+  [[nodiscard]] LOCKSTEP_INLINE bool is_upper_unit() const { return kind == Kind::transposed_lu; }
+  [[nodiscard]] LOCKSTEP_INLINE bool is_upper_transposed() const { return kind == Kind::cholesky; }
+  [[nodiscard]] LOCKSTEP_INLINE bool is_upper_conjugated() const {
+    return conjugated != is_upper_transposed();
+  }
 };
 
 template <class T>
@@ -50,13 +58,12 @@ struct FactoredSystems {
   Stored<T> b;
 
   [[nodiscard]] LOCKSTEP_INLINE LowerTriangles<T> lower() const {
-    return {a, form.kind == FactorForm::Kind::lu, form.conjugated};
+    return {a, form.is_lower_unit(), form.conjugated};
   }
   /// From its last entry, so it goes with b.upside_down().
   [[nodiscard]] LOCKSTEP_INLINE LowerTriangles<T> upper() const {
-    const bool is_cholesky = form.kind == FactorForm::Kind::cholesky;
-    return {(is_cholesky ? a.transposed() : a).reversed(),
-            form.kind == FactorForm::Kind::transposed_lu, form.conjugated != is_cholesky};
+    return {(form.is_upper_transposed() ? a.transposed() : a).reversed(), form.is_upper_unit(),
+            form.is_upper_conjugated()};
   }
 };
 

@@ -59,9 +59,7 @@ struct PackedKernel : PackedJob<T> {
   static constexpr int most_threads = Who == Share::team ? 512 : 128;
   /// A team's rotations of eigenvectors run down the columns.
   static constexpr bool by_rows = Which != Routine::syev || Who != Share::team;
-  using Policy = Kokkos::TeamPolicy<
-      Space,
-      Kokkos::LaunchBounds<most_threads, 1024 / most_threads / (Who == Share::team ? 1 : 2)>>;
+  using Policy = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<most_threads, 512 / most_threads>>;
   using Team = typename Policy::member_type;
 
   [[nodiscard]] LOCKSTEP_INLINE Index scratch_bytes() const {

@@ -27,15 +27,12 @@ struct System {
 template <class Workers, class A, class Pivots, class B>
 LOCKSTEP_FLAT void solve(const Workers& workers, FactorForm form, const A& a, const Pivots& pivots,
                          const B& b) {
-  using Kind = FactorForm::Kind;
-  const bool is_cholesky = form.kind == Kind::cholesky;
-  const A upper =
-      is_cholesky ? A{a.data, a.rows, a.cols, a.col_step, a.row_step} : a;  // one type for both
-  if (form.kind == Kind::lu) apply_pivots(workers, pivots, false, b);
-  solve_lower(workers, a, {form.kind == Kind::lu, form.conjugated}, b);
-  solve_upper(workers, upper, {form.kind == Kind::transposed_lu, form.conjugated != is_cholesky},
-              b);
-  if (form.kind == Kind::transposed_lu) apply_pivots(workers, pivots, true, b);
+  const A transposed{a.data, a.rows, a.cols, a.col_step, a.row_step};  // one type for both
+  if (form.is_lower_unit()) apply_pivots(workers, pivots, false, b);
+  solve_lower(workers, a, {form.is_lower_unit(), form.conjugated}, b);
+  solve_upper(workers, form.is_upper_transposed() ? transposed : a,
+              {form.is_upper_unit(), form.is_upper_conjugated()}, b);
+  if (form.is_upper_unit()) apply_pivots(workers, pivots, true, b);
 }
 
 /// Returns the status.

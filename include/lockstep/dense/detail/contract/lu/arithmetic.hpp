@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include <lockstep/core/detail/bits.hpp>
 #include <lockstep/dense/detail/contract/scalar.hpp>
 
 namespace lockstep::detail::lu {
@@ -18,6 +19,12 @@ LOCKSTEP_INLINE RealOf<T> size_of(T x) {
   } else {
     return ::fabs(x);
   }
+}
+
+/// Sizes order as their bits do, with NaN on top, and a maximum of integers can be vectorised.
+template <class T>
+LOCKSTEP_INLINE auto rank_as_pivot(T x) {
+  return bit_cast<BitsOf<RealOf<T>>>(size_of(size_of(x)));
 }
 
 /// Whether a size outranks another. NaN outranks all numbers, so that it surfaces as a pivot.
