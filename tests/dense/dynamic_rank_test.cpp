@@ -7,6 +7,9 @@
 #include <lockstep/dense/gemm_in_kernel.hpp>
 #include <lockstep/dense/lu.hpp>
 #include <lockstep/dense/lu_batched.hpp>
+#include <lockstep/flow/for_each.hpp>
+#include <lockstep/flow/transform.hpp>
+#include <lockstep/fused/epilogue.hpp>
 #include <lockstep/small/lu.hpp>
 #include <lockstep/sparse/spmv.hpp>
 
@@ -25,6 +28,23 @@ struct SolveInKernel {
   KOKKOS_FUNCTION void operator()(Index /*only*/) const {
     gemv_in_thread(1, a, x, 0, y);
     gesv_in_thread(a, x);
+  }
+};
+
+struct Subtract {
+  template <class Flow, class Real>
+  KOKKOS_FUNCTION Real operator()(Flow /*flow*/, Real x, Real y) const {
+    return x - y;
+  }
+};
+
+template <class Dynamic>
+struct SumOfSquares {
+  ConstLaneView<Dynamic> x;
+
+  template <class Int, class Real>
+  KOKKOS_FUNCTION void operator()(Int i, Real& sum) const {
+    sum += x(i) * x(i);
   }
 };
 
@@ -65,10 +85,28 @@ void check_dynamic_ranks(const Space& space) {
   CHECK(values_of(kernel.x) == Numbers{1, 3});
   CHECK(values_of(kernel.y) == Numbers{20, 44});
 
-  const CsrMatrix sparse(space, 2, to_view(space, std::vector{0, 1, 3}),
-                         to_view(space, std::vector{1, 0, 1}), to_view(space, Numbers{2, 4, 2}));
+  using Ints = Kokkos::DynRankView<int, Space>;
+  const CsrMatrix sparse(space, 2, Ints(to_view(space, std::vector{0, 1, 3})),
+                         Ints(to_view(space, std::vector{1, 0, 1})), make({2, 4, 2}, 3));
   spmv(space, 1, sparse, kernel.x, 0, kernel.y);
   CHECK(values_of(kernel.y) == Numbers{6, 10});
+
+  gemm(space, "N", "N", 1, make(matrix, 2, 2), make({1, 0, 0, 1}, 2, 2), 0, square,
+       epilogue(branching, Subtract{}, per_row(b)));
+  CHECK(values_of(square) == Numbers{-1, 1, 1, -1});
+
+  const auto subtract = [&](const Dynamic& x, const Dynamic& y) {
+    transform("subtract", space, flattened, Subtract{}, inputs(x, y), outputs(x));
+    return values_of(x);
+  };
+  CHECK(subtract(make({5, 7}, 2), b) == Numbers{4, 4});
+  CHECK(subtract(make(matrix, 2, 2), square) == Numbers{1, 1, 3, 3});
+  CHECK(subtract(make(matrix, 2, 2, 1), products) == Numbers{-6, -8, 4, -2});
+  CHECK(error_of([&] { subtract(square, b); }) == Has{"has rank 1; it must have rank 2"});
+
+  const Dynamic sum = make({0});
+  for_each("squares", detail::range(space, 2), skipping, SumOfSquares<Dynamic>{b}, sum);
+  CHECK(values_of(sum) == Numbers{10});
 
   CHECK(error_of([&] { getrf_batched(space, Dynamic("flat", 2, 2), pivots, info); }) ==
         Has{R"(the DynRankView "flat" has rank 2; it must have rank 3)"});

@@ -21,8 +21,9 @@ class Report {
   void compare(const std::string& workload, const std::string& input, const Space& space,
                const Kernel& kernel, const detail::Inputs<In...>& in,
                const detail::Outputs<Out...>& out) {
-    detail::rehearse(entries_, workload, input, space,
-                     detail::bind_job<Space>(workload, kernel, in, out), in, out);
+    detail::with_job<Space>(workload, kernel, in, out, [&](const auto& job) {
+      detail::rehearse(entries_, workload, input, space, job, in, out);
+    });
   }
 
   /// Times a plain Kokkos loop, whose body returns a count of its work, beside a Balancer. It runs

@@ -32,7 +32,7 @@ struct Stencil {
 
 template <Fold How, class View>
 struct Reduction {
-  static_assert(rank_of<View> == 0, "lockstep: the result of a reduction must be a View of rank 0");
+  static_assert(has_rank<View, 0>, "lockstep: the result of a reduction must be a View of rank 0");
   static constexpr Fold fold = How;
   View view;
 };
@@ -49,7 +49,7 @@ inline constexpr bool is_reduction<Reduction<How, View>> = true;
 
 template <class Argument>
 const auto& view_of(const Argument& argument) {
-  if constexpr (AnyView<Argument>) {
+  if constexpr (ViewLike<Argument>) {
     return argument;
   } else {
     return argument.view;
@@ -62,14 +62,14 @@ using ViewOf = std::remove_cvref_t<decltype(view_of(std::declval<Argument>()))>;
 
 /// The Views whose elements become a kernel's arguments, in order.
 template <class... Arguments>
-  requires((detail::AnyView<Arguments> || detail::is_stencil<Arguments>) && ...)
+  requires((detail::ViewLike<Arguments> || detail::is_stencil<Arguments>) && ...)
 auto inputs(const Arguments&... arguments) {
   return detail::Inputs<Arguments...>{{arguments...}};
 }
 
 /// The Views and reductions that receive a kernel's results, in order.
 template <class... Arguments>
-  requires((detail::AnyView<Arguments> || detail::is_reduction<Arguments>) && ...)
+  requires((detail::ViewLike<Arguments> || detail::is_reduction<Arguments>) && ...)
 auto outputs(const Arguments&... arguments) {
   static_assert((detail::is_writable<detail::ViewOf<Arguments>> && ...),
                 "lockstep::outputs: an output must not be a View of const");
@@ -78,21 +78,21 @@ auto outputs(const Arguments&... arguments) {
 
 /// An input that the kernel reads as u(di, dj, ...), at offsets from its element. The View is
 /// larger than the others by its halo, and is centred on them; an odd cell goes at the far end.
-template <detail::AnyView View>
+template <detail::ViewLike View>
 auto stencil(const View& view) {
   return detail::Stencil<View>{view};
 }
 
 /// Outputs that combine all elements' values into a View of rank 0, in a fixed order.
-template <detail::AnyView View>
+template <detail::ViewLike View>
 auto sum_into(const View& result) {
   return detail::Reduction<detail::Fold::sum, View>{result};
 }
-template <detail::AnyView View>
+template <detail::ViewLike View>
 auto min_into(const View& result) {
   return detail::Reduction<detail::Fold::minimum, View>{result};
 }
-template <detail::AnyView View>
+template <detail::ViewLike View>
 auto max_into(const View& result) {
   return detail::Reduction<detail::Fold::maximum, View>{result};
 }

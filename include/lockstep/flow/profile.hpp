@@ -17,8 +17,9 @@ namespace lockstep {
 template <class Kernel, class... In, class... Out>
 Profile profile(const Kernel& kernel, const detail::Inputs<In...>& in,
                 const detail::Outputs<Out...>& out, const std::vector<int>& widths = {8, 32, 64}) {
-  const auto job = detail::bind_job<Kokkos::DefaultHostExecutionSpace>("profile", kernel, in, out);
-  return detail::profile_job(job, widths);
+  return detail::with_job<Kokkos::DefaultHostExecutionSpace>(
+      "profile", kernel, in, out,
+      [&](const auto& job) { return detail::profile_job(job, widths); });
 }
 
 /// The same for a plain Kokkos loop whose body returns a count of its work, as for a Balancer.

@@ -22,12 +22,13 @@ template <detail::ExecutionSpace Space, detail::Method How, bool Exact, class Ke
 void transform(std::string_view label, const Space& space,
                detail::Strategy<How, Exact> /*strategy*/, const Kernel& kernel,
                const detail::Inputs<In...>& in, const detail::Outputs<Out...>& out) {
-  auto job = detail::bind_job<Space>(label, kernel, in, out);
   thread_local std::string name;  // reused, so that a repeated call allocates nothing
   name.assign("Lockstep::transform::").append(label);
-  const auto run = [&] { detail::launch_transform<How, Exact>(label, name, space, job); };
-  detail::run_and_fold<Exact>(space, job, out,
-                              [&] { job.template watch_stencils<Space>(label, run); });
+  detail::with_job<Space>(label, kernel, in, out, [&](auto job) {
+    const auto run = [&] { detail::launch_transform<How, Exact>(label, name, space, job); };
+    detail::run_and_fold<Exact>(space, job, out,
+                                [&] { job.template watch_stencils<Space>(label, run); });
+  });
 }
 
 }  // namespace lockstep

@@ -18,20 +18,9 @@ Comparison::Column download(const Space& space, const T* data, Index size) {
   return {to.get(), to.get() + size};
 }
 
-}  // namespace detail
-
-/// Runs a kernel under every strategy, reproducibly, and returns the first element for which one of
-/// them differs from `branching`. The usual cause is an arm that assigns to a plain variable.
-///
-/// It waits for `space` and writes nothing: results go to workspace, and the kernel's stores and
-/// atomics are dropped.
-template <detail::ExecutionSpace Space, class Kernel, class... In, class... Out>
-[[nodiscard]] std::optional<Difference> verify(const Space& space, const Kernel& kernel,
-                                               const detail::Inputs<In...>& in,
-                                               const detail::Outputs<Out...>& out) {
-  using namespace detail;
-  refuse_capture(queue_of(space), "verify");
-  auto job = bind_job<Space>("verify", kernel, in, out);
+template <class Space, class AnyJob, class... Out>
+std::optional<Difference> first_difference(const Space& space, AnyJob job,
+                                           const Outputs<Out...>& out) {
   job.writes = false;
   Columns columns(space, job.grid.size, sizeof...(Out));
   for_each_output(job, out,
@@ -53,6 +42,23 @@ template <detail::ExecutionSpace Space, class Kernel, class... In, class... Out>
   run(regrouped);
   run(regrouped_globally);
   return comparison.first_difference();
+}
+
+}  // namespace detail
+
+/// Runs a kernel under every strategy, reproducibly, and returns the first element for which one of
+/// them differs from `branching`. The usual cause is an arm that assigns to a plain variable.
+///
+/// It waits for `space` and writes nothing: results go to workspace, and the kernel's stores and
+/// atomics are dropped.
+template <detail::ExecutionSpace Space, class Kernel, class... In, class... Out>
+[[nodiscard]] std::optional<Difference> verify(const Space& space, const Kernel& kernel,
+                                               const detail::Inputs<In...>& in,
+                                               const detail::Outputs<Out...>& out) {
+  detail::refuse_capture(detail::queue_of(space), "verify");
+  return detail::with_job<Space>("verify", kernel, in, out, [&](const auto& job) {
+    return detail::first_difference(space, job, out);
+  });
 }
 
 }  // namespace lockstep

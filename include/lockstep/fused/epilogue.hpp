@@ -11,16 +11,16 @@
 namespace lockstep {
 
 /// An argument of an epilogue that is values(i) throughout row i of C.
-template <detail::AnyView View>
+template <detail::ViewLike View>
 auto per_row(const View& values) {
-  static_assert(detail::rank_of<View> == 1, "lockstep::per_row: the View must be of rank 1");
+  static_assert(detail::has_rank<View, 1>, "lockstep::per_row: the View must be of rank 1");
   return detail::BroadcastVector<View>{values, true};
 }
 
 /// An argument of an epilogue that is values(j) throughout column j of C.
-template <detail::AnyView View>
+template <detail::ViewLike View>
 auto per_column(const View& values) {
-  static_assert(detail::rank_of<View> == 1, "lockstep::per_column: the View must be of rank 1");
+  static_assert(detail::has_rank<View, 1>, "lockstep::per_column: the View must be of rank 1");
   return detail::BroadcastVector<View>{values, false};
 }
 
@@ -39,7 +39,7 @@ detail::FlowEpilogue<How, Exact, Kernel, Arguments...> epilogue(
 
 /// C = kernel(alpha * op(A) * op(B) + beta * C, arguments...), for float and double. In all else it
 /// is like the plain gemm.
-template <detail::ExecutionSpace Space, detail::AnyView A, detail::AnyView B, detail::AnyView C,
+template <detail::ExecutionSpace Space, detail::ViewLike A, detail::ViewLike B, detail::ViewLike C,
           detail::Method How, bool Exact, class... Parts>
 GemmInfo gemm(const Space& space, const char* trans_a, const char* trans_b,
               const typename C::non_const_value_type& alpha, const A& a, const B& b,
@@ -63,8 +63,8 @@ GemmInfo gemm(const Space& space, const char* trans_a, const char* trans_b,
 }
 
 /// The same, on the default instance of C's execution space.
-template <detail::AnyView A, detail::AnyView B, detail::AnyView C, detail::Method How, bool Exact,
-          class... Parts>
+template <detail::ViewLike A, detail::ViewLike B, detail::ViewLike C, detail::Method How,
+          bool Exact, class... Parts>
 GemmInfo gemm(const char* trans_a, const char* trans_b,
               const typename C::non_const_value_type& alpha, const A& a, const B& b,
               const typename C::non_const_value_type& beta, const C& c,

@@ -23,11 +23,12 @@ class CsrMatrix {
   CsrMatrix() = default;
 
   /// Checks every index, and throws Error for the first that is wrong. It waits for `space`.
-  template <detail::ExecutionSpace Space, detail::AnyView Offsets, detail::AnyView Columns,
-            detail::AnyView Values>
+  template <detail::ExecutionSpace Space, detail::ViewLike Offsets, detail::ViewLike Columns,
+            detail::ViewLike Values>
   CsrMatrix(const Space& space, std::int64_t cols, const Offsets& row_offsets,
             const Columns& columns, const Values& values)
-      : structure_{row_offsets, columns, values} {
+      : structure_{detail::as_vector(row_offsets), detail::as_vector(columns),
+                   detail::as_vector(values)} {
     static_assert(detail::sparse::are_packed_vectors<Offsets, Columns, Values>,
                   "lockstep::CsrMatrix: the Views must be of rank 1, and not LayoutStride");
     static_assert(detail::can_access<Space, Values>,

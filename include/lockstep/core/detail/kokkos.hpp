@@ -91,8 +91,11 @@ template <class Space, class View>
 inline constexpr bool can_access =
     Kokkos::SpaceAccessibility<Space, typename View::memory_space>::accessible;
 
+/// As far as its type tells: 0 for a DynRankView.
 template <class View>
 inline constexpr int rank_of = static_cast<int>(View::rank);
+template <class... Arguments>
+inline constexpr int rank_of<Kokkos::DynRankView<Arguments...>> = 0;
 
 /// Whether its rank can be one of these.
 template <class View, int... Ranks>
@@ -134,6 +137,17 @@ void require_rank([[maybe_unused]] const View& view) {
     if (const int rank = count_dimensions(view); ((rank != Ranks) && ...)) {
       refuse_rank(view.label(), rank, {Ranks...});
     }
+  }
+}
+
+/// A View of rank 1 that shares the memory and its ownership.
+template <class View>
+auto as_vector(const View& view) {
+  require_rank<1>(view);
+  if constexpr (has_dynamic_rank<View>) {
+    return Kokkos::subview(view.ConstDownCast(), Kokkos::ALL(), 0, 0, 0, 0, 0, 0);
+  } else {
+    return view;
   }
 }
 

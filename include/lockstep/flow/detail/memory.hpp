@@ -64,7 +64,7 @@ LOCKSTEP_FLAT void for_each_lane(unsigned lanes, const Visit& visit) {
   if constexpr (Width == 1 || LOCKSTEP_GPU_PASS) {
     if (lanes != 0) visit(0);
   } else {
-    for (; lanes != 0; lanes &= lanes - 1) visit(__builtin_ctz(lanes));
+    for (; lanes != 0; lanes &= lanes - 1) visit(lowest_bit(lanes));
   }
 }
 

@@ -22,8 +22,8 @@ struct BroadcastVector {
 
 template <class T>
 inline constexpr bool is_epilogue_argument = false;
-template <AnyView View>
-inline constexpr bool is_epilogue_argument<View> = rank_of<View> == 2;
+template <ViewLike View>
+inline constexpr bool is_epilogue_argument<View> = has_rank<View, 2>;
 template <class View>
 inline constexpr bool is_epilogue_argument<BroadcastVector<View>> = true;
 
@@ -34,8 +34,9 @@ struct FlowEpilogue {
 };
 
 /// Throws Error if argument `number`, counted from 1, does not suit C.
-template <AnyView View>
+template <ViewLike View>
 auto checked_matrix(const View& view, int number, const Footprint& c) {
+  require_rank<2>(view);
   const auto matrix = matrix_of<typename View::const_value_type>(view);
   check_epilogue_matrix(number, matrix.footprint(), c);
   return matrix;
@@ -45,7 +46,8 @@ template <class View>
 auto checked_matrix(const BroadcastVector<View>& spread, int number, const Footprint& c) {
   using T = typename View::const_value_type;
   const View& values = spread.values;
-  const auto stride = static_cast<Index>(values.stride(0));
+  require_rank<1>(values);
+  const Index stride = stride_in(values, 0);
   const Footprint vector{values.data(), sizeof(T), static_cast<Index>(values.extent(0)), stride};
   check_epilogue_vector(number, spread.per_row, vector, c);
   const Strides strides{spread.per_row ? stride : 0, spread.per_row ? 0 : stride};

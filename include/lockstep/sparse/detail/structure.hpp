@@ -91,7 +91,7 @@ MatrixSummary survey(const Space& space, MatrixSummary matrix, const Offset* off
 
 template <class... Views>
 inline constexpr bool are_packed_vectors =
-    ((rank_of<Views> == 1 && !std::is_same_v<typename Views::array_layout, Kokkos::LayoutStride>) &&
+    ((has_rank<Views, 1> && !std::is_same_v<typename Views::array_layout, Kokkos::LayoutStride>) &&
      ...);
 
 struct Access {

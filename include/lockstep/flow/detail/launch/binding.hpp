@@ -22,9 +22,9 @@ Operand operand_of(const Argument& argument) {
                                            : Operand::Kind::elements,
                   view.data(), sizeof(*view.data())};
   if constexpr (!is_reduction<Argument>) {
-    for (int d = 0; d < rank_of<ViewOf<Argument>>; ++d) {
-      operand.extents[d] = static_cast<Index>(view.extent(d));
-      operand.strides[d] = static_cast<Index>(view.stride(d));
+    for (int d = 0; d < count_dimensions(view); ++d) {
+      operand.extents[d] = extent_in(view, d);
+      operand.strides[d] = stride_in(view, d);
     }
   }
   return operand;
@@ -90,10 +90,10 @@ inline constexpr bool is_element_type =
 
 template <class Space, int Rank, class... Arguments>
 constexpr void check_types() {
-  static_assert((AnyView<Arguments> || ...),
+  static_assert((ViewLike<Arguments> || ...),
                 "lockstep::transform: an input or output must be a View, to give the shape");
   static_assert(Rank >= 1 && Rank <= 3 &&
-                    ((is_reduction<Arguments> || rank_of<ViewOf<Arguments>> == Rank) && ...),
+                    ((is_reduction<Arguments> || has_rank<ViewOf<Arguments>, Rank>) && ...),
                 "lockstep::transform: inputs and outputs must be Views of one rank, from 1 to 3");
   static_assert((is_element_type<typename ViewOf<Arguments>::non_const_value_type> && ...),
                 "lockstep::transform: the Views must be of float, double or integers");
@@ -101,25 +101,43 @@ constexpr void check_types() {
                 "lockstep::transform: the execution space must be able to access every View");
 }
 
-/// Checks the arguments, and throws Error if they are wrong.
-template <class Space, class Kernel, class... In, class... Out>
+template <class Space, int Rank, class Kernel, class... In, class... Out>
 auto bind_job(std::string_view label, const Kernel& kernel, const Inputs<In...>& in,
               const Outputs<Out...>& out) {
-  constexpr int rank = std::max({1, rank_of<ViewOf<In>>..., rank_of<ViewOf<Out>>...});
-  check_types<Space, rank, In..., Out...>();
-
+  check_types<Space, Rank, In..., Out...>();
   const auto operands = [](const auto&... each) {
+    (require_rank<(is_reduction<std::remove_cvref_t<decltype(each)>> ? 0 : Rank)>(view_of(each)),
+     ...);
     return std::array<Operand, sizeof...(each)>{operand_of(each)...};
   };
   const auto read = std::apply(operands, in.items);
   const auto written = std::apply(operands, out.items);
-  const Binding<rank> binding(check_transform(label, rank, read, written));
+  const Binding<Rank> binding(check_transform(label, Rank, read, written));
 
   const auto fields = [&](const auto&... each) { return tuple_of(binding.field(each)...); };
   auto inputs = std::apply(fields, in.items);
   auto outputs = std::apply(fields, out.items);
-  return Job<Kernel, rank, decltype(inputs), decltype(outputs)>{kernel, binding.grid(), inputs,
+  return Job<Kernel, Rank, decltype(inputs), decltype(outputs)>{kernel, binding.grid(), inputs,
                                                                 outputs};
+}
+
+/// Checks the arguments, throws Error if they are wrong, and returns use(job). If only DynRankViews
+/// give the shape, that is compiled for each rank.
+template <class Space, class Kernel, class... In, class... Out, class Use>
+auto with_job(std::string_view label, const Kernel& kernel, const Inputs<In...>& in,
+              const Outputs<Out...>& out, const Use& use) {
+  constexpr int rank = std::max({0, rank_of<ViewOf<In>>..., rank_of<ViewOf<Out>>...});
+  if constexpr (rank == 0 && ((has_dynamic_rank<In> || ...) || (has_dynamic_rank<Out> || ...))) {
+    static_assert(!(is_stencil<In> || ...),
+                  "lockstep::transform: beside a stencil, one View must have a static rank");
+    const auto most_dimensions = [](const auto&... each) {
+      return std::max({0, count_dimensions(view_of(each))...});
+    };
+    const int dimensions = std::apply(most_dimensions, std::tuple_cat(in.items, out.items));
+    if (dimensions >= 3) return use(bind_job<Space, 3>(label, kernel, in, out));
+    if (dimensions == 2) return use(bind_job<Space, 2>(label, kernel, in, out));
+  }
+  return use(bind_job<Space, std::max(rank, 1)>(label, kernel, in, out));
 }
 
 }  // namespace lockstep::detail

@@ -15,8 +15,12 @@ template <class Result>
 auto reducer_for(Result& result) {
   if constexpr (requires { typename Result::reducer; }) {
     return result;
-  } else if constexpr (AnyView<std::remove_const_t<Result>>) {
-    return Kokkos::Sum<typename Result::value_type, typename Result::memory_space>(result);
+  } else if constexpr (ViewLike<std::remove_const_t<Result>>) {
+    using Sum = Kokkos::Sum<typename Result::value_type, typename Result::memory_space>;
+    static_assert(has_rank<std::remove_const_t<Result>, 0>,
+                  "lockstep: the result of a reduction must be a View of rank 0");
+    require_rank<0>(result);
+    return Sum(typename Sum::result_view_type(result.data()));
   } else {
     return Kokkos::Sum<Result, Kokkos::HostSpace>(result);
   }

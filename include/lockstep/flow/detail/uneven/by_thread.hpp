@@ -61,7 +61,7 @@ template <class AnyGeneration>
   const auto end = [&](unsigned lanes, bool is_done) {
     busy &= ~lanes;
     for (; lanes != 0; lanes &= lanes - 1) {
-      const int lane = __builtin_ctz(lanes);
+      const int lane = lowest_bit(lanes);
       Element<State> element{get_lane(states, lane), numbers[lane], 0};
       generation.end(element, is_done);
     }
@@ -70,7 +70,7 @@ template <class AnyGeneration>
   for (Span own = worker.next(); busy != 0 || !own.is_empty();) {
     for (unsigned idle = first_lanes(width) & ~busy; idle != 0 && !own.is_empty();
          idle &= idle - 1) {
-      const int lane = __builtin_ctz(idle);
+      const int lane = lowest_bit(idle);
       const Element<State> element = generation.start(own.first++);
       put_lane(states, lane, element.state);
       numbers[lane] = element.number;

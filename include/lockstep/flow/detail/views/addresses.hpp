@@ -28,7 +28,7 @@ template <class Machine, class T>
 [[gnu::noinline]] void store_some(T* first, Index stride, unsigned lanes,
                                   typename Machine::Values values) {
   for (; lanes != 0; lanes &= lanes - 1) {
-    const int lane = __builtin_ctz(lanes);
+    const int lane = lowest_bit(lanes);
     *moved<T>(first, lane * stride) = static_cast<T>(Machine::lane(values, lane));
   }
 }

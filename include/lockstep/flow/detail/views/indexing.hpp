@@ -53,7 +53,7 @@ template <class Group, class Source, class At, class... Indices>
 LOCKSTEP_FLAT auto scattered_addresses(const Source& source, const At& at,
                                        const Indices&... indices) {
   const MaskOf<Group> usable = [&]() -> MaskOf<Group> {
-    if constexpr (AnyView<Source> && !checks_bounds) {
+    if constexpr (ViewLike<Source> && !checks_bounds) {
       return live_lanes<Group>() && is_inside(source, expression_value(indices)...);
     } else {
       return live_lanes<Group>();
