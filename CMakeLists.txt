@@ -14,6 +14,8 @@ option(LOCKSTEP_INSTALL "Install Lockstep and its CMake package" ${PROJECT_IS_TO
 option(LOCKSTEP_TOOL "Build the lockstep tool" ${PROJECT_IS_TOP_LEVEL})
 option(LOCKSTEP_TESTS "Build the tests and examples; they need the tool" ${PROJECT_IS_TOP_LEVEL})
 set(LOCKSTEP_VENDOR_BLAS "" CACHE FILEPATH "The CBLAS library that the tool compares with")
+set(LOCKSTEP_CANTERA ${PROJECT_SOURCE_DIR}/build-cantera CACHE PATH
+    "The folder that holds Cantera's Python package, for its mechanisms and as the tests' reference")
 set(LOCKSTEP_MARCH native CACHE STRING
     "The -march of the flow kernels in the tool and tests; empty adds no flag")
 option(LOCKSTEP_WERROR "Treat compiler warnings as errors" OFF)

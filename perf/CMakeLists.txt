@@ -85,7 +85,9 @@ add_library(lockstep_perf_plain OBJECT
   flow/problem.cpp
   flow/solids_problems.cpp
   flow/synthetic_problems.cpp
+  ode/front.cpp
   peers/cblas.cpp
+  peers/cvode.cpp
   peers/lapack_batches.cpp
   solvers/linear_system.cpp
   solvers/residual.cpp
@@ -157,6 +159,7 @@ add_library(lockstep_perf STATIC
   flow/neutrons_runners.cpp
   flow/solids_runners.cpp
   flow/synthetic_runners.cpp
+  ode/robertson.cpp
   simulation/euler_flux.cpp
   simulation/hlld.cpp
   simulation/primitives.cpp
@@ -167,6 +170,22 @@ target_link_libraries(lockstep_perf PRIVATE lockstep_classics lockstep_untimed
 lockstep_compiles_flow_kernels(lockstep_perf)
 if(LOCKSTEP_SANITIZE) # otherwise timed kernels are compiled as a user's would be
   lockstep_joins_files(lockstep_perf)
+endif()
+
+# The reader of the chemistry example, and the workloads that need it.
+find_package(yaml-cpp 0.7 QUIET)
+if(yaml-cpp_FOUND)
+  add_library(lockstep_mechanism STATIC ../examples/chemistry/mechanism.cpp ode/mechanisms.cpp)
+  target_include_directories(lockstep_mechanism PUBLIC ../examples PRIVATE .)
+  target_link_libraries(lockstep_mechanism PRIVATE lockstep_internals
+    $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
+  lockstep_define_string(lockstep_mechanism LOCKSTEP_CANTERA "${LOCKSTEP_CANTERA}")
+  lockstep_is_not_hot(lockstep_mechanism)
+  target_sources(lockstep_perf PRIVATE ode/hydrogen.cpp ode/methane.cpp)
+  target_link_libraries(lockstep_perf PRIVATE lockstep_mechanism)
+  target_compile_definitions(lockstep_perf_plain PRIVATE LOCKSTEP_HAS_YAML)
+else()
+  message(STATUS "Without yaml-cpp, the chemistry example, ode-hydrogen and ode-methane are left out")
 endif()
 
 if(Kokkos_ENABLE_CUDA AND LOCKSTEP_HAS_CUDA)

@@ -28,7 +28,7 @@ install_packages() {
 missing_packages() {
   local probe hints=()
   if [[ -f $root/build/CMakeCache.txt ]]; then
-    mapfile -t hints < <(sed -En 's/^((Kokkos|fmt|CLI11|nlohmann_json|doctest)_DIR:.*)/-D\1/p' \
+    mapfile -t hints < <(sed -En 's/^((Kokkos|fmt|CLI11|nlohmann_json|doctest|yaml-cpp)_DIR:.*)/-D\1/p' \
       "$root/build/CMakeCache.txt")
   fi
   probe=$(mktemp -d)
@@ -50,12 +50,29 @@ install_dependencies() {
   install_packages "${libraries[@]}"
 }
 
-# These two are optional, so they never ask for a password and never fail.
+# These are optional, so they never ask for a password and never fail.
 install_vendor_blas() {
   PATH=$PATH:/sbin ldconfig -p 2>/dev/null | grep -E 'lib(openblas|mkl_rt|blis)\.so' >/dev/null && return
   if ((EUID == 0)) && can_install; then
     install_packages libopenblas0 || say "going on without a vendor BLAS"
   fi
+}
+
+install_cvode() {
+  PATH=$PATH:/sbin ldconfig -p 2>/dev/null | grep -E 'libsundials_cvode\.so\.[67]' >/dev/null && return
+  if ((EUID == 0)) && can_install; then
+    install_packages libsundials-cvode6 || say "going on without CVODE"
+  fi
+}
+
+install_cantera() {
+  [[ -d $root/build-cantera/cantera ]] && return
+  if ! python3 -m pip --version &>/dev/null && ((EUID == 0)) && can_install; then
+    install_packages python3-pip || true
+  fi
+  say "installing Cantera in build-cantera/"
+  python3 -m pip install --quiet --retries 1 --only-binary :all: --target "$root/build-cantera" 'cantera==3.2.*' >&2 ||
+    say "going on without Cantera"
 }
 
 install_mpi() {

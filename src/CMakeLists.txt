@@ -27,6 +27,7 @@ add_library(lockstep_plain OBJECT
   fused/epilogue_checks.cpp
   kernels/material.cpp
   kernels/piecewise_table.cpp
+  ode/checks.cpp
   registry/machine_profile.cpp
   registry/profile_format.cpp
   registry/registry.cpp

@@ -112,6 +112,9 @@ add_executable(lockstep_tests
   kernels/neutron_step_test.cpp
   kernels/ranges_test.cpp
   kernels/solids_test.cpp
+  ode/accuracy_test.cpp
+  ode/calls_test.cpp
+  ode/dual_test.cpp
   perf/simulation_test.cpp
   small/in_kernel_test.cpp
   small/local_arrays_test.cpp)
@@ -153,7 +156,7 @@ endif()
 
 set(on_every_device
   balancer batched batched_huge batched_solvers control dynamic_rank edge_cases engines epilogue for_each functions gemm gemm_in_kernel grid hllc
-  huge integers limiters loop lu_batched lu_ranges lu_views math memory neutrons own_kernels random ranges reduction
+  huge integers limiters loop lu_batched lu_ranges lu_views math memory neutrons ode_accuracy ode_calls own_kernels random ranges reduction
   reproducible reproducible_sum riemann routes self_test small_arrays small_views solids spmv statements strassen tools transform uniform_math until_done
   verify)
 set(without_kokkos_kernels
@@ -162,7 +165,7 @@ set(without_kokkos_kernels
 lockstep_add_suites(cpu "" ${of_kokkos} ${on_every_device} contexts guard_pages profile)
 lockstep_add_suites(cpu "" 2 ${without_kokkos_kernels} cores output_command)
 lockstep_add_suites(cpu "" 1
-  checks files fit machine_profile manual mfma overlap page planner residue_arithmetic scaling simulation stored_files
+  checks dual_numbers files fit machine_profile manual mfma overlap page planner residue_arithmetic scaling simulation stored_files
   tuner workspace)
 set_property(TEST cpu.cores APPEND PROPERTY ENVIRONMENT OMP_PROC_BIND=spread OMP_PLACES=threads)
 lockstep_add_suites(gpu --gpu-kernels 1 ${on_every_device} gpu_memory graphs)
@@ -173,6 +176,15 @@ if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP)
   lockstep_add_suites(gpu --gpu 1 examples)
 else()
   lockstep_add_suites(cpu "" ${of_kokkos} examples)
+endif()
+
+find_program(LOCKSTEP_PYTHON python3)
+if(TARGET lockstep_chemistry AND LOCKSTEP_PYTHON AND NOT LOCKSTEP_SANITIZE) # where it takes minutes
+  add_test(NAME examples.cantera
+           COMMAND ${LOCKSTEP_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/ode/cantera_test.py $<TARGET_FILE:lockstep_chemistry>)
+  set_tests_properties(examples.cantera PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
+                       ENVIRONMENT_MODIFICATION PYTHONPATH=path_list_prepend:${LOCKSTEP_CANTERA})
+  lockstep_tests_take(1 1 examples.cantera)
 endif()
 
 add_subdirectory(blas)

@@ -2,9 +2,10 @@
 cmake_minimum_required(VERSION 3.25)
 project(Probe LANGUAGES CXX)
 
-set(packages Kokkos fmt PNG CLI11 nlohmann_json doctest)
+set(packages Kokkos fmt PNG CLI11 nlohmann_json doctest yaml-cpp)
 set(debian_names
-  libtrilinos-kokkos-dev libfmt-dev libpng-dev libcli11-dev nlohmann-json3-dev doctest-dev)
+  libtrilinos-kokkos-dev libfmt-dev libpng-dev libcli11-dev nlohmann-json3-dev doctest-dev
+  libyaml-cpp-dev)
 set(CMAKE_CXX_EXTENSIONS OFF)
 foreach(package debian_name IN ZIP_LISTS packages debian_names)
   find_package(${package} QUIET)

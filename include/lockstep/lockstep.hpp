@@ -33,6 +33,8 @@
 #include <lockstep/kernels/neutron_step.hpp>
 #include <lockstep/kernels/piecewise_polynomial.hpp>
 #include <lockstep/kernels/safeguarded_newton.hpp>
+#include <lockstep/ode/in_kernel.hpp>
+#include <lockstep/ode/integrate.hpp>
 #include <lockstep/small/banded.hpp>
 #include <lockstep/small/batched.hpp>
 #include <lockstep/small/cholesky.hpp>

@@ -12,7 +12,9 @@ static Workload workload_of(const Classic& classic) {
     comparison.device = setup.device.info().kind();
     comparison.size = setup.size;
     const std::string& last = classic.variants.back();
-    comparison.baseline = last == "copy" || last == "vendor" ? last : classic.variants.front();
+    if (comparison.baseline.empty()) {
+      comparison.baseline = last == "copy" || last == "vendor" ? last : classic.variants.front();
+    }
     return comparison;
   };
   return {.name = classic.name,
@@ -27,7 +29,8 @@ static Workload workload_of(const Classic& classic) {
           .size_sweep = classic.size_sweep,
           .gpu_variants = classic.gpu_variants,
           .cpu_variants = classic.cpu_variants,
-          .most_size = classic.most_size};
+          .most_size = classic.most_size,
+          .has_own_vendor = classic.has_own_vendor};
 }
 
 void for_each_index(Index count, const std::function<void(Index)>& body) {
@@ -63,9 +66,13 @@ std::vector<Workload> classic_workloads() {
         training_classic,    trees_classic,      ray_marching_classic, mandelbrot_classic,
         subdivision_classic, sha256_classic,     launches_classic,     euler_flux_classic,
         hlld_classic,        primitives_classic, histories_classic,    flame_classic,
-        in_kernel_classic}) {
+        in_kernel_classic,   robertson_classic}) {
     workloads.push_back(workload_of(classic()));
   }
+#if defined(LOCKSTEP_HAS_YAML)
+  for (const auto classic : {hydrogen_classic, methane_classic})
+    workloads.push_back(workload_of(classic()));
+#endif
   return workloads;
 }
 

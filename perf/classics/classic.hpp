@@ -48,6 +48,7 @@ struct Classic {
   std::vector<std::string> cpu_variants = {};
   Index most_size = Index{1} << 30;  ///< so that indices fit in an int
   bool by_default = true;
+  bool has_own_vendor = false;
 };
 
 Classic saxpy_classic();
@@ -71,5 +72,8 @@ Classic primitives_classic();
 Classic histories_classic();
 Classic flame_classic();
 Classic in_kernel_classic();
+Classic robertson_classic();
+Classic hydrogen_classic();
+Classic methane_classic();
 
 }  // namespace lockstep::perf

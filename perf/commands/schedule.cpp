@@ -39,7 +39,8 @@ bool can_run(const DeviceWithPeer& target, const Workload& workload, const std::
     return false;
   }
   if (info.is_gpu && contains(workload.cpu_variants, variant)) return false;
-  if (variant.starts_with("vendor") && (!target.peer || (workload.spans_ranks && info.is_gpu))) {
+  const bool has_vendor = target.peer || workload.has_own_vendor;
+  if (variant.starts_with("vendor") && (!has_vendor || (workload.spans_ranks && info.is_gpu))) {
     return false;
   }
   return !contains(workload.kokkos_variants, variant) || !info.kokkos_space.empty();

@@ -150,6 +150,10 @@ const Section sections[] = {
      "Lower and further right is better. The error is that of the worst sampled entry, relative to "
      "that entry of |A||B|.",
      "This needs sgemm or dgemm.", drawing(error_charts)},
+    {"Work against precision",
+     "Lower and further left is better. The error is that of the worst sampled unknown, relative "
+     "to its size plus a millionth.",
+     "This needs ode-robertson, ode-hydrogen or ode-methane.", drawing(work_precision_charts)},
     {"Pictures", "What the rendering workloads drew while they were timed.",
      "This needs ray-marching or mandelbrot.", write_pictures}};
 

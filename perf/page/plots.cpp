@@ -207,4 +207,33 @@ std::vector<Chart> error_charts(const std::vector<Topic>& topics) {
   return charts;
 }
 
+std::vector<Chart> work_precision_charts(const std::vector<Topic>& topics) {
+  std::vector<Chart> charts;
+  for (const std::string& device : device_kinds) {
+    std::map<std::string, std::map<std::string, Series>> by_workload;
+    for (const Topic& topic : topics) {
+      const Comparison* const comparison = topic.largest(device);
+      if (comparison == nullptr || !topic.workload.starts_with("ode-") || comparison->work == 0)
+        continue;
+      for (const Result& result : comparison->results) {
+        if (!result.competes()) continue;
+        Series& series = by_workload[topic.workload]
+                             .try_emplace(result.variant, Series{result.variant})
+                             .first->second;
+        series.points.push_back({result.verdict.error, result.seconds.median / comparison->work});
+      }
+    }
+    for (auto& [workload, variants] : by_workload) {
+      Chart chart{
+          workload + " on " + the(device), {"achieved error"}, {"time for a cell", true, "s"}};
+      for (auto& [variant, series] : variants) {
+        std::ranges::sort(series.points, {}, &Series::Point::x);
+        chart.series.push_back(series);
+      }
+      charts.push_back(chart);
+    }
+  }
+  return charts;
+}
+
 }  // namespace lockstep::perf

@@ -14,5 +14,6 @@ std::vector<Chart> roofline_charts(const std::vector<Topic>& topics);
 std::vector<Chart> crossover_charts(const std::vector<Topic>& topics);
 std::vector<Chart> strassen_charts(const std::vector<Topic>& topics);
 std::vector<Chart> error_charts(const std::vector<Topic>& topics);
+std::vector<Chart> work_precision_charts(const std::vector<Topic>& topics);
 
 }  // namespace lockstep::perf

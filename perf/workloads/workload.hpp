@@ -52,6 +52,7 @@ struct Workload {
   std::vector<std::string> gpu_variants = {};  ///< those that a CPU does not have
   std::vector<std::string> cpu_variants = {};  ///< those that a GPU does not have
   Index most_size = std::numeric_limits<Index>::max();
+  bool has_own_vendor = false;  ///< in place of the device's BLAS
 };
 
 std::vector<Workload> gemm_workloads();

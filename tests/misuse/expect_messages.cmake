@@ -27,6 +27,9 @@ foreach(expected IN ITEMS
     "lockstep::for_lanes: the body's index must be of type auto"
     "lockstep::run_until_done: the work needs a const finish"
     "lockstep::run_until_done: the state must be trivially copyable"
+    "lockstep::integrate: the functor needs a static constexpr int"
+    "lockstep::integrate: the functor needs a const operator"
+    "lockstep::integrate: give one value for all unknowns, or one for each"
     "lockstep: the body must return a count of its work"
     "lockstep: transform may run a kernel twice"
     "lockstep::transform: inputs and outputs must be Views of one rank")

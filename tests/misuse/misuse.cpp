@@ -84,6 +84,23 @@ void misuse_uneven_loops() {
   Balancer().parallel_for("", Kokkos::RangePolicy<Host>(0, 1), [](int) {});
 }
 
+struct WithoutSize {
+  void operator()(std::int64_t /*cell*/, double /*t*/, const double* /*y*/,
+                  double* /*dydt*/) const {}
+};
+
+struct WithoutCell {
+  static constexpr int unknowns = 3;
+  void operator()(double /*t*/, const double* /*y*/, double* /*dydt*/) const {}
+};
+
+void misuse_integrate(const Kokkos::View<double**, Kokkos::HostSpace>& y) {
+  const Kokkos::DefaultHostExecutionSpace space;
+  lockstep::integrate("", space, lockstep::dormand_prince, WithoutSize{}, y, 0, 1);
+  lockstep::integrate("", space, lockstep::dormand_prince, WithoutCell{}, y, 0, 1,
+                      {.absolute = {1, 2}});
+}
+
 void misuse(const Kokkos::View<double**>& matrix, const Kokkos::View<float**>& floats,
             const Kokkos::View<double*>& vector) {
   using namespace lockstep;

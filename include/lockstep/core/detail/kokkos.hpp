@@ -171,6 +171,9 @@ inline constexpr std::size_t usual_argument_bytes = 512;
 inline constexpr std::size_t most_argument_bytes = 4096;
 #endif
 
+/// What every GPU gives a team, less what Kokkos keeps for itself.
+inline constexpr Index most_scratch_bytes = 40 << 10;
+
 /// The indices below `count`, on the caller's instance.
 template <class... Tag, class Space>
 auto range(const Space& space, Index count) {

@@ -38,6 +38,7 @@ template <class AnyGeneration>
 [[gnu::noinline, gnu::flatten]] void run_one_by_one(const AnyGeneration& __restrict generation,
                                                     Span span) {
   for (Index position = span.first; position < span.last; ++position) {
+    if (generation.skips(position)) continue;
     auto element = generation.start(position);
     generation.end(element, generation.advance(element, element.steps_left).is_done);
   }
@@ -68,17 +69,20 @@ template <class AnyGeneration>
   };
 
   for (Span own = worker.next(); busy != 0 || !own.is_empty();) {
-    for (unsigned idle = first_lanes(width) & ~busy; idle != 0 && !own.is_empty();
-         idle &= idle - 1) {
+    for (unsigned idle = first_lanes(width) & ~busy; idle != 0 && !own.is_empty();) {
+      const Index position = own.first++;
+      if (own.is_empty()) own = worker.next();
+      if (generation.skips(position)) continue;
       const int lane = lowest_bit(idle);
-      const Element<State> element = generation.start(own.first++);
+      const Element<State> element = generation.start(position);
       put_lane(states, lane, element.state);
       numbers[lane] = element.number;
       deadlines[lane] = round + lesser(element.steps_left, never - round);
       soonest = lesser(soonest, deadlines[lane]);
       busy |= 1U << lane;
-      if (own.is_empty()) own = worker.next();
+      idle &= idle - 1;
     }
+    if (busy == 0) return;
 
     unsigned done = 0;
     while (done == 0 && round < soonest) {
@@ -99,19 +103,22 @@ template <class AnyGeneration>
   }
 }
 
+/// One thread's part.
+template <class AnyGeneration>
+void run_share(const AnyGeneration& generation, WorkShares::Worker& worker) {
+  if constexpr (WrittenForLanes<typename AnyGeneration::Work>) {
+    const LaneScope<> scope;
+    refill_lanes(generation, worker);
+  } else {
+    for (Span span = worker.next(); !span.is_empty(); span = worker.next())
+      run_one_by_one(generation, span);
+  }
+}
+
 template <class Space, class AnyGeneration>
 void run_by_thread(const std::string& name, const Space& space, const AnyGeneration& generation) {
   on_each_thread(name, space, generation.size, WorkDistribution::by_share,
-                 [&](WorkShares::Worker& worker) {
-                   if constexpr (WrittenForLanes<typename AnyGeneration::Work>) {
-                     const LaneScope<> scope;
-                     refill_lanes(generation, worker);
-                   } else {
-                     for (Span span = worker.next(); !span.is_empty(); span = worker.next()) {
-                       run_one_by_one(generation, span);
-                     }
-                   }
-                 });
+                 [&](WorkShares::Worker& worker) { run_share(generation, worker); });
 }
 
 }  // namespace lockstep::detail

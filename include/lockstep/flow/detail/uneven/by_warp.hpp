@@ -94,7 +94,7 @@ struct WarpKernel {
     bool is_busy = false;
     LOCKSTEP_KEEP_LOOP
     while (true) {
-      if (!is_busy && position < generation.size) {
+      if (!is_busy && position < generation.size && !generation.skips(position)) {
         own.put(generation.start(position));
         is_busy = true;
       }

@@ -37,6 +37,9 @@ struct Generation {
   Bank<Index> unfinished = {};
   Index* claimed = nullptr;  ///< how many positions a GPU's threads have taken
 
+  /// For a derived type to hide. The schedule by kind does not ask.
+  LOCKSTEP_INLINE static constexpr bool skips(Index /*position*/) { return false; }
+
   [[nodiscard]] LOCKSTEP_FLAT Element<State> start(Index position) const {
     if constexpr (spawns) {
       if (waiting != nullptr) return waiting[position].value;

@@ -15,9 +15,9 @@
 
 namespace lockstep::detail {
 
-template <class Space, class Work>
+template <class Space, class AnyGeneration, class Work = typename AnyGeneration::Work>
 void run_generation(const std::string& name, const Space& space, const Queue& queue,
-                    Generation<Work>& generation) {
+                    AnyGeneration& generation) {
   if constexpr (runs_on_host<Space>) {
     run_by_thread(name, space, generation);
   } else {

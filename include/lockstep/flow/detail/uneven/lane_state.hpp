@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <type_traits>
+#include <utility>
 
 #include <lockstep/flow/detail/views/structs.hpp>
 
@@ -53,9 +54,23 @@ template <class Number>
 using LaneEntry = std::conditional_t<is_mask<Number>, BitsOf<typename Number::Group::Widest>,
                                      typename Number::Scalar>;
 
+/// As for_each_number, but with loops over arrays, which may be long.
+template <class Visit, class To, class From>
+LOCKSTEP_FLAT void for_each_pair(const Visit& visit, To& to, const From& from) {
+  if constexpr (is_number<To>) {
+    visit(to, from);
+  } else if constexpr (is_array<To>) {
+    for (std::size_t i = 0; i < member_count<To>; ++i) for_each_pair(visit, to[i], from[i]);
+  } else {
+    [&]<std::size_t... I>(std::index_sequence<I...>) {
+      (for_each_pair(visit, member<I>(to), member<I>(from)), ...);
+    }(std::make_index_sequence<member_count<To>>{});
+  }
+}
+
 template <LaneState States>
 LOCKSTEP_FLAT void put_lane(States& states, int lane, const PlainState<States>& state) {
-  const auto put = [&]<class Number>(auto, Number& number, auto plain) {
+  const auto put = [&]<class Number>(Number& number, auto plain) {
     static_assert(
         Varying<Number>,
         "lockstep::run_until_done: step is written for lanes, so the state's members must "
@@ -64,18 +79,18 @@ LOCKSTEP_FLAT void put_lane(States& states, int lane, const PlainState<States>& 
     if constexpr (is_mask<Number>) entry = -entry;
     __builtin_memcpy(lane_bytes(number, lane), &entry, sizeof(entry));
   };
-  for_each_number(put, states, state);
+  for_each_pair(put, states, state);
 }
 
 template <LaneState States>
 LOCKSTEP_FLAT PlainState<States> get_lane(const States& states, int lane) {
-  const auto get = [&]<class Plain, class Number>(auto, Plain& plain, const Number& number) {
+  const auto get = [&]<class Plain, class Number>(Plain& plain, const Number& number) {
     LaneEntry<Number> entry;
     __builtin_memcpy(&entry, lane_bytes(number, lane), sizeof(entry));
     plain = static_cast<Plain>(entry);
   };
   PlainState<States> state{};
-  for_each_number(get, state, states);
+  for_each_pair(get, state, states);
   return state;
 }
 

@@ -14,9 +14,6 @@
 
 namespace lockstep::detail::small {
 
-/// What every GPU gives a team, less what Kokkos keeps for itself.
-inline constexpr Index most_scratch_bytes = 40 << 10;
-
 /// Who works on one system. The first two have it in scratch memory, and a team in the workspace.
 enum class Share { thread, lanes, team };
 

@@ -39,6 +39,7 @@ class Lockstep(CMakePackage, CudaPackage, ROCmPackage):
     depends_on("cmake@3.25:", type="build")
     depends_on("fmt@9:", type="build")
     depends_on("libpng@1.6:")
+    depends_on("yaml-cpp@0.7:")
     depends_on("cli11@2.1:", type="build")
     depends_on("nlohmann-json@3.9:", type="build")
     depends_on("doctest", type="test")

@@ -1,0 +1,101 @@
+#pragma once
+
+// Rodas5P of Steinebach (2023): stiffly accurate, so its last stage is the error estimate. The
+// coefficients are in Hairer and Wanner's form, which needs no product with the Jacobian.
+
+#include <lockstep/ode/detail/derivatives.hpp>
+#include <lockstep/ode/detail/progress.hpp>
+
+namespace lockstep::detail::ode {
+
+template <class System>
+struct Rosenbrock {
+  using T = typename System::T;
+  static constexpr int most = System::most;
+  static constexpr int stages = 8;
+  static constexpr bool is_implicit = true;
+  static constexpr bool keeps_jacobian = false;
+
+  template <class Real>
+  struct State {
+    Progress<Real> progress;
+    Real y[most];
+    Controller<Real> controller;
+  };
+
+  template <class Real, class Matrices>
+  LOCKSTEP_FLAT static void step(const System& system, const Matrices& matrices,
+                                 State<Real>& state) {
+    constexpr double gamma = 0.21193756319429014;
+    static constexpr double nodes[stages] = {
+        0, 0.6358126895828704, 0.4095798393397535, 0.9769306725060716, 0.4288403609558664, 1, 1, 1};
+    static constexpr double of_time[stages] = {gamma, -0.42387512638858027, -0.3384627126235924,
+                                               1.8046452872882734, 2.325825639765069};
+    // Each later state is the one before plus its stage.
+    constexpr int listed = 6;
+    static constexpr double a[listed][stages] = {
+        {},
+        {3},
+        {2.849394379747939, 0.45842242204463923},
+        {-6.954028509809101, 2.489845061869568, -10.358996098473584},
+        {2.8029986275628964, 0.5072464736228206, -0.3988312541770524, -0.04721187230404641},
+        {-7.502846399306121, 2.561846144803919, -11.627539656261098, -0.18268767659942256,
+         0.030198172008377946}};
+    static constexpr double c[stages][stages] = {
+        {},
+        {-14.155112264123755},
+        {-17.97296035885952, -2.859693295451294},
+        {147.12150275711716, -1.41221402718213, 71.68940251302358},
+        {165.43517024871676, -0.4592823456491126, 42.90938336958603, -5.961986721573306},
+        {24.854864614690072, -3.0009227002832186, 47.4931110020768, 5.5814197821558125,
+         -0.6610691825249471},
+        {30.91273214028599, -3.1208243349937974, 77.79954646070892, 34.28646028294783,
+         -19.097331116725623, -28.087943162872662},
+        {37.80277123390563, -3.2571969029072276, 112.26918849496327, 66.9347231244047,
+         -40.06618937091002, -54.66780262877968, -9.48861652309627}};
+
+    Progress<Real>& progress = state.progress;
+    typename Matrices::template Stored<Real, keeps_jacobian> stored;
+    Real k[stages][most];
+    Real z[most] = {};
+    [[maybe_unused]] Real drift[System::is_autonomous ? 1 : most];  // of the rates with time
+    Real taken = 0;
+    Real per_step = 0;
+    each_stage<System, stages>([&](int s) {
+      ascend(system.all(), [&](int i) {
+        if (s == 0) z[i] = state.y[i];
+        if (s > 0 && s < listed) z[i] = state.y[i] + weighted_sum<System>(a[s], k, i, s);
+        if (s >= listed) z[i] += k[s - 1][i];
+      });
+      const Real t = system.time_after(progress.elapsed + T(nodes[s]) * taken);
+      if (matrices.is_busy()) system.evaluate(progress.cell, t, z, k[s]);
+      if (s == 0) {
+        begin_step(system, progress, state.y, k[0]);
+        taken = next_step(system, progress);
+        per_step = system.direction() / taken;
+        matrices.prepare(system, stored, StepStart<Real>{progress.cell, t, state.y, taken},
+                         per_step * T(1 / gamma), true, true);
+        if constexpr (!System::is_autonomous) {
+          if (matrices.is_busy())
+            differentiate_in_time(system, StepStart<Real>{progress.cell, t, state.y, taken}, k[0],
+                                  drift);
+        }
+      }
+      ascend(system.all(), [&](int i) {
+        if (s > 0) k[s][i] += per_step * weighted_sum<System>(c[s], k, i, s);
+        if constexpr (!System::is_autonomous)
+          k[s][i] += system.direction() * T(of_time[s]) * taken * drift[i];
+      });
+      matrices.solve(system, stored, k[s]);
+    });
+    ascend(system.all(), [&](int i) { z[i] += k[stages - 1][i]; });
+    progress.evaluations += +stages;
+    ++progress.jacobians;
+    state.controller.judge(
+        system, progress, taken, state.y, z, [&](int i) -> Real { return k[stages - 1][i]; },
+        T(0.5));
+    check_limits(system, progress, state.controller.was_finite);
+  }
+};
+
+}  // namespace lockstep::detail::ode
