@@ -28,7 +28,7 @@ install_packages() {
 missing_packages() {
   local probe hints=()
   if [[ -f $root/build/CMakeCache.txt ]]; then
-    mapfile -t hints < <(sed -En 's/^((Kokkos|fmt|CLI11|nlohmann_json|doctest|yaml-cpp)_DIR:.*)/-D\1/p' \
+    mapfile -t hints < <(sed -En 's/^((Kokkos|fmt|CLI11|nlohmann_json|doctest)_DIR:.*)/-D\1/p' \
       "$root/build/CMakeCache.txt")
   fi
   probe=$(mktemp -d)
@@ -62,6 +62,15 @@ install_cvode() {
   PATH=$PATH:/sbin ldconfig -p 2>/dev/null | grep -E 'libsundials_cvode\.so\.[67]' >/dev/null && return
   if ((EUID == 0)) && can_install; then
     install_packages libsundials-cvode6 || say "going on without CVODE"
+  fi
+}
+
+# The chemistry takes a minute to compile, so only the tests and its own workloads ask for it.
+install_yaml() {
+  [[ -d /usr/include/yaml-cpp ]] && return
+  if ((EUID == 0)) && can_install; then
+    install_packages libyaml-cpp-dev || say "going on without yaml-cpp"
+    touch -c "$root/build/CMakeCache.txt" # so that CMake looks again
   fi
 }
 

@@ -115,6 +115,7 @@ add_executable(lockstep_tests
   ode/accuracy_test.cpp
   ode/calls_test.cpp
   ode/dual_test.cpp
+  ode/sizes_test.cpp
   perf/simulation_test.cpp
   small/in_kernel_test.cpp
   small/local_arrays_test.cpp)
@@ -156,7 +157,7 @@ endif()
 
 set(on_every_device
   balancer batched batched_huge batched_solvers control dynamic_rank edge_cases engines epilogue for_each functions gemm gemm_in_kernel grid hllc
-  huge integers limiters loop lu_batched lu_ranges lu_views math memory neutrons ode_accuracy ode_calls own_kernels random ranges reduction
+  huge integers limiters loop lu_batched lu_ranges lu_views math memory neutrons ode_accuracy ode_calls ode_sizes own_kernels random ranges reduction
   reproducible reproducible_sum riemann routes self_test small_arrays small_views solids spmv statements strassen tools transform uniform_math until_done
   verify)
 set(without_kokkos_kernels

@@ -2,10 +2,9 @@
 cmake_minimum_required(VERSION 3.25)
 project(Probe LANGUAGES CXX)
 
-set(packages Kokkos fmt PNG CLI11 nlohmann_json doctest yaml-cpp)
+set(packages Kokkos fmt PNG CLI11 nlohmann_json doctest)
 set(debian_names
-  libtrilinos-kokkos-dev libfmt-dev libpng-dev libcli11-dev nlohmann-json3-dev doctest-dev
-  libyaml-cpp-dev)
+  libtrilinos-kokkos-dev libfmt-dev libpng-dev libcli11-dev nlohmann-json3-dev doctest-dev)
 set(CMAKE_CXX_EXTENSIONS OFF)
 foreach(package debian_name IN ZIP_LISTS packages debian_names)
   find_package(${package} QUIET)

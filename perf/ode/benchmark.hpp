@@ -135,8 +135,7 @@ Comparison compare(const Space& space, Setup setup, const Rates& rates, const Ra
   };
   // A simulation runs a kernel thousands of times, so a small system is timed once it has chosen
   // how.
-  for (int call = 0; call < (runs_on_host<Space> || n > 16 ? 1 : inspect::calls_to_choose);
-       ++call) {
+  for (int call = 0; call < (runs_on_host<Space> || n > 4 ? 1 : inspect::calls_to_choose); ++call) {
     restore();
     run_auto();
     space.fence();

@@ -84,13 +84,60 @@ struct InOwnKernel {
   }
 };
 
+struct Wave {
+  static constexpr int unknowns = 1;
+
+  KOKKOS_FUNCTION void operator()(int /*cell*/, float t, const float* /*y*/, float* f) const {
+    f[0] = std::cos(t);
+  }
+};
+
 struct Decay {
   KOKKOS_FUNCTION void operator()(int /*cell*/, double /*t*/, const double* y, double* f) const {
     f[0] = -y[0];
   }
 };
 
+/// One unknown runs into zero, and the other is switched on. Both are too fast for any step to
+/// place that moment within the tolerance. The third has no rate outside the interval.
+struct Jumps {
+  static constexpr int unknowns = 3;
+
+  template <class Real>
+  KOKKOS_FUNCTION void operator()(std::int64_t /*cell*/, Real t, const Real* /*y*/, Real* f) const {
+    f[0] = -1e6;
+    f[1] = t > 1.5 ? 1e6 : 0;
+    f[2] = t < 0 || t > 2.3 ? NAN : 0;
+  }
+};
+
+template <class Space, class... Method>
+void check_jumps(const Space& space, Method... method) {
+  Cells cells(space, 1, 3, [](int, int i) { return i == 0 ? 1e6 : 0; });
+  integrate("jumps", space, method..., Jumps{}, cells.y, 0, 2.3, {.non_negative = true});
+  cells.fetch();
+  CHECK(cells(0, 0) == 0);
+  CHECK(cells(0, 1) == doctest::Approx(0.8e6).epsilon(1e-5));
+}
+
 TEST_SUITE("ode_calls") {
+  TEST_CASE("jumps in the rates are passed") {
+    on_test_space([](auto space) {
+      check_jumps(space);
+      check_jumps(space, bdf);
+    });
+  }
+
+  TEST_CASE("the time of a float system does not drift over many steps") {
+    on_test_space([]<class Space>(Space space) {
+      Cells<Space, float> cells(space, 1, 1, [](int, int) { return 0; });
+      integrate("many steps", space, dormand_prince, Wave{}, cells.y, 0, 10,
+                {.longest_step = 2e-4});
+      cells.fetch();
+      CHECK(std::abs(cells(0, 0) - std::sin(10)) < 2e-5);
+    });
+  }
+
   TEST_CASE("a cell that fails keeps its last good state, says why, and harms no other") {
     on_test_space([](auto space) {
       check_failures(space);

@@ -6,6 +6,10 @@
 
 #include "support/spaces.hpp"
 
+#if defined(__NVCC__)
+#pragma nv_diag_suppress 177  // for the forms of a functor that are only asked for
+#endif
+
 namespace lockstep::test::ode {
 
 /// The unknowns and records of some cells, with copies on the host.

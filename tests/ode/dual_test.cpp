@@ -5,14 +5,15 @@
 #include <random>
 
 #include <lockstep/ode/in_kernel.hpp>
-#include <lockstep/ode/integrate.hpp>
+
+#include "ode/cells.hpp"
 
 namespace lockstep::test::ode {
 namespace {
 
 /// Each rate is another function of the first two unknowns.
 struct Functions {
-  static constexpr int unknowns = 44;
+  static constexpr int unknowns = 45;
 
   template <class Real>
   KOKKOS_FUNCTION void operator()(std::int64_t /*cell*/, Real /*t*/, const Real* y, Real* f) const {
@@ -67,7 +68,8 @@ struct Functions {
                                 fmax(a, b),
                                 clamp(a, 0.3, b),
                                 fma(a, b, 2),
-                                lockstep::select(a > b && isfinite(a), a * a, 1)};
+                                lockstep::select(a > b && isfinite(a), a * a, 1),
+                                1 / (1 + b * exp(1e4 * (a + b)))};
     for (int i = 0; i < unknowns; ++i) f[i] = all[i];
   }
 };
@@ -113,7 +115,7 @@ TEST_SUITE("dual_numbers") {
     }
   }
 
-  TEST_CASE("roots and powers of zero leave the other derivatives finite") {
+  TEST_CASE("roots of zero, and exponentials that overflow, leave the other derivatives finite") {
     constexpr int n = Functions::unknowns;
     const std::array<double, n> y{0, 0.5};
     std::array<double, std::size_t{n} * n> jacobian{};

@@ -43,6 +43,17 @@ TEST_SUITE("solver_commands") {
     CHECK(outcome.out == Has{"batched-eigen on "});
   }
 
+  TEST_CASE(
+      "the integrator's workload passes its checks, and its page shows work against precision") {
+    const Folder folder;
+    const Outcome outcome = run(folder,
+                                "lockstep compare ode-robertson --size 100 --input "
+                                "physical,tolerance-1e-4 --html page.html" +
+                                    on_device());
+    CHECK(outcome.status == 0);
+    CHECK(folder.read("page.html") == Has{"achieved error"});
+  }
+
   TEST_CASE("a residual has HPL's scale, and keeps a NaN") {
     perf::HostMatrix a({}, 2, 2);
     perf::HostMatrix x({}, 2, 1);

@@ -16,7 +16,8 @@ struct Newton {
   Bool<Real> has_jacobian;
   Real factored_shift;
   Real last_change;
-  Real rate;  ///< of convergence
+  Real rate;               ///< of convergence
+  Bool<Real> is_doubtful;  ///< whether the last change may say nothing of the error
 };
 
 template <class System, class Matrices>
@@ -34,6 +35,7 @@ struct Bdf {
     Real differences[most_order][most];  ///< from the first; zero past the order
     Real correction[most];               ///< to the prediction of this step
     Real last_correction[most];
+    Real residual[most];  ///< of the last iteration, over the shift
     Real spacing;
     Int<Real> order;  ///< 0 at the start
     Int<Real> equal_steps;
@@ -51,6 +53,8 @@ struct Bdf {
       Real increment = state.correction[i];
       descend(orders(), [&](int j) { increment += state.differences[j][i]; });
       z[i] = state.y[i] + increment;
+      z[i] = lockstep::select(state.newton.iterations > 0,
+                              system.nudged(i, z[i], state.residual[i]), z[i]);
     });
     if (matrices.is_busy())
       system.evaluate(progress.cell, system.time_after(progress.elapsed + state.spacing), z, f);
@@ -126,10 +130,13 @@ struct Bdf {
       newton.rate = 1;
     }
 
+    const Real per_shift = 1 / shift;
+    Real residual[most];
     ascend(system.all(), [&](int i) {
       Real history = 0;
       descend(orders(), [&](int j) { history += harmonic(j + 1) * state.differences[j][i]; });
       f[i] -= shift * state.correction[i] + per_step * history;
+      residual[i] = f[i] * per_shift;
     });
     matrices.solve(system, state.stored, f);
     // Old factors give the stiff parts the right change, and the others one that is off by the
@@ -140,7 +147,18 @@ struct Bdf {
       state.correction[i] += f[i];
       z[i] += f[i];
     });
-    return norm(system, state, [&](int i) { return f[i] + 0 * z[i]; });  // NaN if it overflows
+    const Real change =
+        norm(system, state, [&](int i) { return f[i] + 0 * z[i]; });  // NaN if it overflows
+
+    // Where the Jacobian has damped the change, only a second iteration can show that it was right
+    // to.
+    newton.is_doubtful =
+        is_first && norm(system, state, [&](int i) { return residual[i]; }) > max(3 * change, T(1));
+    ascend(system.all(), [&](int i) {
+      newton.is_doubtful |= !is_first && system.stagnates(i, z[i], residual[i], state.residual[i]);
+      state.residual[i] = residual[i];
+    });
+    return change;
   }
 
   /// Decides whether to iterate on, and otherwise accepts or rejects the step.
@@ -155,7 +173,9 @@ struct Bdf {
     newton.rate = lockstep::select(is_later, max(T(0.3) * newton.rate, ratio), newton.rate);
     newton.last_change = change;
     const Real terms = Real(state.order + 1);
-    const Bool<Real> has_converged = change * min(newton.rate, T(1)) <= T(0.1) * terms;
+    const T of_rounding = 4 * small::epsilon<T> / (share * system.relative());
+    const Bool<Real> has_converged =
+        change * min(newton.rate, T(1)) <= T(0.1) * terms + of_rounding && !newton.is_doubtful;
     const Bool<Real> has_failed =
         !is_finite(change) || newton.iterations == most_iterations || (is_later && ratio > 2);
 
@@ -163,22 +183,25 @@ struct Bdf {
       const Real error = norm(system, state, [&](int i) -> Real {
         return max(fabs(state.correction[i]) / terms, system.shortfall(i, z[i]));
       });
-      LOCKSTEP_IF (has_converged && error <= 1) {
+      LOCKSTEP_IF ((has_converged && error <= 1) ||
+                   (is_finite(change) && is_forced(progress, state.spacing))) {
         accept(system, state, error);
       } else {
-        ++progress.rejections;
-        LOCKSTEP_IF (has_converged) {
-          const Real least = lockstep::select(progress.steps == 0, T(0.001), T(0.1));
-          progress.step = state.spacing * clamp(growth(error, terms), least, T(0.9));
-        } else LOCKSTEP_IF (newton.jacobian_age > 0) {
+        count_rejected(progress, state.spacing, is_finite(change));
+        LOCKSTEP_IF (!has_converged && newton.jacobian_age > 0) {
           newton.has_jacobian = false;
         } else {
-          progress.step = state.spacing / 4;
+          const Real factor = lockstep::select(has_converged, growth(error, terms), T(0.25));
+          const Real least = lockstep::select(progress.steps == 0, T(0.001), T(0.1));
+          progress.step = state.spacing * clamp(factor, least, T(0.9));
+          // The differences of higher order are of no use beside a jump in the rates.
+          LOCKSTEP_IF (factor < least || progress.step <= least_step(progress))
+            drop_to_first_order(system, state);
         }
       }
       newton.iterations = 0;
       ascend(system.all(), [&](int i) { state.correction[i] = 0; });
-      check_limits(system, progress, is_finite(change));
+      limit_steps(system, progress);
       const Real spacing = next_step(system, progress);
       LOCKSTEP_IF (progress.status == running && spacing != state.spacing)
         respace(system, state, spacing);
@@ -195,6 +218,7 @@ struct Bdf {
   template <class Real>
   LOCKSTEP_FLAT static void accept(const System& system, State<Real>& state, const Real& error) {
     Progress<Real>& progress = state.progress;
+    const Real doubt = doubt_of(progress, state.spacing);
     count_accepted(system, progress, state.spacing);
     ++state.newton.jacobian_age;
     const Real order = Real(state.order);
@@ -206,7 +230,7 @@ struct Bdf {
       });
       state.y[i] += sum;
     });
-    if (system.has_bounds) cut_at_zero(system, state);
+    if (system.has_bounds) cut_at_zero(system, state, doubt);
 
     Real factor = growth(error, order + 1);
     LOCKSTEP_IF (++state.equal_steps > state.order) {
@@ -255,9 +279,18 @@ struct Bdf {
   }
 
   template <class Real>
-  LOCKSTEP_FLAT static void cut_at_zero(const System& system, State<Real>& state) {
+  LOCKSTEP_FLAT static void drop_to_first_order(const System& system, State<Real>& state) {
+    state.order = 1;
+    ascend(system.all(),
+           [&](int i) { ascend(orders().from(1), [&](int j) { state.differences[j][i] = 0; }); });
+  }
+
+  template <class Real>
+  LOCKSTEP_FLAT static void cut_at_zero(const System& system, State<Real>& state,
+                                        const Real& doubt) {
     ascend(system.all(), [&](int i) {
-      LOCKSTEP_IF (system.shortfall(i, state.y[i]) > 0) {
+      LOCKSTEP_IF (system.is_cut_off(i, state.y[i], state.differences[0][i],
+                                     doubt * fabs(state.correction[i]))) {
         state.y[i] = 0;
         ascend(orders(), [&](int j) { state.differences[j][i] = 0; });
       }

@@ -90,6 +90,9 @@ struct Cells {
 /// The cells of the other phase are passed over.
 template <class Work>
 struct CellGeneration : Generation<Work> {
+  /// Beside any but the shortest steps a refill costs nothing, and trying without it costs much.
+  static constexpr bool always_refills = Work::Stepper::most > 4;
+
   [[nodiscard]] LOCKSTEP_INLINE bool skips(Index position) const {
     return this->work.skips(position);
   }

@@ -80,11 +80,11 @@ struct DormandPrince {
       // stays below that, but far above what the error would allow a mode that is not at rest.
       const Real square = stiffness * stiffness;
       const auto is_suspect =
-          stiffness > T(0.7) && square * square * stiffness > T(1e6 * system.options.relative);
+          stiffness > T(0.7) && square * square * stiffness > T(1e6) * system.relative();
       state.suspect_steps = lockstep::select(is_suspect, state.suspect_steps + 1, 0);
       // A few more of its steps cost less than one Jacobian.
       constexpr T few_steps = 2 + most / 4;
-      const Real left = system.length() - progress.elapsed;
+      const Real left = time_left(system, progress);
       const auto is_stiff = (stiffness > T(2.5) || state.suspect_steps >= 8) &&
                             left * max(stiffness / T(3.3), T(1)) > few_steps * taken;
       LOCKSTEP_IF (progress.status == running && (is_stiff || !state.controller.was_finite)) {
@@ -92,7 +92,7 @@ struct DormandPrince {
         progress.step = max(progress.step, allowed);
       }
     }
-    check_limits(system, progress, state.controller.was_finite);
+    limit_steps(system, progress);
   }
 
  private:

@@ -107,6 +107,12 @@ LOCKSTEP_FLAT CommonDual<A, B> chain(const Value& value, const A& a, const ByA& 
   });
 }
 
+/// A function that is level hides the slope of its argument, which may have overflowed.
+template <class Value, class Slope>
+LOCKSTEP_FLAT auto damped(const Value& derivative, const Slope& slope) {
+  return lockstep::select(derivative == 0, Value(0), derivative * slope);
+}
+
 // Operands are taken by value, as device code cannot refer to a constexpr variable.
 
 template <class A, class B>
@@ -140,7 +146,13 @@ template <class A, class B>
 LOCKSTEP_FLAT auto operator/(A a, B b) {
   const auto quotient = value_of(a) / value_of(b);
   const auto reciprocal = decltype(quotient)(1) / value_of(b);
-  return chain(quotient, a, reciprocal, b, -quotient * reciprocal);
+  [[maybe_unused]] const auto by_b = -quotient * reciprocal;
+  return CommonDual<A, B>::of(quotient, [&](int k) {
+    if constexpr (is_dual<A> && is_dual<B>)
+      return reciprocal * a.slopes[k] + damped(by_b, b.slopes[k]);
+    if constexpr (!is_dual<B>) return reciprocal * a.slopes[k];
+    if constexpr (!is_dual<A>) return damped(by_b, b.slopes[k]);
+  });
 }
 
 template <class Value, int K>

@@ -27,13 +27,13 @@ LOCKSTEP_FLAT Value if_finite(const Value& slope) {
 }
 
 /// The derivative may use the argument `x` and the result `y`.
-#define LOCKSTEP_DERIVATIVE(function, ...)                                           \
-  template <class Value, int K>                                                      \
-  LOCKSTEP_FLAT Dual<Value, K> function(const Dual<Value, K>& argument) {            \
-    const Value& x = argument.value;                                                 \
-    const Value y = function(x);                                                     \
-    const Value slope = __VA_ARGS__;                                                 \
-    return Dual<Value, K>::of(y, [&](int k) { return slope * argument.slopes[k]; }); \
+#define LOCKSTEP_DERIVATIVE(function, ...)                                                  \
+  template <class Value, int K>                                                             \
+  LOCKSTEP_FLAT Dual<Value, K> function(const Dual<Value, K>& argument) {                   \
+    const Value& x = argument.value;                                                        \
+    const Value y = function(x);                                                            \
+    const Value slope = __VA_ARGS__;                                                        \
+    return Dual<Value, K>::of(y, [&](int k) { return damped(slope, argument.slopes[k]); }); \
   }
 LOCKSTEP_DERIVATIVE(exp, y)
 LOCKSTEP_DERIVATIVE(expm1, exp(x))

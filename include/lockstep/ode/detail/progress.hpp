@@ -14,13 +14,14 @@ inline constexpr int found_stiff = -2;
 template <class Real>
 struct Progress {
   Like<Real, Index> cell;
-  Real elapsed;
-  Real step;  ///< that the error allows; the one that is taken may be cut short
+  Like<Real, double> elapsed;  ///< a float would drift over many steps
+  Real step;                   ///< that the error allows; the one that is taken may be cut short
   Int<Real> status;
   Int<Real> steps;
   Int<Real> rejections;
   Int<Real> evaluations;
   Int<Real> jacobians;
+  Int<Real> forced_steps;  ///< since the last one of a usual size
 };
 
 template <class Real, class Condition>
@@ -36,13 +37,39 @@ LOCKSTEP_FLAT void stop_where(const Condition& condition, Progress<Real>& progre
   stop_where(condition, progress, Int<Real>(static_cast<int>(status)));
 }
 
+template <class System, class Real>
+LOCKSTEP_FLAT Real time_left(const System& system, const Progress<Real>& progress) {
+  return Real(system.length() - progress.elapsed);
+}
+
+/// The shortest that the time resolves.
+template <class Real>
+LOCKSTEP_FLAT Real least_step(const Progress<Real>& progress) {
+  return Real(4 * small::epsilon<double> * progress.elapsed) +
+         small::smallest_normal<Real> / small::epsilon<Real>;
+}
+
 /// The size of the next step. It stretches a little, rather than leave a sliver before the end.
 template <class System, class Real>
 LOCKSTEP_FLAT Real next_step(const System& system, const Progress<Real>& progress) {
   using T = typename System::T;
-  const Real left = system.length() - progress.elapsed;
-  return min(lockstep::select(T(1.05) * progress.step >= left, left, progress.step),
+  const Real left = time_left(system, progress);
+  const Real step = max(progress.step, least_step(progress));
+  return min(lockstep::select(T(1.05) * step >= left, left, step),
              static_cast<T>(system.options.longest_step));
+}
+
+/// A jump in the rates can be located no better than the time resolves. A few steps of that size
+/// therefore pass whatever their error. At a pole, more would be needed.
+template <class Real>
+LOCKSTEP_FLAT Bool<Real> is_forced(const Progress<Real>& progress, const Real& taken) {
+  return taken <= least_step(progress) && progress.forced_steps < 8;
+}
+
+/// After a forced step, an unknown within so many times its error of zero has reached it.
+template <class Real>
+LOCKSTEP_FLAT Real doubt_of(const Progress<Real>& progress, const Real& taken) {
+  return lockstep::select(is_forced(progress, taken), Real(1000), 0);
 }
 
 /// A step in which the rates `f` would change the state by a hundredth.
@@ -69,28 +96,34 @@ LOCKSTEP_FLAT void begin_step(const System& system, Progress<Real>& progress, co
   ascend(system.all(), [&](int i) { is_usable &= is_finite(y[i]) && is_finite(f[i]); });
   stop_where(!is_usable, progress, OdeStatus::not_finite);
   LOCKSTEP_IF (progress.step == 0) {
-    progress.step = min(cautious_step(system, y, f), system.length() / 8);
+    progress.step = min(cautious_step(system, y, f), Real(system.length() / 8));
   }
 }
 
 template <class System, class Real>
 LOCKSTEP_FLAT void count_accepted(const System& system, Progress<Real>& progress,
                                   const Real& taken) {
-  const auto is_last = taken >= system.length() - progress.elapsed;
+  const auto is_last = taken >= time_left(system, progress);
+  const Real least = least_step(progress);
+  progress.forced_steps = lockstep::select(
+      taken > 1000 * least, 0, progress.forced_steps + lockstep::select(taken <= least, 1, 0));
   progress.elapsed += taken;
   ++progress.steps;
   stop_where(is_last || progress.elapsed >= system.length(), progress, OdeStatus::success);
 }
 
-/// After each attempt. `was_finite` tells whether that had a result at all.
-template <class System, class Real>
-LOCKSTEP_FLAT void check_limits(const System& system, Progress<Real>& progress,
-                                const Bool<Real>& was_finite) {
-  using T = typename System::T;
-  const auto underflows =
-      progress.step <= 4 * small::epsilon<T> * progress.elapsed + small::smallest_normal<T>;
+/// `was_finite` tells whether the step had a result at all.
+template <class Real>
+LOCKSTEP_FLAT void count_rejected(Progress<Real>& progress, const Real& taken,
+                                  const Bool<Real>& was_finite) {
+  ++progress.rejections;
+  const auto underflows = taken <= least_step(progress);
   stop_where(underflows && !was_finite, progress, OdeStatus::not_finite);
   stop_where(underflows, progress, OdeStatus::step_underflow);
+}
+
+template <class System, class Real>
+LOCKSTEP_FLAT void limit_steps(const System& system, Progress<Real>& progress) {
   stop_where(progress.steps + progress.rejections >= system.options.most_steps, progress,
              OdeStatus::too_many_steps);
 }
@@ -121,7 +154,9 @@ struct Controller {
       return (error + 0 * size) /
              system.tolerance(i, max(fabs(y[i]), size));  // NaN if it overflows
     }) / (share * share);
-    const Bool<Real> is_accepted = square <= 1 && progress.status == running;
+    was_finite = is_finite(square);
+    const Bool<Real> is_accepted =
+        (square <= 1 || (was_finite && is_forced(progress, taken))) && progress.status == running;
     const Real scale = rough_power(square, Real(0.1));
     Real factor = T(0.9) / scale;
     LOCKSTEP_IF (is_accepted) {
@@ -133,14 +168,22 @@ struct Controller {
           lockstep::select(factor >= 1, max(progress.step, taken * factor), taken * factor);
       last_step = taken;
       last_scale = max(scale, T(0.4));
+      const Real doubt = doubt_of(progress, taken);
+      ascend(system.all(), [&](int i) {
+        if (!system.has_bounds) {
+          y[i] = result[i];
+        } else {
+          y[i] = lockstep::select(
+              system.is_cut_off(i, result[i], result[i] - y[i], doubt * fabs(estimate(i))), 0,
+              result[i]);
+        }
+      });
       count_accepted(system, progress, taken);
-      ascend(system.all(), [&](int i) { y[i] = result[i] + system.shortfall(i, result[i]); });
     } else {
       progress.step = taken * lockstep::select(factor > T(0.1), factor, T(0.1));
-      ++progress.rejections;
+      count_rejected(progress, taken, was_finite);
     }
     was_rejected = !is_accepted;
-    was_finite = is_finite(square);
     return is_accepted;
   }
 };

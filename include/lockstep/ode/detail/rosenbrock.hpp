@@ -58,7 +58,8 @@ struct Rosenbrock {
     typename Matrices::template Stored<Real, keeps_jacobian> stored;
     Real k[stages][most];
     Real z[most] = {};
-    [[maybe_unused]] Real drift[System::is_autonomous ? 1 : most];  // of the rates with time
+    [[maybe_unused]] Real drift[System::is_autonomous ? 1 : most] = {};  // of the rates with time
+    Real residuals[2][most] = {};  // of the last two stages, which are iterations at the step's end
     Real taken = 0;
     Real per_step = 0;
     each_stage<System, stages>([&](int s) {
@@ -66,6 +67,7 @@ struct Rosenbrock {
         if (s == 0) z[i] = state.y[i];
         if (s > 0 && s < listed) z[i] = state.y[i] + weighted_sum<System>(a[s], k, i, s);
         if (s >= listed) z[i] += k[s - 1][i];
+        if (s == stages - 1) z[i] = system.nudged(i, z[i], residuals[0][i]);
       });
       const Real t = system.time_after(progress.elapsed + T(nodes[s]) * taken);
       if (matrices.is_busy()) system.evaluate(progress.cell, t, z, k[s]);
@@ -85,16 +87,25 @@ struct Rosenbrock {
         if (s > 0) k[s][i] += per_step * weighted_sum<System>(c[s], k, i, s);
         if constexpr (!System::is_autonomous)
           k[s][i] += system.direction() * T(of_time[s]) * taken * drift[i];
+        if (s == stages - 2) residuals[0][i] = system.direction() * taken * k[s][i];
+        if (s == stages - 1) residuals[1][i] = system.direction() * taken * k[s][i];
       });
       matrices.solve(system, stored, k[s]);
     });
-    ascend(system.all(), [&](int i) { z[i] += k[stages - 1][i]; });
+    // Summed anew, so that the nudge leaves no trace in what the rates conserve.
+    ascend(system.all(), [&](int i) {
+      z[i] = state.y[i] +
+             (weighted_sum<System>(a[listed - 1], k, i, listed - 1) + k[5][i] + k[6][i] + k[7][i]);
+    });
     progress.evaluations += +stages;
     ++progress.jacobians;
-    state.controller.judge(
-        system, progress, taken, state.y, z, [&](int i) -> Real { return k[stages - 1][i]; },
-        T(0.5));
-    check_limits(system, progress, state.controller.was_finite);
+    const auto error = [&](int i) -> Real {
+      const Real& last = k[stages - 1][i];
+      return lockstep::select(system.stagnates(i, z[i], residuals[1][i], residuals[0][i]),
+                              residuals[1][i], last);
+    };
+    state.controller.judge(system, progress, taken, state.y, z, error, T(0.5));
+    limit_steps(system, progress);
   }
 };
 

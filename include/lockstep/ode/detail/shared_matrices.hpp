@@ -100,13 +100,27 @@ struct SharedMatrices {
 /// For a CPU's thread, whose `cells` are its lanes.
 template <class T>
 struct MatricesOfLanes : SharedMatrices<T> {
-  static constexpr bool is_busy() { return true; }
+  LOCKSTEP_INLINE static constexpr bool is_busy() { return true; }
 
   template <class System, class Real, class Condition>
-  LOCKSTEP_FLAT_LINK void prepare(const System& system, Nothing /*stored*/,
-                                  const StepStart<Real>& at, const Real& shift,
-                                  const Condition& needs_jacobian,
-                                  const Condition& needs_factors) const {
+  LOCKSTEP_FLAT void prepare(const System& system, Nothing /*stored*/, const StepStart<Real>& at,
+                             const Real& shift, const Condition& needs_jacobian,
+                             const Condition& needs_factors) const {
+    LOCKSTEP_ON_HOST(prepare_lanes(system, at, shift, needs_jacobian, needs_factors));
+  }
+
+  template <class System, class Real>
+  LOCKSTEP_FLAT void solve(const System& system, Nothing /*stored*/, Real* side) const {
+    this->template solve_from<4>(system.size(),
+                                 reinterpret_cast<const Real*>(this->memory.factors()),
+                                 reinterpret_cast<const Real*>(this->memory.pivots()), 1, side);
+  }
+
+ private:
+  template <class System, class Real, class Condition>
+  LOCKSTEP_FLAT_LINK void prepare_lanes(const System& system, const StepStart<Real>& at,
+                                        const Real& shift, const Condition& needs_jacobian,
+                                        const Condition& needs_factors) const {
     const auto lanes_of = [](const Bool<Real>& condition) {
       if constexpr (is_lanes<Real>) return lane_bits(condition) & live_bits<typename Real::Group>();
       if constexpr (!is_lanes<Real>) return lane_bits(condition);
@@ -126,14 +140,6 @@ struct MatricesOfLanes : SharedMatrices<T> {
     }
   }
 
-  template <class System, class Real>
-  LOCKSTEP_FLAT_LINK void solve(const System& system, Nothing /*stored*/, Real* side) const {
-    this->template solve_from<4>(system.size(),
-                                 reinterpret_cast<const Real*>(this->memory.factors()),
-                                 reinterpret_cast<const Real*>(this->memory.pivots()), 1, side);
-  }
-
- private:
   template <class System>
   [[gnu::noinline, gnu::flatten]] void prepare_one(const System& system, int lane,
                                                    const StepStart<T>& at, T shift,

@@ -37,14 +37,8 @@ template <class T>
 LOCKSTEP_INLINE Progress<T> progress_from(const OdeRecord& record, Index cell) {
   const T step =
       record.step > 0 && record.step < detail::unlimited_step ? static_cast<T>(record.step) : 0;
-  if (!record.is_handed_over) return {cell, 0, step, running, 0, 0, 0, 0};
-  return {cell,
-          static_cast<T>(record.time),
-          step,
-          running,
-          record.steps,
-          record.rejections,
-          record.evaluations,
+  if (!record.is_handed_over) return {cell, 0, step, running, 0, 0, 0, 0, 0};
+  return {cell, record.time, step, running, record.steps, record.rejections, record.evaluations, 0,
           0};
 }
 

@@ -101,13 +101,11 @@ struct System {
   }
   [[nodiscard]] LOCKSTEP_INLINE small::Span<is_small ? N : 0> all() const { return {0, size()}; }
   [[nodiscard]] LOCKSTEP_INLINE T direction() const { return t1 < t0 ? -1 : 1; }
-  [[nodiscard]] LOCKSTEP_INLINE T length() const {
-    return static_cast<T>(t1 < t0 ? t0 - t1 : t1 - t0);
-  }
+  [[nodiscard]] LOCKSTEP_INLINE double length() const { return t1 < t0 ? t0 - t1 : t1 - t0; }
 
-  template <class Real>
-  [[nodiscard]] LOCKSTEP_FLAT Real time_after(const Real& elapsed) const {
-    return static_cast<T>(t0) + direction() * elapsed;
+  template <class Double>
+  [[nodiscard]] LOCKSTEP_FLAT Like<Double, T> time_after(const Double& elapsed) const {
+    return Like<Double, T>(t1 < t0 ? max(t0 - elapsed, t1) : min(t0 + elapsed, t1));
   }
 
   /// An unknown that must stay non-negative does not fall any further once it is at zero.
@@ -121,12 +119,15 @@ struct System {
     });
   }
 
-  /// The error that unknown i may have at this size. Rounding would swamp a smaller share.
+  /// Rounding would swamp a smaller one.
+  [[nodiscard]] LOCKSTEP_INLINE T relative() const {
+    return max(static_cast<T>(options.relative), 100 * small::epsilon<T>);
+  }
+
+  /// The error that unknown i may have at this size.
   template <class Real>
   [[nodiscard]] LOCKSTEP_FLAT Real tolerance(int i, const Real& size) const {
-    constexpr double least = 100 * small::epsilon<T>;
-    return static_cast<T>(options.absolute[i]) +
-           static_cast<T>(options.relative > least ? options.relative : least) * size;
+    return static_cast<T>(options.absolute[i]) + relative() * size;
   }
 
   template <class Term>
@@ -137,6 +138,31 @@ struct System {
       sum += own * own;
     });
     return sum * (T(1) / static_cast<T>(size()));
+  }
+
+  /// Whether an iteration has left a large residual as it was. The Jacobian is then far stiffer
+  /// than the rates have become, and it makes both the change and the error estimate look small.
+  template <class Real>
+  [[nodiscard]] LOCKSTEP_FLAT Bool<Real> stagnates(int i, const Real& y, const Real& residual,
+                                                   const Real& last_residual) const {
+    return fabs(residual - last_residual) < T(0.03) * fabs(residual) &&
+           fabs(residual) > tolerance(i, fabs(y));
+  }
+
+  /// Where to iterate next. A change that rounding swallows would look like stagnation.
+  template <class Real>
+  [[nodiscard]] LOCKSTEP_FLAT Real nudged(int i, const Real& y, const Real& residual) const {
+    const Real size = fabs(y);
+    return lockstep::select(fabs(residual) > tolerance(i, size),
+                            y + copysign(2 * small::epsilon<T> * size, residual), y);
+  }
+
+  /// Whether unknown i must be set to zero: it may not be negative, but is, or has fallen below
+  /// `noise`.
+  template <class Real>
+  [[nodiscard]] LOCKSTEP_FLAT Bool<Real> is_cut_off(int i, const Real& y, const Real& change,
+                                                    const Real& noise) const {
+    return (has_bounds && options.non_negative[i]) && (y < 0 || (y < noise && change < 0));
   }
 
   /// How far below zero unknown i has gone, if it may not.

@@ -26,6 +26,13 @@ auto reducer_for(Result& result) {
   }
 }
 
+/// Kokkos takes no DynRankView as a result.
+template <class Result>
+decltype(auto) result_for_kokkos(Result& result) {
+  if constexpr (has_dynamic_rank<std::remove_const_t<Result>>) return reducer_for(result);
+  if constexpr (!has_dynamic_rank<std::remove_const_t<Result>>) return result;
+}
+
 template <class Result>
 using ReducedType = typename decltype(reducer_for(std::declval<Result&>()))::value_type;
 

@@ -27,6 +27,7 @@ struct Generation {
   using Work = AnyWork;
   using State = StateOf<Work>;
   static constexpr bool spawns = Spawns<Work, State>;
+  static constexpr bool always_refills = HasKinds<Work>;
 
   Work work;
   Index size;

@@ -29,7 +29,7 @@ void run_generation(const std::string& name, const Space& space, const Queue& qu
       if constexpr (HasKinds<Work>) run_by_kind(name, space, generation);
       if constexpr (!HasKinds<Work>) run_by_warp(name, space, generation);
     };
-    if (HasKinds<Work>) return run(true);
+    if (AnyGeneration::always_refills) return run(true);
     // So few elements all run at once.
     if (generation.size <= space.concurrency() / 8) return run(false);
     RefillTuners<Space, Work>::take_turn(name, space, queue, generation.size, run);
