@@ -126,6 +126,8 @@ lockstep_joins_files(lockstep_tests_plain)
 if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP) # or each batch would keep one core for minutes
   lockstep_joins_files(lockstep_tests lockstep_tests_dense)
 endif()
+set_source_files_properties(ode/accuracy_test.cpp ode/sizes_test.cpp # each takes a minute on its own
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_executable(lockstep_free_memory core/free_memory.cpp)
 target_link_libraries(lockstep_free_memory PRIVATE lockstep_internals Lockstep::lockstep)
 add_dependencies(lockstep_tests lockstep_free_memory lockstep_tool lockstep_examples)

@@ -29,7 +29,7 @@ def ignition(gas, mixture, temperature):
     while time < 1:
         interval, before = 1e-8 + time / 100, reactor.T
         network.advance(time + interval)
-        if delay == 0 and reactor.T >= temperature + 400:
+        if delay == 0 and temperature + 400 <= reactor.T:
             delay = time + interval * (temperature + 400 - before) / (reactor.T - before)
         time += interval
     return [delay, reactor.T]
@@ -53,7 +53,9 @@ def front(gas, mixture):
 
 def check(program, name, mixture):
     path = Path(cantera.__file__).parent / "data" / name
-    printed = subprocess.run([program, path, mixture], check=True, text=True, stdout=subprocess.PIPE)
+    printed = subprocess.run(
+        [program, path, mixture], check=True, text=True, stdout=subprocess.PIPE
+    )
     got = [float(number) for number in re.findall(r"\d+\.\d+(?:e[-+]\d+)?", printed.stdout)]
     gas = cantera.Solution(path)
     expected = [x for start in (1100, 1300, 1500, 1700) for x in ignition(gas, mixture, start)]

@@ -123,7 +123,8 @@ TEST_SUITE("report_command") {
   TEST_CASE("a sweep makes the same page at once as from its JSON") {
     const Folder folder;
     REQUIRE(run(folder,
-                "lockstep compare dgemm mandelbrot saxpy like-arms-divergence --size 100 --sweep "
+                "lockstep compare dgemm mandelbrot saxpy like-arms-divergence ode-robertson --size "
+                "100 --sweep "
                 "--variant tiled,strassen,plain,auto,branching,wide,copy --json r.json --html "
                 "direct.html" +
                     on_device())

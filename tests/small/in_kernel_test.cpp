@@ -110,7 +110,9 @@ TEST_SUITE("small_views") {
     WARN_MESSAGE(lapack::is_installed(), "there is no liblapack.so.3 to compare with");
     on_test_space([](auto space) {
       check_on_views<double, false>(space, {});
-      check_on_views<float, false>(space, {.single = true});
+      if constexpr (perf::runs_on_host<decltype(space)>) {  // a GPU takes a minute to compile each
+        check_on_views<float, false>(space, {.single = true});
+      }
       check_on_views<Kokkos::complex<float>, false>(space, {.single = true, .complex = true});
     });
   }

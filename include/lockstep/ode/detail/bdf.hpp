@@ -67,8 +67,13 @@ struct Bdf {
   }
 
  private:
-  /// Errors add up over the many steps, so each may have only this share of the tolerance.
-  static constexpr T share = T(0.1);
+  /// Errors add up over the steps, so each may have only a share of the tolerance. A tighter
+  /// tolerance makes more of them.
+  LOCKSTEP_INLINE static T share_for(const System& system) {
+    const T relative = system.relative();
+    return max(T(0.1) * sqrt(sqrt(min(T(1e6) * relative, T(1)))),
+               10 * small::epsilon<T> / relative);
+  }
 
   LOCKSTEP_INLINE static small::Span<most_order> orders() { return {0, most_order}; }
 
@@ -83,7 +88,7 @@ struct Bdf {
                                  const Entry& entry) {
     return sqrt(system.mean_square(
                [&](int i) -> Real { return entry(i) / system.tolerance(i, fabs(state.y[i])); })) /
-           share;
+           share_for(system);
   }
 
   template <class Real>
@@ -173,7 +178,7 @@ struct Bdf {
     newton.rate = lockstep::select(is_later, max(T(0.3) * newton.rate, ratio), newton.rate);
     newton.last_change = change;
     const Real terms = Real(state.order + 1);
-    const T of_rounding = 4 * small::epsilon<T> / (share * system.relative());
+    const T of_rounding = 4 * small::epsilon<T> / (share_for(system) * system.relative());
     const Bool<Real> has_converged =
         change * min(newton.rate, T(1)) <= T(0.1) * terms + of_rounding && !newton.is_doubtful;
     const Bool<Real> has_failed =

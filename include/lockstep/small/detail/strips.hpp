@@ -17,6 +17,7 @@ inline constexpr bool is_vector = !LOCKSTEP_GPU_PASS && Cols > 1 &&
 /// Neighbouring entries of a row, in registers.
 template <class Number, int Cols, bool IsVector = is_vector<Number, Cols>>
 struct Strip {
+  static constexpr int width = Cols;
   Number entries[Cols];
 
   template <class From>
@@ -109,6 +110,14 @@ LOCKSTEP_FLAT void each_strip(const Workers& workers, Span<Most> cols, const Bod
   if constexpr (Most > 0 || is_lanes<Number> || is_complex<Number> ||
                 (LOCKSTEP_GPU_PASS && !Workers::is_alone)) {
     workers.each(cols, [&](int col) { treat(std::integral_constant<int, 1>{}, col); });
+  } else if constexpr (LOCKSTEP_GPU_PASS) {
+    // Each further width would add as much to the compile time.
+    int col = cols.begin;
+    LOCKSTEP_KEEP_LOOP
+    for (; col + widest <= cols.end; col += widest)
+      treat(std::integral_constant<int, widest>{}, col);
+    LOCKSTEP_KEEP_LOOP
+    for (; col < cols.end; ++col) treat(std::integral_constant<int, 1>{}, col);
   } else if constexpr (Workers::is_alone) {
     in_runs<widest>(cols, treat);
   } else {

@@ -41,17 +41,22 @@ LOCKSTEP_FLAT void descend(Span<Most> span, const Body& body) {
   }
 }
 
+/// Whether it is several loads already.
+template <class Loaded>
+inline constexpr bool is_strip = requires { requires Loaded::width > 1; };
+
 /// Calls finish(i, load(i)) for each i in turn. No finish may write what a later load reads. A GPU
 /// starts several loads at once, which its compiler cannot do as it must assume that they alias.
 template <bool Ascends = true, int Most, class Load, class Finish>
 LOCKSTEP_FLAT void stream(Span<Most> span, const Load& load, const Finish& finish) {
   if constexpr (LOCKSTEP_GPU_PASS && Most == 0) {
-    constexpr int ahead = 4;
+    using Loaded = std::remove_cvref_t<decltype(load(0))>;
+    constexpr int ahead = is_strip<Loaded> ? 2 : 4;
     constexpr Span<ahead> run{0, ahead};
     LOCKSTEP_KEEP_LOOP
     for (; span.end - span.begin >= ahead; Ascends ? span.begin += ahead : span.end -= ahead) {
       const auto index = [&](int e) { return Ascends ? span.begin + e : span.end - 1 - e; };
-      std::remove_cvref_t<decltype(load(0))> loaded[ahead];
+      Loaded loaded[ahead];
       ascend(run, [&](int e) { loaded[e] = load(index(e)); });
       ascend(run, [&](int e) { finish(index(e), loaded[e]); });
     }
