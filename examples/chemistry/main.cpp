@@ -86,8 +86,9 @@ void burn_front(const Reactor& reactor, const State& fresh) {
   std::vector<State> states;
   for (int tenths = 0; tenths <= 10; ++tenths) {
     State& mixed = states.emplace_back(fresh);
-    for (std::size_t i = 0; i < fresh.size(); ++i)
+    for (std::size_t i = 0; i < fresh.size(); ++i) {
       mixed[i] += 0.1 * tenths * (burnt.unknown(0, i) - fresh[i]);
+    }
   }
   const Cells front(reactor, states);
   front.advance(1e-4);
@@ -102,8 +103,9 @@ void burn_front(const Reactor& reactor, const State& fresh) {
 int main(int argc, char** argv) {
   const Kokkos::ScopeGuard kokkos(argc, argv);
   try {
-    if (argc != 3)
+    if (argc != 3) {
       throw std::runtime_error("usage: lockstep_chemistry MECHANISM.yaml CH4:1,O2:2,N2:7.52");
+    }
     const chemistry::Mechanism mechanism = chemistry::read_mechanism(argv[1]);
     if (mechanism.species.size() >= Reactor::most_unknowns) {
       throw std::runtime_error("this example is compiled for at most 63 species");

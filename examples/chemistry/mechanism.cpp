@@ -108,8 +108,9 @@ void add_reaction(Mechanism& mechanism, const YAML::Node& given, const Units& un
   const auto type = given["type"].as<std::string>("elementary");
   require(type == "elementary" || type == "three-body" || type == "falloff",
           "the type " + type + " is not supported");
-  for (const std::string key : {"orders", "SRI", "Tsang", "units"})
+  for (const std::string key : {"orders", "SRI", "Tsang", "units"}) {
     require(!given[key], key + " is not supported");
+  }
 
   Reaction reaction;
   const std::string third_body =
@@ -187,8 +188,9 @@ Mechanism read_mechanism(const std::string& path) {
     if (phase["species"] && phase["species"].IsSequence()) {
       mechanism.names = phase["species"].as<std::vector<std::string>>();
     } else {
-      for (const YAML::Node& each : file["species"])
+      for (const YAML::Node& each : file["species"]) {
         mechanism.names.push_back(each["name"].as<std::string>());
+      }
     }
     for (const std::string& name : mechanism.names) {
       place = path + ", species " += name;

@@ -92,13 +92,16 @@ struct Reactor {
     for (int r = 0; r < tables.reaction_count; ++r) {
       const Reaction& reaction = tables.reactions[r];
       Real rate = product(reaction.reactants, concentration);
-      if (reaction.is_reversible)
+      if (reaction.is_reversible) {
         rate -= product(reaction.products, as_product) * product(reaction.reactants, as_reactant);
+      }
       rate *= rate_constant(reaction, temperature, total, concentration);
-      for (int i = 0; i < reaction.reactants.count; ++i)
+      for (int i = 0; i < reaction.reactants.count; ++i) {
         production[reaction.reactants.species[i]] -= rate;
-      for (int i = 0; i < reaction.products.count; ++i)
+      }
+      for (int i = 0; i < reaction.products.count; ++i) {
         production[reaction.products.species[i]] += rate;
+      }
     }
 
     const Real volume = 1 / density;

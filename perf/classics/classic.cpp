@@ -70,8 +70,9 @@ std::vector<Workload> classic_workloads() {
     workloads.push_back(workload_of(classic()));
   }
 #if defined(LOCKSTEP_HAS_YAML)
-  for (const auto classic : {hydrogen_classic, methane_classic})
+  for (const auto classic : {hydrogen_classic, methane_classic}) {
     workloads.push_back(workload_of(classic()));
+  }
 #endif
   return workloads;
 }

@@ -74,8 +74,9 @@ HostIntegrator ours_on_host(const Rates& rates, double interval) {
     for_each_index(std::ssize(cells), [&](Index c) {
       double own[n];
       std::copy_n(&y[c * n], n, own);
-      if (advance_on_host(rates, cells[c], own, interval, tolerance).status != OdeStatus::success)
+      if (advance_on_host(rates, cells[c], own, interval, tolerance).status != OdeStatus::success) {
         own[0] = NAN;
+      }
       std::copy_n(own, n, &y[c * n]);
     });
   };
@@ -149,9 +150,10 @@ Comparison compare(const Space& space, Setup setup, const Rates& rates, const Ra
     double tolerance;
   };
   std::map<std::string, Vendor> vendors;
-  if (cvode_name().empty())
+  if (cvode_name().empty()) {
     std::erase_if(setup.variants,
                   [](const std::string& name) { return name.starts_with("vendor"); });
+  }
   for (const std::string& variant : setup.variants) {
     if (!variant.starts_with("vendor")) continue;
     const HostIntegrator cvode = cvode_on_host(on_host, front.interval, variant == "vendor");

@@ -57,8 +57,9 @@ double Sample::error_of_sample(std::span<const double> y) const {
 double Sample::error_of_field(std::span<const double> y) const {
   if (std::ranges::any_of(y, [](double x) { return !std::isfinite(x); })) return NAN;
   std::vector<double> own;
-  for (const Index cell : cells_)
+  for (const Index cell : cells_) {
     own.insert(own.end(), &y[cell * unknowns_], &y[cell * unknowns_] + unknowns_);
+  }
   return error_of_sample(own);
 }
 

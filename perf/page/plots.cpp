@@ -213,8 +213,9 @@ std::vector<Chart> work_precision_charts(const std::vector<Topic>& topics) {
     std::map<std::string, std::map<std::string, Series>> by_workload;
     for (const Topic& topic : topics) {
       const Comparison* const comparison = topic.largest(device);
-      if (comparison == nullptr || !topic.workload.starts_with("ode-") || comparison->work == 0)
+      if (comparison == nullptr || !topic.workload.starts_with("ode-") || comparison->work == 0) {
         continue;
+      }
       for (const Result& result : comparison->results) {
         if (!result.competes()) continue;
         Series& series = by_workload[topic.workload]

@@ -48,17 +48,20 @@ void check(std::string_view label, const Queue& queue, const Arguments& given) {
         "t0 is {} and t1 is {}; they and their difference must be finite in the type of y",
         given.t0, given.t1);
   }
-  if (!(given.relative >= 0 && given.relative < 1))
+  if (!(given.relative >= 0 && given.relative < 1)) {
     checks.refuse("relative is {}; it must be from 0 to below 1", given.relative);
+  }
   for (Index i = 0; i < unknowns; ++i) {
     if (given.absolute[i] >= least) continue;
     checks.refuse("absolute is {} for unknown {}; it must be positive, and at least {:.2}",
                   given.absolute[i], i, least);
   }
-  if (given.most_steps < 1)
+  if (given.most_steps < 1) {
     checks.refuse("most_steps is {}; it must be positive", given.most_steps);
-  if (!(given.longest_step > 0))
+  }
+  if (!(given.longest_step > 0)) {
     checks.refuse("longest_step is {}; it must be positive", given.longest_step);
+  }
 
   if (given.records.rows < 0) {
     if (!given.throws) checks.refuse("throws is false, so it needs records to tell of failures");

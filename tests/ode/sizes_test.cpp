@@ -81,8 +81,9 @@ TEST_SUITE("ode_sizes") {
     on_test_space([](auto space) {
       for (const int n : {1, 2, 7, 12}) check_rod(space, Rod<12>{n}, 45, 1e-7);
       check_rod<float>(space, Rod<12>{11}, 45, 1e-4);
-      for (const int n : {3, 33, 71, 200})
+      for (const int n : {3, 33, 71, 200}) {
         check_rod(space, Rod<200>{n}, n < 100 ? 23 : 9, 1e-6, bdf);
+      }
       // On a GPU, so many cells make each warp take several, and then more.
       const int count = on_gpu() ? 70'000 : 23;
       check_rod(space, PlainRod{{19}}, count, 1e-6, bdf);

@@ -34,8 +34,9 @@ void run_loop(std::string_view label, const Policy& policy, const Body& body, Re
                     std::make_index_sequence<rank>>
         bound{body};
     if constexpr (sizeof...(Results) == 0) launch_kernel(name, policy, bound);
-    if constexpr (sizeof...(Results) > 0)
+    if constexpr (sizeof...(Results) > 0) {
       Kokkos::parallel_reduce(name, policy, bound, result_for_kokkos(results)...);
+    }
   }
 }
 

@@ -16,8 +16,9 @@ struct NoRecords {};
 
 template <class Rates, class Y>
 inline constexpr int most_unknowns_in = [] {
-  if constexpr (rank_of<Y> == 2)
+  if constexpr (rank_of<Y> == 2) {
     return most_unknowns_of<Rates, static_cast<int>(Y::static_extent(1))>;
+  }
   if constexpr (rank_of<Y> != 2) return most_unknowns_of<Rates>;
 }();
 

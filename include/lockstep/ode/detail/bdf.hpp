@@ -56,8 +56,8 @@ struct Bdf {
       z[i] = lockstep::select(state.newton.iterations > 0,
                               system.nudged(i, z[i], state.residual[i]), z[i]);
     });
-    if (matrices.is_busy())
-      system.evaluate(progress.cell, system.time_after(progress.elapsed + state.spacing), z, f);
+    const Real t = system.time_after(progress.elapsed + state.spacing);
+    if (matrices.is_busy()) system.evaluate(progress.cell, t, z, f);
     ++progress.evaluations;
 
     const Bool<Real> starts = state.order == 0;
@@ -155,8 +155,7 @@ struct Bdf {
     const Real change =
         norm(system, state, [&](int i) { return f[i] + 0 * z[i]; });  // NaN if it overflows
 
-    // Where the Jacobian has damped the change, only a second iteration can show that it was right
-    // to.
+    // Only a second iteration can show that the Jacobian was right to damp the change.
     newton.is_doubtful =
         is_first && norm(system, state, [&](int i) { return residual[i]; }) > max(3 * change, T(1));
     ascend(system.all(), [&](int i) {
@@ -200,16 +199,18 @@ struct Bdf {
           const Real least = lockstep::select(progress.steps == 0, T(0.001), T(0.1));
           progress.step = state.spacing * clamp(factor, least, T(0.9));
           // The differences of higher order are of no use beside a jump in the rates.
-          LOCKSTEP_IF (factor < least || progress.step <= least_step(progress))
+          LOCKSTEP_IF (factor < least || progress.step <= least_step(progress)) {
             drop_to_first_order(system, state);
+          }
         }
       }
       newton.iterations = 0;
       ascend(system.all(), [&](int i) { state.correction[i] = 0; });
       limit_steps(system, progress);
       const Real spacing = next_step(system, progress);
-      LOCKSTEP_IF (progress.status == running && spacing != state.spacing)
+      LOCKSTEP_IF (progress.status == running && spacing != state.spacing) {
         respace(system, state, spacing);
+      }
     }
   }
 

@@ -34,8 +34,9 @@ LOCKSTEP_FLAT void jacobian_by_duals(const Workers& workers, const System& syste
     });
   };
   if constexpr (K >= System::most) workers.once([&] { pass(0); });
-  if constexpr (K < System::most)
+  if constexpr (K < System::most) {
     workers.each(small::Span<0>{0, opaque((system.size() + K - 1) / K)}, pass);
+  }
 }
 
 /// An increment is large enough that rounding in the rates is small beside the tolerance.

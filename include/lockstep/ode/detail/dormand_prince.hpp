@@ -2,7 +2,7 @@
 
 // The explicit pair of Dormand and Prince (1980).
 
-#include <lockstep/ode/detail/progress.hpp>
+#include <lockstep/ode/detail/one_step.hpp>
 
 namespace lockstep::detail::ode {
 

@@ -148,8 +148,9 @@ LOCKSTEP_FLAT auto operator/(A a, B b) {
   const auto reciprocal = decltype(quotient)(1) / value_of(b);
   [[maybe_unused]] const auto by_b = -quotient * reciprocal;
   return CommonDual<A, B>::of(quotient, [&](int k) {
-    if constexpr (is_dual<A> && is_dual<B>)
+    if constexpr (is_dual<A> && is_dual<B>) {
       return reciprocal * a.slopes[k] + damped(by_b, b.slopes[k]);
+    }
     if constexpr (!is_dual<B>) return reciprocal * a.slopes[k];
     if constexpr (!is_dual<A>) return damped(by_b, b.slopes[k]);
   });

@@ -50,8 +50,9 @@ struct WarpsOfCells {
   KOKKOS_FUNCTION void operator()(const typename Policy::member_type& team) const {
     MatricesOfWarp<T> matrices = work.matrices;
     matrices.memory.data += team.league_rank() * matrices.memory.size();
-    if constexpr (scratch_bytes > 0)
+    if constexpr (scratch_bytes > 0) {
       matrices.memory.scratch = &team_scratch<T>(team, scratch_bytes);
+    }
 
     // The dearest cells come first, and go to different warps.
     const Index count = work.call.count;

@@ -99,8 +99,9 @@ void run(std::string_view label, const Space& space, Call<System> call) {
   const Region region(name.c_str());
   if (call.count == 0) return;
   if (call.t1 == call.t0) {
-    if (call.has_history())
+    if (call.has_history()) {
       for_each_index(name, space, call.count, KeepCells{call.records, call.record_stride, call.t1});
+    }
     return;
   }
 

@@ -4,7 +4,7 @@
 // coefficients are in Hairer and Wanner's form, which needs no product with the Jacobian.
 
 #include <lockstep/ode/detail/derivatives.hpp>
-#include <lockstep/ode/detail/progress.hpp>
+#include <lockstep/ode/detail/one_step.hpp>
 
 namespace lockstep::detail::ode {
 
@@ -78,15 +78,17 @@ struct Rosenbrock {
         matrices.prepare(system, stored, StepStart<Real>{progress.cell, t, state.y, taken},
                          per_step * T(1 / gamma), true, true);
         if constexpr (!System::is_autonomous) {
-          if (matrices.is_busy())
+          if (matrices.is_busy()) {
             differentiate_in_time(system, StepStart<Real>{progress.cell, t, state.y, taken}, k[0],
                                   drift);
+          }
         }
       }
       ascend(system.all(), [&](int i) {
         if (s > 0) k[s][i] += per_step * weighted_sum<System>(c[s], k, i, s);
-        if constexpr (!System::is_autonomous)
+        if constexpr (!System::is_autonomous) {
           k[s][i] += system.direction() * T(of_time[s]) * taken * drift[i];
+        }
         if (s == stages - 2) residuals[0][i] = system.direction() * taken * k[s][i];
         if (s == stages - 1) residuals[1][i] = system.direction() * taken * k[s][i];
       });

@@ -161,8 +161,9 @@ struct MatricesOfWarp : SharedMatrices<T> {
                              T shift, bool needs_jacobian, bool needs_factors) const {
     const GroupMemory<T>& group = this->memory;
     if constexpr (System::has_jacobian) {
-      if (has_cell && needs_jacobian)
+      if (has_cell && needs_jacobian) {
         differentiate(small::Alone{}, system, at, group.jacobian(warp::lane()));
+      }
       warp::rejoin();
     }
     [[maybe_unused]] const warp::Votes with_jacobian = warp::vote(needs_jacobian);
@@ -186,9 +187,10 @@ struct MatricesOfWarp : SharedMatrices<T> {
   LOCKSTEP_FLAT void solve(const System& system, Nothing /*stored*/, T* side) const {
     const GroupMemory<T>& group = this->memory;
     constexpr int loads_together = 8;
-    if (has_cell)
+    if (has_cell) {
       this->template solve_from<loads_together>(system.size(), group.factors() + warp::lane(),
                                                 group.pivots() + warp::lane(), group.cells, side);
+    }
   }
 };
 

@@ -53,9 +53,9 @@ concept GivesJacobian = requires(const Rates& rates, Cell cell, Real t, const Re
 /// The most unknowns, if the functor or else the type of their View tells, and otherwise 0.
 template <class Rates, int OfView = 0>
 inline constexpr int most_unknowns_of = [] {
-  if constexpr (requires { Rates::unknowns + 0; })
+  if constexpr (requires { Rates::unknowns + 0; }) {
     return int{Rates::unknowns};
-  else if constexpr (requires { Rates::most_unknowns + 0; })
+  } else if constexpr (requires { Rates::most_unknowns + 0; })
     return int{Rates::most_unknowns};
   else
     return OfView;
@@ -114,8 +114,9 @@ struct System {
     rates(cell, t, y, f);
     if (!has_bounds) return;
     ascend(all(), [&](int i) {
-      if (options.non_negative[i])
+      if (options.non_negative[i]) {
         f[i] = lockstep::select(y[i] <= 0 && direction() * f[i] < 0, 0, f[i]);
+      }
     });
   }
 

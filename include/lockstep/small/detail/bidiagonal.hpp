@@ -28,8 +28,9 @@ LOCKSTEP_FLAT void bidiagonalise(const U& u, const Diagonal& d, Real* e, const V
   });
   if (v.rows == 0) return;
   descend(u.across(), [&](int k) {
-    if (k + 1 < u.cols)
+    if (k + 1 < u.cols) {
       reflect_columns(Alone{}, right(k, k), k + 1, u.row(k), v, v.across().from(k + 1));
+    }
     const Real tau = u(k, k);
     ascend(u.across().from(k + 1), [&](int j) { u(k, j) = 0; });
     reflect_columns(Alone{}, tau, k, u.column(k), u, u.across().from(k + 1));

@@ -12,8 +12,9 @@ LOCKSTEP_FLAT auto reduce_column(const Workers& workers, const A& a, int k, cons
   const auto tau = make_reflector(workers, a.column(k), k);
   if constexpr (Workers::is_alone || !LOCKSTEP_GPU_PASS) {
     reflect_columns(workers, tau, k, a.column(k), a, a.across().from(k + 1));
-    if (b.cols > 0)
+    if (b.cols > 0) {
       reflect_columns(workers, tau, k, a.column(k), b.leading(a.rows, b.cols), b.across());
+    }
   } else {
     using Step = decltype(a.row_step + b.row_step);
     workers.each(Span<0>{k + 1, a.cols + b.cols}, [&](int j) {

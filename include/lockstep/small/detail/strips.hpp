@@ -114,8 +114,9 @@ LOCKSTEP_FLAT void each_strip(const Workers& workers, Span<Most> cols, const Bod
     // Each further width would add as much to the compile time.
     int col = cols.begin;
     LOCKSTEP_KEEP_LOOP
-    for (; col + widest <= cols.end; col += widest)
+    for (; col + widest <= cols.end; col += widest) {
       treat(std::integral_constant<int, widest>{}, col);
+    }
     LOCKSTEP_KEEP_LOOP
     for (; col < cols.end; ++col) treat(std::integral_constant<int, 1>{}, col);
   } else if constexpr (Workers::is_alone) {

@@ -47,8 +47,9 @@ LOCKSTEP_FLAT void solve_lower(const Workers& workers, const L& l, TriangleForm 
       constexpr int group = Together > 0 ? Together : rows_together<L>;
       const int grouped = group > 1 && form.band >= l.rows ? l.rows / group * group : 0;
       if constexpr (group > 1) {
-        for (int top = 0; top < grouped; top += group)
+        for (int top = 0; top < grouped; top += group) {
           solve_rows(std::integral_constant<int, group>{}, top);
+        }
       }
       ascend(l.down().from(grouped),
              [&](int i) { solve_rows(std::integral_constant<int, 1>{}, i); });

@@ -110,8 +110,9 @@ void run_share(const AnyGeneration& generation, WorkShares::Worker& worker) {
     const LaneScope<> scope;
     refill_lanes(generation, worker);
   } else {
-    for (Span span = worker.next(); !span.is_empty(); span = worker.next())
+    for (Span span = worker.next(); !span.is_empty(); span = worker.next()) {
       run_one_by_one(generation, span);
+    }
   }
 }
 
