@@ -98,6 +98,37 @@ HostIntegrator cvode_on_host(const Rates& rates, double interval, bool has_jacob
   };
 }
 
+template <class Space>
+Kokkos::View<double**, Space> field_of(const std::vector<double>& states, Index n) {
+  Kokkos::View<double**, Space> field("y", states.size() / n, n);
+  const auto host = Kokkos::create_mirror_view(field);
+  for_each_index(std::ssize(states), [&](Index e) { host(e / n, e % n) = states[e]; });
+  Kokkos::deep_copy(field, host);
+  return field;
+}
+
+struct Vendor {
+  HostIntegrator run;
+  double tolerance;
+};
+
+/// Those among the variants, each with the tolerance at which it has this error. Without CVODE, it
+/// removes them.
+template <class Rates>
+std::map<std::string, Vendor> vendors_as_accurate(std::vector<std::string>& variants,
+                                                  const Rates& rates, double interval,
+                                                  const Sample& sample, double error) {
+  const auto is_vendor = [](const std::string& name) { return name.starts_with("vendor"); };
+  if (cvode_name().empty()) std::erase_if(variants, is_vendor);
+  std::map<std::string, Vendor> vendors;
+  for (const std::string& variant : variants) {
+    if (!is_vendor(variant)) continue;
+    const HostIntegrator cvode = cvode_on_host(rates, interval, variant == "vendor");
+    vendors[variant] = {cvode, sample.tolerance_for(cvode, error)};
+  }
+  return vendors;
+}
+
 /// `rates` is for the space, and `on_host` is the same for the host.
 template <class Space, class Rates>
 Comparison compare(const Space& space, Setup setup, const Rates& rates, const Rates& on_host,
@@ -108,15 +139,7 @@ Comparison compare(const Space& space, Setup setup, const Rates& rates, const Ra
   std::vector<Index> cells(count);
   std::iota(cells.begin(), cells.end(), 0);
 
-  using Field = Kokkos::View<double**, Space>;
-  const auto field_of = [&](const std::vector<double>& states) {
-    const Field field("y", count, n);
-    const auto host = Kokkos::create_mirror_view(field);
-    for_each_index(count * n, [&](Index e) { host(e / n, e % n) = states[e]; });
-    Kokkos::deep_copy(field, host);
-    return field;
-  };
-  const ThreadForEachCell<Rates, Space> plain{rates, field_of(front.states(cells, 0)),
+  const ThreadForEachCell<Rates, Space> plain{rates, field_of<Space>(front.states(cells, 0), n),
                                               Array<OdeRecord, Space>("records", count),
                                               front.interval, tolerance};
   const auto run_auto = [&] {
@@ -129,36 +152,21 @@ Comparison compare(const Space& space, Setup setup, const Rates& rates, const Ra
   run_auto();
   const auto first_records = to_view(space, to_vector(space, plain.records));
   const std::vector<double> before = front.states(cells, 1);
-  const Field second_field = field_of(before);
+  const auto second_field = field_of<Space>(before, n);
   const auto restore = [&] {
     Kokkos::deep_copy(space, plain.y, second_field);
     Kokkos::deep_copy(space, plain.records, first_records);
   };
-  // A simulation runs a kernel thousands of times, so a small system is timed once it has chosen
-  // how.
+  // A simulation makes thousands of calls, so the smallest systems are timed once they are tuned.
   for (int call = 0; call < (runs_on_host<Space> || n > 4 ? 1 : inspect::calls_to_choose); ++call) {
     restore();
     run_auto();
     space.fence();
   }
 
-  // CVODE gets the tolerance at which it is as accurate as `auto`.
   const Sample sample(front, count, ours_on_host(on_host, front.interval));
-  const double achieved = sample.error_of_field(states());
-  struct Vendor {
-    HostIntegrator run;
-    double tolerance;
-  };
-  std::map<std::string, Vendor> vendors;
-  if (cvode_name().empty()) {
-    std::erase_if(setup.variants,
-                  [](const std::string& name) { return name.starts_with("vendor"); });
-  }
-  for (const std::string& variant : setup.variants) {
-    if (!variant.starts_with("vendor")) continue;
-    const HostIntegrator cvode = cvode_on_host(on_host, front.interval, variant == "vendor");
-    vendors[variant] = {cvode, sample.tolerance_for(cvode, achieved)};
-  }
+  auto vendors = vendors_as_accurate(setup.variants, on_host, front.interval, sample,
+                                     sample.error_of_field(states()));
 
   std::vector<double> of_vendor;
   bool was_vendor = false;

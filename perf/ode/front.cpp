@@ -73,8 +73,9 @@ double Sample::tolerance_for(const HostIntegrator& integrator, double error) con
   // A step in tolerance overshoots, so the peer may be less accurate by that step.
   constexpr double step = std::numbers::sqrt2;
   double tolerance = std::max(4 * error, tightest);
-  while (tolerance > tightest && !(error_of(integrator, tolerance) <= step * error))
+  while (tolerance > tightest && !(error_of(integrator, tolerance) <= step * error)) {
     tolerance /= step;
+  }
   return tolerance;
 }
 

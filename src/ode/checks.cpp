@@ -42,13 +42,13 @@ void check(std::string_view label, const Queue& queue, const Arguments& given) {
       is_single ? std::numeric_limits<float>::min() : std::numeric_limits<double>::min();
   const double most =
       is_single ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max();
-  if (!(std::abs(given.t0) <= most && std::abs(given.t1) <= most &&
-        std::abs(given.t1 - given.t0) <= most)) {
+  const auto is_finite = [&](double time) { return std::abs(time) <= most; };
+  if (!is_finite(given.t0) || !is_finite(given.t1) || !is_finite(given.t1 - given.t0)) {
     checks.refuse(
         "t0 is {} and t1 is {}; they and their difference must be finite in the type of y",
         given.t0, given.t1);
   }
-  if (!(given.relative >= 0 && given.relative < 1)) {
+  if (!(given.relative >= 0) || given.relative >= 1) {
     checks.refuse("relative is {}; it must be from 0 to below 1", given.relative);
   }
   for (Index i = 0; i < unknowns; ++i) {

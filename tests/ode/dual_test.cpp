@@ -120,7 +120,7 @@ TEST_SUITE("dual_numbers") {
     const std::array<double, n> y{0, 0.5};
     std::array<double, std::size_t{n} * n> jacobian{};
     jacobian_in_thread(Functions{}, 0, 0, y.data(), n, jacobian.data());
-    for (int i = 8; i < n; ++i) CHECK(std::isfinite(jacobian[i * n] + jacobian[i * n + 1]));
+    for (std::size_t i = 8; i < n; ++i) CHECK(std::isfinite(jacobian[i * n] + jacobian[i * n + 1]));
   }
 
   TEST_CASE("dual numbers in lanes go through loops and tables") {

@@ -222,10 +222,14 @@ struct Register<T, Width, Extent::vector> : VectorOf<T, Width> {
   }
 
  private:
-  /// GCC 12 finds the instruction for this, and not for __builtin_convertvector.
+  /// GCC 12 finds the instruction for this, and not for __builtin_convertvector. A lane that is
+  /// not live may hold what no integer can.
   template <class From, int... Lane>
-  LOCKSTEP_INLINE static Values convert_lanes(From from,
-                                              std::integer_sequence<int, Lane...> /*lanes*/) {
+#if defined(__clang__)
+  __attribute__((no_sanitize("float-cast-overflow")))
+#endif
+  LOCKSTEP_INLINE static Values
+  convert_lanes(From from, std::integer_sequence<int, Lane...> /*lanes*/) {
     return Values{static_cast<T>(from[Lane])...};
   }
 

@@ -25,7 +25,6 @@ struct Bdf {
   using T = typename System::T;
   static constexpr int most = System::most;
   static constexpr int most_order = 5;
-  static constexpr bool is_implicit = true;
   static constexpr bool keeps_jacobian = true;
 
   template <class Real>

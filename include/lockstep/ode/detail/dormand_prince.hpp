@@ -12,7 +12,6 @@ struct DormandPrince {
   using T = typename System::T;
   static constexpr int most = System::most;
   static constexpr int stages = 7;
-  static constexpr bool is_implicit = false;
 
   template <class Real>
   struct State {
@@ -83,7 +82,7 @@ struct DormandPrince {
           stiffness > T(0.7) && square * square * stiffness > T(1e6) * system.relative();
       state.suspect_steps = lockstep::select(is_suspect, state.suspect_steps + 1, 0);
       // A few more of its steps cost less than one Jacobian.
-      constexpr T few_steps = 2 + most / 4;
+      constexpr T few_steps = 2 + T(most) / 4;
       const Real left = time_left(system, progress);
       const auto is_stiff = (stiffness > T(2.5) || state.suspect_steps >= 8) &&
                             left * max(stiffness / T(3.3), T(1)) > few_steps * taken;

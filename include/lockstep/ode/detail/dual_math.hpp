@@ -11,11 +11,11 @@ namespace lockstep {
 template <class Condition, class A, class B>
   requires detail::WithDual<A, B>
 LOCKSTEP_FLAT auto select(Condition condition, A a, B b) {
-  using Result = detail::CommonDual<A, B>;
-  const Result x = a;
-  const Result y = b;
-  return Result::of(select(condition, x.value, y.value),
-                    [&](int k) { return select(condition, x.slopes[k], y.slopes[k]); });
+  using Dual = detail::CommonDual<A, B>;
+  const Dual x = a;
+  const Dual y = b;
+  return Dual::of(select(condition, x.value, y.value),
+                  [&](int k) { return select(condition, x.slopes[k], y.slopes[k]); });
 }
 
 namespace detail {

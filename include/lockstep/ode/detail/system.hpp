@@ -55,10 +55,11 @@ template <class Rates, int OfView = 0>
 inline constexpr int most_unknowns_of = [] {
   if constexpr (requires { Rates::unknowns + 0; }) {
     return int{Rates::unknowns};
-  } else if constexpr (requires { Rates::most_unknowns + 0; })
+  } else if constexpr (requires { Rates::most_unknowns + 0; }) {
     return int{Rates::most_unknowns};
-  else
+  } else {
     return OfView;
+  }
 }();
 
 /// Past this, the cells that run side by side take turns at their matrices.

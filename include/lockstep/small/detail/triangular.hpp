@@ -18,43 +18,45 @@ struct TriangleForm {
 template <class L>
 inline constexpr int rows_together = is_vector<typename L::Number, 2> && L::most_rows == 0 ? 4 : 1;
 
+/// For the strip of B that begins at `col`, whose rows above `top` are solved already.
+template <int Rows, class Row, class L, class B>
+LOCKSTEP_FLAT void solve_rows(const L& l, TriangleForm form, const B& b, int top, int col) {
+  using Number = typename B::Number;
+  const auto entry = [&](int i, int k) { return conjugate_if(form.conjugated, Number(l(i, k))); };
+  const Span<Rows> rows{0, Rows};
+  Row x[Rows];
+  ascend(rows, [&](int r) { x[r] = Row::at(b, top + r, col); });
+  ascend(l.down().from(top > form.band ? top - form.band : 0).before(top), [&](int k) {
+    const Row known = Row::at(b, k, col);
+    ascend(rows, [&](int r) { x[r].subtract(entry(top + r, k), known); });
+  });
+  ascend(rows, [&](int r) {
+    ascend(rows.before(r), [&](int q) { x[r].subtract(entry(top + r, top + q), x[q]); });
+    if (!form.has_unit_diagonal) x[r].solve_with(entry(top + r, top + r));
+    x[r].store(b, top + r, col);
+  });
+}
+
 /// B = inverse(L) B, for the lower triangle of `l`. `Together` replaces rows_together.
 template <int Together = 0, class Workers, class L, class B>
 LOCKSTEP_FLAT void solve_lower(const Workers& workers, const L& l, TriangleForm form, const B& b) {
   using Number = typename B::Number;
-  const auto entry = [&](int i, int k) { return conjugate_if(form.conjugated, Number(l(i, k))); };
-  const auto unknown = [&](const Number& side, int i) {
-    return form.has_unit_diagonal ? side : unknown_of(side, entry(i, i));
-  };
   constexpr int few_rows = 8;  // that do not repay a barrier for each
 
   if (Workers::is_alone || b.rows <= few_rows * b.cols) {
     each_strip<Number>(workers, b.across(), [&]<class Row>(std::type_identity<Row>, int c) {
-      const auto solve_rows = [&]<int Rows>(std::integral_constant<int, Rows>, int top) {
-        constexpr Span<Rows> rows{0, Rows};
-        Row x[Rows];
-        ascend(rows, [&](int r) { x[r] = Row::at(b, top + r, c); });
-        ascend(l.down().from(top > form.band ? top - form.band : 0).before(top), [&](int k) {
-          const Row known = Row::at(b, k, c);
-          ascend(rows, [&](int r) { x[r].subtract(entry(top + r, k), known); });
-        });
-        ascend(rows, [&](int r) {
-          ascend(rows.before(r), [&](int q) { x[r].subtract(entry(top + r, top + q), x[q]); });
-          if (!form.has_unit_diagonal) x[r].solve_with(entry(top + r, top + r));
-          x[r].store(b, top + r, c);
-        });
-      };
       constexpr int group = Together > 0 ? Together : rows_together<L>;
       const int grouped = group > 1 && form.band >= l.rows ? l.rows / group * group : 0;
       if constexpr (group > 1) {
-        for (int top = 0; top < grouped; top += group) {
-          solve_rows(std::integral_constant<int, group>{}, top);
-        }
+        for (int top = 0; top < grouped; top += group) solve_rows<group, Row>(l, form, b, top, c);
       }
-      ascend(l.down().from(grouped),
-             [&](int i) { solve_rows(std::integral_constant<int, 1>{}, i); });
+      ascend(l.down().from(grouped), [&](int i) { solve_rows<1, Row>(l, form, b, i, c); });
     });
   } else if constexpr (!Workers::is_alone) {
+    const auto entry = [&](int i, int k) { return conjugate_if(form.conjugated, Number(l(i, k))); };
+    const auto unknown = [&](const Number& side, int i) {
+      return form.has_unit_diagonal ? side : unknown_of(side, entry(i, i));
+    };
     // Whoever makes the last change to a row also divides it.
     workers.each(b.across(), [&](int c) { b(0, c) = unknown(b(0, c), 0); });
     ascend(l.down().before(b.rows - 1), [&](int k) {
