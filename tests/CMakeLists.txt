@@ -117,7 +117,9 @@ add_executable(lockstep_tests
   ode/dual_test.cpp
   ode/sizes_test.cpp
   perf/simulation_test.cpp
-  small/in_kernel_test.cpp
+  small/in_team_test.cpp
+  small/in_thread_complex_test.cpp
+  small/in_thread_test.cpp
   small/local_arrays_test.cpp)
 target_link_libraries(lockstep_tests
   PRIVATE lockstep_tests_dense lockstep_tests_plain lockstep_perf Lockstep::blas Threads::Threads)

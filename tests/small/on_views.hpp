@@ -1,13 +1,16 @@
+#pragma once
+
+// Every solver, called on subviews inside a kernel. Each use takes nvcc a minute or more, so the
+// tests are in several files.
+
 #include <doctest/doctest.h>
 
 #include "small/calls.hpp"
 #include "small/lapack.hpp"
 #include "support/batch_views.hpp"
 #include "support/spaces.hpp"
-#include "support/stops.hpp"
 
 namespace lockstep::test {
-namespace {
 
 /// Subviews of one system.
 template <class T, class Space>
@@ -105,34 +108,4 @@ void check_on_views(const Space& space, perf::ScalarType type) {
   }
 }
 
-TEST_SUITE("small_views") {
-  TEST_CASE("a thread solves every kind of system") {
-    WARN_MESSAGE(lapack::is_installed(), "there is no liblapack.so.3 to compare with");
-    on_test_space([](auto space) {
-      check_on_views<double, false>(space, {});
-      if constexpr (perf::runs_on_host<decltype(space)>) {  // a GPU takes a minute to compile each
-        check_on_views<float, false>(space, {.single = true});
-      }
-      check_on_views<Kokkos::complex<float>, false>(space, {.single = true, .complex = true});
-    });
-  }
-
-  TEST_CASE("so does a team") {
-    on_test_space([](auto space) {
-      check_on_views<float, true>(space, {.single = true});
-      check_on_views<Kokkos::complex<double>, true>(space, {.complex = true});
-    });
-  }
-
-  TEST_CASE("extents that disagree stop the program, and say why") {
-    if (on_gpu()) return;
-    using Host = Kokkos::View<double**, Kokkos::HostSpace>;
-    const Host a("a", 3, 3);
-    const Host b("b", 2, 1);
-    CHECK(last_words([&] { gesv_in_thread(a, b); }).find("as many rows as A") != std::string::npos);
-    CHECK(last_words([&] { potrf_in_thread(b); }).find("needs a square A") != std::string::npos);
-  }
-}
-
-}  // namespace
 }  // namespace lockstep::test
