@@ -7,7 +7,7 @@
 
 namespace lockstep::detail {
 
-template <class T, int Width>
+template <class T, int Width, int SimdBytes = simd_bytes>
 struct Halves {
   using Half = typename Register<T, Width / 2>::Values;
   using Truths = Halves<BitsOf<T>, Width>;

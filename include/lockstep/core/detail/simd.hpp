@@ -39,8 +39,9 @@ inline constexpr Extent extent_of = Width <= 1 || LOCKSTEP_GPU_PASS   ? Extent::
                                     : Width * sizeof(T) <= simd_bytes ? Extent::vector
                                                                       : Extent::vectors;
 
-/// `Width` values and one truth value for each.
-template <class T, int Width, Extent = extent_of<T, Width>>
+/// `Width` values and one truth value for each. Instruction sets align and pass these differently,
+/// so the last parameter keeps the linker from mixing the functions of files with different flags.
+template <class T, int Width, Extent = extent_of<T, Width>, int SimdBytes = simd_bytes>
 struct Register {
   using Values = T;
   using Truths = bool;

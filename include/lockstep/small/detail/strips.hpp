@@ -14,8 +14,10 @@ template <class Number, int Cols>
 inline constexpr bool is_vector = !LOCKSTEP_GPU_PASS && Cols > 1 &&
                                   (std::is_same_v<Number, float> || std::is_same_v<Number, double>);
 
-/// Neighbouring entries of a row, in registers.
-template <class Number, int Cols, bool IsVector = is_vector<Number, Cols>>
+/// Neighbouring entries of a row, in registers. `SimdBytes` is there for the linker, as in
+/// Register.
+template <class Number, int Cols, bool IsVector = is_vector<Number, Cols>,
+          int SimdBytes = simd_bytes>
 struct Strip {
   static constexpr int width = Cols;
   Number entries[Cols];
