@@ -64,13 +64,12 @@ set(shared_host_code gpu/costs.cpp gpu/runtime.cpp gpu/tiled_engine.cpp
 if(LOCKSTEP_HAS_CUDA)
   lockstep_add_objects(lockstep_gpu_kernels ${shared_kernels}
     cuda/batched/by_warps.cu cuda/batched/multiply.cu cuda/batched/solvers.cu cuda/fma_gemm.cu
-    cuda/lu/leaf.cu cuda/lu/substitution.cu cuda/lu/swaps.cu cuda/tensor_gemm.cu)
+    cuda/lu/leaf.cu cuda/lu/substitution.cu cuda/lu/swaps.cu cuda/residues/by_warps.cu
+    cuda/tensor_gemm.cu gpu/residues/encode.cu gpu/residues/rebuild.cu gpu/residues/steps.cu gpu/residues/survey.cu)
   lockstep_add_objects(lockstep_gpu ${shared_host_code}
     cuda/backend.cpp cuda/batched/block_tiling.cpp cuda/batched/by_tiles.cpp cuda/batched/plan.cpp
     cuda/device_pool.cpp cuda/launch.cpp cuda/lu/engine.cpp cuda/memory_pool.cpp cuda/residues/engine.cpp)
-  # The product by residues needs Hopper's own instructions, and no other card runs its passes yet.
-  lockstep_add_objects(lockstep_hopper_kernels
-    cuda/residues/multiply.cu gpu/residues/encode.cu gpu/residues/rebuild.cu gpu/residues/survey.cu)
+  lockstep_add_objects(lockstep_hopper_kernels cuda/residues/by_warp_groups.cu)
   set_target_properties(lockstep_hopper_kernels PROPERTIES CUDA_ARCHITECTURES OFF)
   target_compile_options(lockstep_hopper_kernels PRIVATE -gencode=arch=compute_90a,code=sm_90a)
   set_target_properties(lockstep_gpu_kernels lockstep_hopper_kernels PROPERTIES

@@ -10,7 +10,6 @@ add_library(lockstep_plain OBJECT
   dense/level3/checks.cpp
   dense/level3/gemm.cpp
   dense/residues/driver.cpp
-  dense/residues/guard.cpp
   dense/residues/plan.cpp
   flow/comparison.cpp
   flow/equation.cpp

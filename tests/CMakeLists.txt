@@ -18,7 +18,8 @@ add_library(lockstep_tests_plain OBJECT
   dense/planner_test.cpp
   dense/refinement_test.cpp
   dense/residue_arithmetic_test.cpp
-  dense/residue_guard_test.cpp
+  dense/residue_bound_test.cpp
+  dense/residue_fallback_test.cpp
   dense/residues_test.cpp
   dense/routes_test.cpp
   dense/scaling_test.cpp
@@ -165,8 +166,8 @@ set(on_every_device
   reproducible reproducible_sum riemann routes self_test small_arrays small_views solids spmv statements strassen tools transform uniform_math until_done
   verify)
 set(without_kokkos_kernels
-  blas blas_process command_line lu lu_failures offload refinement report_command residue_guard
-  residues solver_commands tuning)
+  blas blas_process command_line lu lu_failures offload refinement report_command residue_bound
+  residue_fallback residues solver_commands tuning)
 lockstep_add_suites(cpu "" ${of_kokkos} ${on_every_device} contexts guard_pages profile)
 lockstep_add_suites(cpu "" 2 ${without_kokkos_kernels} cores output_command)
 lockstep_add_suites(cpu "" 1

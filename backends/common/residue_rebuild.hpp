@@ -14,8 +14,8 @@ namespace lockstep::detail::residues {
 class PackedResidueSums {
  public:
   /// Starts from a multiple that keeps the sums from going below zero.
-  LOCKSTEP_INLINE explicit PackedResidueSums(const Modulus& modulus)
-      : even_(modulus.value * 0x40004), odd_(even_) {}
+  LOCKSTEP_INLINE explicit PackedResidueSums(Word modulus)
+      : even_(modulus * 0x40004), odd_(even_) {}
 
   LOCKSTEP_INLINE void add(Word bytes, int sign) {
     even_ += sign * (bytes & 0x00ff00ff);
@@ -35,15 +35,16 @@ class PackedResidueSums {
 template <int Limbs>
 class Wide {
  public:
-  LOCKSTEP_INLINE void add(double times, const double (&other)[most_limbs]) {
+  LOCKSTEP_INLINE void add(double times, const double* other) {
     LOCKSTEP_UNROLL
     for (int l = 0; l < Limbs; ++l) limbs_[l] += times * other[l];
   }
 
   /// The congruent integer that is nearest to zero. It is exact if a double can hold it.
-  [[nodiscard]] LOCKSTEP_INLINE double reduced(const Basis& basis) const {
+  template <class T>
+  [[nodiscard]] LOCKSTEP_INLINE double reduced(const Range<T>& range) const {
     Wide rest = *this;
-    rest.add(-nearest(value() * basis.inverse_range), basis.range);
+    rest.add(-nearest(value() * range.inverse_size), range.size);
     LOCKSTEP_UNROLL
     for (int l = 0; l + 1 < Limbs; ++l) {
       const double carry = nearest(rest.limbs_[l] / radix);
@@ -69,26 +70,29 @@ class Wide {
   double limbs_[Limbs] = {};
 };
 
-/// Holds the four entries of C whose residues share a word. Limbs is at least the basis's.
+/// Holds the four entries of C whose residues share a word. Limbs is at least the range's.
 template <class T, int Limbs>
 class Rebuilder {
  public:
+  LOCKSTEP_INLINE Rebuilder(const Rebuilding<T>& job, int moduli)
+      : job_(job), moduli_(moduli), range_(job.ranges[moduli]) {}
+
   /// Adds up the words that lie `offset` bytes into each of the recipe's Terms planes.
   template <int Terms>
-  LOCKSTEP_INLINE void read(const Rebuilding<T>& job, const Recipe& recipe, Index offset) {
+  LOCKSTEP_INLINE void read(const Recipe& recipe, Index offset) {
     // A GPU needs the loads of several moduli in flight together.
-    constexpr int batch = LOCKSTEP_GPU_PASS ? 16 / (parts * Terms) : 1;
-    const Basis& basis = job.basis;
-    const Index stride = (Terms == 1 ? 1 : strassen_products) * job.planes.rows * job.planes.cols;
+    constexpr int batch = LOCKSTEP_GPU_PASS ? lesser(16 / (parts * Terms), most_moduli<T>) : 1;
+    const Planes& planes = job_.planes;
+    const Index stride = (Terms == 1 ? 1 : strassen_products) * planes.rows * planes.cols;
     const std::uint8_t* next[Terms];
     LOCKSTEP_UNROLL
-    for (int t = 0; t < Terms; ++t) next[t] = job.planes[recipe.steps[t]] + offset;
+    for (int t = 0; t < Terms; ++t) next[t] = planes[recipe.steps[t]] + offset;
 
-    for (int first = 0; first < basis.count; first += batch) {
+    for (int first = 0; first < moduli_; first += batch) {
       Word words[batch][parts][Terms];
       LOCKSTEP_UNROLL
       for (int m = 0; m < batch; ++m) {
-        if (first + m >= basis.count) break;
+        if (first + m >= moduli_) break;
         LOCKSTEP_UNROLL
         for (int w = 0; w < parts * Terms; ++w) {
           const Index plane = (first + m) * parts + w / Terms;
@@ -97,36 +101,42 @@ class Rebuilder {
       }
       LOCKSTEP_UNROLL
       for (int m = 0; m < batch; ++m) {
-        if (first + m >= basis.count) break;
-        add(basis.moduli[first + m], recipe, words[m]);
+        if (first + m >= moduli_) break;
+        add(first + m, recipe, words[m]);
       }
     }
   }
 
   /// The entries are at `row`, row + row_step, and so on. Those outside C are left out.
-  LOCKSTEP_INLINE void write(const Rebuilding<T>& job, Index row, int row_step, Index col) const {
-    const double col_unit = job.basis.unit_for(job.inverse_col_norms[col]);
-    const auto left = static_cast<int>(lesser(job.rows - row, Index{4} * row_step));
-    const Index first = job.strides.offset(row, col);
-    const Index step = row_step * job.strides.row;
+  LOCKSTEP_INLINE void write(Index row, int row_step, Index col) const {
+    const Target<T>& c = job_.c;
+    const double col_unit = unit_for(job_.inverse_col_norms[col]);
+    const auto left = static_cast<int>(lesser(job_.rows - row, Index{4} * row_step));
+    const Index first = job_.strides.offset(row, col);
+    const Index step = row_step * job_.strides.row;
     T kept[4] = {};
     double inverse_norms[4] = {};
     LOCKSTEP_UNROLL
     for (int e = 0; e < 4; ++e) {
       if (e * row_step >= left) break;
-      kept[e] = job.c.kept(first + e * step);
-      inverse_norms[e] = job.inverse_row_norms[row + Index{e} * row_step];
+      kept[e] = c.kept(first + e * step);
+      inverse_norms[e] = job_.inverse_row_norms[row + Index{e} * row_step];
     }
     LOCKSTEP_UNROLL
     for (int e = 0; e < 4; ++e) {
       if (e * row_step >= left) break;
-      const double unit = col_unit * job.basis.unit_for(inverse_norms[e]);
-      job.c.data[first + e * step] = scaled(job.c.alpha, value(job.basis, e, unit)) + kept[e];
+      const double unit = col_unit * unit_for(inverse_norms[e]);
+      c.data[first + e * step] = scaled(c.alpha, value(e, unit)) + kept[e];
     }
   }
 
  private:
   static constexpr int parts = parts_of<T>;
+
+  /// A NaN in a line makes all of its results NaN, which takes no native product to find out.
+  [[nodiscard]] LOCKSTEP_INLINE double unit_for(double inverse_norm) const {
+    return std::isnan(inverse_norm) ? inverse_norm : range_.scaling.unit_for(inverse_norm);
+  }
 
   static LOCKSTEP_INLINE Word word_at(const std::uint8_t* bytes) {
 #if LOCKSTEP_GPU_PASS
@@ -138,11 +148,10 @@ class Rebuilder {
 
   /// The sum of a complex entry's two residues gives its real part, and their difference the other.
   template <int Terms>
-  LOCKSTEP_INLINE void add(const Modulus& modulus, const Recipe& recipe,
-                           const Word (&words)[parts][Terms]) {
+  LOCKSTEP_INLINE void add(int m, const Recipe& recipe, const Word (&words)[parts][Terms]) {
     LOCKSTEP_UNROLL
     for (int part = 0; part < parts; ++part) {
-      PackedResidueSums sums(modulus);
+      PackedResidueSums sums(job_.ranges.moduli[m]);
       LOCKSTEP_UNROLL
       for (int t = 0; t < Terms; ++t) {
         const int sign = Terms == 1 ? 1 : recipe.signs[t];
@@ -152,20 +161,23 @@ class Rebuilder {
       LOCKSTEP_UNROLL
       for (int e = 0; e < 4; ++e) {
         const std::uint8_t alone = words[0][0] >> 8 * e;
-        integers_[e][part].add(parts * Terms == 1 ? alone : sums[e], modulus.shares[part]);
+        integers_[e][part].add(parts * Terms == 1 ? alone : sums[e], range_.shares[m][part]);
       }
     }
   }
 
-  [[nodiscard]] LOCKSTEP_INLINE T value(const Basis& basis, int e, double unit) const {
-    const auto re = static_cast<RealOf<T>>(integers_[e][0].reduced(basis) * unit);
+  [[nodiscard]] LOCKSTEP_INLINE T value(int e, double unit) const {
+    const auto re = static_cast<RealOf<T>>(integers_[e][0].reduced(range_) * unit);
     if constexpr (is_complex<T>) {
-      return T(re, static_cast<RealOf<T>>(integers_[e][1].reduced(basis) * unit));
+      return T(re, static_cast<RealOf<T>>(integers_[e][1].reduced(range_) * unit));
     } else {
       return re;
     }
   }
 
+  const Rebuilding<T>& job_;
+  int moduli_;
+  const Range<T>& range_;
   Wide<Limbs> integers_[4][parts];
 };
 

@@ -41,13 +41,17 @@ Code code_for(int device) {
   return {status, attributes.ptxVersion};
 }
 
+int capability_of(int device) {
+  return 10 * attribute(cudaDevAttrComputeCapabilityMajor, device) +
+         attribute(cudaDevAttrComputeCapabilityMinor, device);
+}
+
 }  // namespace
 
 Support support_for(int device) {
   const Code code = code_for(device);
-  const int major = attribute(cudaDevAttrComputeCapabilityMajor, device);
-  const std::string card =
-      std::to_string(10 * major + attribute(cudaDevAttrComputeCapabilityMinor, device));
+  const int major = capability_of(device) / 10;
+  const std::string card = std::to_string(capability_of(device));
   const std::string remedy = "this build is for " LOCKSTEP_CUDA_ARCHITECTURES "; add " + card +
                              " to CMAKE_CUDA_ARCHITECTURES";
   if (major < 7) {
@@ -70,7 +74,11 @@ std::vector<Backend<T>> make_backends(int device) {
       static_cast<std::size_t>(attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, device)),
       architecture >= 90};
   const auto* const lu_engine = cuda::make_lu_engine<T>(device).release();
-  const auto* const residue_engine = cuda::make_residue_engine<T>(device).release();
+  const auto integer_product = capability_of(device) == 90 ? cuda::IntegerProduct::by_warp_groups
+                                                           : cuda::IntegerProduct::by_warps;
+  const auto* const residue_engine =
+      architecture >= 80 ? cuda::make_residue_engine<T>(device, integer_product).release()
+                         : nullptr;
   const auto make_backend = [&](const char* name, const std::vector<TileKernels>& kernels) {
     return Backend<T>{.engine = new TiledEngine<T>({name, card, kernels, {name, type_letter<T>}}),
                       .lu_engine = lu_engine,

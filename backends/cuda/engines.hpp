@@ -11,8 +11,10 @@ namespace lockstep::detail::gpu::cuda {
 template <class T>
 std::unique_ptr<lu::Engine<T>> make_lu_engine(int device);
 
-/// Null for a device that has none.
+/// The instruction that multiplies residues: mma.sync from sm_80 on, or Hopper's own wgmma.
+enum class IntegerProduct { by_warps, by_warp_groups };
+
 template <class T>
-std::unique_ptr<residues::Engine<T>> make_residue_engine(int device);
+std::unique_ptr<residues::Engine<T>> make_residue_engine(int device, IntegerProduct product);
 
 }  // namespace lockstep::detail::gpu::cuda

@@ -19,7 +19,10 @@ constexpr int resident_blocks(int threads, int wanted) {
 __device__ inline void await_previous_kernel() {}  // launches never overlap
 
 /// The value of the lane whose number differs in the bits of `mask`.
-__device__ inline double from_partner(double value, int mask) { return __shfl_xor(value, mask); }
+template <class T>
+__device__ T from_partner(T value, int mask) {
+  return __shfl_xor(value, mask);
+}
 
 __device__ inline void atomic_max(long long* most, long long value) {
   __hip_atomic_fetch_max(most, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
@@ -38,7 +41,8 @@ inline constexpr int warp_lanes = 32;
 using cuda::await_previous_kernel;
 using cuda::resident_blocks;
 
-__device__ inline double from_partner(double value, int mask) {
+template <class T>
+__device__ T from_partner(T value, int mask) {
   return __shfl_xor_sync(~0U, value, mask);
 }
 

@@ -25,6 +25,7 @@ struct Parts {
   Index cols;
   int count;
   Targets<T> c;
+  TileMask only;
 };
 
 /// Gives the targets the sum of the parts, added in a fixed order.

@@ -7,7 +7,8 @@
 #include <cstddef>
 
 #include <lockstep/dense/detail/contract/engine.hpp>
-#include <lockstep/dense/detail/gpu/tiling.hpp>
+
+#include "engine_config.hpp"
 
 namespace lockstep::detail::gpu {
 
@@ -19,21 +20,44 @@ struct Traffic {
   bool overlapped;  ///< the next kernel fills the last wave
 };
 
+/// Tiles that do not fill the multiprocessors can split their inner dimension. Where kernels can
+/// overlap, so can those of the last, partial wave. The rest of C is then its head.
 class Occupancy {
  public:
-  Occupancy(const Tiling& tiling, int multiprocessors, Shape shape)
+  Occupancy(const Tiling& tiling, const Card& card, Shape shape)
       : tiling_(tiling),
-        multiprocessors_(multiprocessors),
+        multiprocessors_(card.multiprocessors),
         shape_(shape),
-        tiles_(ceil_div(shape.m, tiling.rows) * ceil_div(shape.n, tiling.cols)),
-        slabs_(ceil_div(shape.k, tiling.depth)) {}
+        slabs_(ceil_div(shape.k, tiling.depth)) {
+    const Index whole_waves = tiles(whole()) / multiprocessors_ * multiprocessors_;
+    if (!card.overlaps_launches || tiling.cols == 1) return;
+    const Index down = ceil_div(shape.m, tiling.rows);
+    const Index across = ceil_div(shape.n, tiling.cols);
+    if (whole_waves % across < whole_waves % down) {
+      tail_.row = lesser(whole_waves / across * tiling.rows, shape.m);
+    } else {
+      tail_.col = lesser(whole_waves / down * tiling.cols, shape.n);
+    }
+    tail_.rows -= tail_.row;
+    tail_.cols -= tail_.col;
+  }
 
-  [[nodiscard]] Index tiles() const { return tiles_; }
+  [[nodiscard]] Patch whole() const { return {0, 0, shape_.m, shape_.n}; }
+
+  /// The part of C whose inner dimension is split, if any is.
+  [[nodiscard]] Patch tail() const { return tail_; }
+  [[nodiscard]] Patch head() const {
+    return {0, 0, tail_.row > 0 ? tail_.row : shape_.m, tail_.row > 0 ? shape_.n : tail_.col};
+  }
+
+  [[nodiscard]] Index tiles(const Patch& part) const {
+    return ceil_div(part.rows, tiling_.rows) * ceil_div(part.cols, tiling_.cols);
+  }
   [[nodiscard]] Index part_depth(Index splits) const {
     return ceil_div(slabs_, splits) * tiling_.depth;
   }
   [[nodiscard]] std::size_t partial_sums(int splits) const {
-    return splits > 1 ? shape_.m * shape_.n * splits : 0;
+    return splits > 1 ? tail_.rows * tail_.cols * splits : 0;
   }
 
   /// Visits 1, and the splits that give each multiprocessor a few whole blocks. No part is empty.
@@ -43,11 +67,12 @@ class Occupancy {
     constexpr Index most_slabs = Index{1} << 30;  // the kernel counts them in an int
     Index last = ceil_div(slabs_, most_slabs);
     visit(static_cast<int>(last));
-    if (slabs_ < 2 * fewest_slabs) return;
+    const Index in_tail = tiles(tail_);
+    if (slabs_ < 2 * fewest_slabs || in_tail == 0) return;
     const int full = tiling_.blocks_per_sm;
     for (const int blocks : {1, full / 2, full}) {
       const Index wanted =
-          std::min(Index{blocks} * multiprocessors_ / tiles_, slabs_ / fewest_slabs);
+          std::min(Index{blocks} * multiprocessors_ / in_tail, slabs_ / fewest_slabs);
       if (wanted <= last) continue;
       const Index splits = ceil_div(slabs_, ceil_div(slabs_, wanted));
       if (splits > last) visit(static_cast<int>(last = splits));
@@ -60,27 +85,35 @@ class Occupancy {
       const double even = std::max(count / among, 1.0);
       return traffic.overlapped && splits == 1 ? even : std::ceil(even);
     };
-    const double load = share(real(tiles_ * splits), multiprocessors_);
-    const double waves = share(load, tiling_.blocks_per_sm);
-    const double depth = real(part_depth(splits));
     const double rows = real(std::min<Index>(shape_.m, tiling_.rows));
     const double cols = real(std::min<Index>(shape_.n, tiling_.cols));
-    const double products = load * tiling_.rows * tiling_.cols * traffic.products_per_entry * depth;
 
-    const double of_c = real(shape_.m * shape_.n);
+    // The busiest multiprocessor's whole tiles, and its parts of tiles.
+    const auto load_of = [&](Index blocks) {
+      return blocks > 0 ? share(real(blocks), multiprocessors_) : 0;
+    };
+    const double wholes = load_of(tiles(splits > 1 ? head() : whole()));
+    const double parts = splits > 1 ? load_of(tiles(tail_) * splits) : 0;
+    const double waves = share(wholes + parts, tiling_.blocks_per_sm);
+    const double whole_waves = wholes > 0 ? share(wholes, tiling_.blocks_per_sm) : 0;
+    const double depth = wholes * real(part_depth(1)) + parts * real(part_depth(splits));
+    const double products = depth * tiling_.rows * tiling_.cols * traffic.products_per_entry;
+
     const double entries = real(shape_.m + shape_.n) * real(shape_.k) +
-                           of_c * (traffic.passes_over_c + (splits > 1 ? 2 * splits : 0));
+                           real(shape_.m * shape_.n) * traffic.passes_over_c +
+                           2 * static_cast<double>(partial_sums(splits));
     constexpr double bytes_hidden_per_product = 10;  // of the card's, behind one multiprocessor's
     const double exposed = entries * traffic.entry_bytes - bytes_hidden_per_product * products;
     // Each pass over a further target holds a multiprocessor up for part of a tile's start.
-    const int further_passes = splits > 1 ? 0 : std::max(traffic.passes_over_c - 2, 0);
+    const int further_passes = std::max(traffic.passes_over_c - 2, 0);
     return {.calls = 1,
             .meetings = splits > 1 ? 1.0 : 0.0,
-            .tiles = waves * (1 + 0.4 * further_passes),
-            .steps = waves * depth,
+            .tiles = waves + 0.4 * further_passes * whole_waves,
+            .steps = whole_waves * real(part_depth(1)) +
+                     (waves - whole_waves) * real(part_depth(splits)),
             .products = products,
-            .reads = load * (rows + cols) * depth * (traffic.narrow ? 2 : 1),
-            .writes = load * rows * cols * (splits > 1 ? 1 : traffic.passes_over_c),
+            .reads = (rows + cols) * depth * (traffic.narrow ? 2 : 1),
+            .writes = (wholes * traffic.passes_over_c + parts) * rows * cols,
             .far_bytes = std::max(exposed, 0.0)};
   }
 
@@ -88,8 +121,8 @@ class Occupancy {
   const Tiling& tiling_;
   int multiprocessors_;
   Shape shape_;
-  Index tiles_;
   Index slabs_;
+  Patch tail_ = whole();
 };
 
 }  // namespace lockstep::detail::gpu

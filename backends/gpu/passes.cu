@@ -60,8 +60,10 @@ __global__ void __launch_bounds__(pass_threads)
   const Index entries = parts.rows * parts.cols;
   const Index entry = Index{blockIdx.x} * width + threadIdx.x % width;
   await_previous_kernel();
+  const bool is_wanted =
+      entry < entries && parts.only.holds(entry % parts.rows, entry / parts.rows);
   T sum(0);
-  if (entry < entries) {
+  if (is_wanted) {
 #pragma unroll 8
     for (int part = threadIdx.x / width; part < parts.count; part += pass_threads / width) {
       sum = sum + parts.data[part * entries + entry];
@@ -73,9 +75,7 @@ __global__ void __launch_bounds__(pass_threads)
     __syncthreads();
     if (thread < half) sum = sum + sums[thread + half];
   }
-  if (thread < width && entry < entries) {
-    parts.c.write(entry % parts.rows, entry / parts.rows, sum);
-  }
+  if (thread < width && is_wanted) parts.c.write(entry % parts.rows, entry / parts.rows, sum);
 }
 
 }  // namespace

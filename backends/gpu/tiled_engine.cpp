@@ -36,6 +36,16 @@ bool is_vectorisable(const Targets<T>& c, Shape shape) {
   return c.strides.row == 1 && bits % 16 == 0;
 }
 
+template <class T>
+Product<T> part_of(Product<T> product, const Patch& patch) {
+  product.shape = {patch.rows, patch.cols, product.shape.k};
+  product.a = product.a.from(patch.row, 0);
+  product.b = product.b.from(0, patch.col);
+  product.c = product.c.from(patch.row, patch.col);
+  product.only = product.only.from(patch.row, patch.col);
+  return product;
+}
+
 /// Whether the kernels that hold the product's epilogue are for this route.
 template <class T>
 bool can_finish(const Product<T>& product, const Tiling& tiling, int splits) {
@@ -86,7 +96,7 @@ void TiledEngine<T>::list_routes(const Queue& /*queue*/, const Product<T>& produ
     const Tiling& tiling = kernels_[path].tiling;
     const Shape shape = shape_for(tiling, product.shape);
     if (tiling.cols == 1 && shape.n > most_vectors) continue;
-    const Occupancy occupancy(tiling, card_.multiprocessors, shape);
+    const Occupancy occupancy(tiling, card_, shape);
     occupancy.for_each_split([&](int splits) {
       offer({.path = static_cast<int>(path),
              .splits = splits,
@@ -107,7 +117,7 @@ template <class T>
 std::size_t TiledEngine<T>::scratch_bytes(const Queue& /*queue*/, Shape shape) const {
   std::size_t entries = 0;
   for (const TileKernels& row : kernels_) {
-    const Occupancy occupancy(row.tiling, card_.multiprocessors, shape_for(row.tiling, shape));
+    const Occupancy occupancy(row.tiling, card_, shape_for(row.tiling, shape));
     occupancy.for_each_split(
         [&](int splits) { entries = std::max(entries, occupancy.partial_sums(splits)); });
   }
@@ -120,33 +130,47 @@ void TiledEngine<T>::multiply(const Queue& queue, const Product<T>& product, con
   const TileKernels& kernels = route.finishes ? *product.finish.kernels : kernels_[route.path];
   const Tiling& tiling = kernels.tiling;
   const Product<T> p = is_turned(tiling, product.shape) ? product.transposed() : product;
-  const auto [m, n, k] = p.shape;
-  const Occupancy occupancy(tiling, card_.multiprocessors, p.shape);
-  T* const parts = reinterpret_cast<T*>(scratch);
-  const bool staggers = card_.overlaps_launches && p.chain == Chain::first &&
-                        tiling.blocks_per_sm == 1 && occupancy.tiles() > card_.multiprocessors &&
-                        k >= least_staggered_depth;
-  auto args = GemmArguments<T>::of(p);
-  if (route.splits > 1) args.c = Targets<T>::of(parts, {1, m});
-  args.part_depth = occupancy.part_depth(route.splits);
-  args.a.part_stride = args.part_depth * args.a.k_stride;
-  args.b.part_stride = args.part_depth * args.b.k_stride;
-  args.part_stride = m * n;
-  args.c_vectorisable = is_vectorisable(args.c, p.shape);
-  if (staggers) args.staggered_blocks = card_.multiprocessors;
+  const Occupancy occupancy(tiling, card_, p.shape);
+  const auto start = [&](const Product<T>& part, int splits, bool overlaps, bool is_independent) {
+    const auto [m, n, k] = part.shape;
+    const Index tiles = occupancy.tiles({0, 0, m, n});
+    auto args = GemmArguments<T>::of(part);
+    args.part_depth = occupancy.part_depth(splits);
+    args.a.part_stride = args.part_depth * args.a.k_stride;
+    args.b.part_stride = args.part_depth * args.b.k_stride;
+    args.part_stride = m * n;
+    args.c_vectorisable = is_vectorisable(args.c, part.shape);
+    args.is_independent = is_independent;
+    if (card_.overlaps_launches && p.chain == Chain::first && tiling.blocks_per_sm == 1 &&
+        tiles > card_.multiprocessors && k >= least_staggered_depth) {
+      args.staggered_blocks = card_.multiprocessors;
+    }
 
-  const TileKernel& kernel = kernels(args.a.major, args.b.major);
-  const Index stages = std::min<Index>(args.part_depth / tiling.depth, tiling.stages);
-  const char no_epilogue = 0;
-  const void* arguments[] = {&args, route.finishes ? product.finish.state : &no_epilogue};
-  launch(queue, kernel.function,
-         {.blocks = occupancy.tiles(),
-          .threads = tiling.threads,
-          .shared_bytes = kernel.shared_bytes(stages),
-          .layers = route.splits,
-          .overlaps_previous = card_.overlaps_launches && p.chain == Chain::later},
-         arguments);
-  if (route.splits > 1) add_up<T>(queue, {parts, m, n, route.splits, p.c}, card_.overlaps_launches);
+    const TileKernel& kernel = kernels(args.a.major, args.b.major);
+    const Index stages = std::min<Index>(args.part_depth / tiling.depth, tiling.stages);
+    const char no_epilogue = 0;
+    const void* arguments[] = {&args, route.finishes ? product.finish.state : &no_epilogue};
+    launch(queue, kernel.function,
+           {.blocks = tiles,
+            .threads = tiling.threads,
+            .shared_bytes = kernel.shared_bytes(stages),
+            .layers = splits,
+            .overlaps_previous = card_.overlaps_launches && overlaps},
+           arguments);
+  };
+
+  const bool is_chained = p.chain == Chain::later;
+  if (route.splits == 1) return start(p, 1, is_chained, false);
+  const bool has_head = occupancy.tiles(occupancy.head()) > 0;
+  if (has_head) start(part_of(p, occupancy.head()), 1, is_chained, false);
+
+  Product<T> tail = part_of(p, occupancy.tail());
+  T* const sums = reinterpret_cast<T*>(scratch);
+  const Parts<T> parts{sums, tail.shape.m, tail.shape.n, route.splits, tail.c, tail.only};
+  tail.c = Targets<T>::of(sums, {1, tail.shape.m});
+  // In a chain, the product before the head may still be reading the scratch.
+  start(tail, route.splits, is_chained || has_head, has_head && !is_chained);
+  add_up(queue, parts, card_.overlaps_launches);
 }
 
 template <class T>

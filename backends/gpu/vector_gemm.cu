@@ -45,6 +45,7 @@ __global__ void __launch_bounds__(vector_tiling.threads,
       along_x ? threadIdx.x % vector_tiling.rows : threadIdx.x / warp_lanes * own_rows;
   const Index x0 = blockIdx.x / args.b.extent * vector_tiling.rows;
   const Index col = blockIdx.x % args.b.extent;
+  if (!args.only.holds(x0, col)) return;
   const Index k0 = blockIdx.y * args.part_depth;
   const Index k_end = lesser(args.k, k0 + args.part_depth);
 

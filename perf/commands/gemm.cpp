@@ -56,7 +56,8 @@ int run_gemm(const GemmRequest& request) {
   if (info.strassen_depth > 0) std::cout << " with Strassen of depth " << info.strassen_depth;
   std::cout << " on the " << (offloads ? "gpu, in tiles," : device.info().kind()) << " in "
             << with_prefix(seconds, "s") << '\n';
-  if (options.algorithm == Algorithm::residues && !offloads) {
+  const bool by_residues = std::string_view(info.engine).ends_with("-residues");
+  if ((by_residues || options.algorithm == Algorithm::residues) && !offloads) {
     std::cout << inspect::examine_residues(device.processor(), product, options).reason << '\n';
   }
   return 0;

@@ -1,5 +1,6 @@
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
 #include <cctype>
 #include <memory>
 #include <stdexcept>
@@ -60,23 +61,20 @@ auto product_on_host(const SharedLibrary& library) {
   };
 }
 
-}  // namespace
-
-std::optional<Peer> load_gpu_peer() {
-  const SharedLibrary library(fmt::format("libcublas.so.{}", CUDART_VERSION / 1000));
-  if (!library.loaded()) return std::nullopt;
-
-  const inspect::Processor gpu = inspect::Processor::gpu();
-  const std::shared_ptr<void> workspace = gpu.allocate(workspace_bytes);
+/// With its workspace.
+std::shared_ptr<void> make_handle(const SharedLibrary& library, std::size_t bytes) {
+  const std::shared_ptr<void> workspace = inspect::Processor::gpu().allocate(bytes);
   void* created = nullptr;
   check_cublas(library.find<int(void**)>("cublasCreate_v2")(&created));
-  const std::shared_ptr<void> handle(created, library.find<int(void*)>("cublasDestroy_v2"));
+  const auto destroy = library.find<int(void*)>("cublasDestroy_v2");
+  std::shared_ptr<void> handle(created, [destroy, workspace](void* owned) { destroy(owned); });
   check_cublas(library.find<int(void*, void*, std::size_t)>("cublasSetWorkspace_v2")(
-      created, workspace.get(), workspace_bytes));
-  int version = 0;
-  check_cublas(library.find<int(void*, int*)>("cublasGetVersion_v2")(created, &version));
+      created, workspace.get(), bytes));
+  return handle;
+}
 
-  const auto multiply = [library, gpu, workspace, handle](const DeviceProduct& p) {
+auto product_on_device(const SharedLibrary& library, const std::shared_ptr<void>& handle) {
+  return [library, handle, gpu = inspect::Processor::gpu()](const DeviceProduct& p) {
     const auto op = [](char letter) { return letter == 'N' ? 0 : letter == 'T' ? 1 : 2; };
     const auto narrow = [](Index size) { return static_cast<int>(size); };
     p.type.visit([&]<class T>(T) {
@@ -90,9 +88,35 @@ std::optional<Peer> load_gpu_peer() {
     });
     gpu.wait();
   };
+}
+
+/// Eager, as it would otherwise be the native product again wherever that is faster. It gets as
+/// much workspace as residues may take.
+auto emulated_product(const SharedLibrary& library) {
+  constexpr int fixed_point_math = 8;
+  constexpr int eager = 2;
+  std::size_t free = 0;
+  std::size_t total = 0;
+  cudaMemGetInfo(&free, &total);
+  const std::shared_ptr<void> handle = make_handle(library, std::min(total / 8, free / 2));
+  check_cublas(library.find<int(void*, int)>("cublasSetMathMode")(handle.get(), fixed_point_math));
+  check_cublas(library.find<int(void*, int)>("cublasSetEmulationStrategy")(handle.get(), eager));
+  return product_on_device(library, handle);
+}
+
+}  // namespace
+
+std::optional<Peer> load_gpu_peer() {
+  const SharedLibrary library(fmt::format("libcublas.so.{}", CUDART_VERSION / 1000));
+  if (!library.loaded()) return std::nullopt;
+
+  const inspect::Processor gpu = inspect::Processor::gpu();
+  const std::shared_ptr<void> handle = make_handle(library, workspace_bytes);
+  int version = 0;
+  check_cublas(library.find<int(void*, int*)>("cublasGetVersion_v2")(handle.get(), &version));
+
   auto* const strided = library.find<StridedGemm>("cublasDgemmStridedBatched");
-  const auto multiply_batch = [strided, gpu, workspace,
-                               handle](const inspect::BatchProduct& batch) {
+  const auto multiply_batch = [strided, gpu, handle](const inspect::BatchProduct& batch) {
     const auto& [count, order, a, b, c] = batch;
     const auto n = static_cast<int>(order);
     const double one = 1;
@@ -101,11 +125,15 @@ std::optional<Peer> load_gpu_peer() {
                          b.matrix, &zero, c.data, n, c.matrix, static_cast<int>(count)));
     gpu.wait();
   };
-  Peer peer{fmt::format("cuBLAS {}.{}", version / 10000, version / 100 % 100), multiply,
-            multiply_batch, product_on_host(library)};
+  Peer peer{fmt::format("cuBLAS {}.{}", version / 10000, version / 100 % 100),
+            product_on_device(library, handle), multiply_batch, product_on_host(library)};
   peer.prepare_batch = [](const SolverBatch& batch, int /*threads*/) {
     return prepare_cuda_batches(batch);
   };
+  constexpr int first_with_emulation = 130100;
+  if (version >= first_with_emulation) {
+    peer.prepare_emulation = [library] { return emulated_product(library); };
+  }
   add_cusolver(peer);
   add_cusparse(peer);
   return peer;

@@ -53,6 +53,10 @@ struct Peer {
   /// Likewise, for a batch in the library's own layout. A CPU's loop has so many threads.
   std::function<std::vector<PreparedProduct>(const SolverBatch&, int threads)> prepare_batch = {};
 
+  /// A product by the library's own emulation of double precision, with the memory that that
+  /// needs. It is empty if the library has none.
+  std::function<std::function<void(const DeviceProduct&)>()> prepare_emulation = {};
+
   /// While the result lasts, a CPU's library starts no threads of its own.
   std::function<std::shared_ptr<void>()> on_calling_threads = {};
 

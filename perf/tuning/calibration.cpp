@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "inspect/residues.hpp"
 #include "support/timing.hpp"
 #include "tuning/candidates.hpp"
 #include "tuning/fit.hpp"
@@ -99,6 +100,19 @@ class TimingLog {
   std::map<std::string, std::vector<double>> slowdowns_;  ///< by engine: time / built-in prediction
 };
 
+/// Their terms are too alike to tell apart, so the built-in costs are scaled together.
+void calibrate_residues(const Device& device, DeviceProduct product, Index entries,
+                        Calibration& result) {
+  product.m = product.n = product.k = static_cast<Index>(std::sqrt(entries));
+  Workspace workspace;
+  const auto candidate = inspect::residue_candidate(device.processor(), product, workspace);
+  if (!candidate) return;
+  const inspect::Costs& usual = candidate->built_in_costs;
+  const double slowdown = measured_seconds(device, *candidate) / candidate->seconds;
+  result.costs[{candidate->engine, product.type.letter(), candidate->path}] =
+      scaled_costs(usual, slowdown);
+}
+
 }  // namespace
 
 double calibration_bytes(const Device& device) {
@@ -135,7 +149,11 @@ Calibration calibrate(const Device& device, ScalarType type, double seconds) {
       }
     });
   }
-  return timings.fit();
+  Calibration result = timings.fit();
+  // A CPU never chooses residues. Their costs mean something only beside the native engine's.
+  if (device.info().is_gpu && !result.costs.empty())
+    calibrate_residues(device, blank, entries, result);
+  return result;
 }
 
 }  // namespace lockstep::perf

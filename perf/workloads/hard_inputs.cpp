@@ -14,6 +14,7 @@ struct EntryPosition {
   bool in_a;
   Index line;
   Index k;
+  Index depth;
   int max_exponent;  ///< of the type
 };
 
@@ -53,6 +54,43 @@ int wild_exponent(Index index, int max_exponent) {
   return static_cast<int>(index * 7919 % (max_exponent / 2)) - max_exponent / 4;
 }
 
+/// B is dense and normal.
+Rule times_dense(const Rule& of_a) {
+  return [of_a](RandomSource& random, const EntryPosition& at) {
+    return at.in_a ? of_a(random, at) : random.normal();
+  };
+}
+
+/// It falls by a factor of e^decay from the diagonal to the far corner.
+Rule band(double decay) {
+  return [decay](RandomSource& random, const EntryPosition& at) {
+    const auto distance = static_cast<double>(std::abs(at.line - at.k));
+    return random.uniform() * std::exp(-decay * distance / static_cast<double>(at.depth));
+  };
+}
+
+/// Of points in the unit square, in no order, with a correlation length of a tenth.
+double covariance(RandomSource& /*random*/, const EntryPosition& at) {
+  const auto gap = [&](double step) {
+    const auto coordinate = [step](Index point) {
+      const double far = step * static_cast<double>(point);
+      return far - std::floor(far);
+    };
+    return (coordinate(at.line) - coordinate(at.k)) / 0.1;
+  };
+  const double x = gap(0.7548776662466927);
+  const double y = gap(0.5698402909980532);
+  return std::exp(-(x * x + y * y) / 2);
+}
+
+/// Sized as partial pivoting leaves the factors of a random matrix.
+double lu_factor(RandomSource& random, const EntryPosition& at) {
+  if (at.k > at.line) return 0;
+  if (at.in_a) return at.k == at.line ? 1 : std::clamp(random.normal() / 4, -1.0, 1.0);
+  const double growth = std::sqrt(1 + static_cast<double>(at.k) / 16);
+  return growth * (at.k == at.line ? 4 : random.normal());
+}
+
 const std::vector<std::pair<std::string, Rule>>& hard_rules() {
   static const std::vector<std::pair<std::string, Rule>> hooks{
       {"uniform", shifted(0, 0)},
@@ -88,6 +126,21 @@ const std::vector<std::pair<std::string, Rule>>& hard_rules() {
        }},
       {"overflow", shifted(0.97, -0.04)},
       {"underflow", shifted(-0.47, -0.47)},
+      {"covariance", times_dense(covariance)},
+      {"triangular-dense", times_dense([](RandomSource& random, const EntryPosition& at) {
+         return at.k <= at.line ? random.normal() : 0;
+       })},
+      {"lu", lu_factor},
+      {"spectrum", times_dense([](RandomSource& random, const EntryPosition& at) {
+         return random.normal() *
+                std::pow(1e-12, static_cast<double>(at.k) / static_cast<double>(at.depth));
+       })},
+      {"band", times_dense(band(128))},
+      {"band-band", band(64)},
+      {"softmax", times_dense([](RandomSource& random, const EntryPosition& at) {
+         constexpr double mean = 90;  // of the exponential, so that rows add up to about 1
+         return std::exp(3 * random.normal()) / (mean * static_cast<double>(at.depth));
+       })},
       {"long", shifted(0, 0)}};
   return hooks;
 }
@@ -98,7 +151,7 @@ HostMatrix operand_by(const Rule& rule, ScalarType type, bool is_a, Index lines,
   for (Index line = 0; line < lines; ++line) {
     RandomSource random(2 * line + (is_a ? 0 : 1));
     for (Index k = 0; k < depth; ++k) {
-      const EntryPosition at{is_a, line, k, type.single ? 128 : 1024};
+      const EntryPosition at{is_a, line, k, depth, type.single ? 128 : 1024};
       matrix.set(is_a ? line : k, is_a ? k : line,
                  {rule(random, at), type.complex ? rule(random, at) : 0});
     }

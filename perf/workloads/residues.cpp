@@ -2,6 +2,7 @@
 
 #include "inspect/residues.hpp"
 
+#include <cmath>
 #include <limits>
 
 #include "workloads/exact_product.hpp"
@@ -15,7 +16,7 @@ namespace lockstep::perf {
 namespace {
 
 template <class Check>
-Comparison compare_residues(const std::string& name, const Setup& setup, Operands& operands,
+Comparison compare_residues(const std::string& name, Setup setup, Operands& operands,
                             const Check& check, double pace) {
   const Device& device = setup.device;
   auto& [a, b] = operands;
@@ -25,10 +26,19 @@ Comparison compare_residues(const std::string& name, const Setup& setup, Operand
   const inspect::ResidueReport found =
       inspect::examine_residues(device.processor(), product, {.algorithm = Algorithm::residues});
 
+  if (a.type().single || !setup.peer || !setup.peer->prepare_emulation) {
+    std::erase(setup.variants, "vendor-emulated");
+  }
+  std::function<void(const DeviceProduct&)> emulated;
   Workspace workspace;
   const auto run = [&](const std::string& variant) -> ExecutionInfo {
     if (variant == "vendor") {
       setup.peer->multiply(product);
+      return {setup.peer->name};
+    }
+    if (variant == "vendor-emulated") {
+      if (!emulated) emulated = setup.peer->prepare_emulation();
+      emulated(product);
       return {setup.peer->name};
     }
     const bool fixes_depth = variant.starts_with("residues-");
@@ -66,30 +76,48 @@ Workload accuracy_workload(const std::string& name, ScalarType type) {
           .by_default = false};
 }
 
-/// One subnormal entry makes the guard refuse, which shows what it costs.
+/// Whether a row is all NaN. It then becomes zero.
+bool clear_nan_row(HostMatrix& c, Index row) {
+  bool is_nan = true;
+  for (Index j = 0; j < c.cols(); ++j) {
+    is_nan = is_nan && std::isnan(c.get(row, j).real());
+    c.set(row, j, 0);
+  }
+  return is_nan;
+}
+
 Workload speed_workload(const std::string& name, ScalarType type) {
   const auto run = [=](const Setup& setup) {
     const Index n = setup.size;
-    Operands operands{random_matrix(type, n, n, 1), random_matrix(type, n, n, 2)};
-    if (setup.input == "refused") {
-      operands.a.set(n / 2, n / 2,
-                     type.single ? std::numeric_limits<float>::denorm_min()
-                                 : std::numeric_limits<double>::denorm_min());
-    }
+    const bool has_nan = setup.input == "nan";
+    Operands operands =
+        has_nan || setup.input == "random"
+            ? Operands{random_matrix(type, n, n, 1), random_matrix(type, n, n, 2)}
+            : hard_input(setup.input == "refused" ? "band-band" : setup.input, type, n);
+    if (has_nan) clear_nan_row(operands.a, n / 2);
     const ProductCheck check(operands.a, operands.b);
-    const auto judge = [&](const HostMatrix& c) { return check(c, 0); };
+    if (has_nan) operands.a.set(n / 2, n / 3, std::numeric_limits<double>::quiet_NaN());
+    const auto judge = [&](HostMatrix& c) {
+      const bool has_spread = !has_nan || clear_nan_row(c, n / 2);
+      Verdict verdict = check(c, 0);
+      verdict.add(0, has_spread);
+      return verdict;
+    };
     return compare_residues(name, setup, operands, judge,
                             setup.device.info().is_gpu ? sustained_pace : 1);
   };
   return {.name = name,
-          .inputs = {"random", "refused"},
-          .variants = {"tiled", "residues-plain", "residues-strassen", "auto", "vendor"},
+          .inputs = {"random", "covariance", "triangular-dense", "lu", "spectrum", "band",
+                     "softmax", "nan", "refused"},
+          .variants = {"tiled", "residues-plain", "residues-strassen", "auto", "vendor",
+                       "vendor-emulated"},
           .kokkos_variants = {},
           .cpu_size = 256,
           .gpu_size = 4096,
           .bytes = [=](double n) { return product_bytes(type, n, n, n, true); },
           .run = run,
-          .by_default = false};
+          .by_default = false,
+          .gpu_variants = {"vendor-emulated"}};
 }
 
 }  // namespace

@@ -19,7 +19,8 @@ struct SuiteCase {
   [[nodiscard]] std::string name() const;
 };
 
-/// Squares go up to `largest`, and the other shapes grow with it until it is 4096.
+/// Squares go up to `largest`, and the other shapes grow with it until it is 4096, or if they are
+/// drawn at random, 8192.
 std::vector<SuiteCase> suite_cases(Index largest);
 
 }  // namespace lockstep::perf

@@ -1,6 +1,6 @@
 #include "contract/residue_basis.hpp"
 
-#include <array>
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <span>
@@ -11,11 +11,11 @@ namespace {
 __extension__ using Integer128 = __int128;
 
 // Each is the largest that fits a byte and is coprime to those before it.
-constexpr Word real_moduli[most_moduli(1)] = {256, 255, 253, 251, 247, 241, 239, 233,
-                                              229, 227, 223, 217, 211, 199, 197, 193};
+constexpr Word real_moduli[] = {256, 255, 253, 251, 247, 241, 239, 233,
+                                229, 227, 223, 217, 211, 199, 197, 193};
 // The same among odd numbers with a square root of -1, whose prime factors are all 1 modulo 4.
-constexpr Word complex_moduli[most_moduli(2)] = {241, 233, 229, 221, 205, 197, 193, 181, 173,
-                                                 157, 149, 137, 113, 109, 101, 97,  89};
+constexpr Word complex_moduli[] = {241, 233, 229, 221, 205, 197, 193, 181, 173,
+                                   157, 149, 137, 113, 109, 101, 97,  89};
 
 /// Leaves room for the rounding of a line's norm, and of each of its entries.
 constexpr double norm_margin = 1 - 0x1p-7;
@@ -47,7 +47,12 @@ Modulus::Weights weights_for(Word factor, Word p) {
   return weights;
 }
 
-Modulus modulus_for(Word p, int parts, Integer128 range, int limbs) {
+/// What a part is multiplied by: 1, or the square root of -1.
+Word factor_of(int part, Word p) {
+  return part == 0 ? 1 : first_that([p](Word r) { return r * r % p == p - 1; });
+}
+
+Modulus modulus_for(Word p, int parts) {
   const auto reciprocal = [p](Word shift) {
     return static_cast<Word>(((std::uint64_t{1} << (32 + shift)) + p - 1) / p);
   };
@@ -57,49 +62,63 @@ Modulus modulus_for(Word p, int parts, Integer128 range, int limbs) {
   modulus.fine_shift = std::bit_width(p - 1) - 1;
   modulus.fine_reciprocal = reciprocal(modulus.fine_shift);
   modulus.large_zero = ((1 << 19) / p + 1) * p;
-
-  const Integer128 others = range / p;
-  for (int part = 0; part < parts; ++part) {
-    const Word factor = part == 0 ? 1 : first_that([p](Word r) { return r * r % p == p - 1; });
-    modulus.weights[part] = weights_for(factor, p);
-
-    // A complex entry's two residues hold each part twice.
-    const Word carried = static_cast<Word>(others % p) * factor * parts;
-    const Integer128 share = others * first_that([&](Word x) { return x * carried % p == 1; });
-    split_into_limbs(2 * share > range ? share - range : share, limbs, modulus.shares[part]);
-  }
+  for (int part = 0; part < parts; ++part)
+    modulus.weights[part] = weights_for(factor_of(part, p), p);
   return modulus;
 }
 
 Basis make_basis(std::span<const Word> moduli, int parts) {
-  Integer128 range = 1;
-  for (const Word p : moduli) range *= p;
-  const auto rough_range = static_cast<double>(range);
-
   Basis basis{};
-  basis.limbs = std::ilogb(rough_range) / limb_bits + 1;
-  split_into_limbs(range, basis.limbs, basis.range);
-  basis.inverse_range = 1 / rough_range;
-  basis.norm = norm_margin * std::sqrt(rough_range / 2);
-  for (const Word p : moduli) {
-    basis.moduli[basis.count++] = modulus_for(p, parts, range, basis.limbs);
-  }
+  std::ranges::transform(moduli, basis.moduli, [parts](Word p) { return modulus_for(p, parts); });
   return basis;
 }
 
-template <std::size_t Most>
-std::array<Basis, Most> make_bases(const Word (&moduli)[Most], int parts) {
-  std::array<Basis, Most> bases{};
-  for (std::size_t b = 0; b < Most; ++b) bases[b] = make_basis({moduli, b + 1}, parts);
-  return bases;
+template <class T>
+Range<T> make_range(std::span<const Word> moduli) {
+  Integer128 size = 1;
+  for (const Word p : moduli) size *= p;
+  const auto rough_size = static_cast<double>(size);
+
+  Range<T> range{};
+  range.scaling = {norm_margin * std::sqrt(rough_size / 2)};
+  range.limbs = std::ilogb(rough_size) / limb_bits + 1;
+  split_into_limbs(size, range.limbs, range.size);
+  range.inverse_size = 1 / rough_size;
+  for (std::size_t m = 0; m < moduli.size(); ++m) {
+    const Word p = moduli[m];
+    const Integer128 others = size / p;
+    for (int part = 0; part < parts_of<T>; ++part) {
+      // A complex entry's two residues hold each part twice.
+      const Word carried = static_cast<Word>(others % p) * factor_of(part, p) * parts_of<T>;
+      const Integer128 share = others * first_that([&](Word x) { return x * carried % p == 1; });
+      split_into_limbs(2 * share > size ? share - size : share, range.limbs, range.shares[m][part]);
+    }
+  }
+  return range;
 }
 
 }  // namespace
 
-const Basis& basis_of(int parts, int count) {
-  static const auto real = make_bases(real_moduli, 1);
-  static const auto complex = make_bases(complex_moduli, 2);
-  return parts == 1 ? real.at(count - 1) : complex.at(count - 1);
+const Basis& basis_of(int parts) {
+  static const Basis real = make_basis(real_moduli, 1);
+  static const Basis complex = make_basis(complex_moduli, 2);
+  return parts == 1 ? real : complex;
 }
+
+template <class T>
+const Ranges<T>& ranges_of() {
+  static const Ranges<T> all = [] {
+    Ranges<T> ranges{};
+    std::copy_n(is_complex<T> ? complex_moduli : real_moduli, most_moduli<T>, ranges.moduli);
+    std::size_t count = fewest_moduli<T>;
+    for (Range<T>& range : ranges.from_fewest) range = make_range<T>({ranges.moduli, count++});
+    return ranges;
+  }();
+  return all;
+}
+
+#define LOCKSTEP_INSTANTIATE(T) template const Ranges<T>& ranges_of<T>();
+LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
+#undef LOCKSTEP_INSTANTIATE
 
 }  // namespace lockstep::detail::residues

@@ -9,18 +9,29 @@
 #include <cstdint>
 
 #include <lockstep/core/detail/bits.hpp>
+#include <lockstep/dense/detail/contract/scalar.hpp>
 
 namespace lockstep::detail::residues {
 
 /// Four bytes, such as the residues of four entries.
 using Word = std::uint32_t;
 
-/// As many as keep a scaled entry within 64 bits.
-constexpr int most_moduli(int parts) { return parts == 1 ? 16 : 17; }
+template <class T>
+inline constexpr bool is_single = sizeof(RealOf<T>) == 4;
+
+/// As many as evenly scaled entries need.
+template <class T>
+inline constexpr int fewest_moduli = is_single<T> ? 7 : 13 + parts_of<T>;
+
+/// In double precision, as many as keep a scaled entry within 64 bits. In single precision, more
+/// would allow for a spread that a product of bytes cannot certify.
+template <class T>
+inline constexpr int most_moduli = is_single<T> ? 11 : 15 + parts_of<T>;
 
 /// Wide integers are held as doubles, in limbs that leave room for exact sums.
 inline constexpr int limb_bits = 38;
-inline constexpr int most_limbs = 4;
+template <class T>
+inline constexpr int most_limbs = is_single<T> ? 3 : 4;
 
 LOCKSTEP_INLINE Word high_product(Word a, Word b) {
 #if defined(__CUDA_ARCH__)
@@ -59,9 +70,6 @@ struct Modulus {
     Word of_offset;    ///< and -2^63 times that
   } weights[2];
 
-  /// For each part, the wide integer that turns this modulus's residue into its share of that part.
-  double shares[2][most_limbs];
-
   /// A number below 2^19 that is congruent to the part's weight times `offset_integer` - 2^63.
   [[nodiscard]] LOCKSTEP_INLINE Word congruent(std::uint64_t offset_integer, int part) const {
     const Weights& w = weights[part];
@@ -93,15 +101,16 @@ struct Modulus {
 /// So many products of residues, and one more residue, add up to less than 2^31.
 inline constexpr int longest_unreduced_sum = 1 << 15;
 
+/// A product takes the first few.
 struct Basis {
-  int count;
-  int limbs;
-  Modulus moduli[most_moduli(2)];
-  double range[most_limbs];  ///< the product of the moduli
-  double inverse_range;
+  Modulus moduli[most_moduli<Complex<double>>];
+};
 
-  /// Lines are scaled to at most this norm. By Cauchy and Schwarz, the product of two then stays
-  /// within half of the range.
+const Basis& basis_of(int parts);
+
+/// Lines are scaled to at most `norm`. By Cauchy and Schwarz, the product of two then stays within
+/// half of the product of the moduli.
+struct Scaling {
   double norm;
 
   /// The largest power of two that a line can be multiplied by.
@@ -115,7 +124,30 @@ struct Basis {
   }
 };
 
-/// The `count` largest moduli for entries of so many parts.
-const Basis& basis_of(int parts, int count);
+/// The integers that a number of moduli tell apart, and the way back to them.
+template <class T>
+struct Range {
+  using Limbs = double[most_limbs<T>];
+
+  Scaling scaling;
+  int limbs;
+  Limbs size;  ///< the product of the moduli
+  double inverse_size;
+  Limbs shares[most_moduli<T>][parts_of<T>];  ///< what a residue of 1 adds to each part
+};
+
+/// All of them, as the device chooses after the host has launched its kernels.
+template <class T>
+struct Ranges {
+  Word moduli[most_moduli<T>];
+  Range<T> from_fewest[most_moduli<T> - fewest_moduli<T> + 1];
+
+  [[nodiscard]] LOCKSTEP_INLINE const Range<T>& operator[](int count) const {
+    return from_fewest[count - fewest_moduli<T>];
+  }
+};
+
+template <class T>
+const Ranges<T>& ranges_of();
 
 }  // namespace lockstep::detail::residues

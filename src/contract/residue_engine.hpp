@@ -1,36 +1,17 @@
 #pragma once
 
-// The four passes of a product by residues, which a back end supplies.
+// The passes of a product by residues, which a back end supplies.
 
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
 
 #include <lockstep/core/detail/queue.hpp>
-#include <lockstep/dense/detail/contract/cost.hpp>
-#include <lockstep/dense/detail/contract/operands.hpp>
+#include <lockstep/dense/detail/contract/engine.hpp>
 #include <lockstep/dense/detail/contract/strassen_table.hpp>
-#include "contract/residue_basis.hpp"
-#include "contract/residue_tally.hpp"
+#include "contract/residue_state.hpp"
 
 namespace lockstep::detail::residues {
-
-/// Rows of A, or columns of B.
-template <class T>
-struct Lines {
-  const T* data;
-  Strides strides;  ///< to the next line, and along one
-  Index count;
-  Index length;
-  bool conjugated;
-  double* inverse_norms;  ///< one for each, which the survey writes
-
-  /// At most `most` of them.
-  [[nodiscard]] Lines from(Index first, Index most) const {
-    return {data + first * strides.row, strides, lesser(most, count - first), length, conjugated,
-            inverse_norms + first};
-  }
-};
 
 inline constexpr int strassen_products = std::size(strassen_steps);
 
@@ -40,6 +21,9 @@ struct Planes {
   std::uint8_t* data;
   Index rows;  ///< padded to the engine's granule; under Strassen, a quadrant's
   Index cols;  ///< likewise
+
+  /// For an operand's residues: for each step, a mark for each granule of rows and of columns.
+  bool* nonzero = nullptr;
 
   [[nodiscard]] LOCKSTEP_INLINE std::uint8_t* operator[](Index plane) const {
     return data + plane * rows * cols;
@@ -54,6 +38,7 @@ struct Encoding {
   Lines<T> lines;
   Sums sums;
   Planes planes;
+  const Decision* decision;
   Basis basis;
 };
 
@@ -62,8 +47,21 @@ struct Multiplication {
   Planes a;
   Planes b;
   Planes c;
-  int planes_per_modulus;
+  bool bounds;  ///< c receives the certificate's LowerBounds, and not residues
+  int parts;
+  int steps;
+  const Decision* decision;
   Basis basis;
+
+  [[nodiscard]] LOCKSTEP_INLINE int planes() const {
+    return bounds ? decision->certificates : decision->moduli * parts * steps;
+  }
+};
+
+/// A block of C, and its lower bounds.
+struct Certification : State {
+  Patch block;
+  Planes bounds;
 };
 
 /// The planes that add up to one block of C.
@@ -88,20 +86,47 @@ struct Rebuilding {
   Index cols;
   const double* inverse_row_norms;
   const double* inverse_col_norms;
-  Basis basis;
+  TileMask native;  ///< the tiles that it leaves alone
+  const Decision* decision;
+  Ranges<T> ranges;
+
+  [[nodiscard]] LOCKSTEP_INLINE bool is_needed_at(Index row, Index col) const {
+    return row < rows && col < cols && (decision->native_tiles == 0 || !native.holds(row, col));
+  }
 };
+
+/// The small passes, which backends/common has for all back ends.
+enum class Step {
+  sample,
+  screen,
+  balance,
+  sample_balanced,
+  screen_balanced,
+  guard,
+  choose,
+  compute_singles,
+  store_singles
+};
+
+/// Under which a machine profile holds an engine's costs.
+inline constexpr const char* profile_path_name = "product";
 
 struct EngineTraits {
   const char* name;
   Index line_granule;
   Index length_granule;
+  int tile_bits;                ///< of the tiles that can be left to the native engine
   Index tiles_at_once;          ///< of line_granule x line_granule
   std::size_t usual_workspace;  ///< the limit, where the caller sets none
   Costs costs;                  ///< of calls, tiles, products, writes and far_bytes
   Costs survey_costs = {};      ///< of calls and far_bytes
+
+  /// Seconds for a native multiply-add at the processor's peak, which no profile is needed to know.
+  double least_native_cost = 0;
 };
 
-/// Work is ordered on the queue, and only survey() waits for it. Extents are positive.
+/// Work is ordered on the queue, and only fetch() waits for it. A pass does nothing where the
+/// Decision has no use for it. Extents are positive.
 template <class T>
 class Engine {
  public:
@@ -115,15 +140,22 @@ class Engine {
     return 0;
   }
 
-  struct Surveys {
-    Survey a;
-    Survey b;
-  };
-  virtual Surveys survey(const Queue& queue, const Lines<T>& a, const Lines<T>& b,
-                         std::byte* scratch) const = 0;
+  virtual void run(const Queue& queue, Step step, const Call<T>& call) const = 0;
+  virtual void survey(const Queue& queue, const Call<T>& call, std::byte* scratch) const = 0;
+  virtual void encode_sizes(const Queue& queue, const Encoding<T>& job) const = 0;
+  virtual void certify(const Queue& queue, const Certification& job) const = 0;
+  virtual void clear(const Queue& queue, bool* marks, Index count) const = 0;
   virtual void encode(const Queue& queue, const Encoding<T>& job) const = 0;
   virtual void multiply(const Queue& queue, const Multiplication& job) const = 0;
   virtual void rebuild(const Queue& queue, const Rebuilding<T>& job) const = 0;
+
+  /// Computes the tiles that the product's mask holds.
+  virtual void fall_back(const Queue& queue, const detail::Engine<T>& native,
+                         const Product<T>& product, const Route& route, std::byte* scratch) const {
+    native.multiply(queue, product, route, scratch);
+  }
+
+  [[nodiscard]] virtual Decision fetch(const Queue& queue, const Decision* decision) const = 0;
 };
 
 }  // namespace lockstep::detail::residues

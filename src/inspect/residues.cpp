@@ -1,7 +1,5 @@
 #include "inspect/residues.hpp"
 
-#include <cmath>
-
 #include <fmt/core.h>
 
 #include "dense/residues/driver.hpp"
@@ -12,17 +10,26 @@ namespace {
 
 namespace residues = detail::residues;
 
+std::string reason_for(const residues::Outcome& outcome) {
+  if (!outcome.is_accepted()) {
+    return fmt::format("Residues are not used, because {}.", describe(outcome.obstacle));
+  }
+  const residues::Decision& decision = outcome.decision;
+  std::string text = fmt::format("Residues take {} moduli.", decision.moduli);
+  if (decision.is_balanced) text += " The inner dimension is balanced first.";
+  if (decision.certificates > 0) text += " One more product certifies the error bound.";
+  if (decision.native_tiles + decision.singles > 0) {
+    text += fmt::format(" Left to native arithmetic are tiles: {}, and single entries: {}.",
+                        decision.native_tiles, decision.singles);
+  }
+  return text;
+}
+
 ResidueReport report_on(const char* engine, const residues::Outcome& outcome) {
-  const auto& [verdict, plan] = outcome;
-  ResidueReport report{engine, outcome.is_accepted(), "", verdict.moduli};
-  report.reason =
-      report.is_accepted
-          ? fmt::format(
-                "Residues take {} moduli, which leave room for a spread of {:.0f} in the entries.",
-                verdict.moduli, std::ceil(std::exp2(verdict.spread)))
-          : fmt::format("Residues are not used, because {}.", describe(verdict.obstacle));
-  if (plan.planes == 0) return report;
-  report.method = fmt::format("{} moduli, {}blocks of {} x {}", verdict.moduli,
+  const auto& [obstacle, plan, decision] = outcome;
+  ResidueReport report{engine, outcome.is_accepted(), reason_for(outcome), decision.moduli};
+  if (plan.planes == 0 || decision.moduli == 0) return report;
+  report.method = fmt::format("{} moduli, {}blocks of {} x {}", decision.moduli,
                               plan.depth > 0 ? "Strassen, " : "", plan.plane.m << plan.depth,
                               plan.plane.n << plan.depth);
   report.seconds = plan.seconds;
@@ -33,12 +40,12 @@ ResidueReport report_on(const char* engine, const residues::Outcome& outcome) {
 ResidueReport ask(const Processor& processor, const DeviceProduct& work, const GemmOptions& options,
                   residues::Request request, bool reads_entries) {
   if (detail::backends<double>(processor.queue()).empty()) {
-    return report_on("", {{residues::Obstacle::no_engine}});
+    return report_on("", {residues::Obstacle::no_engine});
   }
   return in_context(processor, work.type, options, [&]<class T>(const detail::Context<T>& context) {
     const residues::Engine<T>* const engine = context.backend->residue_engine;
-    if (engine == nullptr) return report_on("", {{residues::Obstacle::no_engine}});
-    if (work.flops() == 0) return report_on("", {{residues::Obstacle::slower}});
+    if (engine == nullptr) return report_on("", {residues::Obstacle::no_engine});
+    if (work.flops() == 0) return report_on("", {residues::Obstacle::slower});
 
     const detail::Product<T> product = product_in(context, work);
     const detail::Planner<T> planner(*context.backend, context.queue);
@@ -58,7 +65,8 @@ ResidueReport foresee_residues(const Processor& processor, const DeviceProduct& 
 
 ResidueReport examine_residues(const Processor& processor, const DeviceProduct& product,
                                const GemmOptions& options) {
-  return ask(processor, product, options, {.native_seconds = 0, .is_dry = true}, true);
+  return ask(processor, product, options,
+             {.native_seconds = 0, .mode = residues::Request::only_decides}, true);
 }
 
 const char* multiply_by_residues(const Processor& processor, const DeviceProduct& product,
@@ -68,6 +76,31 @@ const char* multiply_by_residues(const Processor& processor, const DeviceProduct
   if (!report.is_accepted) throw Error(report.reason);
   processor.wait();
   return report.engine;
+}
+
+std::optional<Candidate> residue_candidate(const Processor& processor, const DeviceProduct& work,
+                                           Workspace& workspace) {
+  const GemmOptions options{.algorithm = Algorithm::residues, .workspace = &workspace};
+  std::optional<Candidate> found;
+  in_context(processor, work.type, options, [&]<class T>(const detail::Context<T>& context) {
+    const detail::Product<T> product = product_in(context, work);
+    detail::Backend<T> untuned = *context.backend;
+    untuned.residue_costs.reset();
+    const residues::Outcome outcome =
+        residues::foresee<T>({untuned, context.queue, context.allocator, options}, product, {0});
+    if (!outcome.is_accepted()) return;
+    const residues::EngineTraits traits = context.backend->residue_engine->traits();
+    found = {.engine = traits.name,
+             .method = report_on(traits.name, outcome).method,
+             .strassen_depth = 0,
+             .seconds = outcome.plan.seconds,
+             .workspace_bytes = outcome.plan.bytes(),
+             .path = residues::profile_path_name,
+             .built_in_costs = traits.costs,
+             .demand = outcome.plan.demand,
+             .start = [=] { residues::multiply(context, product, {0}); }};
+  });
+  return found;
 }
 
 }  // namespace lockstep::inspect

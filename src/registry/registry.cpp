@@ -10,6 +10,7 @@
 #include <lockstep/dense/detail/contract/self_test.hpp>
 #include <lockstep/dense/detail/level3/planner.hpp>
 
+#include "contract/residue_engine.hpp"
 #include "cpu/backend.hpp"
 #include "cpu/processor.hpp"
 #include "gpu/backend.hpp"
@@ -32,6 +33,10 @@ class RankedBackends {
     for (Backend<T>& backend : all_) {
       backend.traits.paths = paths_.emplace_back(profile.paths_of(backend.traits, type_letter<T>));
       backend.is_permanent = true;
+      if (backend.residue_engine == nullptr) continue;
+      const auto found = profile.costs.find(
+          {backend.residue_engine->traits().name, type_letter<T>, residues::profile_path_name});
+      if (found != profile.costs.end()) backend.residue_costs = found->second;
     }
 
     // One back end serves every shape, so that bits and speed do not jump about. The order in

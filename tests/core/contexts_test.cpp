@@ -7,6 +7,7 @@
 #include "support/calls.hpp"
 #include "support/errors.hpp"
 #include "support/graph.hpp"
+#include "support/residues.hpp"
 
 namespace lockstep::test {
 namespace {
@@ -79,6 +80,39 @@ void check_large_replay(const Space& space) {
   CHECK(std::ranges::count(to_vector(space, sums), 10.0 * n) == Index{n} * n);
 }
 
+/// Each replay decides anew, for the entries that it finds.
+template <class Space>
+void check_replay_by_residues(const Space& space) {
+  constexpr Index n = 1000;
+  using Matrix = Kokkos::View<double**, Kokkos::LayoutLeft, Space>;
+  std::vector<double> entries(n * n, 1);
+  const auto factors = to_view(space, entries);
+  const auto products = to_view(space, entries);
+  const Matrix a(factors.data(), n, n);
+  const Matrix c(products.data(), n, n);
+  std::string engine;
+  const Graph graph(space, [&] {
+    engine = gemm(space, "N", "T", 1.0, a, a, 0.0, c, {.algorithm = Algorithm::residues}).engine;
+  });
+  CHECK(engine.ends_with("-residues") == has_residues());
+  const auto replay = [&] {
+    Kokkos::deep_copy(space, factors, to_view(space, entries));
+    graph.launch(space);
+    return to_vector(space, products);
+  };
+  CHECK(std::ranges::count(replay(), n) == n * n);
+
+  for (Index e = 0; e < n * n; ++e) entries[e] = e / n <= e % n ? 1 : 0;
+  entries[n - 1] = std::numeric_limits<double>::infinity();
+  const std::vector<double> found = replay();
+  Index wrong = 0;
+  for (Index e = 0; e < n * n; ++e) {
+    const auto [first, last] = std::minmax({e % n, e / n});
+    wrong += found[e] != (last == n - 1 ? entries[n - 1] : static_cast<double>(first + 1));
+  }
+  CHECK(wrong == 0);
+}
+
 template <class Space>
 void check_refusal_to_wait(const Space& space) {
   const Calls calls(space, 1);
@@ -130,6 +164,10 @@ TEST_SUITE("graphs") {
   TEST_CASE("a graph replays its calls, with other calls in between and beside it") {
     Graph::on_non_blocking_stream(check_replays<Device>);
     check_replays(new_instance(Device()));
+  }
+
+  TEST_CASE("a graph can hold a product by residues") {
+    check_replay_by_residues(new_instance(Device()));
   }
 
   TEST_CASE("a call that must wait refuses a capture, and leaves it intact") {

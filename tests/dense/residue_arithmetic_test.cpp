@@ -14,11 +14,15 @@ namespace {
 using residues::Word;
 __extension__ using Int128 = __int128;
 
+std::span<const residues::Modulus> moduli_of(int parts) {
+  return std::span(residues::basis_of(parts).moduli)
+      .first(residues::most_moduli<double> + parts - 1);
+}
+
 template <class Visit>
 void for_each_modulus(const Visit& visit) {
   for (const int parts : {1, 2}) {
-    const residues::Basis& basis = residues::basis_of(parts, residues::most_moduli(parts));
-    for (const residues::Modulus& modulus : std::span(basis.moduli, basis.count)) {
+    for (const residues::Modulus& modulus : moduli_of(parts)) {
       CAPTURE(modulus.value);
       visit(modulus);
     }
@@ -28,17 +32,27 @@ void for_each_modulus(const Visit& visit) {
 Word floor_modulo(Int128 x, Word p) { return static_cast<Word>((x % p + p) % p); }
 
 TEST_SUITE("residue_arithmetic") {
-  TEST_CASE("the moduli are coprime bytes, and a scaled entry fits in 64 bits") {
+  TEST_CASE("the moduli are coprime bytes") {
     for (const int parts : {1, 2}) {
-      const residues::Basis& basis = residues::basis_of(parts, residues::most_moduli(parts));
-      CHECK(basis.norm < 0x1p63);
-      CHECK(basis.limbs <= residues::most_limbs);
-      for (int i = 0; i < basis.count; ++i) {
-        CHECK(basis.moduli[i].value <= 256);
-        for (int j = 0; j < i; ++j)
-          CHECK(std::gcd(basis.moduli[i].value, basis.moduli[j].value) == 1);
+      const auto moduli = moduli_of(parts);
+      for (std::size_t i = 0; i < moduli.size(); ++i) {
+        CHECK(moduli[i].value <= 256);
+        for (std::size_t j = 0; j < i; ++j) CHECK(std::gcd(moduli[i].value, moduli[j].value) == 1);
       }
     }
+  }
+
+  TEST_CASE("a lower bound is never above its sum, and within an eighth of it") {
+    Random random(60);
+    int wrong = 0;
+    for (int round = 0; round < 20000; ++round) {
+      const Word near_power = (Word{1} << round % 32) - round / 32 % 3;
+      for (const Word sum : {near_power, static_cast<Word>(random() >> (32 + round % 32))}) {
+        const double bound = residues::LowerBound::of(sum).value();
+        wrong += bound > sum || 1.125 * bound < std::min<double>(sum, 0x1p31);
+      }
+    }
+    CHECK(wrong == 0);
   }
 
   TEST_CASE("reductions are exact up to their limits") {
@@ -88,32 +102,36 @@ TEST_SUITE("residue_arithmetic") {
     });
   }
 
-  TEST_CASE("any integer in range is rebuilt, and exactly if a double holds it") {
+  TEST_CASE_TEMPLATE("any integer in range is rebuilt, and exactly if a double holds it", T, float,
+                     double, detail::Complex<float>, detail::Complex<double>) {
     Random random(63);
-    for (const int parts : {1, 2}) {
-      for (int count = 7; count <= residues::most_moduli(parts); ++count) {
-        const residues::Basis& basis = residues::basis_of(parts, count);
-        for (int round = 0; round < 300; ++round) {
-          const auto lower = static_cast<int>(between(random, 0, 1) * between(random, 0, 130));
-          const double share = std::clamp(2 * random_scalar<double>(random), -1.0, 1.0);
-          const double x = std::trunc(std::ldexp(basis.norm * basis.norm, -lower) * share);
-          residues::Wide<residues::most_limbs> sum;
-          for (const residues::Modulus& modulus : std::span(basis.moduli, count)) {
-            const Word residue = floor_modulo(parts * static_cast<Int128>(x), modulus.value);
-            const Word unreduced = modulus.value * (round % 2 == 0 ? 9 : between(random, 0, 9));
-            sum.add(residue + unreduced, modulus.shares[0]);
-          }
-          CHECK(sum.reduced(basis) == x);
+    const residues::Ranges<T>& ranges = residues::ranges_of<T>();
+    for (int count = residues::fewest_moduli<T>; count <= residues::most_moduli<T>; ++count) {
+      const residues::Range<T>& range = ranges[count];
+      const double norm = range.scaling.norm;
+      CHECK(norm < 0x1p63);
+      REQUIRE(range.limbs <= residues::most_limbs<T>);
+      for (int round = 0; round < 300; ++round) {
+        const auto lower = static_cast<int>(between(random, 0, 1) * between(random, 0, 130));
+        const double share = std::clamp(2 * random_scalar<double>(random), -1.0, 1.0);
+        const double x = std::trunc(std::ldexp(norm * norm, -lower) * share);
+        residues::Wide<residues::most_limbs<T>> sum;
+        for (int m = 0; m < count; ++m) {
+          const Word p = ranges.moduli[m];
+          const Word residue = floor_modulo(detail::parts_of<T> * static_cast<Int128>(x), p);
+          const Word unreduced = p * (round % 2 == 0 ? 9 : between(random, 0, 9));
+          sum.add(residue + unreduced, range.shares[m][0]);
         }
+        CHECK(sum.reduced(range) == x);
       }
     }
   }
 
   TEST_CASE("plans stay within their memory, and take Strassen only for large products") {
     const residues::EngineTraits card{
-        "card", 256, 128, 66, 0, {.calls = 4e-6, .products = 1.5e-15, .far_bytes = 4e-13}};
+        "card", 256, 128, 7, 66, 0, {.calls = 4e-6, .products = 1.5e-15, .far_bytes = 4e-13}};
     const auto plan = [&](detail::Shape shape, std::size_t bytes) {
-      return residues::best_plan(card, {shape, 1, 8, 1, 14}, bytes);
+      return residues::best_plan(card, {shape, 1, 8, 1, 14, 16}, bytes);
     };
     CHECK(plan({1024, 1024, 1024}, 1UL << 40).depth == 0);
     CHECK(plan({16384, 16384, 16384}, 1UL << 40).depth == 1);

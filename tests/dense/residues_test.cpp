@@ -1,4 +1,4 @@
-// Products by residues, of entries that the guard accepts.
+// Products by residues, of entries that suit them.
 
 #include <doctest/doctest.h>
 
@@ -18,17 +18,6 @@ Index largest_extent() { return on_gpu() ? 600 : 22; }
 detail::Shape any_shape(Random& random) {
   const auto extent = [&] { return between(random, 1, largest_extent()); };
   return {extent(), extent(), 8 + extent()};
-}
-
-template <class T>
-std::vector<T> solve_natively(const Problem<T>& problem) {
-  return on_device_copy(problem, [](const auto& call) {
-    detail::run_gemm({native_engine<T>(),
-                      device().processor().queue(),
-                      device().processor().allocator(),
-                      {.algorithm = Algorithm::tiled}},
-                     call);
-  });
 }
 
 std::size_t scarce_bytes = 0;
@@ -54,6 +43,8 @@ TEST_SUITE("residues") {
       REQUIRE(plain.outcome.is_accepted());
       CHECK(Reference<T>(problem).for_residues().fault(plain.buffer) == "");
       CHECK(same_bits(solve_by_residues(problem, {.depth = 1}).buffer, plain.buffer));
+      CHECK(same_bits(solve_by_residues(problem, {.depth = round % 2, .by_warps = true}).buffer,
+                      plain.buffer));
     }
   }
 
@@ -64,9 +55,10 @@ TEST_SUITE("residues") {
     round_to_integers(problem);
     const auto solution = solve_by_residues(problem, {.accuracy = Accuracy::normwise});
     REQUIRE(solution.outcome.is_accepted());
-    CHECK(std::ranges::equal(solution.buffer, solve_natively(problem), [](T x, T y) {
-      return same_number(std::real(x), std::real(y)) && same_number(std::imag(x), std::imag(y));
-    }));
+    CHECK(std::ranges::equal(
+        solution.buffer, solve_by_gemm(problem, {.algorithm = Algorithm::tiled}), [](T x, T y) {
+          return same_number(std::real(x), std::real(y)) && same_number(std::imag(x), std::imag(y));
+        }));
   }
 
   TEST_CASE_TEMPLATE("a product with the identity changes no bit", T, float, double) {
@@ -109,14 +101,13 @@ TEST_SUITE("residues") {
       const auto size = static_cast<RealOf<T>>(std::exp2(static_cast<double>(i) / lines));
       for (Index k = 0; k < 16; ++k) problem(problem.a, i, k) = i % 2 == 0 ? size : -size;
     }
-    const int moduli = solve_by_residues(problem).outcome.verdict.moduli;
-    REQUIRE(moduli > 0);
-    for (int count = moduli - 1; count <= moduli; ++count) {
-      const double norm = residues::basis_of(std::is_floating_point_v<T> ? 1 : 2, count).norm;
-      const auto entry = static_cast<RealOf<T>>(0.9999 * std::ldexp(norm, -std::ilogb(norm)));
-      fill(problem, problem.b, [&] { return T(entry); });
-      CHECK(Reference<T>(problem).for_residues().fault(solve_by_residues(problem).buffer) == "");
-    }
+    const int moduli = residues::fewest_moduli<detail::EngineScalarOf<T>>;
+    const double norm = residues::ranges_of<detail::EngineScalarOf<T>>()[moduli].scaling.norm;
+    const auto entry = static_cast<RealOf<T>>(0.9999 * std::ldexp(norm, -std::ilogb(norm)));
+    fill(problem, problem.b, [&] { return T(entry); });
+    const auto solution = solve_by_residues(problem);
+    CHECK(solution.outcome.decision.moduli == moduli);
+    CHECK(Reference<T>(problem).for_residues().fault(solution.buffer) == "");
   }
 
   TEST_CASE_TEMPLATE("a long inner dimension does not overflow the integer sums", T, float,
@@ -127,23 +118,25 @@ TEST_SUITE("residues") {
     const auto solution = solve_by_residues(problem, {.depth = 0});
     REQUIRE(solution.outcome.is_accepted());
     CHECK(Reference<T>(problem).for_residues().fault(solution.buffer) == "");
+    if (on_gpu())
+      CHECK(same_bits(solve_by_residues(problem, {.by_warps = true}).buffer, solution.buffer));
   }
 
   TEST_CASE_TEMPLATE("less memory changes the blocks, but no bit", T, double, std::complex<float>) {
     if (!has_residues()) return;
     Random random(69);
-    const Index extent = 2 * largest_extent();
+    const Index extent = on_gpu() ? 1200 : 70;
     const auto problem = varied_problem<T>(random, {extent + 3, extent - 5, 40}, Layouts::any);
     for (const int depth : {0, 1}) {
       const auto whole = solve_by_residues(problem, {.depth = depth});
       REQUIRE(whole.outcome.is_accepted());
       for (const std::size_t share : {2, 4}) {
-        const std::size_t bytes = whole.outcome.plan.bytes() / share;
+        const std::size_t bytes = whole.bytes - whole.outcome.plan.bytes() / share * (share - 1);
         const auto capped = solve_by_residues(problem, {.depth = depth, .most_bytes = bytes});
         REQUIRE(capped.outcome.is_accepted());
         CHECK(same_bits(capped.buffer, whole.buffer));
       }
-      scarce_bytes = whole.outcome.plan.bytes() / 2;
+      scarce_bytes = whole.bytes * 2 / 3;
       const auto starved =
           solve_by_residues(problem, {.depth = depth, .allocator = scarce_allocator()});
       CHECK(starved.outcome.is_accepted());
@@ -160,26 +153,10 @@ TEST_SUITE("residues") {
       for (const Wishes& wishes :
            {Wishes{.most_bytes = bytes}, Wishes{.allocator = scarce_allocator()}}) {
         const auto solution = solve_by_residues(problem, wishes);
-        CHECK(solution.outcome.verdict.obstacle == Obstacle::memory);
+        CHECK(solution.outcome.obstacle == Obstacle::memory);
         CHECK(same_bits(solution.buffer, problem.buffer));
       }
     }
-  }
-
-  TEST_CASE("memory that runs out after the survey ends in a refusal") {
-    if (!has_residues()) return;
-    Random random(79);
-    const auto problem = random_problem<float>(random, {on_gpu() ? 200000 : 500, 8, 16});
-    detail::Allocator once = scarce_allocator();
-    once.allocate = [](const void* instance, std::size_t bytes) {
-      auto memory = scarce_allocator().allocate(instance, bytes);
-      scarce_bytes = 0;
-      return memory;
-    };
-    scarce_bytes = std::size_t{1} << 30;
-    const auto solution = solve_by_residues(problem, {.allocator = once});
-    CHECK(solution.outcome.verdict.obstacle == Obstacle::memory);
-    CHECK(same_bits(solution.buffer, problem.buffer));
   }
 
   TEST_CASE("gemm takes them when they are named, or allowed and faster") {
@@ -200,8 +177,6 @@ TEST_SUITE("residues") {
     const auto& native = native_engine<double>();
     CHECK(engine_for({}) == native.traits.name);
     CHECK(engine_for({.algorithm = Algorithm::residues}) == native.residue_engine->traits().name);
-    problem(problem.a, 3, 4) = 1e-310;
-    CHECK(engine_for({.algorithm = Algorithm::residues}) == native.traits.name);
 
     const auto operand = detail::Sum<double>::of(nullptr, {1, 4096});
     const detail::Product<double> large{
@@ -210,7 +185,7 @@ TEST_SUITE("residues") {
       return residues::foresee(
                  {native, device().processor().queue(), device().processor().allocator(), options},
                  large, {native_seconds})
-          .verdict.obstacle;
+          .obstacle;
     };
     CHECK(obstacle({}, 1e6) == Obstacle::none);
     CHECK(obstacle({}, 1e-3) == Obstacle::slower);
@@ -218,7 +193,7 @@ TEST_SUITE("residues") {
     CHECK(obstacle({.algorithm = Algorithm::tiled}, 1e6) == Obstacle::not_asked);
   }
 
-  TEST_CASE("on a GPU they take a large product by default, unless it has a NaN") {
+  TEST_CASE("on a GPU they take a large product by default, and a NaN reaches only its row") {
     if (!on_gpu() || !has_residues()) return;
     constexpr Index n = 5000;
     constexpr perf::ScalarType type{};
@@ -238,7 +213,7 @@ TEST_SUITE("residues") {
 
     a.set(77, 4321, not_a_number<double>());
     device().upload(copies[0].get(), a);
-    CHECK(engine_for({}) == "cuda-tensor");
+    CHECK(engine_for({}) == "cuda-residues");
     Index misplaced = 0;
     for (Index e = 0; e < n * n; ++e) {
       misplaced += std::isnan(c.get(e % n, e / n).real()) != (e % n == 77);

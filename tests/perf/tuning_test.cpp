@@ -84,16 +84,16 @@ TEST_SUITE("tuning") {
     const Folder folder;
     const std::string header = "%%MatrixMarket matrix array real general\n2 2\n";
     folder.write("even.mtx", header + "1\n-2\n3\n4\n");
-    folder.write("graded.mtx", header + "1\n2\n1e-30\n4\n");
-    folder.write("eye.mtx", header + "1\n0\n0\n1\n");
+    folder.write("graded.mtx", header + "1\n1e-30\n1e-30\n1\n");
+    folder.write("huge.mtx", header + "1e300\n1e300\n1\n1\n");
     const auto tool = [&](const std::string& rest) {
       return run(folder, "lockstep " + rest + " --algorithm residues" + on_device(), profiles_here);
     };
     CHECK(choice_in(tool("explain --files even.mtx even.mtx")) == Has{" moduli, blocks of"});
-    CHECK(tool("explain --files graded.mtx even.mtx").out == Has{"differ too widely"});
-    CHECK(tool("explain --files eye.mtx eye.mtx").out == Has{"because the zeros"});
+    CHECK(tool("explain --files graded.mtx graded.mtx").out == Has{"small beside the norms"});
+    CHECK(tool("explain --files huge.mtx huge.mtx").out == Has{"near overflow"});
     CHECK(tool("gemm even.mtx even.mtx -o c.mtx").out == Has{"-residues on the"});
-    CHECK(tool("gemm graded.mtx even.mtx -o c.mtx").out == Has{"differ too widely"});
+    CHECK(tool("gemm graded.mtx graded.mtx -o c.mtx").out == Has{"small beside the norms"});
 
     check_refusal(tool("explain"), 2, "--files");
     check_refusal(tool("explain dgemm"), 2, "M N K");

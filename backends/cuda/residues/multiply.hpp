@@ -1,12 +1,17 @@
 #pragma once
 
+// The integer products, on the tensor cores.
+
 #include "gpu/residues/passes.hpp"
 
 namespace lockstep::detail::gpu::cuda {
 
-inline constexpr int blocks_per_cluster = band_rows / slab_side;
+/// From sm_80 on.
+void multiply_by_warps(const Queue& queue, const residues::Multiplication& job,
+                       int multiprocessors);
 
-/// The integer products, on Hopper's tensor cores.
-void multiply(const Queue& queue, const residues::Multiplication& job, Index clusters);
+/// For Hopper alone.
+void multiply_by_warp_groups(const Queue& queue, const residues::Multiplication& job,
+                             int multiprocessors);
 
 }  // namespace lockstep::detail::gpu::cuda

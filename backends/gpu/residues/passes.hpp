@@ -36,12 +36,32 @@ LOCKSTEP_INLINE Index band_offset(const residues::Planes& planes, Index row, Ind
 inline constexpr int band_row_step = 32;
 LOCKSTEP_INLINE int row_in_band(int byte) { return byte / 8 + byte % 8 * band_row_step; }
 
+/// Where an entry of a plane of C lies.
+LOCKSTEP_INLINE Index offset_in_c(const residues::Planes& planes, Index row, Index col) {
+  const auto in_band = static_cast<int>(row % band_rows);
+  return band_offset(planes, row, col) + in_band % band_row_step * 8 + in_band / band_row_step;
+}
+
+/// The marks of the slabs of one band of an operand's lines.
+LOCKSTEP_INLINE bool* nonzero_marks(const residues::Planes& planes, int step, Index line) {
+  return planes.nonzero + (step * planes.rows + line) / band_rows * (planes.cols / slab_side);
+}
+
+/// For a kernel that mostly has nothing to do. Its blocks then take several turns.
+inline constexpr Index most_idle_blocks = 2048;
+
+template <class T>
+void run_step(const Queue& queue, residues::Step step, const residues::Call<T>& call);
+
+void certify(const Queue& queue, const residues::Certification& job);
+
 std::size_t survey_bytes(Index lines, Index length);
 
-/// Leaves two Surveys at the start of `scratch`.
 template <class T>
-void survey(const Queue& queue, const residues::Lines<T>& a, const residues::Lines<T>& b,
-            std::byte* scratch);
+void survey(const Queue& queue, const residues::Call<T>& call, std::byte* scratch);
+
+template <class T>
+void encode_sizes(const Queue& queue, const residues::Encoding<T>& job);
 
 template <class T>
 void encode(const Queue& queue, const residues::Encoding<T>& job);

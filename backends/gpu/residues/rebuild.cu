@@ -11,48 +11,54 @@ namespace {
 using residues::Rebuilding;
 using residues::Recipe;
 
-constexpr int rebuild_threads = 256;
+constexpr int rebuild_threads = 128;
 constexpr int words_per_band = band_rows / 4;
 constexpr int columns_per_block = rebuild_threads / words_per_band;
 
-/// Under Strassen, the four quadrants' blocks are neighbours, and find their planes in the cache.
 template <class T, int Limbs, int Quadrants>
-__global__ void __launch_bounds__(rebuild_threads)
+__device__ __forceinline__ void rebuild_word(const Rebuilding<T>& job, const Recipe& recipe,
+                                             int moduli, Index offset, Index row, Index col) {
+  residues::Rebuilder<T, Limbs> entries(job, moduli);
+  if constexpr (Quadrants == 1) {
+    entries.template read<1>(recipe, offset);
+  } else if (recipe.terms == 2) {
+    entries.template read<2>(recipe, offset);
+  } else {
+    entries.template read<4>(recipe, offset);
+  }
+  entries.write(row, band_row_step, col);
+}
+
+/// Under Strassen, the four quadrants' blocks are neighbours, and find their planes in the cache.
+template <class T, int Quadrants>
+__global__ void __launch_bounds__(rebuild_threads, is_complex<T> ? 4 : 7)
     rebuild_kernel(LOCKSTEP_KERNEL_ARGUMENT Rebuilding<T> job) {
+  const int moduli = job.decision->moduli;
   const Recipe& recipe = job.recipes[blockIdx.x % Quadrants];
   const auto groups = static_cast<unsigned>(job.planes.cols / columns_per_block);
   const unsigned place = blockIdx.x / Quadrants;
   const Index top = Index{place / groups} * band_rows;
-  const Index col = Index{place % groups} * columns_per_block + threadIdx.x / words_per_band;
+  const Index left = Index{place % groups} * columns_per_block + threadIdx.x / words_per_band;
   const int byte = threadIdx.x % words_per_band * 4;
-  if (recipe.first_col + col >= job.cols) return;
+  const Index row = recipe.first_row + top + row_in_band(byte);
+  const Index col = recipe.first_col + left;
+  if (moduli == 0 || !job.is_needed_at(row, col)) return;
 
-  const Index offset = band_offset(job.planes, top, col) + byte;
-  residues::Rebuilder<T, Limbs> entries;
-  if constexpr (Quadrants == 1) {
-    entries.template read<1>(job, recipe, offset);
-  } else if (recipe.terms == 2) {
-    entries.template read<2>(job, recipe, offset);
+  const Index offset = band_offset(job.planes, top, left) + byte;
+  constexpr int most = residues::most_limbs<T>;
+  if (job.ranges[moduli].limbs < most) {
+    rebuild_word<T, most - 1, Quadrants>(job, recipe, moduli, offset, row, col);
   } else {
-    entries.template read<4>(job, recipe, offset);
+    rebuild_word<T, most, Quadrants>(job, recipe, moduli, offset, row, col);
   }
-  entries.write(job, recipe.first_row + top + row_in_band(byte), band_row_step,
-                recipe.first_col + col);
-}
-
-template <class T, int Limbs>
-auto rebuild_kernel_for(const Rebuilding<T>& job) {
-  return job.blocks == 1 ? rebuild_kernel<T, Limbs, 1> : rebuild_kernel<T, Limbs, 4>;
 }
 
 }  // namespace
 
 template <class T>
 void rebuild(const Queue& queue, const Rebuilding<T>& job) {
-  constexpr int usual_limbs = sizeof(RealOf<T>) == 4 ? 2 : 3;
-  const auto kernel = job.basis.limbs <= usual_limbs
-                          ? rebuild_kernel_for<T, usual_limbs>(job)
-                          : rebuild_kernel_for<T, residues::most_limbs>(job);
+  static_assert(sizeof(job) <= 4096, "CUDA 12.0 takes no larger argument");
+  const auto kernel = job.blocks == 1 ? rebuild_kernel<T, 1> : rebuild_kernel<T, 4>;
   const Index blocks = job.planes.rows / band_rows * (job.planes.cols / columns_per_block);
   launch(queue, kernel, {blocks * job.blocks, rebuild_threads}, job);
 }

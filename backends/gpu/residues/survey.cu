@@ -1,8 +1,9 @@
-// The guard's pass. Blocks tally stretches of a few lines, and a second kernel adds each line's
-// tallies in a fixed order, so that a repeated call scales alike.
+// The pass that reads all of A and B. Blocks tally stretches of a few lines, and a second kernel
+// adds each line's tallies in a fixed order, so that a repeated call scales alike.
 
 #include <algorithm>
 
+#include "common/residue_tally.hpp"
 #include "gpu/device.cuh"
 #include "gpu/launch.hpp"
 #include "gpu/residues/passes.hpp"
@@ -37,6 +38,8 @@ struct SurveyJob {
 template <class T>
 struct SurveyJobs {
   SurveyJob<T> operands[2];
+  const residues::Decision* decision;
+  residues::Choices choices;
 };
 
 template <class T>
@@ -46,8 +49,8 @@ __global__ void __launch_bounds__(survey_threads)
   const SurveyJob<T>& job = both.operands[blockIdx.y];
   const Lines<T>& lines = job.lines;
   const Index stretch = blockIdx.x / job.line_groups;
-  if (blockIdx.x == 0 && threadIdx.x == 0) *job.result = {};
-  if (stretch >= job.stretches) return;
+  if (stretch >= job.stretches || both.decision->is_refused) return;
+  const bool is_balanced = both.decision->is_balanced;
   const int lane = threadIdx.x % 32;
   const int warp = threadIdx.x / 32;
   const int sharer = job.along ? lane : warp;
@@ -60,6 +63,7 @@ __global__ void __launch_bounds__(survey_threads)
     const Index step = job.sharers * lines.strides.col;
     const T* next = lines.data + lines.strides.offset(line, first);
     auto left = static_cast<int>(lesser(lines.length - first, job.stretch));
+    auto position = static_cast<std::uint32_t>(first);
     for (; left > 0; left -= batch * job.sharers) {
       T entries[batch];
 #pragma unroll
@@ -67,7 +71,10 @@ __global__ void __launch_bounds__(survey_threads)
         entries[e] = e * job.sharers < left ? *next : T(0);
       }
 #pragma unroll
-      for (const T& entry : entries) tally.add(entry);
+      for (int e = 0; e < batch; ++e, position += job.sharers) {
+        const bool is_weighed = is_balanced && e * job.sharers < left;
+        tally.add(entries[e], is_weighed ? lines.weights[position] : 1, position);
+      }
     }
   }
   for (int half = job.sharers / 2; half > 0; half /= 2) {
@@ -94,6 +101,7 @@ __global__ void __launch_bounds__(survey_threads)
   const Lines<T>& lines = job.lines;
   const Index line = Index{blockIdx.x} * survey_threads + threadIdx.x;
   await_previous_kernel();
+  if (both.decision->is_refused) return;
   Tally tally{};
   if (line < lines.count) {
 #pragma unroll 8
@@ -101,6 +109,7 @@ __global__ void __launch_bounds__(survey_threads)
       tally.include(job.tallies[s * lines.count + line]);
     }
     lines.inverse_norms[line] = tally.inverse_norm();
+    lines.outlines[line] = tally.outline(both.choices);
   }
   const Survey mine = tally.survey(lines.length);
   raise(job.result->unevenness, mine.unevenness);
@@ -113,30 +122,30 @@ __global__ void __launch_bounds__(survey_threads)
 
 std::size_t survey_bytes(Index lines, Index length) {
   const Index most_stretches = ceil_div(length, fewest_sharers * entries_per_thread);
-  return 2 * sizeof(Survey) + lines * most_stretches * sizeof(Tally);
+  return lines * most_stretches * sizeof(Tally);
 }
 
 template <class T>
-void survey(const Queue& queue, const Lines<T>& a, const Lines<T>& b, std::byte* scratch) {
-  auto* const results = reinterpret_cast<Survey*>(scratch);
-  const SurveyJob<T> of_a{a, reinterpret_cast<Tally*>(results + 2), results};
-  const SurveyJob<T> of_b{b, of_a.tallies + of_a.stretches * a.count, results + 1};
+void survey(const Queue& queue, const residues::Call<T>& call, std::byte* scratch) {
+  const SurveyJob<T> of_a{call.a, reinterpret_cast<Tally*>(scratch), &call.decision->of_a};
+  const SurveyJob<T> of_b{call.b, of_a.tallies + of_a.stretches * call.a.count,
+                          &call.decision->of_b};
+  const SurveyJobs<T> both{{of_a, of_b}, call.decision, call.choices};
   const Index blocks =
       std::max(of_a.line_groups * of_a.stretches, of_b.line_groups * of_b.stretches);
-  const Index most_lines = std::max(a.count, b.count);
+  const Index most_lines = std::max(call.a.count, call.b.count);
 
-  launch(queue, tally_kernel<T>, {.blocks = blocks, .threads = survey_threads, .layers = 2},
-         {{of_a, of_b}});
+  launch(queue, tally_kernel<T>, {.blocks = blocks, .threads = survey_threads, .layers = 2}, both);
   launch(queue, conclude_kernel<T>,
          {.blocks = ceil_div(most_lines, survey_threads),
           .threads = survey_threads,
           .layers = 2,
           .overlaps_previous = true},
-         {{of_a, of_b}});
+         both);
 }
 
 #define LOCKSTEP_INSTANTIATE(T) \
-  template void survey(const Queue&, const Lines<T>&, const Lines<T>&, std::byte*);
+  template void survey(const Queue&, const residues::Call<T>&, std::byte*);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 
 }  // namespace lockstep::detail::gpu

@@ -12,8 +12,7 @@ namespace lockstep {
 ///
 /// With beta = 0, C is not read; with alpha = 0, A and B are not. A wrong argument throws Error and
 /// leaves C as it was. On a GPU the work is queued on `space`, and the call waits only if it has to
-/// allocate workspace, or to look at the entries of a product that may go by residues. On a CPU the
-/// call waits for `space`, and returns when C is complete.
+/// allocate workspace. On a CPU the call waits for `space`, and returns when C is complete.
 template <detail::ExecutionSpace Space, detail::ViewLike A, detail::ViewLike B, detail::ViewLike C>
 GemmInfo gemm(const Space& space, const char* trans_a, const char* trans_b,
               const typename C::non_const_value_type& alpha, const A& a, const B& b,

@@ -14,7 +14,7 @@ enum class Algorithm {
   tiled,      ///< the standard product, on the tuned engine where there is one
   strassen,   ///< Strassen's recursion above that engine; its error bound is normwise
   portable,   ///< the standard product, as a plain Kokkos kernel
-  residues,   ///< exact integer products, if the entries allow it; otherwise as `tiled`
+  residues,   ///< exact integer products where the entries allow it, and elsewhere as `tiled`
 };
 
 enum class Accuracy {

@@ -1,33 +1,8 @@
 #include "dense/level3/blocks.hpp"
 
-#include <algorithm>
-
 #include <lockstep/dense/detail/level3/gemm_driver.hpp>
 
-#include "dense/residues/driver.hpp"
-
 namespace lockstep::detail {
-namespace {
-
-/// Factors are dense and evenly scaled far more often than operands at large, so a survey is worth
-/// its risk on smaller products than Algorithm::automatic tries.
-template <class T>
-bool gains_by_residues(const Context<T>& context, const Product<T>& product) {
-  constexpr Index least_extent = 512;
-  constexpr double least_gain = 0.85;
-  const auto [m, n, k] = product.shape;
-  if (std::min({m, n, k}) < least_extent || context.queue.kind != Queue::Kind::gpu) return false;
-  if (context.options.algorithm != Algorithm::automatic || !context.options.allow_residues) {
-    return false;
-  }
-  Context<T> named = context;
-  named.options.algorithm = Algorithm::residues;
-  const double native = Planner<T>(*context.backend, context.queue).standard(product).seconds;
-  const auto outcome = residues::foresee(named, product, {native});
-  return outcome.is_accepted() && outcome.plan.seconds < least_gain * native;
-}
-
-}  // namespace
 
 template <class T>
 SolverContext<T>::SolverContext(const Context<T>& callers, const Footprint& a)
@@ -51,11 +26,9 @@ void subtract_product(const Context<T>& context, const Matrix<T>& c, const Matri
 
   Context<T> own = context;
   if (context.is_concurrent) {
-    // These would wait, and hold up what is meant to run beside them.
+    // These would hold up what is meant to run beside them.
     own.options.offload.when = Offload::never;
     own.options.allow_residues = false;
-  } else if (gains_by_residues(context, product)) {
-    own.options.algorithm = Algorithm::residues;
   }
   try {
     run_product(own, product);

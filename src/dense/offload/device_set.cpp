@@ -101,7 +101,7 @@ class ShareRun {
     on_cpu_.options.accuracy = Accuracy::entrywise;
     on_device_.options.workspace = &workspace_;
     on_device_.options.residue_workspace = room_.size();
-    // All at once, as residues would survey a tile twice to grow it.
+    // All at once, as growing it would wait for the device.
     const WorkspaceLease whole(&workspace_, on_device_.queue, on_device_.allocator,
                                room_.size() - WorkspaceLease::alignment);
   }

@@ -25,57 +25,78 @@ inline Recipe strassen_recipe(int number, const Planes& planes) {
 template <class T>
 class Blocks {
  public:
-  Blocks(const Engine<T>& engine, const Queue& queue, const Basis& basis, const Plan& plan,
+  Blocks(const Engine<T>& engine, const Queue& queue, const Call<T>& call, const Plan& plan,
          std::byte* memory)
       : engine_(engine),
         queue_(queue),
-        basis_(basis),
+        call_(call),
         plan_(plan),
         memory_(reinterpret_cast<std::uint8_t*>(memory)) {}
 
-  void multiply(const Lines<T>& a, const Lines<T>& b, const Targets<T>& c) const {
+  void certify() const {
+    for_each_block(/*bounds=*/true, [&](const Patch& block, const Planes& bounds) {
+      engine_.certify(queue_, {call_, block, bounds});
+    });
+  }
+
+  void multiply() const {
+    for_each_block(/*bounds=*/false,
+                   [&](const Patch& block, const Planes& planes) { rebuild(block, planes); });
+  }
+
+ private:
+  /// Encodes and multiplies, and then calls finish(block, planes of C).
+  template <class Finish>
+  void for_each_block(bool bounds, const Finish& finish) const {
     const Index height = plan_.plane.m << plan_.depth;
     const Index width = plan_.plane.n << plan_.depth;
-    for (Index top = 0; top < a.count; top += height) {
-      const Lines<T> rows = a.from(top, height);
-      const Planes a_planes = planes_for(rows, 0);
-      encode(rows, Sums::of_a, a_planes);
-      for (Index left = 0; left < b.count; left += width) {
-        const Lines<T> cols = b.from(left, width);
-        const Planes b_planes = planes_for(cols, plan_.a_bytes());
-        if (top == 0 || width < b.count) encode(cols, Sums::of_b, b_planes);
-        const Planes c_planes{memory_ + plan_.a_bytes() + plan_.b_bytes(), a_planes.rows,
-                              b_planes.rows};
+    std::uint8_t* const of_b = memory_ + plan_.a_bytes();
+    std::uint8_t* const of_c = of_b + plan_.b_bytes();
+    auto* const marks = reinterpret_cast<bool*>(of_c + plan_.c_bytes());
+    for (Index top = 0; top < call_.a.count; top += height) {
+      const Lines<T> rows = call_.a.from(top, height);
+      const Planes a = planes_for(rows, memory_, marks);
+      encode(bounds, rows, Sums::of_a, a);
+      for (Index left = 0; left < call_.b.count; left += width) {
+        const Lines<T> cols = call_.b.from(left, width);
+        const Planes b = planes_for(cols, of_b, marks + plan_.a_marks);
+        if (top == 0 || width < call_.b.count) encode(bounds, cols, Sums::of_b, b);
+        const Planes c{of_c, a.rows, b.rows};
         engine_.multiply(queue_,
-                         {a_planes, b_planes, c_planes, plan_.planes / basis_.count, basis_});
-        rebuild(rows, cols, c_planes, c.from(top, left));
+                         {a, b, c, bounds, parts_of<T>, plan_.steps(), call_.decision, basis_});
+        finish(Patch{top, left, rows.count, cols.count}, c);
       }
     }
   }
 
- private:
   /// The last block's may be smaller than the plan's.
-  [[nodiscard]] Planes planes_for(const Lines<T>& lines, Index offset) const {
+  [[nodiscard]] Planes planes_for(const Lines<T>& lines, std::uint8_t* data, bool* marks) const {
     const Index rows = ceil_div(lines.count, 1 << plan_.depth);
-    return {memory_ + offset, round_up(rows, engine_.traits().line_granule), plan_.plane.k};
+    return {data, round_up(rows, engine_.traits().line_granule), plan_.plane.k, marks};
   }
 
-  void encode(const Lines<T>& lines, Sums sums, const Planes& planes) const {
-    engine_.encode(queue_, {lines, plan_.depth == 0 ? Sums::none : sums, planes, basis_});
+  void encode(bool sizes, const Lines<T>& lines, Sums sums, const Planes& planes) const {
+    const Encoding<T> job{lines, plan_.depth == 0 ? Sums::none : sums, planes, call_.decision,
+                          basis_};
+    if (sizes) return engine_.encode_sizes(queue_, job);
+    engine_.clear(queue_, planes.nonzero, sums == Sums::of_a ? plan_.a_marks : plan_.b_marks);
+    engine_.encode(queue_, job);
   }
 
-  void rebuild(const Lines<T>& rows, const Lines<T>& cols, const Planes& planes,
-               const Targets<T>& c) const {
+  void rebuild(const Patch& block, const Planes& planes) const {
     Rebuilding<T> job{.planes = planes,
                       .recipes = {{0, 0, 1, {0}, {1}}},
                       .blocks = plan_.depth == 0 ? 1 : 4,
-                      .c = c.blocks[0],
-                      .strides = c.strides,
-                      .rows = rows.count,
-                      .cols = cols.count,
-                      .inverse_row_norms = rows.inverse_norms,
-                      .inverse_col_norms = cols.inverse_norms,
-                      .basis = basis_};
+                      .c = call_.c,
+                      .strides = call_.c_strides,
+                      .rows = block.rows,
+                      .cols = block.cols,
+                      .inverse_row_norms = call_.a.inverse_norms + block.row,
+                      .inverse_col_norms = call_.b.inverse_norms + block.col,
+                      .native = call_.native_tiles().from(block.row, block.col),
+                      .decision = call_.decision,
+                      .ranges = ranges_of<T>()};
+    job.c.data += job.strides.offset(block.row, block.col);
     if (plan_.depth > 0) {
       for (int q = 0; q < job.blocks; ++q) job.recipes[q] = strassen_recipe(q, planes);
     }
@@ -84,8 +105,9 @@ class Blocks {
 
   const Engine<T>& engine_;
   const Queue& queue_;
-  const Basis& basis_;
+  const Call<T>& call_;
   const Plan& plan_;
+  const Basis& basis_ = basis_of(parts_of<T>);
   std::uint8_t* memory_;
 };
 

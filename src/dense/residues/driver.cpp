@@ -3,20 +3,18 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <utility>
 
 #include <lockstep/core/error.hpp>
 #include <lockstep/dense/detail/contract/methods.hpp>
 
 #include "dense/residues/blocks.hpp"
+#include "dense/residues/call_layout.hpp"
 
 namespace lockstep::detail::residues {
 namespace {
 
-constexpr double uniform_spread = 1.6;  // of entries that are uniform between -1 and 1
-constexpr double least_gain = 0.95;     // for which the wait and the workspace are accepted
-constexpr double most_lost = 0.05;      // of the native time, on a survey that ends in a refusal
-constexpr double shortest_rival = 2e-4;
+constexpr double least_gain = 0.95;  // for which the workspace is accepted
+constexpr double shortest_rival = 1e-4;
 constexpr Index least_extent = 256;
 
 /// Refuses small products in a few instructions, as every call comes this way.
@@ -28,83 +26,112 @@ Obstacle first_obstacle(const Context<T>& context, Shape shape, const Request& r
     return Obstacle::not_asked;
   }
   if (context.backend->residue_engine == nullptr) return Obstacle::no_engine;
+  if (shape.k > std::numeric_limits<std::int32_t>::max()) return Obstacle::memory;
   const bool is_small = request.native_seconds < shortest_rival ||
                         std::min({shape.m, shape.n, shape.k}) < least_extent;
-  return is_small && !named ? Obstacle::slower : Obstacle::none;
+  // An outer product is no work for the native engine's tiles, which residues may need.
+  return (is_small && !named) || shape.k == 1 ? Obstacle::slower : Obstacle::none;
 }
 
-/// One call. Its workspace holds the lines' norms, and then the survey's scratch or the planes.
+/// One call. Its workspace holds the Call's arrays, and then the scratch of one pass after another.
 template <class T>
 class Attempt {
  public:
   Attempt(const Context<T>& context, const Product<T>& product, const Request& request)
-      : context_(context), product_(product), request_(request) {}
-
-  [[nodiscard]] Outcome foresee() const {
-    const Index k = product_.shape.k;
-    if (k > std::numeric_limits<std::int32_t>::max()) return {{Obstacle::memory}};
-    const double spread = context_.options.accuracy == Accuracy::normwise ? 0 : uniform_spread;
-    const Verdict verdict = verdict_for(spread, precision_of<T>, static_cast<double>(k));
-    const double survey = survey_seconds(traits_, job_for(verdict));
-    Outcome outcome = weigh(verdict, limit(), survey);
-    if (outcome.is_accepted() && !is_named() && survey > most_lost * request_.native_seconds) {
-      outcome.verdict.obstacle = Obstacle::costly_survey;
-    }
-    return outcome;
+      : context_(context), product_(product), request_(request) {
+    product_.finish = {};
+    traits_.costs = context.backend->residue_costs.value_or(traits_.costs);
   }
 
-  [[nodiscard]] Outcome run() const {
-    const Queue& queue = context_.queue;
-    if (const Outcome foreseen = foresee(); !foreseen.is_accepted()) return foreseen;
-    if (queue.is_capturing) return {{Obstacle::recording}};
+  [[nodiscard]] Outcome foresee() const { return weigh(limit()); }
 
-    Workspace* const callers = context_.options.workspace;
-    WorkspaceLease lease(callers, queue, context_.allocator);
-    if (!try_reserve(lease, norm_bytes() + scratch_bytes())) return {{Obstacle::memory}};
-    const Verdict verdict = survey(queue, lease);
-    if (verdict.obstacle != Obstacle::none) return {verdict};
+  [[nodiscard]] Outcome run() {
+    Outcome outcome = foresee();
+    if (!outcome.is_accepted()) return outcome;
+    route_ = native_route();
 
-    Outcome outcome = weigh(verdict, limit());
-    if (request_.is_dry) return outcome;
-    // A second block spares the norms, but a caller's workspace is only one.
-    WorkspaceLease second(nullptr, queue, context_.allocator);
-    WorkspaceLease& planes = callers == nullptr && queue.kind == Queue::Kind::gpu ? second : lease;
-    const auto needs_more = [&] {
-      return outcome.is_accepted() && bytes_for(outcome) > planes.capacity();
-    };
-    if (needs_more()) outcome = make_do(verdict, affordable(queue, planes));
-    if (needs_more()) {
-      while (outcome.is_accepted() && !try_reserve(planes, bytes_for(outcome))) {
-        outcome = make_do(verdict, bytes_for(outcome) / 2);
-      }
-      if (outcome.is_accepted() && &planes == &lease) {
-        survey(queue, lease);  // growing has lost them
+    WorkspaceLease lease(context_.options.workspace, queue_, context_.allocator);
+    if (context_.options.workspace != nullptr) try_reserve(lease, 1);  // shows what it holds
+    if (bytes_for(outcome) > lease.capacity()) outcome = make_do(affordable(lease));
+    while (outcome.is_accepted() && !try_reserve(lease, bytes_for(outcome))) {
+      outcome = make_do(bytes_for(outcome) / 2);
+    }
+    if (!outcome.is_accepted()) return outcome;
+
+    place(call_, lease.data());
+    std::byte* const scratch = lease.data() + call_bytes_;
+    decide(outcome.plan, scratch);
+    if (request_.mode != Request::queues || context_.is_on_host()) {
+      const Decision& decision = outcome.decision = engine_.fetch(queue_, call_.decision);
+      if (decision.moduli == 0) {
+        const bool is_extreme = decision.of_a.extreme + decision.of_b.extreme > 0;
+        outcome.obstacle = is_extreme ? Obstacle::extreme_entries : Obstacle::spread;
       }
     }
-    if (outcome.is_accepted()) {
-      const auto [a, b] = operands(lease);
-      const Basis& basis = basis_of(parts_of<T>, verdict.moduli);
-      Blocks<T>(engine_, queue, basis, outcome.plan, planes.data() + norm_bytes())
-          .multiply(a, b, product_.c);
-    }
+    if (outcome.is_accepted() && request_.mode != Request::only_decides)
+      compute(outcome.plan, scratch);
     return outcome;
   }
 
  private:
-  [[nodiscard]] bool is_named() const { return context_.options.algorithm == Algorithm::residues; }
-
-  [[nodiscard]] Index lines() const { return product_.shape.m + product_.shape.n; }
-
-  [[nodiscard]] std::size_t norm_bytes() const {
-    return round_up(lines() * Index{sizeof(double)}, WorkspaceLease::alignment);
+  void decide(const Plan& plan, std::byte* scratch) {
+    call_.prices =
+        prices_of(traits_, job_, is_named() ? std::nullopt : std::optional(time_to_beat()));
+    if (call_.is_entrywise) {
+      using enum Step;
+      for (const Step step : {sample, screen, balance, sample_balanced, screen_balanced})
+        engine_.run(queue_, step, call_);
+    } else {
+      engine_.run(queue_, Step::screen, call_);
+    }
+    engine_.survey(queue_, call_, scratch);
+    if (call_.is_entrywise) {
+      engine_.run(queue_, Step::guard, call_);
+      const Plan of_sizes = plan_at(0, traits_, job_.certificate(), plan.bytes());
+      Blocks<T>(engine_, queue_, call_, of_sizes, scratch).certify();
+    }
+    engine_.run(queue_, Step::choose, call_);
   }
 
-  [[nodiscard]] std::size_t scratch_bytes() const {
-    return engine_.survey_bytes(lines(), product_.shape.k);
+  void compute(const Plan& plan, std::byte* scratch) {
+    engine_.run(queue_, Step::compute_singles, call_);
+    Blocks<T>(engine_, queue_, call_, plan, scratch).multiply();
+    engine_.run(queue_, Step::store_singles, call_);
+    product_.only = call_.native_tiles();
+    engine_.fall_back(queue_, *context_.backend->engine, product_, route_, scratch);
+  }
+
+  [[nodiscard]] bool is_named() const { return context_.options.algorithm == Algorithm::residues; }
+
+  [[nodiscard]] double time_to_beat() const {
+    const auto [m, n, k] = product_.shape;
+    return std::max(
+        request_.native_seconds,
+        traits_.least_native_cost * static_cast<double>(m * n) * static_cast<double>(k));
+  }
+
+  /// A CPU's engine falls back on its own, and needs none.
+  [[nodiscard]] Route native_route() const {
+    Route best;
+    if (context_.is_on_host()) return best;
+    const Backend<T>& backend = *context_.backend;
+    double least = std::numeric_limits<double>::infinity();
+    backend.engine->list_routes(queue_, product_, [&](const Route& route) {
+      const double seconds = seconds_for(route.demand, backend.traits.paths[route.path].costs);
+      if (seconds < least) best = route;
+      least = std::min(least, seconds);
+    });
+    return best;
+  }
+
+  /// What the passes other than the plan's need.
+  [[nodiscard]] std::size_t least_scratch() const {
+    const auto [m, n, k] = product_.shape;
+    return std::max(engine_.survey_bytes(m + n, k), route_.scratch_bytes);
   }
 
   [[nodiscard]] std::size_t bytes_for(const Outcome& outcome) const {
-    return norm_bytes() + std::max(scratch_bytes(), outcome.plan.bytes());
+    return call_bytes_ + std::max(least_scratch(), outcome.plan.bytes());
   }
 
   [[nodiscard]] std::size_t limit() const {
@@ -112,23 +139,23 @@ class Attempt {
     return callers > 0 ? callers : traits_.usual_workspace;
   }
 
-  [[nodiscard]] Job job_for(const Verdict& verdict) const {
-    return {product_.shape, parts_of<T>, sizeof(T), product_.c.passes(), verdict.moduli};
+  /// The best plan within `most_bytes`, if it is worth running.
+  [[nodiscard]] Outcome weigh(std::size_t most_bytes) const {
+    const std::size_t room =
+        most_bytes - std::min(most_bytes, call_bytes_ + WorkspaceLease::alignment);
+    Plan plan = request_.depth ? plan_at(*request_.depth, traits_, job_, room)
+                               : best_plan(traits_, job_, room);
+    plan.seconds += survey_seconds(traits_, job_);
+    if (std::isinf(plan.seconds) || least_scratch() > room) return {Obstacle::memory, plan};
+    const bool pays = is_named() || plan.seconds <= least_gain * time_to_beat();
+    return {pays ? Obstacle::none : Obstacle::slower, plan, {.moduli = job_.moduli}};
   }
 
-  /// The best plan within `most_bytes`, if it is worth running.
-  [[nodiscard]] Outcome weigh(Verdict verdict, std::size_t most_bytes, double overhead = 0) const {
-    const std::size_t room =
-        most_bytes - std::min(most_bytes, norm_bytes() + WorkspaceLease::alignment);
-    Plan plan = request_.depth ? plan_at(*request_.depth, traits_, job_for(verdict), room)
-                               : best_plan(traits_, job_for(verdict), room);
-    plan.seconds += overhead;
-    if (std::isinf(plan.seconds) || scratch_bytes() > room) {
-      verdict.obstacle = Obstacle::memory;
-    } else if (!is_named() && plan.seconds > least_gain * request_.native_seconds) {
-      verdict.obstacle = Obstacle::slower;
-    }
-    return {verdict, plan};
+  /// For a product that is worth running with more memory.
+  [[nodiscard]] Outcome make_do(std::size_t most_bytes) const {
+    Outcome outcome = weigh(most_bytes);
+    if (!outcome.is_accepted()) outcome.obstacle = Obstacle::memory;
+    return outcome;
   }
 
   static bool try_reserve(WorkspaceLease& lease, std::size_t bytes) {
@@ -142,54 +169,58 @@ class Attempt {
 
   /// Leaves the program half of the free memory. That counts what the library holds idle, so that
   /// earlier calls do not change the engine.
-  [[nodiscard]] std::size_t affordable(const Queue& queue, const WorkspaceLease& lease) const {
+  [[nodiscard]] std::size_t affordable(const WorkspaceLease& lease) const {
     const std::size_t held = lease.capacity() + WorkspaceLease::alignment;
-    return std::min(limit(), std::max(held, (held + engine_.free_bytes(queue)) / 2));
-  }
-
-  /// For a product that is worth running with more memory.
-  [[nodiscard]] Outcome make_do(const Verdict& verdict, std::size_t most_bytes) const {
-    Outcome outcome = weigh(verdict, most_bytes);
-    if (!outcome.is_accepted()) outcome.verdict.obstacle = Obstacle::memory;
-    return outcome;
-  }
-
-  [[nodiscard]] std::pair<Lines<T>, Lines<T>> operands(const WorkspaceLease& lease) const {
-    auto* const norms = reinterpret_cast<double*>(lease.data());
-    const auto [m, n, k] = product_.shape;
-    const Sum<T>& a = product_.a;
-    const Sum<T> b = product_.b.transposed();
-    return {{a.terms[0].data, a.strides, m, k, a.conjugated, norms},
-            {b.terms[0].data, b.strides, n, k, b.conjugated, norms + m}};
-  }
-
-  // NOLINTNEXTLINE(modernize-use-nodiscard): it also writes the norms
-  Verdict survey(const Queue& queue, const WorkspaceLease& lease) const {
-    const auto [a, b] = operands(lease);
-    const auto found = engine_.survey(queue, a, b, lease.data() + norm_bytes());
-    return judge(found.a, found.b, precision_of<T>, a.length, context_.options.accuracy);
+    return std::min(limit(), std::max(held, (held + engine_.free_bytes(queue_)) / 2));
   }
 
   const Context<T>& context_;
+  const Queue& queue_ = context_.queue;
   const Engine<T>& engine_ = *context_.backend->residue_engine;
   EngineTraits traits_ = engine_.traits();
-  const Product<T>& product_;
+  Product<T> product_;
   const Request& request_;
+  Job job_{product_.shape,      parts_of<T>,      sizeof(T),
+           product_.c.passes(), fewest_moduli<T>, most_moduli<T>};
+  Call<T> call_ =
+      call_for(product_, traits_.tile_bits, context_.options.accuracy == Accuracy::entrywise);
+  std::size_t call_bytes_ = place(call_, nullptr);
+  Route route_;
 };
 
 }  // namespace
 
+const char* describe(Obstacle obstacle) {
+  switch (obstacle) {
+    case Obstacle::none:
+      break;
+    case Obstacle::not_asked:
+      return "the options do not ask for them";
+    case Obstacle::no_engine:
+      return "this device has no engine for them";
+    case Obstacle::slower:
+      return "the native engine is expected to be faster";
+    case Obstacle::memory:
+      return "there is too little memory for them";
+    case Obstacle::extreme_entries:
+      return "too many rows of A or columns of B hold Inf, or are near overflow or underflow";
+    case Obstacle::spread:
+      return "too many entries of |A||B| are small beside the norms of their row and column";
+  }
+  return "";
+}
+
 template <class T>
 Outcome foresee(const Context<T>& context, const Product<T>& product, const Request& request) {
   const Obstacle obstacle = first_obstacle(context, product.shape, request);
-  if (obstacle != Obstacle::none) return {{obstacle}};
+  if (obstacle != Obstacle::none) return {obstacle};
   return Attempt<T>(context, product, request).foresee();
 }
 
 template <class T>
 Outcome multiply(const Context<T>& context, const Product<T>& product, const Request& request) {
   const Obstacle obstacle = first_obstacle(context, product.shape, request);
-  if (obstacle != Obstacle::none) return {{obstacle}};
+  if (obstacle != Obstacle::none) return {obstacle};
   return Attempt<T>(context, product, request).run();
 }
 

@@ -1,27 +1,45 @@
 #pragma once
 
-// A product by residues (Ozaki's second scheme), written once above the engines: survey, verdict,
-// plan, and then block by block encode, multiply and rebuild.
+// A product by residues (Ozaki's second scheme), written once above the engines. The host plans for
+// evenly scaled entries, and queues every pass that any entries could need. The processor then
+// decides which of them do something.
 
 #include <optional>
 
 #include <lockstep/dense/detail/contract/context.hpp>
-#include "dense/residues/guard.hpp"
 #include "dense/residues/plan.hpp"
 
 namespace lockstep::detail::residues {
 
-struct Outcome {
-  Verdict verdict = {Obstacle::not_asked};
-  Plan plan = {};
+/// Why a product is not computed by residues.
+enum class Obstacle {
+  none,
+  not_asked,  ///< by the options
+  no_engine,
+  slower,  ///< than the native engine
+  memory,
+  extreme_entries,
+  spread,
+};
 
-  [[nodiscard]] bool is_accepted() const { return verdict.obstacle == Obstacle::none; }
+/// Completes "Residues are not used, because".
+const char* describe(Obstacle obstacle);
+
+struct Outcome {
+  Obstacle obstacle = Obstacle::not_asked;
+  Plan plan = {};
+  Decision decision = {};  ///< as foreseen, unless the host has waited for it
+
+  [[nodiscard]] bool is_accepted() const { return obstacle == Obstacle::none; }
 };
 
 struct Request {
+  /// How far multiply() goes. A CPU always waits, as that costs it nothing.
+  enum Mode { queues, waits_for_decision, only_decides };
+
   double native_seconds;          ///< the time to beat, unless the options name residues
   std::optional<int> depth = {};  ///< of Strassen, where the planner is not to choose
-  bool is_dry = false;            ///< so that multiply() only tells what it would do
+  Mode mode = queues;
 };
 
 /// What multiply() would do with evenly scaled entries and enough memory. It reads no entry, and

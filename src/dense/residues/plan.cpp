@@ -10,50 +10,76 @@ double real(Index count) { return static_cast<double>(count); }
 /// A is encoded once. So is B if it is one block, and otherwise once for each row of blocks.
 Demand demand_of(const Plan& plan, const EngineTraits& engine, const Job& job) {
   const auto [m, n, k] = job.shape;
+  const Index granule = engine.line_granule;
   const double down = real(ceil_div(m, plan.plane.m << plan.depth));
   const double across = real(ceil_div(n, plan.plane.n << plan.depth));
   const double blocks = down * across;
   const double passes_over_b = across > 1 ? down : 1;
 
-  const Index area = engine.line_granule * engine.line_granule;
-  const Index tiles = plan.planes * (plan.plane.m * plan.plane.n / area);
-  const double turns = blocks * real(round_up(tiles, engine.tiles_at_once));
-  const double entries =
-      real(m * k) + passes_over_b * real(k * n) + job.passes_over_c * real(m * n);
-  const double residues =
-      down * real(plan.a_bytes()) + passes_over_b * across * real(plan.b_bytes());
-  return {.calls = down + passes_over_b * across + 2 * blocks,
+  const double planes = real(plan.planes / job.most_moduli * job.moduli);
+  const double rows = real(round_up(ceil_div(m, 1 << plan.depth), granule));
+  const double cols = real(round_up(ceil_div(n, 1 << plan.depth), granule));
+  const double length = real(plan.plane.k);
+  const double turns =
+      planes * rows * cols / real(granule * granule) + blocks * real(engine.tiles_at_once) / 2;
+
+  const double of_a = real(m * k) * job.entry_bytes + planes * rows * length;
+  const double of_b = real(k * n) * job.entry_bytes + planes * cols * length;
+  const double of_c = job.passes_over_c * real(m * n) * job.entry_bytes + planes * rows * cols;
+
+  // A product hides the time of its own traffic, but not the power.
+  constexpr double felt_share = 0.1;
+  const double read_again =
+      felt_share * planes * length * ((across - 1) * rows + (down - 1) * cols);
+  return {.calls = 2 * (down + passes_over_b * across + blocks),
           .tiles = turns,
-          .products = turns * real(area * plan.plane.k),
+          .products = turns * real(granule * granule) * length,
           .writes = real(m * n) * job.parts,
-          .far_bytes = entries * job.entry_bytes + residues + blocks * real(tiles * area)};
+          .far_bytes = of_a + passes_over_b * of_b + of_c + read_again};
+}
+
+/// Of a plane, for one of so many parts of an extent.
+Index share_of(Index extent, Index parts, int depth, const EngineTraits& engine) {
+  return round_up(ceil_div(extent, parts << depth), engine.line_granule);
+}
+
+/// With C cut into about so many blocks, and not yet timed.
+Plan cut(int depth, Index down, Index across, const EngineTraits& engine, const Job& job) {
+  Plan plan{
+      depth,
+      {share_of(job.shape.m, down, depth, engine), share_of(job.shape.n, across, depth, engine),
+       round_up(ceil_div(job.shape.k, 1 << depth), engine.length_granule)}};
+  const auto marks = [&](Index lines) {
+    constexpr Index alignment = 8;
+    return round_up(
+        plan.steps() * (lines / engine.line_granule) * (plan.plane.k / engine.length_granule),
+        alignment);
+  };
+  plan.planes = job.most_moduli * job.parts * plan.steps();
+  plan.a_marks = marks(plan.plane.m);
+  plan.b_marks = marks(plan.plane.n);
+  return plan;
 }
 
 }  // namespace
 
 Plan plan_at(int depth, const EngineTraits& engine, const Job& job, std::size_t most_bytes) {
-  const Index granule = engine.line_granule;
-  const auto share = [&](Index extent, Index parts) {
-    return round_up(ceil_div(extent, parts << depth), granule);
-  };
-  const int planes = job.moduli * job.parts * (depth == 0 ? 1 : strassen_products);
-  const Index length = round_up(ceil_div(job.shape.k, 1 << depth), engine.length_granule);
-  const auto room = static_cast<Index>(most_bytes / planes);
-
   Plan best;
   for (Index down = 1;; down += 1 + down / 8) {
-    const Index rows = share(job.shape.m, down);
-    const Index most_cols = (room - rows * length) / (rows + length) / granule * granule;
-    if (most_cols > 0) {
-      const Index cols = share(job.shape.n, ceil_div(share(job.shape.n, 1), most_cols));
-      Plan plan{depth, {rows, cols, length}, planes};
-      plan.seconds = seconds_for(demand_of(plan, engine, job), engine.costs);
-      if (plan.seconds < best.seconds) best = plan;
-      if (cols << depth >= job.shape.n) break;  // more blocks would save nothing
+    Plan plan = cut(depth, down, 1, engine, job);
+    const bool has_whole_rows = plan.bytes() <= most_bytes;
+    for (Index across = 2; plan.bytes() > most_bytes && plan.plane.n > engine.line_granule;
+         across += 1 + across / 8) {
+      plan = cut(depth, down, across, engine, job);
     }
-    if (rows == granule) break;
+    if (plan.bytes() <= most_bytes) {
+      plan.demand = demand_of(plan, engine, job);
+      plan.seconds = seconds_for(plan.demand, engine.costs);
+      if (plan.seconds < best.seconds) best = plan;
+    }
+    // More blocks would then save nothing.
+    if (has_whole_rows || plan.plane.m == engine.line_granule) return best;
   }
-  return best;
 }
 
 Plan best_plan(const EngineTraits& engine, const Job& job, std::size_t most_bytes) {
@@ -66,6 +92,26 @@ double survey_seconds(const EngineTraits& engine, const Job& job) {
   const auto [m, n, k] = job.shape;
   return seconds_for({.calls = 1, .far_bytes = real((m + n) * k) * job.entry_bytes},
                      engine.survey_costs);
+}
+
+Prices prices_of(const EngineTraits& engine, Job job, std::optional<double> native_seconds) {
+  const auto in_one_block = [&](const Job& whole) {
+    return plan_at(0, engine, whole, std::size_t{1} << 60).seconds;
+  };
+  Prices prices{};
+  prices.survey = survey_seconds(engine, job);
+  prices.certificate = in_one_block(job.certificate());
+  double dearest = 0;
+  for (int choice = 0; job.moduli <= job.most_moduli; ++job.moduli) {
+    dearest = prices.of_choices[choice++] = in_one_block(job);
+  }
+  prices.native = native_seconds.value_or(2 * (prices.survey + prices.certificate + dearest));
+
+  // A few tiles take as long as a wave of them.
+  const Index wave = engine.tiles_at_once * 2 << 2 * engine.tile_bits;
+  prices.least_native =
+      prices.native * std::min(real(wave) / real(job.shape.m * job.shape.n), 0.25);
+  return prices;
 }
 
 }  // namespace lockstep::detail::residues

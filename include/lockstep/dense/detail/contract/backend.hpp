@@ -2,6 +2,7 @@
 
 // All that a back end gives the algorithms. Nothing here, or in what it includes, needs Kokkos.
 
+#include <optional>
 #include <type_traits>
 
 #include <lockstep/dense/detail/contract/batch_solvers.hpp>
@@ -41,7 +42,8 @@ struct Backend {
   const lu::Engine<T>* lu_engine = nullptr;             ///< for the leaves of trsm and LU
   const residues::Engine<T>* residue_engine = nullptr;  ///< if the processor has one
   BatchKernels<T> batch = {};
-  EngineTraits traits = engine->traits();  ///< the registry puts in the costs of the profile
+  EngineTraits traits = engine->traits();   ///< the registry puts in the costs of the profile
+  std::optional<Costs> residue_costs = {};  ///< of the profile, if it has them
   bool is_permanent = false;      ///< so that its address names it, and its plans can be kept
   const char* why_portable = "";  ///< empty for a tuned back end
 };

@@ -68,6 +68,27 @@ struct Update {
 /// A product's place in a run of products, none of which writes another's a or b.
 enum class Chain : char { none, first, later };
 
+/// Marks square tiles of C, in the processor's memory. A side is a multiple of any kernel's.
+struct TileMask {
+  const bool* marks = nullptr;  ///< null marks all tiles
+  Strides strides = {};
+  int side_bits = 0;
+  Index first_row = 0;
+  Index first_col = 0;
+
+  [[nodiscard]] LOCKSTEP_INLINE bool holds(Index row, Index col) const {
+    return marks == nullptr ||
+           marks[strides.offset((first_row + row) >> side_bits, (first_col + col) >> side_bits)];
+  }
+
+  [[nodiscard]] TileMask from(Index row, Index col) const {
+    return {marks, strides, side_bits, first_row + row, first_col + col};
+  }
+  [[nodiscard]] TileMask transposed() const {
+    return {marks, strides.transposed(), side_bits, first_col, first_row};
+  }
+};
+
 /// Each m x n target receives (the m x k sum a) * (the k x n sum b).
 template <class T>
 struct Product {
@@ -77,12 +98,14 @@ struct Product {
   Targets<T> c;
   Epilogue finish = {};
   Chain chain = Chain::none;
+  TileMask only = {};  ///< for a CUDA engine: the tiles that residues have left to it
 
   /// The same work, as C^T = B^T A^T.
   [[nodiscard]] Product transposed() const {
     Product result{{shape.n, shape.m, shape.k}, b.transposed(), a.transposed(), c, finish, chain};
     result.c.strides = c.strides.transposed();
     result.finish.transposed = !finish.transposed;
+    result.only = only.transposed();
     return result;
   }
 

@@ -26,6 +26,7 @@ class FmaTile {
  public:
   using Scalar = T;
   static constexpr bool is_compiled = true;
+  static constexpr bool writes_directly = false;
   using SlabA = Slab<T, tiling.rows, tiling.depth, Major::x, run>;
   using SlabB = Slab<T, tiling.cols, tiling.depth, Major::x, run>;
   static constexpr Major order_a = OrderA;

@@ -27,6 +27,7 @@ __device__ __forceinline__ void multiply_tile(const GemmArguments<T>& args,
 
   const TileCorner corner =
       tile_corner<tiling.rows, tiling.cols>(blockIdx.x, args.a.extent, args.b.extent);
+  if (!args.only.holds(corner.row, corner.col)) return;
   const WriteBack<Tile, Epilogue> write_back(args, corner);
   const Index depth = lesser(args.k - blockIdx.y * args.part_depth, args.part_depth);
   const CopierA a(args.a, corner.row, blockIdx.y);
@@ -93,7 +94,7 @@ __device__ __forceinline__ void multiply_tile(const GemmArguments<T>& args,
   } else {
     run(std::false_type{});
   }
-  await_previous_kernel();
+  if (!args.is_independent) await_previous_kernel();
   write_back(tile, shared, epilogue);
 }
 
@@ -115,6 +116,7 @@ __global__ void __launch_bounds__(Tile::tiling.threads,
     admit_next_kernel();
     if (blockIdx.x < args.staggered_blocks) stagger();
     multiply_tile<Tile>(args, epilogue, reinterpret_cast<typename Tile::Scalar*>(lockstep_shared));
+    if (blockIdx.x + blockIdx.y == 0) await_previous_kernel();  // so that the next follows both
   } else {
     __trap();
   }

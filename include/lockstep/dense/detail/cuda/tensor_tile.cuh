@@ -26,8 +26,9 @@ class TensorTile {
 
   // Lanes that are served together read 4 values of k, at 4 values of x, or at 2 by wide loads.
   template <int Extent, Major Order>
-  using SlabFor = Slab<T, Extent, tiling.depth, Order,
-                       Order == Major::x ? (pairs_k ? 2 : 4 / parts) : (pairs_k ? 8 : 4)>;
+  using SlabFor =
+      Slab<T, Extent, tiling.depth, Order, Order == Major::x ? 4 / parts : (pairs_k ? 8 : 4),
+           Order == Major::x && pairs_k ? 2 : 1>;
 
  public:
   using Scalar = T;
@@ -94,14 +95,20 @@ class TensorTile {
   }
   __device__ static int col(int j) { return first_col() + 2 * member() + j / 2 * 8 + j % 2; }
 
-  __device__ __forceinline__ void store(T* shared, int i, int j) const {
+  /// A warp holds whole sectors of each column, and a thread so many adjacent rows.
+  static constexpr bool writes_directly = parts == 1;
+  static constexpr int adjacent_rows = pairs_rows ? 2 : 1;
+
+  __device__ __forceinline__ T sum(int i, int j) const {
     const int v = i % 2 * 2 + j % 2;
     if constexpr (parts == 2) {
-      *shared = T(sums_[0][i / 2][j / 2][v], sums_[1][i / 2][j / 2][v]);
+      return T(sums_[0][i / 2][j / 2][v], sums_[1][i / 2][j / 2][v]);
     } else {
-      *shared = sums_[0][i / 2][j / 2][v];
+      return sums_[0][i / 2][j / 2][v];
     }
   }
+
+  __device__ __forceinline__ void store(T* shared, int i, int j) const { *shared = sum(i, j); }
 
  private:
   __device__ static int group() { return threadIdx.x % 32 / 4; }

@@ -1,7 +1,7 @@
 #pragma once
 
 // From a block's registers to C. The sums pass through shared memory, so that one short loop with
-// coalesced accesses serves every tile, target and layout.
+// coalesced accesses serves every tile, target and layout. Only the usual case has a shorter way.
 
 #include <type_traits>
 
@@ -60,6 +60,12 @@ class WriteBack {
 
   __device__ __forceinline__ void operator()(const Tile& tile, T* shared,
                                              const Epilogue& epilogue) const {
+    if constexpr (Tile::writes_directly && std::is_same_v<Epilogue, Unchanged>) {
+      const Target<T>& target = args_.c.blocks[0];
+      if (args_.c_vectorisable && args_.c.count == 1 && target.alpha == 1 && !target.is_read()) {
+        return write_directly(tile);
+      }
+    }
 #pragma unroll 1
     for (int first = 0; first < tile_cols; first += pass_cols) {
       __syncthreads();
@@ -93,6 +99,30 @@ class WriteBack {
   __device__ T* corner_of(int t) const {
     return args_.c.blocks[t].data + blockIdx.y * args_.part_stride +
            args_.c.strides.offset(corner_.row, corner_.col);
+  }
+
+  /// With no barrier, and no arithmetic that would queue behind other blocks' products.
+  __device__ __forceinline__ void write_directly(const Tile& tile) const {
+    struct alignas(Tile::adjacent_rows * sizeof(T)) Run {
+      T entries[Tile::adjacent_rows];
+    };
+    T* const start = corner_of(0) + Tile::row(0) + Tile::col(0) * args_.c.strides.col;
+    const int rows_left = rows() - Tile::row(0);
+    const int cols_left = cols() - Tile::col(0);
+#pragma unroll
+    for (int j = 0; j < Tile::cols; ++j) {
+      const int right = Tile::col(j) - Tile::col(0);
+#pragma unroll
+      for (int i = 0; i < Tile::rows; i += Tile::adjacent_rows) {
+        const int below = Tile::row(i) - Tile::row(0);
+        Run sums;
+#pragma unroll
+        for (int e = 0; e < Tile::adjacent_rows; ++e) sums.entries[e] = tile.sum(i + e, j);
+        if (below < rows_left && right < cols_left) {
+          *reinterpret_cast<Run*>(start + right * args_.c.strides.col + below) = sums;
+        }
+      }
+    }
   }
 
   /// Lets the L2 cache add to the target, so that the block need not wait for a load. No other

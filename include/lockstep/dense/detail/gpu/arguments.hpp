@@ -52,6 +52,8 @@ struct GemmArguments {
   bool conjugates_b = false;    ///< conj(A) B is conj(A conj(B)), so A is never conjugated
   bool conjugates_sums = false;
   unsigned staggered_blocks = 0;  ///< the first blocks, which start one after another
+  bool is_independent = false;    ///< of what the kernel before it reads and writes
+  TileMask only = {};
 
   /// With the inner dimension whole.
   static GemmArguments of(const Product<T>& product) {
@@ -61,7 +63,8 @@ struct GemmArguments {
             .c = product.c,
             .c_transposed = product.finish.transposed,
             .conjugates_b = product.a.conjugated != product.b.conjugated,
-            .conjugates_sums = product.a.conjugated};
+            .conjugates_sums = product.a.conjugated,
+            .only = product.only};
   }
 };
 

@@ -4,18 +4,20 @@
 
 namespace lockstep::detail::gpu {
 
-/// The layout of a slab in shared memory. `Pad` keeps a warp's reads in different banks.
-template <class T, int Extent, int Depth, Major Order, int Pad>
+/// The layout of a slab in shared memory. `Pad` entries after every `Lines` lines keep a warp's
+/// reads in different banks. A line that starts off 32 bytes has its sectors fetched twice.
+template <class T, int Extent, int Depth, Major Order, int Pad, int Lines = 1>
 struct Slab {
   using Scalar = T;
   static constexpr int extent = Extent;
   static constexpr int depth = Depth;
   static constexpr Major major = Order;
-  static constexpr int pitch = (Order == Major::x ? Extent : Depth) + Pad;
-  static constexpr int size = pitch * (Order == Major::x ? Depth : Extent);
+  static constexpr int length = Order == Major::x ? Extent : Depth;
+  static constexpr int size = (length * Lines + Pad) * (Extent * Depth / length / Lines);
 
   LOCKSTEP_INLINE static constexpr int offset(int x, int k) {
-    return Order == Major::x ? k * pitch + x : x * pitch + k;
+    const int line = Order == Major::x ? k : x;
+    return line * length + line / Lines * Pad + (Order == Major::x ? x : k);
   }
 };
 

@@ -32,6 +32,8 @@ inline constexpr std::array tensor_tilings{
     Tiling{"128x64",  128,  64, 16,   2, 2,  2},
     Tiling{"128x128", 128, 128, 16,   4, 2,  1, /*stages=*/4},  // the least traffic, and so power
     Tiling{"64x64",    64,  64, 16,   2, 2,  3},
+    Tiling{"128x32",  128,  32, 16,   4, 1,  3},
+    Tiling{"32x64",    32,  64, 32,   2, 2,  2},
     Tiling{"64x32",    64,  32, 16,   2, 2,  4},
     Tiling{"64x16",    64,  16, 16,   4, 1,  6},
     Tiling{"16x16",    16,  16, 32,   1, 1,  8}};

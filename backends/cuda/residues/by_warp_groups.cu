@@ -1,20 +1,15 @@
-// The products of all planes, on the integer tensor cores, in one launch. A cluster of two blocks
+// The products of all planes, on Hopper's tensor cores, in one launch. A cluster of two blocks
 // takes one 256 x 256 tile after another. Each block has half of the tile's columns, and fetches
 // half of its rows for both. One warp fetches; two groups of four multiply, and reduce their sums.
 
-#include "cuda/residues/multiply.hpp"
-
-#include <lockstep/dense/detail/contract/tile_order.hpp>
-
 #include "gpu/launch.hpp"
 #include "hopper.cuh"
+#include "tiles.cuh"
 
 namespace lockstep::detail::gpu::cuda {
 namespace {
 
-using residues::Multiplication;
-using residues::Word;
-
+constexpr int blocks_per_cluster = band_rows / slab_side;
 constexpr int stages = 4;
 constexpr int multiplying_warps = 8;
 constexpr int multiply_threads = 32 * (multiplying_warps + 1);
@@ -28,6 +23,7 @@ struct Pipeline {
   Stage buffers[stages];
   Barrier filled[stages];
   Barrier emptied[stages];
+  int slabs[stages];  ///< of the tile whose first slab is in the stage
 };
 
 /// A place in the ring of stages.
@@ -40,33 +36,34 @@ struct PipelineState {
 
 __device__ unsigned rank_in_cluster() { return blockIdx.x % blocks_per_cluster; }
 
-/// Calls visit(plane, first row, first column) for this block's half of its cluster's tiles.
+/// Calls visit(tile) for this block's half of its cluster's tiles.
 template <class Visit>
 __device__ __forceinline__ void for_each_tile(const Multiplication& job, const Visit& visit) {
-  const Index per_plane = tile_count<band_rows, band_rows>(job.c.rows, job.c.cols);
-  const Index tiles = per_plane * job.basis.count * job.planes_per_modulus;
-  for (Index tile = blockIdx.x / blocks_per_cluster; tile < tiles;
-       tile += gridDim.x / blocks_per_cluster) {
-    const auto [row, col] =
-        tile_corner<band_rows, band_rows>(tile % per_plane, job.c.rows, job.c.cols);
-    visit(static_cast<int>(tile / per_plane), row, col + rank_in_cluster() * slab_side);
-  }
+  const unsigned halves = half_tiles(job);
+  for (unsigned half = blockIdx.x; half < halves; half += gridDim.x) visit(HalfTile(job, half));
 }
 
 __device__ void fetch_slabs(const Multiplication& job, Pipeline& pipeline) {
   constexpr std::uint16_t whole_cluster = (1 << blocks_per_cluster) - 1;
   const unsigned rank = rank_in_cluster();
   PipelineState turn;
-  for_each_tile(job, [&](int plane, Index row, Index col) {
-    const std::uint8_t* rows = job.a[plane] + slab_offset(job.a, row + rank * slab_side, 0);
-    const std::uint8_t* cols = job.b[plane] + slab_offset(job.b, col, 0);
-    for (Index at = 0; at < job.a.cols * slab_side; at += slab_bytes, ++turn.count) {
-      Pipeline::Stage& buffer = pipeline.buffers[turn.stage()];
-      Barrier& filled = pipeline.filled[turn.stage()];
-      pipeline.emptied[turn.stage()].await(turn.parity() ^ 1);
-      filled.arrive_expecting(sizeof(buffer));
-      filled.broadcast(buffer.rows[rank], rows + at, slab_bytes, whole_cluster);
-      filled.copy(buffer.cols, cols + at, slab_bytes);
+  for_each_tile(job, [&](const HalfTile& tile) {
+    const std::uint8_t* rows = tile.rows(job, rank);
+    const std::uint8_t* cols = tile.cols(job);
+    SlabList slabs(job, tile);
+    const int count = slabs.count();
+    for (int left = count; left > 0; --left, ++turn.count) {
+      const Index at = Index{slabs.next()} * slab_bytes;
+      if (threadIdx.x % 32 == 0) {
+        Pipeline::Stage& buffer = pipeline.buffers[turn.stage()];
+        Barrier& filled = pipeline.filled[turn.stage()];
+        pipeline.emptied[turn.stage()].await(turn.parity() ^ 1);
+        if (left == count) pipeline.slabs[turn.stage()] = count;
+        filled.arrive_expecting(sizeof(buffer));
+        filled.broadcast(buffer.rows[rank], rows + at, slab_bytes, whole_cluster);
+        filled.copy(buffer.cols, cols + at, slab_bytes);
+      }
+      __syncwarp();
     }
   });
 }
@@ -101,43 +98,28 @@ __device__ __forceinline__ void accumulate(IntegerTile& tile, Pipeline& pipeline
   tile.settle();
 }
 
-/// Each lane writes runs of 16 bytes, in the order of row_in_band().
-__device__ __forceinline__ void write_residues(const IntegerTile& tile,
-                                               std::uint8_t* first_column) {
-  const unsigned lane = threadIdx.x % 32;
-  std::uint8_t* const mine =
-      first_column + (threadIdx.x / 32 * 16 + lane / 4) * band_rows + lane % 4 * 16;
+__device__ __forceinline__ void write_bytes(const IntegerTile& tile, std::uint8_t* first_column) {
+  std::uint8_t* const of_warp = first_column + threadIdx.x / 32 * 16 * band_rows;
 #pragma unroll
-  for (int half = 0; half < 2; ++half) {
-#pragma unroll
-    for (int run = 0; run < 4; ++run) {
-      Word words[4] = {};
-#pragma unroll
-      for (int byte = 0; byte < 16; ++byte) {
-        const int j = byte % 8 * 4 + run;
-        words[byte / 4] += tile.sums[4 * j + 2 * half + byte / 8] << 8 * (byte % 4);
-      }
-      *reinterpret_cast<uint4*>(mine + 8 * half * band_rows + 64 * run) = {words[0], words[1],
-                                                                           words[2], words[3]};
-    }
+  for (int run = 0; run < 4; ++run) {
+    write_runs(of_warp, run,
+               [&](int group, int v) { return tile.sums[4 * (4 * group + run) + v]; });
   }
 }
 
 __device__ void multiply_slabs(const Multiplication& job, Pipeline& pipeline) {
-  constexpr int longest_run = residues::longest_unreduced_sum / slab_side;
-  const auto slabs = static_cast<int>(job.a.cols / slab_side);
-  IntegerTile tile{};
+  IntegerTile sums{};
   PipelineState turn;
-  for_each_tile(job, [&](int plane, Index row, Index col) {
-    const residues::Modulus& modulus = job.basis.moduli[plane / job.planes_per_modulus];
+  for_each_tile(job, [&](const HalfTile& tile) {
+    pipeline.filled[turn.stage()].await(turn.parity());
+    const int slabs = __shfl_sync(~0U, pipeline.slabs[turn.stage()], 0);
     int done = 0;
     do {
-      accumulate(tile, pipeline, turn, ::min(slabs - done, longest_run), done > 0);
-#pragma unroll
-      for (Word& sum : tile.sums) sum = modulus.reduce(sum);
+      accumulate(sums, pipeline, turn, ::min(slabs - done, longest_run), done > 0);
       done += longest_run;
+      tile.reduce(job, sums.sums, done >= slabs);
     } while (done < slabs);
-    write_residues(tile, job.c[plane] + band_offset(job.c, row, col));
+    write_bytes(sums, tile.first_column(job));
   });
 }
 
@@ -145,14 +127,16 @@ __global__ void __cluster_dims__(blocks_per_cluster) __launch_bounds__(multiply_
     multiply_kernel(const __grid_constant__ Multiplication job) {
   extern __shared__ __align__(1024) unsigned char pipeline_bytes[];
   auto& pipeline = *reinterpret_cast<Pipeline*>(pipeline_bytes);
+  if (job.planes() == 0) return;
   if (threadIdx.x < stages) {
     pipeline.filled[threadIdx.x].start(1);
     pipeline.emptied[threadIdx.x].start(multiplying_warps * blocks_per_cluster);
   }
   sync_cluster();
-  if (__shfl_sync(~0U, threadIdx.x / 32, 0) < multiplying_warps) {
+  const unsigned warp = __shfl_sync(~0U, threadIdx.x / 32, 0);
+  if (warp < multiplying_warps) {
     multiply_slabs(job, pipeline);
-  } else if (threadIdx.x % 32 == 0) {
+  } else {
     fetch_slabs(job, pipeline);
   }
   __syncwarp();
@@ -161,9 +145,9 @@ __global__ void __cluster_dims__(blocks_per_cluster) __launch_bounds__(multiply_
 
 }  // namespace
 
-void multiply(const Queue& queue, const Multiplication& job, Index clusters) {
-  launch(queue, multiply_kernel,
-         {clusters * blocks_per_cluster, multiply_threads, sizeof(Pipeline)}, job);
+void multiply_by_warp_groups(const Queue& queue, const Multiplication& job, int multiprocessors) {
+  const Index blocks = multiprocessors / blocks_per_cluster * blocks_per_cluster;
+  launch(queue, multiply_kernel, {blocks, multiply_threads, sizeof(Pipeline)}, job);
 }
 
 }  // namespace lockstep::detail::gpu::cuda
