@@ -33,13 +33,7 @@ __device__ __forceinline__ void multiply_tile(const GemmArguments<T>& args,
   const CopierA a(args.a, corner.row, blockIdx.y);
   const CopierB b(args.b, corner.col, blockIdx.y);
 
-  // The last, partial slab goes first, so that the loop only meets whole ones.
   const auto rest = static_cast<int>(depth % tiling.depth);
-  if (rest > 0) {
-    a.copy_partial(slab_a(0), depth - rest, rest);
-    b.copy_partial(slab_b(0), depth - rest, rest);
-    commit_copies();
-  }
   auto slabs = static_cast<int>(ceil_div(depth, tiling.depth));  // that are left to use
   const int stages = ::min(slabs, tiling.stages);  // a short product is given no more memory
 
@@ -58,6 +52,12 @@ __device__ __forceinline__ void multiply_tile(const GemmArguments<T>& args,
       next_b.copy_next(slab_b(stage), wanted);
       commit_copies();
     };
+    // The last, partial slab goes first, so that the loop only meets whole ones.
+    if (rest > 0) {
+      next_a.copy_partial(a, slab_a(0), depth - rest, rest);
+      next_b.copy_partial(b, slab_b(0), depth - rest, rest);
+      commit_copies();
+    }
 #pragma unroll 1
     for (int stage = rest > 0 ? 1 : 0; stage < tiling.stages; ++stage) fetch(stage, stage < slabs);
     if (slabs <= 2 * tiling.stages) write_back.prefetch();

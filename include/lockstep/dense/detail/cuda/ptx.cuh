@@ -50,6 +50,25 @@ __device__ __forceinline__ void copy_async_if(bool wanted, void* shared, const v
 #endif
 }
 
+/// Likewise, but it reads only the first `read` bytes, and writes zeros for the rest.
+template <int Bytes>
+__device__ __forceinline__ void copy_async_part_if(bool wanted, void* shared, const void* global,
+                                                   int read) {
+  if (!wanted) return;
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.ca.shared.global [%0], [%1], %2, %3;"
+               :
+               : "r"(static_cast<unsigned>(__cvta_generic_to_shared(shared))), "l"(global),
+                 "n"(Bytes), "r"(read)
+               : "memory");
+#else
+#pragma unroll
+  for (int word = 0; word < Bytes / 4; ++word) {
+    static_cast<int*>(shared)[word] = 4 * word < read ? static_cast<const int*>(global)[word] : 0;
+  }
+#endif
+}
+
 /// Hidden from the optimiser, which would keep a register pair for each multiple of `bytes`.
 __device__ __forceinline__ void advance(const char*& pointer, long long bytes) {
   asm("add.s64 %0, %0, %1;" : "+l"(pointer) : "l"(bytes));

@@ -32,7 +32,7 @@ class SlabCopier {
     return reorders ? along() == 1 : panel_.vectorisable && (!along_x || xs_ % run == 0);
   }
 
-  /// Copies the whole slabs in order, 16 bytes or one entry at a time.
+  /// Copies the slabs, 16 bytes or one entry at a time.
   template <bool Wide>
   class Cursor {
     static constexpr bool wide = Wide && !reorders;
@@ -71,6 +71,29 @@ class SlabCopier {
       }
     }
 
+    /// Copies the `ks` inner indices that begin `skipped` further on, and fills up with zeros.
+    __device__ __forceinline__ void copy_partial(const SlabCopier& copier, T* slab, Index skipped,
+                                                 int ks) const {
+      constexpr int entry_bytes = sizeof(T);
+      constexpr int piece = wide ? 16 : alignof(T);
+      const char* from = from_ + skipped * copier.panel_.k_stride * entry_bytes;
+      ks -= along_x ? threadIdx.x / threads_per_line : threadIdx.x % threads_per_line * width;
+#pragma unroll
+      for (int l = 0; l < lines; l += lines_per_pass, from += pass_bytes_) {
+#pragma unroll
+        for (int at = 0; at < line; at += span) {
+          const int inside = along_x ? (l < ks ? width : 0) : ::max(ks - at, 0);
+#pragma unroll
+          for (int byte = 0; byte < width * entry_bytes; byte += piece) {
+            copy_async_part_if<piece>((along_x ? 0 : l) < xs_left_,
+                                      reinterpret_cast<char*>(slab + to_ + offset(at, l)) + byte,
+                                      from + at * entry_bytes + byte,
+                                      ::min(inside * entry_bytes, piece));
+          }
+        }
+      }
+    }
+
    private:
     const char* from_;
     Index pass_bytes_;
@@ -78,20 +101,6 @@ class SlabCopier {
     int to_;
     int xs_left_;
   };
-
-  /// Copies the `ks` inner indices that begin `skipped` further on, and fills up with zeros.
-  __device__ __forceinline__ void copy_partial(T* slab, Index skipped, int ks) const {
-    const int position = static_cast<int>(threadIdx.x % line);
-    if (along_x && position >= xs_) return;
-    int l = static_cast<int>(threadIdx.x / line);
-    const T* from = corner_ + skipped * panel_.k_stride + position * along() + l * across();
-#pragma unroll 2
-    for (; l < (along_x ? lines : xs_); l += Threads / line, from += Threads / line * across()) {
-      const bool inside = (along_x ? l : position) < ks;
-      copy_entries<1, alignof(T)>(slab + offset(position, l), from, inside);
-      if (!inside) slab[offset(position, l)] = T(0);
-    }
-  }
 
  private:
   __device__ Index along() const { return along_x ? panel_.x_stride : panel_.k_stride; }

@@ -47,7 +47,7 @@ class WriteBack {
     constexpr int line = 128 / sizeof(T);
     constexpr int lines_down = (tile_rows + line - 1) / line;
     const int i = static_cast<int>(threadIdx.x % lines_down) * line;
-    if (args_.c.strides.row != 1 || i >= rows()) return;
+    if (args_.c_is_replaced || args_.c.strides.row != 1 || i >= rows()) return;
 #pragma unroll 1
     for (int t = 0; t < args_.c.count; ++t) {
       if (!args_.c.blocks[t].is_read() || is_added(t)) continue;
@@ -61,10 +61,7 @@ class WriteBack {
   __device__ __forceinline__ void operator()(const Tile& tile, T* shared,
                                              const Epilogue& epilogue) const {
     if constexpr (Tile::writes_directly && std::is_same_v<Epilogue, Unchanged>) {
-      const Target<T>& target = args_.c.blocks[0];
-      if (args_.c_vectorisable && args_.c.count == 1 && target.alpha == 1 && !target.is_read()) {
-        return write_directly(tile);
-      }
+      if (args_.c_vectorisable && args_.c_is_replaced) return write_directly(tile);
     }
 #pragma unroll 1
     for (int first = 0; first < tile_cols; first += pass_cols) {

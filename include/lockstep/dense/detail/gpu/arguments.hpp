@@ -48,6 +48,7 @@ struct GemmArguments {
   Index part_depth = k;
   Index part_stride = 0;
   bool c_vectorisable = false;  ///< the targets' columns are whole runs of 16 aligned bytes
+  bool c_is_replaced = false;   ///< one target receives the sums as they are
   bool c_transposed = false;    ///< for the epilogue, rows are columns
   bool conjugates_b = false;    ///< conj(A) B is conj(A conj(B)), so A is never conjugated
   bool conjugates_sums = false;
@@ -61,6 +62,8 @@ struct GemmArguments {
             .b = Panel<T>::of(product.b.transposed(), product.shape.n),
             .k = product.shape.k,
             .c = product.c,
+            .c_is_replaced = product.c.count == 1 && product.c.blocks[0].alpha == T(1) &&
+                             !product.c.blocks[0].is_read(),
             .c_transposed = product.finish.transposed,
             .conjugates_b = product.a.conjugated != product.b.conjugated,
             .conjugates_sums = product.a.conjugated,
