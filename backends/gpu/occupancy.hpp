@@ -17,6 +17,7 @@ struct Traffic {
   int products_per_entry;
   bool narrow;  ///< the operands are copied entry by entry
   int passes_over_c;
+  bool across;      ///< tiles lie across the order of C, which makes their writes slow
   bool overlapped;  ///< the next kernel fills the last wave
 };
 
@@ -102,19 +103,20 @@ class Occupancy {
     const double entries = real(shape_.m + shape_.n) * real(shape_.k) +
                            real(shape_.m * shape_.n) * traffic.passes_over_c +
                            2 * static_cast<double>(partial_sums(splits));
-    constexpr double bytes_hidden_per_product = 10;  // of the card's, behind one multiprocessor's
+    constexpr double bytes_hidden_per_product = 5;  // of the card's, behind one multiprocessor's
     const double exposed = entries * traffic.entry_bytes - bytes_hidden_per_product * products;
     // Each pass over a further target holds a multiprocessor up for part of a tile's start.
     const int further_passes = std::max(traffic.passes_over_c - 2, 0);
-    return {.calls = 1,
-            .meetings = splits > 1 ? 1.0 : 0.0,
-            .tiles = waves + 0.4 * further_passes * whole_waves,
-            .steps = whole_waves * real(part_depth(1)) +
-                     (waves - whole_waves) * real(part_depth(splits)),
-            .products = products,
-            .reads = (rows + cols) * depth * (traffic.narrow ? 2 : 1),
-            .writes = (wholes * traffic.passes_over_c + parts) * rows * cols,
-            .far_bytes = std::max(exposed, 0.0)};
+    return {
+        .calls = 1,
+        .meetings = splits > 1 ? 1.0 : 0.0,
+        .tiles = waves + 0.4 * further_passes * whole_waves,
+        .steps =
+            whole_waves * real(part_depth(1)) + (waves - whole_waves) * real(part_depth(splits)),
+        .products = products,
+        .reads = (rows + cols) * depth * (traffic.narrow ? 2 : 1),
+        .writes = (wholes * traffic.passes_over_c * (traffic.across ? 4 : 1) + parts) * rows * cols,
+        .far_bytes = std::max(exposed, 0.0)};
   }
 
  private:

@@ -85,17 +85,19 @@ EngineTraits TiledEngine<T>::traits() const {
 template <class T>
 void TiledEngine<T>::list_routes(const Queue& /*queue*/, const Product<T>& product,
                                  const Offer& offer) const {
-  const Traffic traffic{.entry_bytes = sizeof(T),
-                        .products_per_entry = parts_of<T> * parts_of<T>,
-                        .narrow = !has_wide_lines<T>(product.a.strides, product.shape.m) ||
-                                  !has_wide_lines<T>(product.b.strides, product.shape.n),
-                        .passes_over_c = product.c.passes(),
-                        .overlapped = card_.overlaps_launches && product.chain != Chain::none};
+  Traffic traffic{.entry_bytes = sizeof(T),
+                  .products_per_entry = parts_of<T> * parts_of<T>,
+                  .narrow = !has_wide_lines<T>(product.a.strides, product.shape.m) ||
+                            !has_wide_lines<T>(product.b.strides, product.shape.n),
+                  .passes_over_c = product.c.passes(),
+                  .across = false,
+                  .overlapped = card_.overlaps_launches && product.chain != Chain::none};
 
   for (std::size_t path = 0; path < kernels_.size(); ++path) {
     const Tiling& tiling = kernels_[path].tiling;
     const Shape shape = shape_for(tiling, product.shape);
     if (tiling.cols == 1 && shape.n > most_vectors) continue;
+    traffic.across = tiling.cols > 1 && is_turned(tiling, product.shape);
     const Occupancy occupancy(tiling, card_, shape);
     occupancy.for_each_split([&](int splits) {
       offer({.path = static_cast<int>(path),

@@ -69,6 +69,13 @@ Rule band(double decay) {
   };
 }
 
+/// Of normal scores with this deviation. Its rows add up to about 1.
+Rule softmax(double deviation) {
+  return [deviation](RandomSource& random, const EntryPosition& at) {
+    return std::exp(deviation * (random.normal() - deviation / 2)) / static_cast<double>(at.depth);
+  };
+}
+
 /// Of points in the unit square, in no order, with a correlation length of a tenth.
 double covariance(RandomSource& /*random*/, const EntryPosition& at) {
   const auto gap = [&](double step) {
@@ -137,10 +144,8 @@ const std::vector<std::pair<std::string, Rule>>& hard_rules() {
        })},
       {"band", times_dense(band(128))},
       {"band-band", band(64)},
-      {"softmax", times_dense([](RandomSource& random, const EntryPosition& at) {
-         constexpr double mean = 90;  // of the exponential, so that rows add up to about 1
-         return std::exp(3 * random.normal()) / (mean * static_cast<double>(at.depth));
-       })},
+      {"softmax", times_dense(softmax(1))},
+      {"softmax-sharp", times_dense(softmax(3))},
       {"long", shifted(0, 0)}};
   return hooks;
 }

@@ -108,7 +108,7 @@ Workload speed_workload(const std::string& name, ScalarType type) {
   };
   return {.name = name,
           .inputs = {"random", "covariance", "triangular-dense", "lu", "spectrum", "band",
-                     "softmax", "nan", "refused"},
+                     "softmax", "softmax-sharp", "nan", "refused"},
           .variants = {"tiled", "residues-plain", "residues-strassen", "auto", "vendor",
                        "vendor-emulated"},
           .kokkos_variants = {},

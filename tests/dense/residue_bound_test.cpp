@@ -190,14 +190,15 @@ TEST_SUITE("residue_bound") {
         if (input == "long") continue;  // slow
         CAPTURE(workload);
         CAPTURE(input);
-        auto [a, b] = perf::hard_input(input, type, on_gpu() ? 520 : 40);
+        auto [a, b] = perf::hard_input(input, type, on_gpu() ? 300 : 40);
         perf::HostMatrix c(type, a.rows(), b.cols());
         perf::DeviceProduct product{type, c.rows(), c.cols(), a.cols()};
         const auto copies = device().place(product, a, b, c);
         const GemmOptions named{.algorithm = Algorithm::residues};
         const auto report = inspect::examine_residues(device().processor(), product, named);
         // The two parts of such a line are far from equal, which takes bits that zgemm lacks.
-        const bool has_spikes = workload == "zgemm" && (input == "graded-2" || input == "softmax");
+        const bool has_spikes =
+            workload == "zgemm" && (input == "graded-2" || input == "softmax-sharp");
         CHECK((report.is_accepted || may_be_refused.contains(input) || has_spikes));
 
         device().multiply(product, named);

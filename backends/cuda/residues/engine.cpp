@@ -17,7 +17,7 @@ class ResidueEngine final : public residues::Engine<T> {
         least_native_cost_(least_native_cost(device, multiprocessors_)) {}
 
   [[nodiscard]] residues::EngineTraits traits() const override {
-    // Sustained rates of an H100 SXM.
+    // As measured on an H100 SXM.
     const double slowness = 132.0 / multiprocessors_;
     return {.name = "cuda-residues",
             .line_granule = band_rows,
@@ -26,12 +26,12 @@ class ResidueEngine final : public residues::Engine<T> {
             .tiles_at_once = multiprocessors_ / 2,
             .usual_workspace = memory_bytes_ / 8,
             .costs = {.calls = 4e-6,
-                      .tiles = (by_warps_ ? 5e-8 : 2.4e-8) * slowness,
-                      .products = (by_warps_ ? 2.2e-15 : 1.3e-15) * slowness,
-                      .writes = 1.5e-12 * slowness,
+                      .tiles = (by_warps_ ? 6e-8 : 4.2e-8) * slowness,
+                      .products = (by_warps_ ? 2.1e-15 : 1.17e-15) * slowness,
+                      .writes = 2.9e-12 * slowness,
                       .far_bytes = 4.1e-13 * slowness},
             .survey_costs = {.calls = 6e-5,
-                             .far_bytes = (sizeof(T) == 4 ? 4.3e-13 : 3.3e-13) * slowness},
+                             .far_bytes = (sizeof(T) == 4 ? 4.3e-13 : 3.5e-13) * slowness},
             .least_native_cost = least_native_cost_};
   }
 
