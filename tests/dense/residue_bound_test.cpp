@@ -201,7 +201,8 @@ TEST_SUITE("residue_bound") {
             workload == "zgemm" && (input == "graded-2" || input == "softmax-sharp");
         CHECK((report.is_accepted || may_be_refused.contains(input) || has_spikes));
 
-        device().multiply(product, named);
+        const std::string engine = device().multiply(product, named).engine;
+        CHECK(engine.ends_with("-residues") == (report.is_accepted || on_gpu()));
         device().download(c, product.c);
         const perf::Verdict verdict = perf::ExactProduct(a, b)(c);
         CHECK(verdict.ok);
