@@ -70,6 +70,19 @@ class Wide {
   double limbs_[Limbs] = {};
 };
 
+/// weight * x + addend. It fuses explicitly, as a compiler would otherwise round in one way under
+/// Strassen and in another without. A real weight makes no NaN of an infinite part.
+template <class T>
+LOCKSTEP_INLINE T fused(T weight, T x, T addend) {
+  if constexpr (is_complex<T>) {
+    if (weight.im != 0)
+      addend = T(std::fma(-weight.im, x.im, addend.re), std::fma(weight.im, x.re, addend.im));
+    return T(std::fma(weight.re, x.re, addend.re), std::fma(weight.re, x.im, addend.im));
+  } else {
+    return std::fma(weight, x, addend);
+  }
+}
+
 /// Holds the four entries of C whose residues share a word. Limbs is at least the range's.
 template <class T, int Limbs>
 class Rebuilder {
@@ -114,19 +127,19 @@ class Rebuilder {
     const auto left = static_cast<int>(lesser(job_.rows - row, Index{4} * row_step));
     const Index first = job_.strides.offset(row, col);
     const Index step = row_step * job_.strides.row;
-    T kept[4] = {};
+    T old[4] = {};
     double inverse_norms[4] = {};
     LOCKSTEP_UNROLL
     for (int e = 0; e < 4; ++e) {
       if (e * row_step >= left) break;
-      kept[e] = c.kept(first + e * step);
+      if (c.is_read()) old[e] = c.data[first + e * step];
       inverse_norms[e] = job_.inverse_row_norms[row + Index{e} * row_step];
     }
     LOCKSTEP_UNROLL
     for (int e = 0; e < 4; ++e) {
       if (e * row_step >= left) break;
       const double unit = col_unit * unit_for(inverse_norms[e]);
-      c.data[first + e * step] = scaled(c.alpha, value(e, unit)) + kept[e];
+      c.data[first + e * step] = fused(c.alpha, value(e, unit), fused(c.beta, old[e], T(0)));
     }
   }
 

@@ -52,23 +52,23 @@ struct Tally {
   /// The weight is a power of two.
   template <class T>
   LOCKSTEP_INLINE void add(T entry, double weight, std::uint32_t position) {
-    if (entry == T(0)) return;
+    const Widened<T> weighed = times(weight, widened(entry));
     if constexpr (is_complex<T>) {
-      if (entry.re != 0) add_square(weight * entry.re, 0);
-      if (entry.im != 0) add_square(weight * entry.im, 1);
+      // A part that is not zero must not seem so.
+      squares[0] += weighed.re * weighed.re + (entry.re != 0 ? 0x1p-1000 : 0);
+      squares[1] += weighed.im * weighed.im + (entry.im != 0 ? 0x1p-1000 : 0);
     } else {
-      add_square(weight * entry, 0);
+      squares[0] += weighed * weighed;
     }
-    const double size = weight * size_of(widened(entry));
+    const double size = size_of(weighed);
     const std::uint32_t level = level_of(size);
     sizes += size;
-    if (level >= levels_per_bit) {
-      levels += level;
-      ++nonzeros;
-    }
+    levels += level >= levels_per_bit ? level : 0;
+    nonzeros += level >= levels_per_bit ? 1 : 0;
     raise(top_level, level);
-    raise(not_first, ~position);
-    raise(end, position + 1);
+    const bool is_zero = entry == T(0);
+    raise(not_first, is_zero ? 0 : ~position);
+    raise(end, is_zero ? 0 : position + 1);
   }
 
   LOCKSTEP_INLINE void include(const Tally& other) {
@@ -126,9 +126,6 @@ struct Tally {
   static LOCKSTEP_INLINE void raise(std::uint32_t& most, std::uint32_t other) {
     most = other > most ? other : most;
   }
-
-  /// No square underflows to zero.
-  LOCKSTEP_INLINE void add_square(double x, int part) { squares[part] += x * x + 0x1p-1000; }
 
   [[nodiscard]] LOCKSTEP_INLINE double squared_norm() const { return squares[0] + squares[1]; }
 

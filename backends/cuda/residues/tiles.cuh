@@ -31,10 +31,8 @@ struct HalfTile {
 
   __device__ HalfTile(const Multiplication& job, unsigned number) {
     const unsigned per_plane = bands(job.c.rows) * bands(job.c.cols);
-    // The rows of a band of tiles stay in the L2 cache while it meets all columns.
-    const unsigned band_height = job.a.cols <= 4096 ? 16 : 8;
     const TileCorner corner =
-        corner_in_tiles(number / 2 % per_plane, bands(job.c.rows), bands(job.c.cols), band_height);
+        corner_in_tiles(number / 2 % per_plane, bands(job.c.rows), bands(job.c.cols));
     plane = static_cast<int>(number / 2 / per_plane);
     row = corner.row * band_rows;
     col = corner.col * band_rows + number % 2 * slab_side;

@@ -11,7 +11,7 @@ namespace {
 using residues::Rebuilding;
 using residues::Recipe;
 
-constexpr int rebuild_threads = 128;
+constexpr int rebuild_threads = 256;
 constexpr int words_per_band = band_rows / 4;
 constexpr int columns_per_block = rebuild_threads / words_per_band;
 
@@ -31,7 +31,7 @@ __device__ __forceinline__ void rebuild_word(const Rebuilding<T>& job, const Rec
 
 /// Under Strassen, the four quadrants' blocks are neighbours, and find their planes in the cache.
 template <class T, int Quadrants>
-__global__ void __launch_bounds__(rebuild_threads, is_complex<T> ? 4 : 7)
+__global__ void __launch_bounds__(rebuild_threads, is_complex<T> ? 2 : 4)
     rebuild_kernel(LOCKSTEP_KERNEL_ARGUMENT Rebuilding<T> job) {
   const int moduli = job.decision->moduli;
   const Recipe& recipe = job.recipes[blockIdx.x % Quadrants];

@@ -70,10 +70,15 @@ __global__ void __launch_bounds__(survey_threads)
       for (int e = 0; e < batch; ++e, next += step) {
         entries[e] = e * job.sharers < left ? *next : T(0);
       }
+      const auto add_all = [&](const auto& weight_of) {
 #pragma unroll
-      for (int e = 0; e < batch; ++e, position += job.sharers) {
-        const bool is_weighed = is_balanced && e * job.sharers < left;
-        tally.add(entries[e], is_weighed ? lines.weights[position] : 1, position);
+        for (int e = 0; e < batch; ++e, position += job.sharers)
+          tally.add(entries[e], weight_of(e), position);
+      };
+      if (is_balanced) {
+        add_all([&](int e) { return e * job.sharers < left ? lines.weights[position] : 1; });
+      } else {
+        add_all([](int /*e*/) { return 1.0; });
       }
     }
   }
