@@ -13,6 +13,8 @@
 namespace lockstep::detail::residues {
 namespace {
 
+constexpr double least_gain =
+    0.95;  // for which the workspace and the error of the model are accepted
 constexpr double shortest_rival = 1e-4;
 constexpr Index least_extent = 256;
 
@@ -146,7 +148,7 @@ class Attempt {
                                : best_plan(traits_, job_, room);
     plan.seconds += survey_seconds(traits_, job_);
     if (std::isinf(plan.seconds) || least_scratch() > room) return {Obstacle::memory, plan};
-    const bool pays = is_named() || plan.seconds < time_to_beat();
+    const bool pays = is_named() || plan.seconds < least_gain * time_to_beat();
     return {pays ? Obstacle::none : Obstacle::slower, plan, {.moduli = job_.moduli}};
   }
 
