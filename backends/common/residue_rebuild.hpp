@@ -75,8 +75,9 @@ class Wide {
 template <class T>
 LOCKSTEP_INLINE T fused(T weight, T x, T addend) {
   if constexpr (is_complex<T>) {
-    if (weight.im != 0)
+    if (weight.im != 0) {
       addend = T(std::fma(-weight.im, x.im, addend.re), std::fma(weight.im, x.re, addend.im));
+    }
     return T(std::fma(weight.re, x.re, addend.re), std::fma(weight.re, x.im, addend.im));
   } else {
     return std::fma(weight, x, addend);

@@ -193,8 +193,9 @@ struct ScreenStep {
       const Sample& sample = samples[s];
       const float excess = std::fmax(sample.excess, of_even_entries);
       int rank = 0;
-      for (int other = 0; other < Sample::entries; ++other)
+      for (int other = 0; other < Sample::entries; ++other) {
         rank += samples[other].excess < sample.excess ? 1 : 0;
+      }
       sum.include({.guarded_choice = sample.guarded_choice,
                    .extreme = sample.is_extreme ? 1 : 0,
                    .with_fractions = sample.has_fractions ? 1 : 0,

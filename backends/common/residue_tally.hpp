@@ -104,7 +104,7 @@ struct Tally {
   [[nodiscard]] LOCKSTEP_INLINE Outline outline(const Choices& choices) const {
     if (!is_ordinary()) return {};
     const double inverse = inverse_norm();
-    const double above_top = bit_cast<double>(std::uint64_t{top_level + 1} << 32);
+    const auto above_top = bit_cast<double>(std::uint64_t{top_level + 1} << 32);
     const auto largest = static_cast<float>(above_top * inverse);
     Outline outline{.sum = static_cast<float>(sizes * inverse),
                     .largest = largest,

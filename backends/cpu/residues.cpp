@@ -198,8 +198,9 @@ class ResidueEngine final : public residues::Engine<T> {
         if constexpr (Encoder::steps > 0) nonzero_steps |= entries.nonzero_steps();
       }
       for (int step = 0; step < Encoder::steps; ++step) {
-        if ((nonzero_steps >> step & 1) != 0)
+        if ((nonzero_steps >> step & 1) != 0) {
           nonzero_marks(planes, step, top)[task % across] = true;
+        }
       }
     });
   }

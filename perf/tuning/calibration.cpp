@@ -151,8 +151,9 @@ Calibration calibrate(const Device& device, ScalarType type, double seconds) {
   }
   Calibration result = timings.fit();
   // A CPU never chooses residues. Their costs mean something only beside the native engine's.
-  if (device.info().is_gpu && !result.costs.empty())
+  if (device.info().is_gpu && !result.costs.empty()) {
     calibrate_residues(device, blank, entries, result);
+  }
   return result;
 }
 

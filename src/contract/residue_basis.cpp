@@ -62,8 +62,9 @@ Modulus modulus_for(Word p, int parts) {
   modulus.fine_shift = std::bit_width(p - 1) - 1;
   modulus.fine_reciprocal = reciprocal(modulus.fine_shift);
   modulus.large_zero = ((1 << 19) / p + 1) * p;
-  for (int part = 0; part < parts; ++part)
+  for (int part = 0; part < parts; ++part) {
     modulus.weights[part] = weights_for(factor_of(part, p), p);
+  }
   return modulus;
 }
 

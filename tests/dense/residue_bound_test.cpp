@@ -206,8 +206,9 @@ TEST_SUITE("residue_bound") {
         device().download(c, product.c);
         const perf::Verdict verdict = perf::ExactProduct(a, b)(c);
         CHECK(verdict.ok);
-        if (report.is_accepted)
+        if (report.is_accepted) {
           CHECK(verdict.error <= (3 * std::sqrt(a.cols()) + 3) * type.unit_roundoff());
+        }
         const bool is_even = input == "uniform" || input == "positive" || input == "normal" ||
                              input.starts_with("scaled-") || input == "zero-rows";
         if (is_even) CHECK(verdict.error <= 4 * type.unit_roundoff());

@@ -85,18 +85,21 @@ TEST_SUITE("residue_fallback") {
     for (const detail::Shape shape :
          {twenty_tiles(200), {20, 30, on_gpu() ? 9000 : 90}, {300, 1, 200}}) {
       auto problem = varied_problem<T>(random, shape, Layouts::any);
-      for (Index i = 0; i < shape.m; ++i)
+      for (Index i = 0; i < shape.m; ++i) {
         entry_of(problem, true, i, i % 7) = std::numeric_limits<RealOf<T>>::infinity();
+      }
       const auto refused = solve_by_residues(problem);
       CHECK(refused.outcome.obstacle == Obstacle::extreme_entries);
       CHECK(same_bits(refused.buffer, problem.buffer));
 
       problem = varied_problem<T>(random, shape, Layouts::any);
       for (Index k = 0; k < shape.k; ++k) {
-        for (Index i = 0; i < shape.m; ++i)
+        for (Index i = 0; i < shape.m; ++i) {
           entry_of(problem, true, i, k) *= k == i % 8 ? 1 : RealOf<T>(1e-12);
-        for (Index j = 0; j < shape.n; ++j)
+        }
+        for (Index j = 0; j < shape.n; ++j) {
           entry_of(problem, false, j, k) *= k % 32 == 8 + j % 8 ? 1 : RealOf<T>(1e-12);
+        }
       }
       CHECK(solve_by_residues(problem).outcome.obstacle == Obstacle::spread);
       CHECK(same_bits(solve_by_gemm(problem, {.algorithm = Algorithm::residues}),
@@ -127,11 +130,12 @@ TEST_SUITE("residue_fallback") {
     const detail::Shape shape{4 * tile_side() + 1, 2 * tile_side() + 5, 35 * tile_side()};
     auto problem = varied_problem<T>(random, shape, Layouts::any);
     for (const bool in_a : {true, false}) {
-      const std::uint64_t kept[] = {random(), random() << 20, random() & random()};
+      const std::uint64_t kept[] = {random(), random() << 20, random() & 0x5555555555};
       for (Index line = 0; line < (in_a ? shape.m : shape.n); ++line) {
         for (Index k = 0; k < shape.k; ++k) {
-          if ((kept[line / tile_side() / 2] >> k / tile_side() & 1) == 0)
+          if ((kept[line / tile_side() / 2] >> k / tile_side() & 1) == 0) {
             entry_of(problem, in_a, line, k) = 0;
+          }
         }
       }
     }

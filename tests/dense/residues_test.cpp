@@ -118,8 +118,9 @@ TEST_SUITE("residues") {
     const auto solution = solve_by_residues(problem, {.depth = 0});
     REQUIRE(solution.outcome.is_accepted());
     CHECK(Reference<T>(problem).for_residues().fault(solution.buffer) == "");
-    if (on_gpu())
+    if (on_gpu()) {
       CHECK(same_bits(solve_by_residues(problem, {.by_warps = true}).buffer, solution.buffer));
+    }
   }
 
   TEST_CASE_TEMPLATE("less memory changes the blocks, but no bit", T, double, std::complex<float>) {

@@ -115,8 +115,9 @@ __global__ void __launch_bounds__(warp_threads, 1)
         sums.accumulate(stage, 0);
         fetch_next(done + 1 < count);
 #pragma unroll
-        for (int byte = step_bytes; byte < slab_side; byte += step_bytes)
+        for (int byte = step_bytes; byte < slab_side; byte += step_bytes) {
           sums.accumulate(stage, byte);
+        }
       }
       tile.reduce(job, sums.sums, done == count);
     }

@@ -72,8 +72,9 @@ __global__ void __launch_bounds__(survey_threads)
       }
       const auto add_all = [&](const auto& weight_of) {
 #pragma unroll
-        for (int e = 0; e < batch; ++e, position += job.sharers)
+        for (int e = 0; e < batch; ++e, position += job.sharers) {
           tally.add(entries[e], weight_of(e), position);
+        }
       };
       if (is_balanced) {
         add_all([&](int e) { return e * job.sharers < left ? lines.weights[position] : 1; });

@@ -69,8 +69,9 @@ class Attempt {
         outcome.obstacle = is_extreme ? Obstacle::extreme_entries : Obstacle::spread;
       }
     }
-    if (outcome.is_accepted() && request_.mode != Request::only_decides)
+    if (outcome.is_accepted() && request_.mode != Request::only_decides) {
       compute(outcome.plan, scratch);
+    }
     return outcome;
   }
 
@@ -80,8 +81,9 @@ class Attempt {
         prices_of(traits_, job_, is_named() ? std::nullopt : std::optional(time_to_beat()));
     if (call_.is_entrywise) {
       using enum Step;
-      for (const Step step : {sample, screen, balance, sample_balanced, screen_balanced})
+      for (const Step step : {sample, screen, balance, sample_balanced, screen_balanced}) {
         engine_.run(queue_, step, call_);
+      }
     } else {
       engine_.run(queue_, Step::screen, call_);
     }
