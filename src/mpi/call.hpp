@@ -41,6 +41,7 @@ class Call {
       agreement_.expect_same_bytes("the routine that is called",
                                    std::as_bytes(std::span(routine_)));
       agreement_.expect_same_bits("the scalar type", type_letter<T>);
+      if (context_.fault) std::rethrow_exception(context_.fault);
       const Footprint panel = check();
       const Context<T> local = context_.local();
       checks().options(local.options);

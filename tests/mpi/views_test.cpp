@@ -1,8 +1,11 @@
 // The public routines, on Views.
 
+#include <Kokkos_DynRankView.hpp>
+
 #include <lockstep/mpi/dense.hpp>
 
 #include "mpi/ranks.hpp"
+#include "support/errors.hpp"
 #include "support/spaces.hpp"
 
 namespace lockstep::test {
@@ -55,6 +58,21 @@ TEST_SUITE("mpi") {
       check_descriptors_data(new_instance(space), {});
       check_descriptors_data(new_instance(space), {.algorithm = Algorithm::portable});
     });
+  }
+
+  TEST_CASE("a DynRankView of the wrong rank on one process is an error on all") {
+    using Local = Kokkos::DynRankView<double, Kokkos::HostSpace>;
+    const Kokkos::DefaultHostExecutionSpace space;
+    const mpi::Grid grid(world());
+    const int descriptor[9] = {1, 0, 4, 4, 2, 2, 0, 0, 4};
+    const auto layout = mpi::Layout::of_descriptor(descriptor);
+    const bool is_last = own_rank() == rank_count() - 1;
+    const mpi::Distributed good{layout, Local("good", 4, 4)};
+    const mpi::Distributed bad{layout, is_last ? Local("bad", 4, 4, 4) : Local("bad", 4, 4)};
+    const Kokkos::View<int*, Kokkos::HostSpace> pivots("pivots", 4);
+    CHECK(error_of([&] { mpi::gemm(space, grid, "N", "N", 1.0, good, good, 0.0, bad); }) ==
+          Has{"has rank 3"});
+    CHECK(error_of([&] { mpi::gesv(space, grid, good, bad, pivots); }) == Has{"has rank 3"});
   }
 }
 

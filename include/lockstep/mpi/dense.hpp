@@ -24,12 +24,13 @@ GemmInfo gemm(const Space& space, const Grid& grid, const char* trans_a, const c
   using T = detail::ScalarOf<C>;
   static_assert(detail::has_tuned_kernels<T>,
                 "lockstep::mpi::gemm takes float, double and their complex types");
-  const auto local =
-      detail::gemm_call<Space>(trans_a, trans_b, alpha, a.local, b.local, beta, c.local);
+  auto context = grid_context_of<T>(space, grid, options);
+  const auto local = context.adapted([&] {
+    return detail::gemm_call<Space>(trans_a, trans_b, alpha, a.local, b.local, beta, c.local);
+  });
   const detail::Region region("Lockstep::mpi::gemm");
-  return detail::mpi::gemm<T>(grid_context_of<T>(space, grid, options), trans_a, trans_b,
-                              local.alpha, {a.layout, local.a}, {b.layout, local.b}, local.beta,
-                              {c.layout, local.c});
+  return detail::mpi::gemm<T>(context, trans_a, trans_b, local.alpha, {a.layout, local.a},
+                              {b.layout, local.b}, local.beta, {c.layout, local.c});
 }
 
 /// As lockstep::getrf, for an A with square blocks. Every rank gets all pivots, in host memory.
@@ -39,8 +40,8 @@ void getrf(const Space& space, const Grid& grid, const Distributed<A>& a, const 
   using namespace detail::mpi;
   using T = typename detail::SolverScalar<Space, A>::type;
   const detail::Region region("Lockstep::mpi::getrf");
-  detail::mpi::getrf(grid_context_of<T>(space, grid, options), spread_of<T>(a),
-                     host_pivots_of<int>(pivots));
+  auto context = grid_context_of<T>(space, grid, options);
+  detail::mpi::getrf(context, spread_of<T>(context, a), host_pivots_of<int>(context, pivots));
 }
 
 /// As lockstep::getrs. B may have any layout.
@@ -50,8 +51,9 @@ void getrs(const Space& space, const Grid& grid, const char* trans, const Distri
   using namespace detail::mpi;
   using T = typename detail::SolverScalar<Space, A, B>::type;
   const detail::Region region("Lockstep::mpi::getrs");
-  detail::mpi::getrs(grid_context_of<T>(space, grid, options), trans, spread_of<const T>(a),
-                     host_pivots_of<const int>(pivots), spread_of<T>(b));
+  auto context = grid_context_of<T>(space, grid, options);
+  detail::mpi::getrs(context, trans, spread_of<const T>(context, a),
+                     host_pivots_of<const int>(context, pivots), spread_of<T>(context, b));
 }
 
 /// getrf and then getrs. If A is singular, B stays as it was.
@@ -61,8 +63,9 @@ void gesv(const Space& space, const Grid& grid, const Distributed<A>& a, const D
   using namespace detail::mpi;
   using T = typename detail::SolverScalar<Space, A, B>::type;
   const detail::Region region("Lockstep::mpi::gesv");
-  detail::mpi::gesv(grid_context_of<T>(space, grid, options), spread_of<T>(a),
-                    host_pivots_of<int>(pivots), spread_of<T>(b));
+  auto context = grid_context_of<T>(space, grid, options);
+  detail::mpi::gesv(context, spread_of<T>(context, a), host_pivots_of<int>(context, pivots),
+                    spread_of<T>(context, b));
 }
 
 }  // namespace lockstep::mpi

@@ -2,6 +2,7 @@
 
 // The distributed routines on pointers and strides. The library holds them for the four types.
 
+#include <exception>
 #include <functional>
 
 #include <lockstep/dense/detail/factor/routines.hpp>
@@ -24,6 +25,18 @@ struct GridContext {
   const Grid& grid;
   std::function<Context<T>()> local;       ///< a function, so that all ranks learn of its failure
   const offload::Link* staging = nullptr;  ///< if set, every message goes through it
+  std::exception_ptr fault = nullptr;      ///< of this rank's Views, for all ranks to learn of
+
+  /// What adapt() makes of some Views. If it refuses one, the routine throws that on every rank.
+  template <class Adapt>
+  auto adapted(const Adapt& adapt) -> decltype(adapt()) {
+    try {
+      return adapt();
+    } catch (const std::exception&) {
+      fault = std::current_exception();
+      return {};
+    }
+  }
 };
 
 // These check their arguments, and throw as the public routines of the same names do.
