@@ -63,7 +63,7 @@ std::uint8_t product_entry(const residues::Multiplication& job, Index plane, Ind
   const std::uint8_t* const a = job.a[plane] + i * length;
   const std::uint8_t* const b = job.b[plane] + j * length;
   const auto add_granule = [&](std::uint64_t& sum, Index g) {
-    for (Index k = g * granule; k < (g + 1) * granule; ++k) sum += Word{a[k]} * Word{b[k]};
+    for (Index k = g * granule; k < (g + 1) * granule; ++k) sum += std::uint64_t{a[k]} * b[k];
   };
   std::uint64_t sum = 0;
   if (job.bounds) {

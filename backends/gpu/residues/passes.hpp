@@ -38,7 +38,7 @@ LOCKSTEP_INLINE int row_in_band(int byte) { return byte / 8 + byte % 8 * band_ro
 
 /// Where an entry of a plane of C lies.
 LOCKSTEP_INLINE Index offset_in_c(const residues::Planes& planes, Index row, Index col) {
-  const auto in_band = static_cast<int>(row % band_rows);
+  const Index in_band = row % band_rows;
   return band_offset(planes, row, col) + in_band % band_row_step * 8 + in_band / band_row_step;
 }
 

@@ -16,7 +16,7 @@ Demand demand_of(const Plan& plan, const EngineTraits& engine, const Job& job) {
   const double blocks = down * across;
   const double passes_over_b = across > 1 ? down : 1;
 
-  const double planes = real(plan.planes / job.most_moduli * job.moduli);
+  const double planes = real(Index{plan.planes} / job.most_moduli * job.moduli);
   const double rows = real(round_up(ceil_div(m, 1 << plan.depth), granule));
   const double cols = real(round_up(ceil_div(n, 1 << plan.depth), granule));
   const double length = real(plan.plane.k);
