@@ -15,14 +15,14 @@ macro(lockstep_add_objects target)
   list(APPEND objects $<TARGET_OBJECTS:${target}>)
 endmacro()
 
-lockstep_add_objects(lockstep_cpu cpu/backend.cpp cpu/demand.cpp cpu/lu/engine.cpp cpu/paths.cpp
+lockstep_add_objects(lockstep_cpu cpu/backend.cpp cpu/demand.cpp cpu/leaves/engine.cpp cpu/paths.cpp
   cpu/processor.cpp cpu/residues.cpp cpu/routes.cpp cpu/schedule.cpp cpu/summation.cpp)
 target_link_libraries(lockstep_cpu PRIVATE ${LOCKSTEP_OPENMP_RUNTIME})
 lockstep_joins_files(lockstep_cpu)
 
 # The engine's kernels fuse explicitly, so that all tiles round alike.
 set_source_files_properties(cpu/kernels.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
-set_source_files_properties(cpu/batched/multiply.cpp cpu/lu/kernels.cpp
+set_source_files_properties(cpu/batched/multiply.cpp cpu/leaves/kernels.cpp
   PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;-fopenmp-simd")
 
 # Builds the sources once for each instruction set, in targets whose names it appends to `targets`.
@@ -53,22 +53,22 @@ function(lockstep_add_for_each_isa name targets)
   set(${targets} ${${targets}} PARENT_SCOPE)
 endfunction()
 
-lockstep_add_for_each_isa(lockstep_cpu cpu_kernels cpu/kernels.cpp cpu/batched/multiply.cpp cpu/lu/kernels.cpp)
+lockstep_add_for_each_isa(lockstep_cpu cpu_kernels cpu/kernels.cpp cpu/batched/multiply.cpp cpu/leaves/kernels.cpp)
 foreach(target IN LISTS cpu_kernels)
   list(APPEND objects $<TARGET_OBJECTS:${target}>)
 endforeach()
 
-set(shared_kernels gpu/lu_passes.cu gpu/passes.cu gpu/vector_gemm.cu)
+set(shared_kernels gpu/leaf_passes.cu gpu/passes.cu gpu/vector_gemm.cu)
 set(shared_host_code gpu/costs.cpp gpu/runtime.cpp gpu/tiled_engine.cpp
   gpu/workspace.cpp)
 if(LOCKSTEP_HAS_CUDA)
   lockstep_add_objects(lockstep_gpu_kernels ${shared_kernels}
     cuda/batched/by_warps.cu cuda/batched/multiply.cu cuda/batched/solvers.cu cuda/fma_gemm.cu
-    cuda/lu/leaf.cu cuda/lu/substitution.cu cuda/lu/swaps.cu cuda/residues/by_warps.cu
+    cuda/leaves/cholesky.cu cuda/leaves/lu.cu cuda/leaves/qr.cu cuda/leaves/substitution.cu cuda/leaves/swaps.cu cuda/residues/by_warps.cu
     cuda/tensor_gemm.cu gpu/residues/encode.cu gpu/residues/rebuild.cu gpu/residues/steps.cu gpu/residues/survey.cu)
   lockstep_add_objects(lockstep_gpu ${shared_host_code}
     cuda/backend.cpp cuda/batched/block_tiling.cpp cuda/batched/by_tiles.cpp cuda/batched/plan.cpp
-    cuda/device_pool.cpp cuda/launch.cpp cuda/lu/engine.cpp cuda/memory_pool.cpp cuda/residues/engine.cpp)
+    cuda/device_pool.cpp cuda/launch.cpp cuda/leaves/engine.cpp cuda/memory_pool.cpp cuda/residues/engine.cpp)
   lockstep_add_objects(lockstep_hopper_kernels cuda/residues/by_warp_groups.cu)
   set_target_properties(lockstep_hopper_kernels PROPERTIES CUDA_ARCHITECTURES OFF)
   target_compile_options(lockstep_hopper_kernels PRIVATE -gencode=arch=compute_90a,code=sm_90a)

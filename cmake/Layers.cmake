@@ -24,17 +24,19 @@ layer(kernels ABOVE flow FILES ${api}/kernels/ src/kernels/)
 layer(sparse ABOVE core FILES ${api}/sparse/ src/sparse/)
 
 layer(contract ABOVE core
-  FILES ${dense}/contract/ src/contract/ ${api}/dense/gemm_options ${api}/dense/lu_results)
+  FILES ${dense}/contract/ src/contract/ ${api}/dense/gemm_options ${api}/dense/[a-z]*_results)
 layer(backends ABOVE contract FILES backends/ ${dense}/cuda/ ${dense}/gpu/ ${dense}/portable/)
 layer(residues ABOVE contract FILES src/dense/residues/)
 layer(level3 ABOVE residues FILES ${dense}/level3/ src/dense/level3/)
 layer(registry ABOVE level3 backends FILES src/registry/)
 layer(offload ABOVE registry FILES src/dense/offload/ src/dense/distribution/)
 layer(views ABOVE registry
-  FILES ${dense}/dispatch ${dense}/view_adapter ${api}/dense/gemm.hpp ${api}/dense/trsm src/dense/inst)
+  FILES ${dense}/dispatch ${dense}/view_adapter ${api}/dense/gemm.hpp ${api}/dense/tr[sm]m
+        ${api}/dense/symmetric src/dense/inst)
 layer(batched ABOVE views
   FILES ${dense}/batched/ src/dense/batched/ ${api}/dense/gemm_batched ${api}/dense/batch_sizes)
-layer(factor ABOVE views offload FILES ${dense}/factor/ src/dense/factor/ ${api}/dense/lu.hpp)
+layer(factor ABOVE views offload
+  FILES ${dense}/factor/ src/dense/factor/ ${api}/dense/lu.hpp ${api}/dense/cholesky ${api}/dense/qr)
 layer(mpi ABOVE factor FILES ${api}/mpi/ src/mpi/)
 layer(blas ABOVE factor FILES src/blas/)
 

@@ -45,12 +45,21 @@ add_library(lockstep_drivers OBJECT
   dense/batched/checks.cpp
   dense/batched/on_cpu.cpp
   dense/factor/checks.cpp
+  dense/factor/cholesky.cpp
+  dense/factor/cholesky_routines.cpp
   dense/factor/lu.cpp
-  dense/factor/offloaded_lu.cpp
+  dense/factor/lu_routines.cpp
+  dense/factor/on_card.cpp
+  dense/factor/orthogonal.cpp
+  dense/factor/orthonormalize.cpp
+  dense/factor/qr.cpp
+  dense/factor/qr_routines.cpp
   dense/factor/refinement.cpp
-  dense/factor/routines.cpp
   dense/level3/blocks.cpp
-  dense/level3/gemmt.cpp
+  dense/level3/products.cpp
+  dense/level3/routines.cpp
+  dense/level3/symmetric.cpp
+  dense/level3/trmm.cpp
   dense/level3/trsm.cpp
   dense/offload/device_set.cpp
   dense/offload/device_state.cpp

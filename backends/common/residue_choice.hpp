@@ -84,6 +84,8 @@ struct CertifyStep {
     const auto cols = static_cast<int>(lesser(job.block.cols - left, side));
     const Outline* const of_cols = job.outlines + job.shape.m + job.block.col + left;
     const float allowance = allowance_for(job.shape.k);
+    if (!job.wants_tile_at(job.block.row + top, job.block.col + left)) return;
+    const Diagonals wanted = job.diagonals.from(job.block.row + top, job.block.col + left);
     team.for_each(Index{sharers} * side, [&](Index share) {
       const auto row = static_cast<std::uint8_t>(share & (side - 1));
       if (top + row >= job.block.rows) return;
@@ -102,7 +104,7 @@ struct CertifyStep {
           const Outline of_col = of_cols[first + e];
           const int choice =
               EntryBound(of_row, of_col, bounds[e], allowance).choice(job.choices.count);
-          if (choice == 0) continue;
+          if (choice == 0 || !wanted.holds(row, first + e)) continue;
           visit(
               Single{row, static_cast<std::uint8_t>(first + e), static_cast<std::uint8_t>(choice)});
         }
@@ -187,7 +189,8 @@ struct ChooseStep {
                                               bool has_extreme, int choice, Index tile) {
     const Index down = job.tiles.down;
     if (has_extreme && (job.has_extreme[tile % down] || job.has_extreme[down + tile / down])) {
-      return {1, 0};
+      const int side = job.tiles.side();
+      return {job.wants_tile_at(tile % down * side, tile / down * side) ? 1 : 0, 0};
     }
     const int failing =
         choice < decision.guarded_choice ? job.reports[tile].failures.at[choice] : 0;
@@ -195,7 +198,7 @@ struct ChooseStep {
   }
 
   static LOCKSTEP_INLINE double price_of(const Job& job, const Fallback& left) {
-    const double per_tile = job.prices.native / static_cast<double>(job.tiles.count());
+    const double per_tile = job.prices.native_tile;
     const double of_tiles =
         std::fmax(static_cast<double>(left.tiles) * per_tile, job.prices.least_native);
     return (left.tiles > 0 ? of_tiles : 0) +

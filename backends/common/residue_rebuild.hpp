@@ -128,17 +128,21 @@ class Rebuilder {
     const auto left = static_cast<int>(lesser(job_.rows - row, Index{4} * row_step));
     const Index first = job_.strides.offset(row, col);
     const Index step = row_step * job_.strides.row;
+    const auto is_wanted = [&](int e) {
+      return job_.diagonals.holds(row + Index{e} * row_step, col);
+    };
     T old[4] = {};
     double inverse_norms[4] = {};
     LOCKSTEP_UNROLL
     for (int e = 0; e < 4; ++e) {
       if (e * row_step >= left) break;
-      if (c.is_read()) old[e] = c.data[first + e * step];
+      if (c.is_read() && is_wanted(e)) old[e] = c.data[first + e * step];
       inverse_norms[e] = job_.inverse_row_norms[row + Index{e} * row_step];
     }
     LOCKSTEP_UNROLL
     for (int e = 0; e < 4; ++e) {
       if (e * row_step >= left) break;
+      if (!is_wanted(e)) continue;
       const double unit = col_unit * unit_for(inverse_norms[e]);
       c.data[first + e * step] = fused(c.alpha, value(e, unit), fused(c.beta, old[e], T(0)));
     }

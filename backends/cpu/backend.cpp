@@ -3,7 +3,7 @@
 #include "batched/multiply.hpp"
 #include "cpu_engine.hpp"
 #include "isa.hpp"
-#include "lu/engine.hpp"
+#include "leaves/engine.hpp"
 #include "residues.hpp"
 
 namespace lockstep::cpu {
@@ -12,7 +12,7 @@ namespace {
 template <class T, const IsaTable& Table>
 detail::Backend<T> make_backend() {
   return {.engine = new CpuEngine<T>(kernels_for<T, Table.isa>()),
-          .lu_engine = lu::make_engine(lu::kernels_for<T, Table.isa>()).release(),
+          .leaves = leaves::make_engine(leaves::kernels_for<T, Table.isa>()).release(),
           .residue_engine = make_residue_engine<T>().release(),
           .batch = {Table.name, batched::multiply<T, Table.vector_bytes>, Table.vector_bytes}};
 }

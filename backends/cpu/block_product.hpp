@@ -25,6 +25,11 @@ class BlockProduct {
     block_.c_ahead = schedule.distant_c && !deep ? 2 * geometry.tile_rows : 0;
   }
 
+  [[nodiscard]] bool is_wanted(Range rows, Range cols) const {
+    return c_.diagonals.from(rows.begin, cols.begin)
+        .meets(rows.end - rows.begin, cols.end - cols.begin);
+  }
+
   /// Where B is, or will be once pack_b() has covered the panel that starts at `col`.
   void take_b(Index col, T* packed) {
     const Geometry& geometry = kernels_.geometry;
@@ -77,7 +82,9 @@ class BlockProduct {
     block_.b = panel_;
     block_.b.data += strip_offset(cols.begin);
     block_.b.ahead = b_ahead(patch.rows);
-    if (schedule_.nest == Nest::dot) {
+    if (!c_.diagonals.from(patch.row, patch.col).covers(patch.rows, patch.cols)) {
+      if (is_wanted(rows_, cols)) multiply_triangle(cols);
+    } else if (schedule_.nest == Nest::dot) {
       kernels_.multiply_dots(block_, c_, patch);
     } else if (schedule_.nest == Nest::stream && patch.cols > kernels_.geometry.tile_cols) {
       multiply_bands(patch);
@@ -91,6 +98,7 @@ class BlockProduct {
   static constexpr Index lookahead = 8;    ///< steps of the micro-kernel that cover L2's latency
   static constexpr Index deep_steps = 96;  ///< likewise, for memory's
   static constexpr Index dot_ahead_bytes = 512;
+  static constexpr Index most_tile_bytes = 2048;  ///< all of a processor's registers
   static constexpr Index band_bytes = 384;
 
   [[nodiscard]] bool packs_b_rows() const {
@@ -120,6 +128,45 @@ class BlockProduct {
       height = patch.rows - i < 2 * band_rows() ? patch.rows - i : band_rows();
       kernels_.multiply_tiles(band, c_, {patch.row + i, patch.col, height, patch.cols});
     }
+  }
+
+  /// For a packed A. Tiles on the edge of the triangle reach C through a buffer.
+  void multiply_triangle(Range cols) const {
+    const Index height = kernels_.geometry.tile_rows;
+    const Index rows = rows_.end - rows_.begin;
+    Block<T> part = block_;
+    for_each_part(cols, kernels_.geometry.tile_cols, [&](Range strip) {
+      const Index width = strip.end - strip.begin;
+      const auto multiply_rows = [&](Index first, Index end, const detail::Targets<T>& c, Index row,
+                                     Index col) {
+        part.a.data = block_.a.data + first / height * block_.a.next;
+        if (first < end) kernels_.multiply_tiles(part, c, {row, col, end - first, width});
+      };
+      const auto multiply_edge = [&](Index first, Index end) {
+        for_each_part({first, end}, height, [&](Range tile) {
+          alignas(line_bytes) T sums[most_tile_bytes / sizeof(T)];
+          multiply_rows(tile.begin, tile.end, detail::Targets<T>::of(sums, {1, height}), 0, 0);
+          const Patch all{0, 0, tile.end - tile.begin, width};
+          kernels_.update({all.rows, width, c_.from(rows_.begin + tile.begin, strip.begin),
+                           detail::Sum<T>::of(sums, {1, height})},
+                          all);
+        });
+      };
+      const auto edge_above = [&](Index row) {
+        return row >= rows ? rows : std::max<Index>(row, 0) / height * height;
+      };
+      const auto edge_below = [&](Index row) {
+        return lesser(round_up(std::max<Index>(row, 0), height), rows);
+      };
+
+      const auto [least, most] = c_.diagonals.from(rows_.begin, strip.begin);
+      const Index first_whole = edge_below(least + width - 1);
+      const Index end_of_whole = edge_above(most + 1);
+      multiply_edge(edge_above(least), first_whole);
+      multiply_rows(first_whole, end_of_whole, c_, rows_.begin + first_whole, strip.begin);
+      multiply_edge(end_of_whole, edge_below(most + width));
+      part.b.data += block_.b.next;
+    });
   }
 
   const Kernels<T>& kernels_;

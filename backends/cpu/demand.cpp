@@ -4,6 +4,8 @@
 #include <bit>
 #include <cstdlib>
 
+#include <lockstep/dense/detail/contract/tile_order.hpp>
+
 namespace lockstep::cpu {
 namespace {
 
@@ -36,6 +38,14 @@ double scatter(const Geometry& geometry, Index step, Index depth) {
   const double pages = real(bytes * depth) / page;
   const double crowding = real(bytes & -bytes) / page;
   return std::min(pages / 256, 1.0) + 0.5 * crowding * (depth > 8 ? 1 : 0);
+}
+
+double wanted_share(const Geometry& geometry, const ProductSummary& product) {
+  if (product.diagonals.is_whole()) return 1;
+  const auto side = static_cast<int>(geometry.tile_rows);
+  const auto [m, n, k] = product.shape;
+  return real(detail::tile_count(side, side, m, n, product.diagonals)) /
+         real(detail::tile_count(side, side, m, n));
 }
 
 }  // namespace
@@ -82,14 +92,17 @@ detail::Demand demand_of(const Geometry& geometry, const ProductSummary& product
   const double far = far_share(bytes, schedule.workers);
   const double meetings = shared ? 2 * panels * slabs : summation.splits > 1 ? 2 : 1;
   const double added = summation.splits > 1 ? real(summation.splits) * entries / threads : 0;
-  return {.calls = 1,
-          .meetings = meetings * meeting_of(threads),
-          .tiles = share * slabs * down * across,
-          .steps = depth * down * across,
-          .products = depth * rows * cols,
-          .reads = depth * (rows * a_reads + cols * b_reads) * (1 + far),
-          .writes = (share * slabs * rows * cols * product.c.count + 4 * added) * (1 + far),
-          .far_bytes = far * bytes};
+  // A task that has only a part of C may have one that lies wholly in a triangle.
+  const double wanted = grid.down * grid.across == 1 ? wanted_share(geometry, product) : 1;
+  return {
+      .calls = 1,
+      .meetings = meetings * meeting_of(threads),
+      .tiles = wanted * share * slabs * down * across,
+      .steps = wanted * depth * down * across,
+      .products = wanted * depth * rows * cols,
+      .reads = depth * (rows * a_reads + cols * b_reads) * (1 + far),
+      .writes = (wanted * share * slabs * rows * cols * product.c.count + 4 * added) * (1 + far),
+      .far_bytes = far * bytes};
 }
 
 detail::Demand demand_of_update(const Geometry& geometry, Index entries, int terms, int targets,

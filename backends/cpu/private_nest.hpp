@@ -51,7 +51,9 @@ class PrivateNest {
     if (schedule_.summation.splits == 1) {
       return cover(rows, cols, inner, product_.c, product_.finish, packed);
     }
-    cover(rows, cols, inner, Targets::of(partial(split), partial_strides()), {}, packed);
+    const Targets sums = Targets::of(partial(split), partial_strides());
+    cover(rows, cols, inner, schedule_.nest == Nest::dot ? sums : sums.within(product_.c.diagonals),
+          {}, packed);
   }
 
   void cover(Range rows, Range cols, Range inner, const Targets& c, const detail::Epilogue& finish,
@@ -78,12 +80,14 @@ class PrivateNest {
   [[gnu::noinline]] void sweep(Range rows, Range cols, Range inner, const Targets& c,
                                const detail::Epilogue& finish, std::byte* packed) const {
     BlockProduct<T> block(kernels_, schedule_, product_, c, inner);
+    if (!block.is_wanted(rows, cols)) return;
     block.take_b(cols.begin, reinterpret_cast<T*>(packed + schedule_.a_bytes));
     const bool thin = schedule_.summation.style != Summation::Style::tiles;
     const Index width =
         thin ? schedule_.panel_cols : patch_cols(kernels_.geometry, schedule_.block_rows);
     block.pack_b(cols);
     for_each_part(rows, schedule_.block_rows, [&](Range block_rows) {
+      if (!block.is_wanted(block_rows, cols)) return;
       block.take_a(block_rows, reinterpret_cast<T*>(packed));
       for_each_part(cols, width, [&](Range patch) { finish(block.multiply(patch)); });
     });
@@ -99,8 +103,9 @@ class PrivateNest {
     for (Index piece = first; piece < last; ++piece) {
       const auto [begin, end] = part(piece, width, n);
       for (Index split = 1; split < schedule_.summation.splits; ++split) {
-        const detail::Update<T> add{0, 0, Targets::of(partial(0), strides, T(1), T(1)),
-                                    detail::Sum<T>::of(partial(split), strides)};
+        const detail::Update<T> add{
+            0, 0, Targets::of(partial(0), strides, T(1), T(1)).within(product_.c.diagonals),
+            detail::Sum<T>::of(partial(split), strides)};
         kernels_.update(add, {0, begin, m, end - begin});
       }
       kernels_.update(write, {0, begin, m, end - begin});

@@ -61,7 +61,7 @@ bool* nonzero_marks(const Planes& planes, Index step, Index line) {
 std::uint8_t product_entry(const residues::Multiplication& job, Index plane, Index i, Index j) {
   const Index length = job.a.cols;
   const std::uint8_t* const a = job.a[plane] + i * length;
-  const std::uint8_t* const b = job.b[plane] + j * length;
+  const std::uint8_t* const b = job.of_b(plane) + j * length;
   const auto add_granule = [&](std::uint64_t& sum, Index g) {
     for (Index k = g * granule; k < (g + 1) * granule; ++k) sum += std::uint64_t{a[k]} * b[k];
   };
@@ -132,6 +132,7 @@ class ResidueEngine final : public residues::Engine<T> {
       const Index plane = task / job.c.cols;
       const Index j = task % job.c.cols;
       for (Index i = 0; i < job.c.rows; ++i) {
+        if (!job.diagonals.holds(i, j)) continue;
         job.c[plane][OneThread::offset_in_c(job.c, i, j)] = product_entry(job, plane, i, j);
       }
     });
@@ -149,7 +150,7 @@ class ResidueEngine final : public residues::Engine<T> {
                  std::byte* /*scratch*/) const override {
     in_parallel(queue, product.shape.n, [&](Index j) {
       for (Index i = 0; i < product.shape.m; ++i) {
-        if (!product.only.holds(i, j)) continue;
+        if (!product.only.holds(i, j) || !product.c.diagonals.holds(i, j)) continue;
         product.c.write(i, j,
                         residues::dot_in_runs<T>(
                             OneThread{}, product.shape.k, [&](Index k) { return product.a(i, k); },
@@ -208,7 +209,7 @@ class ResidueEngine final : public residues::Engine<T> {
   static void rebuild_column(const residues::Rebuilding<T>& job, const residues::Recipe& recipe,
                              Index j) {
     for (Index i = 0; i < job.planes.rows; i += 4) {
-      if (!job.is_needed_at(recipe.first_row + i, recipe.first_col + j)) continue;
+      if (!job.is_needed_at(recipe.first_row + i, recipe.first_col + j, 4)) continue;
       const Index offset = OneThread::offset_in_c(job.planes, i, j);
       residues::Rebuilder<T, residues::most_limbs<T>> entries(job, job.decision->moduli);
       if (recipe.terms == 1) entries.template read<1>(recipe, offset);

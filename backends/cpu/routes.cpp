@@ -30,7 +30,8 @@ void offer_routes(const Geometry& geometry, const ProductSummary& product, int t
                   const detail::Offer& offer) {
   const Summation summation = summation_for(geometry, product);
   const bool b_in_place = product.b.count == 1;
-  const bool both_in_place = b_in_place && product.a.count == 1 && product.a.strides.row == 1;
+  const bool both_in_place = b_in_place && product.a.count == 1 && product.a.strides.row == 1 &&
+                             product.diagonals.is_whole();
   const bool small = is_small(geometry, product.shape);
 
   const auto offer_on = [&](int team) {

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstddef>
 #include <new>
+#include <utility>
 
 #include "block_product.hpp"
 
@@ -37,7 +38,39 @@ class SharedNest {
   }
 
  private:
-  /// Patches that are numbered along the rows of blocks, and that any thread may take.
+  /// Those of a panel that meet C's diagonals, numbered along the rows of blocks.
+  struct Patches {
+    detail::Diagonals wanted;
+    Index rows;
+    Index cols;
+    Index height;
+    Index width;
+
+    [[nodiscard]] Range in_block(Index block) const {
+      const auto [top, bottom] = part(block, height, rows);
+      const Index first = std::max<Index>(top - wanted.most, 0);
+      const Index end = lesser(bottom - wanted.least, cols);
+      return first < end ? Range{first / width, ceil_div(end, width)} : Range{0, 0};
+    }
+    [[nodiscard]] Index count() const {
+      Index sum = 0;
+      for (Index block = 0; block * height < rows; ++block) sum += in_block(block).size();
+      return sum;
+    }
+
+    /// Its block, and its place along that.
+    std::pair<Index, Index> operator[](Index patch) const {
+      if (const Index across = ceil_div(cols, width); wanted.is_whole())
+        return {patch / across, patch % across};
+      for (Index block = 0;; ++block) {
+        const Range range = in_block(block);
+        if (patch < range.size()) return {block, range.begin + patch};
+        patch -= range.size();
+      }
+    }
+  };
+
+  /// Patches that any thread may take.
   struct alignas(line_bytes) Run {
     std::atomic<Index> next;
     Index end;
@@ -52,13 +85,14 @@ class SharedNest {
     const Index cols = panel.end - panel.begin;
     const Index strip = kernels_.geometry.tile_cols;
     const Index width = patch_cols(kernels_.geometry, schedule_.block_rows);
-    const Index across = ceil_div(cols, width);
+    const Patches patches{product_.c.diagonals.from(0, panel.begin), m, cols, schedule_.block_rows,
+                          width};
 
     block.take_b(panel.begin, reinterpret_cast<T*>(packed_b_));
     if (const auto [first, last] = team.share(ceil_div(cols, strip)); first < last) {
       block.pack_b({panel.begin + first * strip, panel.begin + lesser(last * strip, cols)});
     }
-    const Range own = team.share(ceil_div(m, schedule_.block_rows) * across);
+    const Range own = team.share(patches.count());
     Run* run = new (runs_ + team.rank) Run{own.begin, own.end};
     team.barrier();
 
@@ -66,11 +100,12 @@ class SharedNest {
         reinterpret_cast<T*>(packed_b_ + schedule_.b_bytes + team.rank * schedule_.a_bytes);
     for (Index packed = -1; run != nullptr; run = longest_run(team)) {
       for (Index patch = run->take(); patch < run->end; patch = run->take()) {
-        if (patch / across != packed) {
-          packed = patch / across;
+        const auto [down, across] = patches[patch];
+        if (down != packed) {
+          packed = down;
           block.take_a(part(packed, schedule_.block_rows, m), packed_a);
         }
-        const auto [begin, end] = part(patch % across, width, cols);
+        const auto [begin, end] = part(across, width, cols);
         finish(block.multiply({panel.begin + begin, panel.begin + end}));
       }
     }

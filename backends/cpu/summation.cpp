@@ -65,11 +65,13 @@ bool runs_transposed(const Geometry& geometry, const ProductSummary& product) {
 }
 
 Summation summation_for(const Geometry& geometry, const ProductSummary& product) {
-  const Style style = suits_dots(geometry, product)        ? Style::dots
-                      : suits_streaming(geometry, product) ? Style::stream
-                                                           : Style::tiles;
   const Index k = product.shape.k;
   const Index splits = splits_for(geometry, product.shape);
+  // Only tiles follow a triangle's edge, but partial sums need not.
+  const bool is_whole = product.diagonals.is_whole();
+  const Style style = suits_dots(geometry, product) && (is_whole || splits > 1) ? Style::dots
+                      : suits_streaming(geometry, product) && is_whole          ? Style::stream
+                                                                                : Style::tiles;
   const Index share = splits == 1 ? k : piece_of(k, splits);
   const Index limit = depth_limit(geometry, product, style);
   const Index tolerated = style == Style::tiles ? limit + limit / 4 : limit;  // to save a pass

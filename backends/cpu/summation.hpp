@@ -18,17 +18,23 @@ struct ProductSummary {
   Operand a;
   Operand b;
   Operand c;
+  detail::Diagonals diagonals = {};  ///< of C
 
   template <class T>
   static ProductSummary of(const detail::Product<T>& p) {
-    return {p.shape, {p.a.strides, p.a.count}, {p.b.strides, p.b.count}, {p.c.strides, p.c.count}};
+    return {p.shape,
+            {p.a.strides, p.a.count},
+            {p.b.strides, p.b.count},
+            {p.c.strides, p.c.count},
+            p.c.diagonals};
   }
 
   [[nodiscard]] ProductSummary transposed() const {
     return {{shape.n, shape.m, shape.k},
             {b.strides.transposed(), b.count},
             {a.strides.transposed(), a.count},
-            {c.strides.transposed(), c.count}};
+            {c.strides.transposed(), c.count},
+            diagonals.transposed()};
   }
 };
 

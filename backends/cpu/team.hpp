@@ -13,6 +13,8 @@ namespace lockstep::cpu {
 struct Range {
   Index begin;
   Index end;
+
+  [[nodiscard]] Index size() const { return end - begin; }
 };
 
 /// Part `index` of `extent`, when that is cut into parts of `size`.

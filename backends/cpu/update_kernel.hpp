@@ -20,10 +20,12 @@ class UpdateKernel {
     const auto streams = [](const Sum& sum) { return sum.strides.row == 1 || is_uniform(sum); };
     const bool adjacent =
         update.c.strides.row == 1 && streams(update.source) && streams(update.factor);
-    const Index end_of_runs = patch.row + (adjacent ? patch.rows / run * run : 0);
-    const Index end = patch.row + patch.rows;
+    const detail::Diagonals& wanted = update.c.diagonals;
     for (Index j = patch.col; j < patch.col + patch.cols; ++j) {
-      for (Index i = patch.row; i < end_of_runs; i += run) apply_run(update, i, j);
+      const Index begin = j + wanted.least > patch.row ? j + wanted.least : patch.row;
+      const Index end = lesser(patch.row + patch.rows, j + wanted.most + 1);
+      const Index end_of_runs = begin + (adjacent && end > begin ? (end - begin) / run * run : 0);
+      for (Index i = begin; i < end_of_runs; i += run) apply_run(update, i, j);
       for (Index i = end_of_runs; i < end; i += S::width) {
         apply_vector(update, i, j, lesser(S::width, end - i));
       }

@@ -73,7 +73,7 @@ std::vector<Backend<T>> make_backends(int device) {
       attribute(cudaDevAttrMultiProcessorCount, device),
       static_cast<std::size_t>(attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, device)),
       architecture >= 90};
-  const auto* const lu_engine = cuda::make_lu_engine<T>(device).release();
+  const auto* const leaves = cuda::make_leaf_engine<T>(device).release();
   const auto integer_product = capability_of(device) == 90 ? cuda::IntegerProduct::by_warp_groups
                                                            : cuda::IntegerProduct::by_warps;
   const auto* const residue_engine =
@@ -81,7 +81,7 @@ std::vector<Backend<T>> make_backends(int device) {
                          : nullptr;
   const auto make_backend = [&](const char* name, const std::vector<TileKernels>& kernels) {
     return Backend<T>{.engine = new TiledEngine<T>({name, card, kernels, {name, type_letter<T>}}),
-                      .lu_engine = lu_engine,
+                      .leaves = leaves,
                       .residue_engine = residue_engine,
                       .batch = {.name = fma_engine,
                                 .multiply = cuda::batched::multiply<T>,

@@ -16,4 +16,14 @@ __device__ __forceinline__ T from_lane(T value, int lane) {
   }
 }
 
+__device__ __forceinline__ unsigned warp_max(unsigned value) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_max_sync(whole_warp, value);
+#else
+  for (int step = 16; step > 0; step /= 2)
+    value = max(value, __shfl_xor_sync(whole_warp, value, step));
+  return value;
+#endif
+}
+
 }  // namespace lockstep::detail::gpu::cuda

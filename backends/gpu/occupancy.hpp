@@ -7,6 +7,7 @@
 #include <cstddef>
 
 #include <lockstep/dense/detail/contract/engine.hpp>
+#include <lockstep/dense/detail/contract/tile_order.hpp>
 
 #include "engine_config.hpp"
 
@@ -22,16 +23,18 @@ struct Traffic {
 };
 
 /// Tiles that do not fill the multiprocessors can split their inner dimension. Where kernels can
-/// overlap, so can those of the last, partial wave. The rest of C is then its head.
+/// overlap, so can those of the last, partial wave. The rest of C is then its head. A triangle
+/// has none.
 class Occupancy {
  public:
-  Occupancy(const Tiling& tiling, const Card& card, Shape shape)
+  Occupancy(const Tiling& tiling, const Card& card, Shape shape, const Diagonals& diagonals = {})
       : tiling_(tiling),
         multiprocessors_(card.multiprocessors),
         shape_(shape),
+        diagonals_(diagonals),
         slabs_(ceil_div(shape.k, tiling.depth)) {
     const Index whole_waves = tiles(whole()) / multiprocessors_ * multiprocessors_;
-    if (!card.overlaps_launches || tiling.cols == 1) return;
+    if (!card.overlaps_launches || tiling.cols == 1 || !diagonals.is_whole()) return;
     const Index down = ceil_div(shape.m, tiling.rows);
     const Index across = ceil_div(shape.n, tiling.cols);
     if (whole_waves % across < whole_waves % down) {
@@ -52,7 +55,8 @@ class Occupancy {
   }
 
   [[nodiscard]] Index tiles(const Patch& part) const {
-    return ceil_div(part.rows, tiling_.rows) * ceil_div(part.cols, tiling_.cols);
+    if (part.rows == 0 || part.cols == 0) return 0;
+    return tile_count(tiling_.rows, tiling_.cols, part.rows, part.cols, diagonals_);
   }
   [[nodiscard]] Index part_depth(Index splits) const {
     return ceil_div(slabs_, splits) * tiling_.depth;
@@ -123,6 +127,7 @@ class Occupancy {
   const Tiling& tiling_;
   int multiprocessors_;
   Shape shape_;
+  Diagonals diagonals_;
   Index slabs_;
   Patch tail_ = whole();
 };

@@ -60,8 +60,9 @@ __global__ void __launch_bounds__(pass_threads)
   const Index entries = parts.rows * parts.cols;
   const Index entry = Index{blockIdx.x} * width + threadIdx.x % width;
   await_previous_kernel();
-  const bool is_wanted =
-      entry < entries && parts.only.holds(entry % parts.rows, entry / parts.rows);
+  const bool is_wanted = entry < entries &&
+                         parts.only.holds(entry % parts.rows, entry / parts.rows) &&
+                         parts.c.diagonals.holds(entry % parts.rows, entry / parts.rows);
   T sum(0);
   if (is_wanted) {
 #pragma unroll 8

@@ -96,9 +96,11 @@ void TiledEngine<T>::list_routes(const Queue& /*queue*/, const Product<T>& produ
   for (std::size_t path = 0; path < kernels_.size(); ++path) {
     const Tiling& tiling = kernels_[path].tiling;
     const Shape shape = shape_for(tiling, product.shape);
-    if (tiling.cols == 1 && shape.n > most_vectors) continue;
+    const Diagonals& diagonals = product.c.diagonals;
+    if (tiling.cols == 1 && (shape.n > most_vectors || !diagonals.is_whole())) continue;
     traffic.across = tiling.cols > 1 && is_turned(tiling, product.shape);
-    const Occupancy occupancy(tiling, card_, shape);
+    const Occupancy occupancy(tiling, card_, shape,
+                              traffic.across ? diagonals.transposed() : diagonals);
     occupancy.for_each_split([&](int splits) {
       offer({.path = static_cast<int>(path),
              .splits = splits,
@@ -132,7 +134,7 @@ void TiledEngine<T>::multiply(const Queue& queue, const Product<T>& product, con
   const TileKernels& kernels = route.finishes ? *product.finish.kernels : kernels_[route.path];
   const Tiling& tiling = kernels.tiling;
   const Product<T> p = is_turned(tiling, product.shape) ? product.transposed() : product;
-  const Occupancy occupancy(tiling, card_, p.shape);
+  const Occupancy occupancy(tiling, card_, p.shape, p.c.diagonals);
   const auto start = [&](const Product<T>& part, int splits, bool overlaps, bool is_independent) {
     const auto [m, n, k] = part.shape;
     const Index tiles = occupancy.tiles({0, 0, m, n});
@@ -169,7 +171,7 @@ void TiledEngine<T>::multiply(const Queue& queue, const Product<T>& product, con
   Product<T> tail = part_of(p, occupancy.tail());
   T* const sums = reinterpret_cast<T*>(scratch);
   const Parts<T> parts{sums, tail.shape.m, tail.shape.n, route.splits, tail.c, tail.only};
-  tail.c = Targets<T>::of(sums, {1, tail.shape.m});
+  tail.c = Targets<T>::of(sums, {1, tail.shape.m}).within(tail.c.diagonals);
   // In a chain, the product before the head may still be reading the scratch.
   start(tail, route.splits, is_chained || has_head, has_head && !is_chained);
   add_up(queue, parts, card_.overlaps_launches);

@@ -3,7 +3,7 @@
 
 #include "gpu/backend.hpp"
 #include "gpu/check.hpp"
-#include "gpu/lu_engine.hpp"
+#include "gpu/leaf_engine.hpp"
 #include "gpu/tiled_engine.hpp"
 #include "kernels.hpp"
 
@@ -33,7 +33,7 @@ std::vector<Backend<T>> make_backends(int device) {
       .kernels = hip::mfma_kernels<T>(),
       .costs = {"cuda-tensor", 'd'},  // of the same tiles, until `lockstep tune` has run
       .needs_self_test = true};
-  return {{.engine = new TiledEngine<T>(config), .lu_engine = new LuEngine<T>(device)}};
+  return {{.engine = new TiledEngine<T>(config), .leaves = new PlainLeafEngine<T>(device)}};
 }
 
 #define LOCKSTEP_INSTANTIATE(T) template std::vector<Backend<T>> make_backends<T>(int);

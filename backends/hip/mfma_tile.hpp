@@ -84,7 +84,7 @@ class MfmaTile {
       LOCKSTEP_UNROLL
       for (int i = 0; i < blocks_down; ++i) {
         const Index row = corner.row + (first_row_ + 16 * i + member_);
-        if (row >= args.a.extent) continue;
+        if (row >= args.a.extent || !args.c.diagonals.holds(row, col)) continue;
         T sum(sums_[i][j / 4][0][v]);
         if constexpr (is_complex<T>) sum.im = sums_[i][j / 4][1][v];
         target.write(args.c.strides.offset(row, col), conjugate_if(args.conjugates_sums, sum));
@@ -108,8 +108,8 @@ template <class Tile, class Block, class T>
 LOCKSTEP_INLINE void multiply_tile(Block& block, typename Tile::Slabs& slabs,
                                    const GemmArguments<T>& args, Index number, Index part) {
   constexpr int depth = Tile::tiling.depth;
-  const TileCorner corner =
-      tile_corner<Tile::tiling.rows, Tile::tiling.cols>(number, args.a.extent, args.b.extent);
+  const TileCorner corner = args.template corner_of<Tile::tiling.rows, Tile::tiling.cols>(number);
+  if (!args.has_work_at(corner)) return;
   const Index begin = part * args.part_depth;
   const Index end = lesser(args.k, begin + args.part_depth);
 

@@ -2,7 +2,8 @@
 # engines and of CUDA's runtime, so that it needs no Kokkos and clashes with nothing in a program.
 
 add_library(lockstep_blas_routines OBJECT
-  call.cpp gemm.cpp integers.cpp process.cpp products.cpp refusal.cpp settings.cpp solvers.cpp)
+  call.cpp gemm.cpp integers.cpp lapack.cpp level3.cpp process.cpp products.cpp refusal.cpp
+  settings.cpp)
 target_link_libraries(lockstep_blas_routines PRIVATE lockstep_internals)
 lockstep_joins_files(lockstep_blas_routines)
 lockstep_only_drives(lockstep_blas_routines)

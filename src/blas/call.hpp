@@ -7,23 +7,24 @@
 
 #include <lockstep/dense/detail/level3/gemm_call.hpp>
 
+#include "blas/refusal.hpp"
+
 namespace lockstep::detail::blas {
 
 /// What does not depend on the scalar type, before it is checked.
 struct Arguments {
-  const char* routine;     ///< such as "cblas_dgemm"
-  char type;               ///< s, d, c or z
+  Routine routine;
   std::optional<Op> op_a;  ///< nothing if the caller's value names none
   std::optional<Op> op_b;
   Shape shape;
   Index lda;
   Index ldb;
   Index ldc;
-  std::optional<bool> row_major = false;
 };
 
 std::optional<Op> op_of_letter(char letter);
-std::optional<Op> op_of_cblas(int code);
+inline std::optional<Op> op_of(const char* letter) { return op_of_letter(*letter); }
+std::optional<Op> op_of(int cblas_code);
 std::optional<bool> is_row_major(int cblas_layout);
 
 /// The column-major product; for row-major arguments that is C^T = op(B)^T op(A)^T. If an argument

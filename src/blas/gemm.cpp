@@ -48,7 +48,7 @@ std::string describe(const Arguments& arguments, const GemmInfo& info) {
     return "NTCR"[static_cast<int>(op.value_or(Op::none))];
   };
   const auto [m, n, k] = arguments.shape;
-  return fmt::format("{} {}{} m={} n={} k={} engine={} strassen_depth={}", arguments.routine,
+  return fmt::format("{} {}{} m={} n={} k={} engine={} strassen_depth={}", arguments.routine.name,
                      letter(arguments.op_a), letter(arguments.op_b), m, n, k, info.engine,
                      info.strassen_depth);
 }
@@ -56,24 +56,23 @@ std::string describe(const Arguments& arguments, const GemmInfo& info) {
 }  // namespace
 
 template <class T>
-void gemm(const Arguments& arguments, const void* alpha, const void* a, const void* b,
-          const void* beta, void* c) {
+void gemm(const Arguments& arguments, T alpha, const T* a, const T* b, T beta, T* c) {
   const auto checked = check(arguments);
   if (!checked) return;
   Index lda = arguments.lda;
   Index ldb = arguments.ldb;
-  if (arguments.row_major == true) {
+  if (arguments.routine.row_major == true) {
     std::swap(a, b);
     std::swap(lda, ldb);
   }
   const auto [m, n, k] = checked->shape;
   const Call<T> call{{.trans_a = nullptr,
                       .trans_b = nullptr,
-                      .alpha = *static_cast<const T*>(alpha),
-                      .a = stored(static_cast<const T*>(a), checked->op_a, m, k, lda),
-                      .b = stored(static_cast<const T*>(b), checked->op_b, k, n, ldb),
-                      .beta = *static_cast<const T*>(beta),
-                      .c = stored(static_cast<T*>(c), Op::none, m, n, arguments.ldc)},
+                      .alpha = alpha,
+                      .a = stored(a, checked->op_a, m, k, lda),
+                      .b = stored(b, checked->op_b, k, n, ldb),
+                      .beta = beta,
+                      .c = stored(c, Op::none, m, n, arguments.ldc)},
                      *checked};
 
   if (!settings().logs) return static_cast<void>(compute(call));
@@ -83,9 +82,7 @@ void gemm(const Arguments& arguments, const void* alpha, const void* a, const vo
   log(describe(arguments, execution.info), execution.threads, seconds);
 }
 
-#define LOCKSTEP_INSTANTIATE(T)                                                               \
-  template void gemm<T>(const Arguments&, const void*, const void*, const void*, const void*, \
-                        void*);
+#define LOCKSTEP_INSTANTIATE(T) template void gemm(const Arguments&, T, const T*, const T*, T, T*);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 #undef LOCKSTEP_INSTANTIATE
 

@@ -4,10 +4,9 @@
 
 namespace lockstep::detail::blas {
 
-/// Checks, computes and logs a call. Its scalars and matrices are of type T. What the program's
+/// Checks, computes and logs a call. What the program's
 /// xerbla_ throws passes through, as it does in Octave.
 template <class T>
-void gemm(const Arguments& arguments, const void* alpha, const void* a, const void* b,
-          const void* beta, void* c);
+void gemm(const Arguments& arguments, T alpha, const T* a, const T* b, T beta, T* c);
 
 }  // namespace lockstep::detail::blas

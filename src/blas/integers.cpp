@@ -1,7 +1,5 @@
 #include "blas/integers.hpp"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
@@ -10,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "blas/messages.hpp"
+#include "blas/process.hpp"
 
 namespace lockstep::detail::blas {
 namespace {
@@ -18,17 +17,6 @@ Warning other_integers;
 
 std::string library_for(int bits) {
   return bits == 64 ? "liblockstep_blas64.so" : "liblockstep_blas.so";
-}
-
-/// The one that the caller's own library links, as Python loads those privately, or else the
-/// program's.
-void* routine_for(const void* caller, const char* name) {
-  Dl_info place{};
-  void* const library =
-      dladdr(caller, &place) != 0 ? dlopen(place.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : nullptr;
-  void* const own = library != nullptr ? dlsym(library, name) : nullptr;
-  if (library != nullptr) dlclose(library);
-  return own != nullptr ? own : dlsym(RTLD_DEFAULT, name);
 }
 
 /// Of the BLAS that supplies the caller's other routines, or 0 if there is none. That is asked for

@@ -31,6 +31,8 @@ using Query = int (*)();
 Query programs_level = nullptr;
 Query programs_max_level = nullptr;
 
+std::atomic<Query> threads_of_wheels[2];  // with integers of 32 and of 64 bits
+
 // Not a thread_local object, which exit() would destroy before handlers that may still multiply.
 pthread_key_t workspaces_key;
 
@@ -76,10 +78,31 @@ GemmOptions allowed_options() {
   return options;
 }
 
+void* routine_for(const void* caller, const char* name) {
+  Dl_info place{};
+  void* const library =
+      dladdr(caller, &place) != 0 ? dlopen(place.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : nullptr;
+  void* const own = library != nullptr ? dlsym(library, name) : nullptr;
+  if (library != nullptr) dlclose(library);
+  return own != nullptr ? own : dlsym(RTLD_DEFAULT, name);
+}
+
+void follow_threads_of_wheel(std::size_t integer_bytes, const void* caller) {
+  std::atomic<Query>& known = threads_of_wheels[integer_bytes / 8];
+  if (known != nullptr) return;
+  void* const query = routine_for(caller, integer_bytes == 8 ? "scipy_openblas_get_num_threads64_"
+                                                             : "scipy_openblas_get_num_threads");
+  known = query != nullptr ? reinterpret_cast<Query>(query) : +[] { return max_threads; };
+}
+
 int allowed_threads() {
   const bool has_openmp = programs_level != nullptr && programs_max_level != nullptr;
   if (has_openmp && programs_level() >= programs_max_level()) return 1;
-  return std::min(cpu::available_threads(), max_threads);
+  int threads = std::min(cpu::available_threads(), max_threads);
+  for (const Query of_wheel : threads_of_wheels) {
+    if (of_wheel != nullptr) threads = std::clamp(of_wheel(), 1, threads);
+  }
+  return threads;
 }
 
 ThreadMemory::ThreadMemory()

@@ -2,6 +2,8 @@
 
 // What a library without an initialise or a finalise call must know of its process and threads.
 
+#include <cstddef>
+
 #include <lockstep/core/workspace.hpp>
 
 #include "blas/settings.hpp"
@@ -14,6 +16,14 @@ const Settings& settings();
 /// Those of the settings. The child of a fork gets no GPU, as one that the parent has used is out
 /// of its reach.
 GemmOptions allowed_options();
+
+/// The routine that the caller's own library links, as Python loads those privately, or else the
+/// program's.
+void* routine_for(const void* caller, const char* name);
+
+/// From now on, calls use no more threads than the OpenBLAS of the caller's wheel may. That is the
+/// library that threadpoolctl knows, and limits.
+void follow_threads_of_wheel(std::size_t integer_bytes, const void* caller);
 
 /// How many threads a call from this thread may use.
 int allowed_threads();

@@ -33,6 +33,7 @@ ExecutionInfo by_loops(const Product<T>& product) {
   if (depth == 0) c.alpha = T(0);
   for (Index j = 0; j < product.shape.n; ++j) {
     for (Index i = 0; i < product.shape.m; ++i) {
+      if (!product.c.diagonals.holds(i, j)) continue;
       T sum(0);
       for (Index l = 0; l < depth; ++l) sum = multiply_add(product.a(i, l), product.b(l, j), sum);
       c.write(product.c.strides.offset(i, j), sum);

@@ -1,5 +1,6 @@
 #include "blas/refusal.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -10,6 +11,7 @@
 
 #include "blas/integers.hpp"
 #include "blas/messages.hpp"
+#include "core/argument_checks.hpp"
 
 // The program's, or that of its BLAS. Defining one here would displace the latter. The position
 // is passed in 64 bits, of which one for 32 reads the low half.
@@ -24,8 +26,9 @@ void Routine::refuse(int position, const std::string& cause) const {
   const bool is_suffixed = std::string_view(name).find("64") != std::string_view::npos;
   Xerbla* const report = is_suffixed && xerbla_64_ != nullptr ? xerbla_64_ : xerbla_;
   if (report == nullptr) return say(std::string(name) + ": " + cause);
-  std::string fortran_name = static_cast<char>(type - 'a' + 'A') + std::string(stem);
-  fortran_name.resize(6, ' ');
+  std::string fortran_name = fmt::format("{}{:5}", type, stem);
+  for (char& letter : fortran_name)
+    letter = letter >= 'a' ? static_cast<char>(letter - 'a' + 'A') : letter;
   const std::int64_t wide_position = position;
   report(fortran_name.c_str(), reinterpret_cast<const int*>(&wide_position), fortran_name.size());
 }
@@ -41,6 +44,34 @@ int Routine::check(std::initializer_list<Bound> bounds) const {
     return position;
   }
   return 0;
+}
+
+bool is(char letter, const char* capitals) { return find_letter(&letter, capitals).has_value(); }
+
+int Routine::check_letters(std::initializer_list<Option> options) const {
+  if (!row_major) {
+    refuse(0, "layout must be CblasRowMajor or CblasColMajor");
+    return -1;
+  }
+  int position = 1;
+  for (const auto& [argument, letter, choices] : options) {
+    if (!is(letter, choices)) {
+      refuse(position, wrong_letter(argument, std::string(1, letter).c_str(), choices));
+      return position;
+    }
+    ++position;
+  }
+  return 0;
+}
+
+/// Only 32-bit integers that are read as 64 make a matrix larger than any address space.
+Routine::Bound Routine::leading(int position, const char* argument, Array array, Index rows,
+                                Index cols) const {
+  constexpr Index most_entries = Index{1} << 46;
+  if (row_major == true) std::swap(rows, cols);
+  const Index most =
+      std::max<Index>(most_entries / std::max<Index>(cols, 1), std::numeric_limits<int>::max());
+  return {position, argument, array.leading, std::max<Index>(rows, 1), most};
 }
 
 }  // namespace lockstep::detail::blas

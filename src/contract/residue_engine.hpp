@@ -52,7 +52,12 @@ struct Multiplication {
   int steps;
   const Decision* decision;
   Basis basis;
+  Diagonals diagonals;  ///< of c, whose other entries may be left out
+  bool conjugates_b;    ///< which exchanges the two planes of each modulus
 
+  [[nodiscard]] LOCKSTEP_INLINE const std::uint8_t* of_b(Index plane) const {
+    return b[conjugates_b && !bounds ? plane ^ 1 : plane];
+  }
   [[nodiscard]] LOCKSTEP_INLINE int planes() const {
     return bounds ? decision->certificates : decision->moduli * parts * steps;
   }
@@ -82,6 +87,7 @@ struct Rebuilding {
   int blocks;  ///< 1, or Strassen's 4
   Target<T> c;
   Strides strides;
+  Diagonals diagonals;
   Index rows;
   Index cols;
   const double* inverse_row_norms;
@@ -90,8 +96,10 @@ struct Rebuilding {
   const Decision* decision;
   Ranges<T> ranges;
 
-  [[nodiscard]] LOCKSTEP_INLINE bool is_needed_at(Index row, Index col) const {
-    return row < rows && col < cols && (decision->native_tiles == 0 || !native.holds(row, col));
+  /// For `height` entries of a column, which lie in one tile.
+  [[nodiscard]] LOCKSTEP_INLINE bool is_needed_at(Index row, Index col, Index height) const {
+    return row < rows && col < cols && diagonals.from(row, col).meets(height, 1) &&
+           (decision->native_tiles == 0 || !native.holds(row, col));
   }
 };
 

@@ -35,6 +35,7 @@ struct Prices {
   double survey;
   double certificate;
   double native;
+  double native_tile;
   double least_native;  ///< of any number of tiles
 };
 
@@ -91,6 +92,7 @@ struct TileGrid {
 /// The part that does not depend on the scalar type.
 struct State {
   Shape shape;
+  Diagonals diagonals;  ///< of C
   bool is_entrywise;
   Choices choices;
   Prices prices;
@@ -105,6 +107,9 @@ struct State {
   Single* singles;  ///< most_singles() for each tile
   bool* is_native;
 
+  [[nodiscard]] LOCKSTEP_INLINE bool wants_tile_at(Index row, Index col) const {
+    return diagonals.from(row, col).meets(tiles.side(), tiles.side());
+  }
   [[nodiscard]] LOCKSTEP_INLINE TileMask native_tiles() const {
     return {is_native, {1, tiles.down}, tiles.side_bits};
   }

@@ -1,6 +1,6 @@
 #include "inspect/routines.hpp"
 
-#include <lockstep/dense/detail/contract/lu/engine.hpp>
+#include <lockstep/dense/detail/contract/leaf_engine.hpp>
 #include <lockstep/dense/detail/factor/routines.hpp>
 
 #include "inspect/typed.hpp"
@@ -71,7 +71,7 @@ Refinement gesv_mixed(const Processor& processor, const DeviceSystem& s,
 
 LuWidths lu_widths(const Processor& processor, ScalarType type) {
   return in_context(processor, type, {}, [](const auto& context) {
-    const detail::lu::Widths widths = context.backend->lu_engine->widths(context.queue);
+    const detail::Widths widths = context.backend->leaves->lu_widths(context.queue);
     return LuWidths{widths.leaf, widths.panel};
   });
 }

@@ -149,7 +149,7 @@ void Node<T>::run(const std::vector<Copy>& copies) {
     const lu::IndexedCopy<T> pass{each.to.rows.count(), each.to.cols.count(),
                                   picked(each.to, lists), picked(each.from, lists)};
     if (lists != first) {
-      context_.backend->lu_engine->run(context_.queue, pass);
+      context_.backend->leaves->run(context_.queue, pass);
     } else {
       copy({pass.to.data, pass.rows, pass.cols, pass.to.strides},
            {pass.from.data, pass.rows, pass.cols, pass.from.strides});
@@ -177,7 +177,7 @@ void Node<T>::scale(const Matrix<T>& matrix, T factor) {
 template <class T>
 void Node<T>::subtract(const Matrix<T>& c, const Matrix<const T>& a, const Matrix<const T>& b,
                        bool conjugates_a) {
-  if (!is_empty(c)) subtract_product(solver_, c, a, b, conjugates_a);
+  if (!is_empty(c)) subtract_product(solver_, c, {a, conjugates_a}, b);
 }
 
 #define LOCKSTEP_INSTANTIATE(T) template class Node<T>;

@@ -54,7 +54,7 @@ class Node {
 
   /// Copies to the host, and waits.
   void fetch(void* to, const void* from, std::size_t bytes) const {
-    context_.backend->lu_engine->fetch(context_.queue, to, from, bytes);
+    context_.backend->leaves->fetch(context_.queue, to, from, bytes);
   }
 
   /// Copies to the processor's memory, and waits for that alone.

@@ -24,9 +24,10 @@ check() {
 }
 
 for type in s d c z; do
+  stems=(gemm symm syrk syr2k trmm trsm)
+  [[ $type == [sd] ]] || stems+=(hemm herk her2k)
   run "xblat3$type" "${type}blat3.in"
-  check "${type}gemm" 2 10000
-  check "${type}trsm" 2 2000
+  for stem in "${stems[@]}"; do check "$type$stem" 2 1000; done
   run "x${type}cblat3" "${type}in3"
-  check "cblas_${type}gemm" 3 10000
+  for stem in "${stems[@]}"; do check "cblas_$type$stem" 3 1000; done
 done

@@ -37,7 +37,8 @@ TEST_SUITE("lu_failures") {
       const auto a = system.at(base, system.a);
       const auto b = system.at(base, system.b);
       const auto pivots = system.pivots_at(base);
-      const auto trsm = [&](detail::TrsmLetters letters, const auto& triangle, const auto& sides) {
+      const auto trsm = [&](detail::TriangularLetters letters, const auto& triangle,
+                            const auto& sides) {
         return error_of(
             [&] { detail::run_trsm(context, letters, 2.0, triangle.read_only(), sides); });
       };

@@ -75,8 +75,8 @@ class ModelEngine final : public detail::Engine<T> {
   template <int Row, Major OrderA, Major OrderB>
   void run(const Arguments& args) const {
     using Tile = detail::gpu::hip::MfmaTile<T, Row, OrderA, OrderB>;
-    const Index tiles =
-        detail::tile_count<Tile::tiling.rows, Tile::tiling.cols>(args.a.extent, args.b.extent);
+    const Index tiles = detail::tile_count(Tile::tiling.rows, Tile::tiling.cols, args.a.extent,
+                                           args.b.extent, args.c.diagonals);
     const auto slabs = std::make_unique<typename Tile::Slabs>();
     for (Index block = 0; block < tiles * detail::ceil_div(args.k, args.part_depth); ++block) {
       std::memset(slabs.get(), 0xFF, sizeof *slabs);  // NaN

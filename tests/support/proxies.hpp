@@ -7,10 +7,10 @@
 #include <optional>
 
 #include <lockstep/core/error.hpp>
-#include <lockstep/dense/detail/contract/lu/engine.hpp>
+#include <lockstep/dense/detail/contract/leaf_engine.hpp>
 #include <lockstep/dense/detail/contract/registry.hpp>
 #include <lockstep/dense/detail/factor/routines.hpp>
-#include <lockstep/dense/detail/level3/trsm_call.hpp>
+#include <lockstep/dense/detail/level3/routines.hpp>
 
 #include "support/environment.hpp"
 
@@ -18,7 +18,11 @@ namespace lockstep::test {
 
 namespace lu = detail::lu;
 using detail::Index;
+using detail::LeafEngine;
+using detail::Pass;
 using detail::Queue;
+using detail::Tasks;
+using detail::Widths;
 
 /// Fails one of the operations that it is told of.
 class Saboteur {
@@ -71,15 +75,15 @@ class ProductProxy final : public detail::Engine<T> {
 /// The device's LU engine with narrow panels, so that small matrices meet every level of the
 /// algorithm. A plain one leaves out all that is tuned.
 template <class T>
-class LuProxy final : public lu::Engine<T> {
-  using Plain = lu::Engine<T>;
+class LuProxy final : public LeafEngine<T> {
+  using Plain = LeafEngine<T>;
 
  public:
   explicit LuProxy(bool is_plain = false) : is_plain_(is_plain) {}
 
   mutable Saboteur saboteur;
 
-  void run(const Queue& queue, const lu::Pass<T>& pass) const override {
+  void run(const Queue& queue, const Pass<T>& pass) const override {
     saboteur("launch");
     real_.run(queue, pass);
   }
@@ -87,7 +91,7 @@ class LuProxy final : public lu::Engine<T> {
     saboteur("copy");
     real_.fetch(queue, to, from, bytes);
   }
-  [[nodiscard]] lu::Widths widths(const Queue& /*queue*/) const override { return {4, 12, 48}; }
+  [[nodiscard]] Widths lu_widths(const Queue& /*queue*/) const override { return {4, 12, 48}; }
   [[nodiscard]] Index most_order(Index /*cols*/) const override { return 5; }
   [[nodiscard]] std::size_t scratch_bytes(const detail::Footprint& a) const override {
     return is_plain_ ? Plain::scratch_bytes(a) : real_.scratch_bytes(a);
@@ -104,27 +108,27 @@ class LuProxy final : public lu::Engine<T> {
     is_plain_ ? Plain::solve(queue, job, scratch) : real_.solve(queue, job, scratch);
   }
   void run_together(const detail::Context<T>& context, Index count,
-                    const lu::Tasks<T>& tasks) const override {
+                    const Tasks<T>& tasks) const override {
     real_.run_together(context, count, tasks);
   }
 
  private:
   Queue queue_ = device().processor().queue();
-  const lu::Engine<T>& real_ = *detail::best_backend<T>(queue_).lu_engine;
+  const LeafEngine<T>& real_ = *detail::best_backend<T>(queue_).leaves;
   bool is_plain_;
 };
 
 /// On the device's best back end, with other engines where they are given.
 template <class T>
-detail::Context<T> context_with(const lu::Engine<T>* lu_engine = nullptr,
+detail::Context<T> context_with(const LeafEngine<T>* leaves = nullptr,
                                 const GemmOptions& options = {},
                                 const detail::Engine<T>* engine = nullptr) {
   detail::Context<T> context = detail::tuned_context<T>(device().processor().queue(),
                                                         device().processor().allocator(), options);
-  if (lu_engine == nullptr && engine == nullptr) return context;
+  if (leaves == nullptr && engine == nullptr) return context;
   const detail::Backend<T>& real = *context.backend;
   const auto changed = std::make_shared<detail::Backend<T>>(detail::Backend<T>{
-      engine != nullptr ? engine : real.engine, lu_engine != nullptr ? lu_engine : real.lu_engine,
+      engine != nullptr ? engine : real.engine, leaves != nullptr ? leaves : real.leaves,
       engine != nullptr ? nullptr : real.residue_engine});
   context.backend = changed.get();
   context.owner = changed;

@@ -17,10 +17,13 @@ using residues::Word;
 inline constexpr int longest_run = residues::longest_unreduced_sum / slab_side;
 
 // Counts have 32 bits, as wider divisions are slow.
-__device__ inline unsigned bands(Index lines) { return static_cast<unsigned>(lines / band_rows); }
+__device__ inline unsigned tiles_per_plane(const Multiplication& job) {
+  return static_cast<unsigned>(
+      tile_count(band_rows, band_rows, job.c.rows, job.c.cols, job.diagonals));
+}
 
 __device__ inline unsigned half_tiles(const Multiplication& job) {
-  return 2 * bands(job.c.rows) * bands(job.c.cols) * job.planes();
+  return 2 * tiles_per_plane(job) * job.planes();
 }
 
 /// A block's work: 256 rows and 128 columns of one plane of C.
@@ -30,12 +33,12 @@ struct HalfTile {
   Index col;
 
   __device__ HalfTile(const Multiplication& job, unsigned number) {
-    const unsigned per_plane = bands(job.c.rows) * bands(job.c.cols);
-    const TileCorner corner =
-        corner_in_tiles(number / 2 % per_plane, bands(job.c.rows), bands(job.c.cols));
+    const unsigned per_plane = tiles_per_plane(job);
+    const TileCorner corner = tile_corner<band_rows, band_rows>(number / 2 % per_plane, job.c.rows,
+                                                                job.c.cols, job.diagonals);
     plane = static_cast<int>(number / 2 / per_plane);
-    row = corner.row * band_rows;
-    col = corner.col * band_rows + number % 2 * slab_side;
+    row = corner.row;
+    col = corner.col + number % 2 * slab_side;
   }
 
   /// The first slab of the upper or lower half of its rows.
@@ -43,7 +46,7 @@ struct HalfTile {
     return job.a[plane] + slab_offset(job.a, row + half * slab_side, 0);
   }
   [[nodiscard]] const __device__ std::uint8_t* cols(const Multiplication& job) const {
-    return job.b[plane] + slab_offset(job.b, col, 0);
+    return job.of_b(plane) + slab_offset(job.b, col, 0);
   }
   [[nodiscard]] __device__ std::uint8_t* first_column(const Multiplication& job) const {
     return job.c[plane] + band_offset(job.c, row, col);

@@ -42,7 +42,7 @@ __global__ void __launch_bounds__(rebuild_threads, is_complex<T> ? 2 : 4)
   const int byte = threadIdx.x % words_per_band * 4;
   const Index row = recipe.first_row + top + row_in_band(byte);
   const Index col = recipe.first_col + left;
-  if (moduli == 0 || !job.is_needed_at(row, col)) return;
+  if (moduli == 0 || !job.is_needed_at(row, col, 3 * band_row_step + 1)) return;
 
   const Index offset = band_offset(job.planes, top, left) + byte;
   constexpr int most = residues::most_limbs<T>;

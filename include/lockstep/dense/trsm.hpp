@@ -2,7 +2,7 @@
 
 #include <lockstep/core/detail/kokkos.hpp>
 #include <lockstep/dense/detail/dispatch.hpp>
-#include <lockstep/dense/detail/level3/trsm_call.hpp>
+#include <lockstep/dense/detail/level3/routines.hpp>
 #include <lockstep/dense/detail/view_adapter.hpp>
 #include <lockstep/dense/gemm_options.hpp>
 

@@ -5,7 +5,12 @@
 
 #include <fmt/core.h>
 
-namespace lockstep::detail::lu {
+namespace lockstep::detail {
+
+constexpr const char* not_finite_cause =
+    "A holds Inf or NaN, or overflows: the pivot is not finite";
+
+namespace lu {
 
 void check_order(const Checks& checks, const Footprint& a) {
   constexpr Index most = std::numeric_limits<int>::max() - 1024;
@@ -15,8 +20,7 @@ void check_order(const Checks& checks, const Footprint& a) {
 
 void check_system(const Checks& checks, const Footprint& a, const Footprint& b) {
   checks.square(a);
-  if (b.rows == a.rows) return;
-  checks.refuse("B is {}; it must have {} rows, like A", dimensions(b.rows, b.cols), a.rows);
+  checks.beside(true, {"B", b}, a.rows);
 }
 
 void check_pivots(const Checks& checks, const Footprint& a, const Footprint& pivots) {
@@ -38,13 +42,23 @@ void check_swaps(const Checks& checks, std::span<const int> pivots) {
   }
 }
 
-void report(const Checks& checks, const Faults& faults) {
+void report(const Checks& checks, const Faults& faults, const char* with_zero) {
   const Index column = faults.first();
   if (column == 0) return;
-  const char* const cause = column == faults.zero
-                                ? "A is singular: the pivot is zero"
-                                : "A holds Inf or NaN, or overflows: the pivot is not finite";
+  const std::string cause =
+      column == faults.zero ? fmt::format("A {}: the pivot is zero", with_zero) : not_finite_cause;
   throw SingularMatrix(checks.message(fmt::format("{} in column {}", cause, column)), column);
 }
 
-}  // namespace lockstep::detail::lu
+}  // namespace lu
+
+void cholesky::report(const Checks& checks, const Faults& faults) {
+  const Index column = faults.not_finite > 0 ? faults.not_finite : faults.not_positive;
+  if (column == 0) return;
+  const char* const cause = faults.not_finite > 0
+                                ? not_finite_cause
+                                : "A is not positive definite: the pivot is not positive";
+  throw NotPositiveDefinite(checks.message(fmt::format("{} in column {}", cause, column)), column);
+}
+
+}  // namespace lockstep::detail

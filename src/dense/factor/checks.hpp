@@ -4,9 +4,11 @@
 
 #include <span>
 
+#include "dense/factor/cholesky.hpp"
 #include "dense/factor/lu.hpp"
 #include "dense/level3/checks.hpp"
 
+#include <lockstep/dense/cholesky_results.hpp>
 #include <lockstep/dense/lu_results.hpp>
 
 namespace lockstep::detail::lu {
@@ -21,6 +23,13 @@ void check_pivots(const Checks& checks, const Footprint& a, const Footprint& piv
 void check_swaps(const Checks& checks, std::span<const int> pivots);
 
 /// Throws SingularMatrix for the first fault.
-void report(const Checks& checks, const Faults& faults);
+void report(const Checks& checks, const Faults& faults, const char* with_zero = "is singular");
 
 }  // namespace lockstep::detail::lu
+
+namespace lockstep::detail::cholesky {
+
+/// Throws NotPositiveDefinite for the first fault.
+void report(const Checks& checks, const Faults& faults);
+
+}  // namespace lockstep::detail::cholesky

@@ -6,17 +6,12 @@
 
 #include <vector>
 
+#include "dense/factor/columns.hpp"
+#include "dense/factor/on_card.hpp"
 #include "dense/factor/patches.hpp"
 
 namespace lockstep::detail::lu {
 namespace {
-
-struct Columns {
-  Index begin;
-  Index end;
-
-  [[nodiscard]] Index count() const { return end - begin; }
-};
 
 template <class T>
 struct Factorisation {
@@ -26,8 +21,8 @@ struct Factorisation {
 
   void halve(const Context<T>& context, Columns part) const {
     if (part.count() <= widths.span) return look_ahead(context, part);
-    const Columns left{part.begin, part.begin + first_half(part.count(), widths.panel)};
-    const Columns right{left.end, part.end};
+    const Columns left = part.left_half(widths.panel);
+    const Columns right = part.after(left);
     halve(context, left);
     laswp(context, left, right);
     trsm(context, lower(left), beside(left, right));
@@ -65,10 +60,10 @@ struct Factorisation {
       if (task == 0) return factor_panel(own, next, next);
       const auto [row, col, rows, cols] = patches[task - 1];
       subtract_product(own, c.block(row, col, rows, cols),
-                       below(done, done).block(row, 0, rows, done.count()).read_only(),
-                       beside(done, rest).columns(col, cols).read_only());
+                       below(done, done).block(row, 0, rows, done.count()),
+                       beside(done, rest).columns(col, cols));
     };
-    context.backend->lu_engine->run_together(context, 1 + patches.count(), run_task);
+    context.backend->leaves->run_together(context, 1 + patches.count(), run_task);
   }
 
   /// A leaf swaps the rows of its whole panel.
@@ -76,10 +71,10 @@ struct Factorisation {
     if (part.count() <= widths.leaf) {
       const Leaf<T> leaf{a.columns(panel.begin, panel.count()), part.begin,
                          part.begin - panel.begin, part.count(), pivots};
-      return context.backend->lu_engine->factor(context.queue, leaf, context.scratch);
+      return context.backend->leaves->factor(context.queue, leaf, context.scratch);
     }
-    const Columns left{part.begin, part.begin + first_half(part.count(), widths.leaf)};
-    const Columns right{left.end, part.end};
+    const Columns left = part.left_half(widths.leaf);
+    const Columns right = part.after(left);
     factor_panel(context, panel, left);
     trsm(context, lower(left), beside(left, right));
     gemm(context, left, right);
@@ -91,8 +86,7 @@ struct Factorisation {
     swap_rows<T>(context, {a.columns(others.begin, others.count()), pivots, done.begin, done.end});
   }
   void gemm(const Context<T>& context, Columns done, Columns others) const {
-    subtract_product(context, below(done, others), below(done, done).read_only(),
-                     beside(done, others).read_only());
+    subtract_product(context, below(done, others), below(done, done), beside(done, others));
   }
 
   /// The L in the diagonal block of `done`, and the parts of other columns beside and below that.
@@ -110,7 +104,7 @@ struct Factorisation {
 template <class T>
 Widths widths_in(const Context<T>& context) {
   constexpr Index offloaded_span = 2048;  // narrower updates are not worth a transfer
-  Widths widths = context.backend->lu_engine->widths(context.queue);
+  Widths widths = context.backend->leaves->lu_widths(context.queue);
   if (context.options.offload.when != Offload::never && context.is_on_host()) {
     widths.span = lesser(widths.span, offloaded_span);
   }
@@ -133,17 +127,23 @@ Faults factor(const SolverContext<T>& context, const Matrix<T>& a, int* pivots) 
 }
 
 template <class T>
-Faults find_faults(const SolverContext<T>& context, const Matrix<const T>& factors) {
-  const Index order = lesser(factors.rows, factors.cols);
-  if (order == 0) return {};
-  copy_block<T>(context, {context.diagonal(), order, 1, {1, order}},
-                {factors.data, order, 1, {factors.strides.offset(1, 1), 0}});
-  std::vector<T> diagonal(order);
-  context.backend->lu_engine->fetch(context.queue, diagonal.data(), context.diagonal(),
-                                    order * sizeof(T));
-
+Faults factor_anywhere(const Context<T>& context, const Matrix<T>& a, int* pivots) {
   Faults faults;
-  for (Index column = order; column >= 1; --column) {
+  const Index pivot_bytes = lesser(a.rows, a.cols) * Index{sizeof(int)};
+  const auto on_card = [&](const Context<T>& card, const Matrix<T>& image, std::byte* spare) {
+    faults =
+        factor(SolverContext<T>(card, image.footprint()), image, reinterpret_cast<int*>(spare));
+    card.backend->leaves->fetch(card.queue, pivots, spare, pivot_bytes);
+  };
+  if (run_on_card<T>(context, {a, {}, 1, pivot_bytes, 0, on_card})) return faults;
+  return factor(SolverContext<T>(context, a.footprint()), a, pivots);
+}
+
+template <class T>
+Faults find_faults(const SolverContext<T>& context, const Matrix<const T>& factors) {
+  const std::vector<T> diagonal = context.fetch(diagonal_of(factors));
+  Faults faults;
+  for (Index column = std::ssize(diagonal); column >= 1; --column) {
     if (diagonal[column - 1] == T(0)) faults.zero = column;
     if (!is_finite(diagonal[column - 1])) faults.not_finite = column;
   }
@@ -165,6 +165,7 @@ void solve_factored(const SolverContext<T>& context, Op op, const Matrix<const T
 
 #define LOCKSTEP_INSTANTIATE(T)                                                                 \
   template Faults factor(const SolverContext<T>&, const Matrix<T>&, int*);                      \
+  template Faults factor_anywhere(const Context<T>&, const Matrix<T>&, int*);                   \
   template Faults find_faults(const SolverContext<T>&, const Matrix<const T>&);                 \
   template void solve_factored(const SolverContext<T>&, Op, const Matrix<const T>&, const int*, \
                                const Matrix<T>&);

@@ -27,9 +27,8 @@ class Norms {
 
   /// The largest sum of sizes in a row. It is also left in `norm`, and each row's in `sums`.
   double of_matrix(const Matrix<const T>& a, double* norm, double* scratch, double* sums) const {
-    fold(*contexts_.full.backend->lu_engine, a, true, sums, scratch);
-    fold<double>(*contexts_.real.backend->lu_engine, {sums, 1, a.rows, {0, 1}}, false, norm,
-                 scratch);
+    fold(*contexts_.full.backend->leaves, a, true, sums, scratch);
+    fold<double>(*contexts_.real.backend->leaves, {sums, 1, a.rows, {0, 1}}, false, norm, scratch);
     return fetched(norm, 1)[0];
   }
 
@@ -37,27 +36,27 @@ class Norms {
   template <class U>
   std::vector<double> of_columns(const Matrix<const U>& a, double* sizes, double* scratch) const {
     if constexpr (std::is_same_v<U, double>) {
-      fold(*contexts_.real.backend->lu_engine, a.transposed(), false, sizes, scratch);
+      fold(*contexts_.real.backend->leaves, a.transposed(), false, sizes, scratch);
     } else {
-      fold(*contexts_.full.backend->lu_engine, a.transposed(), false, sizes, scratch);
+      fold(*contexts_.full.backend->leaves, a.transposed(), false, sizes, scratch);
     }
     return fetched(sizes, a.cols);
   }
 
  private:
   template <class U>
-  void fold(const Engine<U>& engine, const Matrix<const U>& a, bool adds, double* result,
+  void fold(const LeafEngine<U>& engine, const Matrix<const U>& a, bool adds, double* result,
             double* scratch) const {
     const Index left = RowGroups<const U>{a}.per_row();
     engine.run(queue_, Fold<U>{{a}, left == 1 ? result : scratch, adds});
     if (left == 1) return;
-    fold<double>(*contexts_.real.backend->lu_engine, {scratch, a.rows, left, {1, a.rows}}, adds,
+    fold<double>(*contexts_.real.backend->leaves, {scratch, a.rows, left, {1, a.rows}}, adds,
                  result, scratch + a.rows * left);
   }
 
   std::vector<double> fetched(const double* values, Index count) const {
     std::vector<double> copy(count);
-    contexts_.real.backend->lu_engine->fetch(queue_, copy.data(), values, count * sizeof(double));
+    contexts_.real.backend->leaves->fetch(queue_, copy.data(), values, count * sizeof(double));
     return copy;
   }
 
@@ -134,9 +133,7 @@ double backward_error(const MixedContexts<T>& contexts, const Norms<T>& norms,
     entrywise.options = {.algorithm = Algorithm::tiled};
   }
   const SolverContext<double> real(entrywise);
-  const auto run = [&](const auto& pass) {
-    contexts.full.backend->lu_engine->run(real.queue, pass);
-  };
+  const auto run = [&](const auto& pass) { contexts.full.backend->leaves->run(real.queue, pass); };
   const Matrix<double>& bounds = arrays.per_entry;
   run(Magnitudes<T>{{b}, bounds});
   run(Magnitudes<T>{{x}, arrays.sizes_of_x, {}, -1});
@@ -166,9 +163,7 @@ Refinement refine(const MixedContexts<T>& contexts, WorkspaceLease& memory,
 
   const SolverContext<T> full(contexts.full);
   const SolverContext<SingleOf<T>> single(contexts.single, arrays.factors.footprint());
-  const auto run = [&](const auto& pass) {
-    contexts.full.backend->lu_engine->run(full.queue, pass);
-  };
+  const auto run = [&](const auto& pass) { contexts.full.backend->leaves->run(full.queue, pass); };
   const Norms<T> norms(contexts, full.queue);
   const Scales rows{arrays.row_sums};
   const Scales cols{arrays.sizes};

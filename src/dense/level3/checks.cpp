@@ -40,8 +40,23 @@ void Checks::batch(const Named& other, const Named& like, const char* alternativ
          like.array.layers, like.name, alternative);
 }
 
-void Checks::square(const Footprint& a) const {
-  if (a.rows != a.cols) refuse("A is " + dimensions(a.rows, a.cols) + "; it must be square");
+void Checks::square(const Footprint& a, const char* name) const {
+  if (a.rows != a.cols) refuse("{} is {}; it must be square", name, dimensions(a.rows, a.cols));
+}
+
+void Checks::beside(bool from_left, const Named& other, Index order, const char* name) const {
+  const Footprint& b = other.array;
+  if ((from_left ? b.rows : b.cols) == order) return;
+  refuse("{} is {}; it must have {} {}, like {}", other.name, dimensions(b.rows, b.cols), order,
+         from_left ? "rows" : "columns", name);
+}
+
+void Checks::alike(const Named& other, const Named& like) const {
+  const Footprint& a = other.array;
+  const Footprint& b = like.array;
+  if (a.rows == b.rows && a.cols == b.cols) return;
+  refuse("{} is {}; it must be {}, like {}", other.name, dimensions(a.rows, a.cols),
+         dimensions(b.rows, b.cols), like.name);
 }
 
 void Checks::options(const GemmOptions& options) const {
@@ -78,8 +93,7 @@ void Checks::options(const GemmOptions& options) const {
 
 CheckedGemm check_gemm(const char* trans_a, const char* trans_b, const Footprint& a,
                        const Footprint& b, const Footprint& c, const GemmOptions& options) {
-  const Checks checks("gemm");
-  checks.options(options);
+  const Checks checks("gemm", options);
   return checks.gemm(trans_a, trans_b, a, b, c);
 }
 

@@ -10,7 +10,12 @@ namespace lockstep::detail {
 class Checks : public ArgumentChecks {
  public:
   using ArgumentChecks::ArgumentChecks;
+  Checks(const char* routine, const GemmOptions& wishes) : ArgumentChecks(routine) {
+    options(wishes);
+  }
 
+  [[nodiscard]] bool is_left(const char* side) const { return choice("side", side, "LR") == 0; }
+  [[nodiscard]] bool is_lower(const char* uplo) const { return choice("uplo", uplo, "LU") == 0; }
   [[nodiscard]] Op op(const char* argument, const char* text) const {
     return static_cast<Op>(choice(argument, text, "NTC"));
   }
@@ -24,7 +29,10 @@ class Checks : public ArgumentChecks {
                                  const Footprint& b, const Footprint& c) const;
   /// That `other` is a batch of as many matrices as `like`.
   void batch(const Named& other, const Named& like, const char* alternative = "") const;
-  void square(const Footprint& a) const;
+  void square(const Footprint& a, const char* name = "A") const;
+  /// That a square matrix of this order can multiply `other` from that side.
+  void beside(bool from_left, const Named& other, Index order, const char* name = "A") const;
+  void alike(const Named& other, const Named& like) const;
   void options(const GemmOptions& options) const;
 };
 

@@ -12,15 +12,18 @@ namespace lockstep::detail::offload {
 /// columns, and has no gaps but those that start each line on 16 bytes.
 class Box {
  public:
+  /// Entries outside of `part` stay untouched, and mean nothing in the image.
   template <class T>
-  explicit Box(const Matrix<T>& matrix)
+  explicit Box(const Matrix<T>& matrix, const Diagonals& part = {})
       : data_(static_cast<std::byte*>(const_cast<void*>(static_cast<const void*>(matrix.data)))),
         entry_(sizeof(T)),
         rows_(matrix.rows),
         cols_(matrix.cols),
         strides_(ranked_strides(matrix)),
-        by_rows_(strides_.col < strides_.row) {}
+        by_rows_(strides_.col < strides_.row),
+        part_(by_rows_ ? part.transposed() : part) {}
 
+  /// Of a whole matrix.
   [[nodiscard]] Box part(const Patch& patch) const {
     Box result = resized(patch.rows, patch.cols);
     result.data_ += strides_.offset(patch.row, patch.col) * entry_;
@@ -45,7 +48,9 @@ class Box {
   }
 
   /// Whether a copy engine can take it as it lies.
-  [[nodiscard]] bool has_solid_lines() const { return step() == entry_ && pitch() >= line_bytes(); }
+  [[nodiscard]] bool has_solid_lines() const {
+    return step() == entry_ && pitch() >= line_bytes() && part_.is_whole();
+  }
 
   [[nodiscard]] Index image_pitch() const { return round_up(line_bytes(), 16); }
   [[nodiscard]] Index image_bytes() const { return image_pitch() * lines(); }
@@ -73,8 +78,11 @@ class Box {
   void for_each_run(Index begin, Index bytes, const Visit& visit) const {
     for (Index line = begin / image_pitch(); line * image_pitch() < begin + bytes; ++line) {
       const Index origin = line * image_pitch() - begin;
-      const Index from = std::max<Index>(-origin, 0);
-      const Index to = std::min(line_bytes(), bytes - origin);
+      const auto byte_of = [&](Index entry) {
+        return std::clamp<Index>(entry, 0, line_bytes() / entry_) * entry_;
+      };
+      const Index from = std::max(-origin, byte_of(line + part_.least));
+      const Index to = std::min(byte_of(line + part_.most + 1), bytes - origin);
       const Index run = step() == entry_ ? to - from : entry_;
       std::byte* host = data_ + line * pitch() + from / entry_ * step();
       for (Index at = from; at < to; at += run, host += step()) visit(host, origin + at, run);
@@ -87,6 +95,7 @@ class Box {
   Index cols_;
   Strides strides_;
   bool by_rows_;
+  Diagonals part_;  ///< with lines for columns
 };
 
 }  // namespace lockstep::detail::offload

@@ -59,11 +59,22 @@ class Blocks {
       encode(bounds, rows, Sums::of_a, a);
       for (Index left = 0; left < call_.b.count; left += width) {
         const Lines<T> cols = call_.b.from(left, width);
-        const Planes b = planes_for(cols, of_b, marks + plan_.a_marks);
-        if (top == 0 || width < call_.b.count) encode(bounds, cols, Sums::of_b, b);
+        const Diagonals wanted = call_.diagonals.from(top, left);
+        Planes b = planes_for(cols, of_b, marks + plan_.a_marks);
         const Planes c{of_c, a.rows, b.rows};
-        engine_.multiply(queue_,
-                         {a, b, c, bounds, parts_of<T>, plan_.steps(), call_.decision, basis_});
+        const bool is_wanted = wanted.meets(rows.count, cols.count);
+        if (plan_.shares_planes) {
+          b = a;
+        } else if (width < call_.b.count ? is_wanted : top == 0) {
+          encode(bounds, cols, Sums::of_b, b);
+        }
+        const bool conjugates_b =
+            is_complex<T> && plan_.shares_planes && rows.conjugated != cols.conjugated;
+        if (is_wanted) {
+          engine_.multiply(queue_,
+                           {a, b, c, bounds, parts_of<T>, plan_.steps(), call_.decision, basis_,
+                            wanted.covers(c.rows, c.cols) ? Diagonals{} : wanted, conjugates_b});
+        }
         finish(Patch{top, left, rows.count, cols.count}, c);
       }
     }
@@ -89,6 +100,7 @@ class Blocks {
                       .blocks = plan_.depth == 0 ? 1 : 4,
                       .c = call_.c,
                       .strides = call_.c_strides,
+                      .diagonals = call_.diagonals.from(block.row, block.col),
                       .rows = block.rows,
                       .cols = block.cols,
                       .inverse_row_norms = call_.a.inverse_norms + block.row,

@@ -18,6 +18,7 @@ Call<T> call_for(const Product<T>& product, int tile_bits, bool is_entrywise) {
   };
   Call<T> call{};
   call.shape = product.shape;
+  call.diagonals = product.c.diagonals;
   call.is_entrywise = is_entrywise;
   call.choices = Choices::of<T>();
   call.tiles = {tile_bits, ceil_div(call.shape.m, 1 << tile_bits),

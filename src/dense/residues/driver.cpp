@@ -34,6 +34,13 @@ Obstacle first_obstacle(const Context<T>& context, Shape shape, const Request& r
   return (is_small && !named) || shape.k == 1 ? Obstacle::slower : Obstacle::none;
 }
 
+template <class T>
+bool is_gram(const Product<T>& product) {
+  return !product.c.diagonals.is_whole() && product.shape.n <= product.shape.m &&
+         product.a.terms[0].data == product.b.terms[0].data &&
+         product.a.strides == product.b.strides.transposed();
+}
+
 /// One call. Its workspace holds the Call's arrays, and then the scratch of one pass after another.
 template <class T>
 class Attempt {
@@ -79,13 +86,12 @@ class Attempt {
   void decide(const Plan& plan, std::byte* scratch) {
     call_.prices =
         prices_of(traits_, job_, is_named() ? std::nullopt : std::optional(time_to_beat()));
-    if (call_.is_entrywise) {
+    if (call_.is_entrywise) engine_.run(queue_, Step::sample, call_);
+    engine_.run(queue_, Step::screen, call_);
+    if (call_.is_entrywise && !job_.is_gram) {  // whose operands are in balance as they are
       using enum Step;
-      for (const Step step : {sample, screen, balance, sample_balanced, screen_balanced}) {
+      for (const Step step : {balance, sample_balanced, screen_balanced})
         engine_.run(queue_, step, call_);
-      }
-    } else {
-      engine_.run(queue_, Step::screen, call_);
     }
     engine_.survey(queue_, call_, scratch);
     if (call_.is_entrywise) {
@@ -183,8 +189,9 @@ class Attempt {
   EngineTraits traits_ = engine_.traits();
   Product<T> product_;
   const Request& request_;
-  Job job_{product_.shape,      parts_of<T>,      sizeof(T),
-           product_.c.passes(), fewest_moduli<T>, most_moduli<T>};
+  Job job_{product_.shape,       parts_of<T>,      sizeof(T),
+           product_.c.passes(),  fewest_moduli<T>, most_moduli<T>,
+           product_.c.diagonals, is_gram(product_)};
   Call<T> call_ =
       call_for(product_, traits_.tile_bits, context_.options.accuracy == Accuracy::entrywise);
   std::size_t call_bytes_ = place(call_, nullptr);

@@ -2,10 +2,18 @@
 
 #include <algorithm>
 
+#include <lockstep/dense/detail/contract/tile_order.hpp>
+
 namespace lockstep::detail::residues {
 namespace {
 
 double real(Index count) { return static_cast<double>(count); }
+
+/// Of C, in square tiles.
+double wanted_tiles(const Job& job, Index side) {
+  const auto narrow = static_cast<int>(side);
+  return real(tile_count(narrow, narrow, job.shape.m, job.shape.n, job.diagonals));
+}
 
 /// A is encoded once. So is B if it is one block, and otherwise once for each row of blocks.
 Demand demand_of(const Plan& plan, const EngineTraits& engine, const Job& job) {
@@ -14,18 +22,21 @@ Demand demand_of(const Plan& plan, const EngineTraits& engine, const Job& job) {
   const double down = real(ceil_div(m, plan.plane.m << plan.depth));
   const double across = real(ceil_div(n, plan.plane.n << plan.depth));
   const double blocks = down * across;
-  const double passes_over_b = across > 1 ? down : 1;
+  const double passes_over_b = plan.shares_planes ? 0 : across > 1 ? down : 1;
+  const double share =
+      wanted_tiles(job, granule) / real(ceil_div(m, granule) * ceil_div(n, granule));
 
   const double planes = real(Index{plan.planes} / job.most_moduli * job.moduli);
   const double rows = real(round_up(ceil_div(m, 1 << plan.depth), granule));
   const double cols = real(round_up(ceil_div(n, 1 << plan.depth), granule));
   const double length = real(plan.plane.k);
-  const double turns =
-      planes * rows * cols / real(granule * granule) + blocks * real(engine.tiles_at_once) / 2;
+  const double turns = share * planes * rows * cols / real(granule * granule) +
+                       blocks * real(engine.tiles_at_once) / 2;
 
   const double of_a = real(m * k) * job.entry_bytes + planes * rows * length;
   const double of_b = real(k * n) * job.entry_bytes + planes * cols * length;
-  const double of_c = job.passes_over_c * real(m * n) * job.entry_bytes + planes * rows * cols;
+  const double of_c =
+      share * (job.passes_over_c * real(m * n) * job.entry_bytes + planes * rows * cols);
 
   // A product hides the time of its own traffic, but not the power.
   constexpr double felt_share = 0.1;
@@ -34,7 +45,7 @@ Demand demand_of(const Plan& plan, const EngineTraits& engine, const Job& job) {
   return {.calls = 2 * (down + passes_over_b * across + blocks),
           .tiles = turns,
           .products = turns * real(granule * granule) * length,
-          .writes = real(m * n) * job.parts,
+          .writes = share * real(m * n) * job.parts,
           .far_bytes = of_a + passes_over_b * of_b + of_c + read_again};
 }
 
@@ -56,6 +67,7 @@ Plan cut(int depth, Index down, Index across, const EngineTraits& engine, const 
         alignment);
   };
   plan.planes = job.most_moduli * job.parts * plan.steps();
+  plan.shares_planes = job.is_gram && down == 1 && across == 1;
   plan.a_marks = marks(plan.plane.m);
   plan.b_marks = marks(plan.plane.n);
   return plan;
@@ -84,6 +96,7 @@ Plan plan_at(int depth, const EngineTraits& engine, const Job& job, std::size_t 
 
 Plan best_plan(const EngineTraits& engine, const Job& job, std::size_t most_bytes) {
   const Plan standard = plan_at(0, engine, job, most_bytes);
+  if (!job.diagonals.is_whole()) return standard;
   const Plan strassen = plan_at(1, engine, job, most_bytes);
   return strassen.seconds < standard.seconds ? strassen : standard;
 }
@@ -108,9 +121,9 @@ Prices prices_of(const EngineTraits& engine, Job job, std::optional<double> nati
   prices.native = native_seconds.value_or(2 * (prices.survey + prices.certificate + dearest));
 
   // A few tiles take as long as a wave of them.
-  const Index wave = engine.tiles_at_once * 2 << 2 * engine.tile_bits;
+  prices.native_tile = prices.native / wanted_tiles(job, Index{1} << engine.tile_bits);
   prices.least_native =
-      prices.native * std::min(real(wave) / real(job.shape.m * job.shape.n), 0.25);
+      std::min(2 * real(engine.tiles_at_once) * prices.native_tile, prices.native / 4);
   return prices;
 }
 

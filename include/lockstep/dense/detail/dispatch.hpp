@@ -12,7 +12,7 @@
 #include <lockstep/dense/detail/contract/self_test.hpp>
 #include <lockstep/dense/detail/level3/gemm_driver.hpp>
 #include <lockstep/dense/detail/portable/engine.hpp>
-#include <lockstep/dense/detail/portable/lu_engine.hpp>
+#include <lockstep/dense/detail/portable/leaf_engine.hpp>
 
 namespace lockstep::detail {
 
@@ -20,12 +20,12 @@ template <class T, class Space>
 Context<T> portable_context(const Space& space, const GemmOptions& options, const char* reason) {
   struct Kernels {
     PortableEngine<Space, T> products;
-    std::conditional_t<has_tuned_kernels<T>, lu::PortableEngine<Space, T>, Space> passes;
+    std::conditional_t<has_tuned_kernels<T>, PortableLeafEngine<Space, T>, Space> passes;
     Backend<T> backend{&products};
     explicit Kernels(const Space& own) : products(own), passes(own) {}
   };
   const auto kernels = std::make_shared<Kernels>(space);
-  if constexpr (has_tuned_kernels<T>) kernels->backend.lu_engine = &kernels->passes;
+  if constexpr (has_tuned_kernels<T>) kernels->backend.leaves = &kernels->passes;
   kernels->backend.why_portable =
       options.algorithm == Algorithm::portable ? "the options ask for it" : reason;
   Context<T> context(kernels->backend, queue_of(space), allocator_of(space), options);

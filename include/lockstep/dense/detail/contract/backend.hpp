@@ -10,10 +10,8 @@
 
 namespace lockstep::detail {
 
-namespace lu {
 template <class T>
-class Engine;
-}
+class LeafEngine;
 namespace residues {
 template <class T>
 class Engine;
@@ -39,7 +37,7 @@ struct BatchKernels {
 template <class T>
 struct Backend {
   const Engine<T>* engine;                              ///< for products
-  const lu::Engine<T>* lu_engine = nullptr;             ///< for the leaves of trsm and LU
+  const LeafEngine<T>* leaves = nullptr;                ///< for the solvers
   const residues::Engine<T>* residue_engine = nullptr;  ///< if the processor has one
   BatchKernels<T> batch = {};
   EngineTraits traits = engine->traits();   ///< the registry puts in the costs of the profile

@@ -33,6 +33,8 @@ struct Context {
   bool is_concurrent = false;              ///< other tasks are at work on the same processor
   /// For a caller that cannot fail: finishes a product that has thrown.
   void (*rescue)(const Product<T>& product, const std::exception& failure) = nullptr;
+  /// Likewise: learns why a factorisation cannot be offloaded, which the CPU then does.
+  void (*without_gpu)(const std::exception& failure) = nullptr;
 };
 
 }  // namespace lockstep::detail

@@ -2,7 +2,7 @@
 
 // What an engine reads and writes: signed sums of blocks in, weighted blocks out.
 
-#include <lockstep/core/detail/index.hpp>
+#include <lockstep/dense/detail/contract/diagonals.hpp>
 #include <lockstep/dense/detail/contract/scalar.hpp>
 
 namespace lockstep::detail {
@@ -97,14 +97,27 @@ struct Targets {
   Target<T> blocks[max_terms] = {};
   int count = 0;
   Strides strides = {};
+  Diagonals diagonals = {};  ///< the other entries are neither read nor written
 
   static Targets of(T* data, Strides strides, T alpha = T(1), T beta = T(0)) {
     return {{{data, alpha, beta}}, 1, strides};
   }
 
+  [[nodiscard]] Targets within(const Diagonals& part) const {
+    Targets result = *this;
+    result.diagonals = part;
+    return result;
+  }
+
+  [[nodiscard]] Targets transposed() const {
+    Targets result = within(diagonals.transposed());
+    result.strides = strides.transposed();
+    return result;
+  }
+
   /// The same targets, starting at entry (i, j).
   [[nodiscard]] Targets from(Index i, Index j) const {
-    Targets result = *this;
+    Targets result = within(diagonals.from(i, j));
     for (int t = 0; t < count; ++t) result.blocks[t].data += strides.offset(i, j);
     return result;
   }
@@ -124,6 +137,7 @@ struct Targets {
   }
 
   LOCKSTEP_INLINE void write(Index i, Index j, T value) const {
+    if (!diagonals.holds(i, j)) return;
     const Index offset = strides.offset(i, j);
     LOCKSTEP_UNROLL
     for (int t = 0; t < max_terms; ++t) {

@@ -61,6 +61,7 @@ struct Update {
   }
 
   LOCKSTEP_INLINE void operator()(Index i, Index j) const {
+    if (!c.diagonals.holds(i, j)) return;  // the source may be a triangle too
     c.write(i, j, factor.count == 0 ? source(i, j) : source(i, j) * factor(i, j));
   }
 };
@@ -89,7 +90,8 @@ struct TileMask {
   }
 };
 
-/// Each m x n target receives (the m x k sum a) * (the k x n sum b).
+/// Each m x n target receives (the m x k sum a) * (the k x n sum b). Targets that are triangles
+/// meet the matrix without covering it, and take no Epilogue.
 template <class T>
 struct Product {
   Shape shape;
@@ -102,8 +104,8 @@ struct Product {
 
   /// The same work, as C^T = B^T A^T.
   [[nodiscard]] Product transposed() const {
-    Product result{{shape.n, shape.m, shape.k}, b.transposed(), a.transposed(), c, finish, chain};
-    result.c.strides = c.strides.transposed();
+    Product result{
+        {shape.n, shape.m, shape.k}, b.transposed(), a.transposed(), c.transposed(), finish, chain};
     result.finish.transposed = !finish.transposed;
     result.only = only.transposed();
     return result;

@@ -25,9 +25,8 @@ __device__ __forceinline__ void multiply_tile(const GemmArguments<T>& args,
   const auto slab_a = [&](int stage) { return shared + stage * stage_size<Tile>; };
   const auto slab_b = [&](int stage) { return slab_a(stage) + Tile::SlabA::size; };
 
-  const TileCorner corner =
-      tile_corner<tiling.rows, tiling.cols>(blockIdx.x, args.a.extent, args.b.extent);
-  if (!args.only.holds(corner.row, corner.col)) return;
+  const TileCorner corner = args.template corner_of<tiling.rows, tiling.cols>(blockIdx.x);
+  if (!args.has_work_at(corner)) return;
   const WriteBack<Tile, Epilogue> write_back(args, corner);
   const Index depth = lesser(args.k - blockIdx.y * args.part_depth, args.part_depth);
   const CopierA a(args.a, corner.row, blockIdx.y);

@@ -60,8 +60,9 @@ class WriteBack {
 
   __device__ __forceinline__ void operator()(const Tile& tile, T* shared,
                                              const Epilogue& epilogue) const {
+    const bool is_vectorisable = args_.c_vectorisable && wanted().covers(tile_rows, tile_cols);
     if constexpr (Tile::writes_directly && std::is_same_v<Epilogue, Unchanged>) {
-      if (args_.c_vectorisable && args_.c_is_replaced) return write_directly(tile);
+      if (is_vectorisable && args_.c_is_replaced) return write_directly(tile);
     }
 #pragma unroll 1
     for (int first = 0; first < tile_cols; first += pass_cols) {
@@ -78,7 +79,7 @@ class WriteBack {
       for (int t = 0; t < args_.c.count; ++t) {
         if (is_added(t)) {
           if constexpr (can_add) add(t, shared, first);
-        } else if (args_.c_vectorisable) {
+        } else if (is_vectorisable) {
           write<run, 16>(t, shared, first, epilogue);
         } else {
           write<1, alignof(T)>(t, shared, first, epilogue);
@@ -90,6 +91,7 @@ class WriteBack {
  private:
   __device__ int rows() const { return lesser(args_.a.extent - corner_.row, tile_rows); }
   __device__ int cols() const { return lesser(args_.b.extent - corner_.col, tile_cols); }
+  __device__ Diagonals wanted() const { return args_.c.diagonals.from(corner_.row, corner_.col); }
   __device__ bool is_added(int t) const {
     return can_add && args_.c.blocks[t].beta == T(1) && args_.c.strides.row == 1;
   }
@@ -126,12 +128,15 @@ class WriteBack {
   /// thread touches the entry, so the order of the sums is still fixed.
   __device__ __forceinline__ void add(int t, const T* shared, int first_col) const {
     const int i = threadIdx.x % tile_rows;
+    const Diagonals part = wanted().from(i, first_col);
     const int j_end = i < rows() ? ::min(cols() - first_col, pass_cols) : 0;
+    const auto first = static_cast<int>(lesser(part.most < 0 ? -part.most : 0, j_end));
+    const auto end = static_cast<int>(lesser(1 - part.least, j_end));
     const T alpha = args_.c.blocks[t].alpha;
     T* const start = corner_of(t) + args_.c.strides.offset(i, first_col);
 #pragma unroll 8
-    for (int j = threadIdx.x / tile_rows; j < j_end; j += threads / tile_rows) {
-      add_in_l2(start + j * args_.c.strides.col, alpha * shared[j * pitch + i]);
+    for (int j = threadIdx.x / tile_rows; j < end; j += threads / tile_rows) {
+      if (j >= first) add_in_l2(start + j * args_.c.strides.col, alpha * shared[j * pitch + i]);
     }
   }
 
@@ -153,6 +158,8 @@ class WriteBack {
     const int i_end = rows();
     const int j_end = ::min(cols() - first_col, pass_cols);
     const auto is_inside = [&](int e) { return i0 + e * di < i_end && j0 + e * dj < j_end; };
+    const Diagonals part = wanted().from(i0, first_col + j0);
+    const auto is_wanted = [&](int e) { return Alignment == 16 || part.holds(e * di, e * dj); };
 
     const Target<T> target = args_.c.blocks[t];
     T* const start = corner_of(t) + strides.offset(i0, first_col + j0);
@@ -166,11 +173,13 @@ class WriteBack {
       Run old[batch] = {};
 #pragma unroll
       for (int e = 0; e < batch; ++e) {
-        if (target.is_read() && is_inside(first + e)) old[e] = *entry(first + e);
+        if (target.is_read() && is_inside(first + e) && is_wanted(first + e))
+          old[e] = *entry(first + e);
       }
 #pragma unroll
       for (int e = 0; e < batch; ++e) {
         if (!is_inside(first + e)) break;
+        if (!is_wanted(first + e)) continue;
         const int i = i0 + (first + e) * di;
         const int j = j0 + (first + e) * dj;
         const Index col = corner_.col + first_col + j;

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include <lockstep/dense/detail/contract/tasks.hpp>
+#include <lockstep/dense/detail/contract/tile_order.hpp>
 
 namespace lockstep::detail::gpu {
 
@@ -55,6 +56,15 @@ struct GemmArguments {
   unsigned staggered_blocks = 0;  ///< the first blocks, which start one after another
   bool is_independent = false;    ///< of what the kernel before it reads and writes
   TileMask only = {};
+
+  /// Where block `number` of a row of the grid has its tile.
+  template <int Rows, int Cols, class Count>
+  [[nodiscard]] LOCKSTEP_INLINE TileCorner corner_of(Count number) const {
+    return tile_corner<Rows, Cols>(number, a.extent, b.extent, c.diagonals);
+  }
+  [[nodiscard]] LOCKSTEP_INLINE bool has_work_at(TileCorner corner) const {
+    return corner.row < a.extent && corner.col < b.extent && only.holds(corner.row, corner.col);
+  }
 
   /// With the inner dimension whole.
   static GemmArguments of(const Product<T>& product) {

@@ -97,12 +97,14 @@ GemmResult run_product(const Context<T>& context, const Product<T>& product) {
   const auto [m, n, k] = product.shape;
   if (m == 0 || n == 0) return {info};
   if (const Target<T>& c = product.c.blocks[0]; k == 0 || c.alpha == T(0)) {
-    const auto scaled_c = Targets<T>::of(c.data, product.c.strides, T(0), c.beta);
+    const auto scaled_c =
+        Targets<T>::of(c.data, product.c.strides, T(0), c.beta).within(product.c.diagonals);
     if (!(c.beta == T(1))) backend.engine->update(context.queue, {m, n, scaled_c});
     return {info};
   }
 
-  if (options.offload.when != Offload::never && context.is_on_host()) {
+  if (options.offload.when != Offload::never && context.is_on_host() &&
+      product.c.diagonals.is_whole()) {
     if constexpr (has_tuned_kernels<T>) {
       if (const auto offloaded = try_offload(context, product)) return {*offloaded};
     } else if (options.offload.when == Offload::always) {

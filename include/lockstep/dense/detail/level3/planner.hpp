@@ -34,7 +34,7 @@ class Planner {
 
   [[nodiscard]] Plan plan(const Product<T>& product, const GemmOptions& options) const {
     const bool named = options.algorithm == Algorithm::strassen;
-    const int deepest = deepest_for(product.shape);
+    const int deepest = product.c.diagonals.is_whole() ? deepest_for(product.shape) : 0;
     if (!allows_strassen(options) || deepest == 0) return standard(product);
 
     const Planner usual = on_usual_threads();

@@ -17,15 +17,11 @@ class RecentPlans {
 
   [[nodiscard]] Plan plan(const Backend<T>& backend, const Queue& queue, const Product<T>& product,
                           const GemmOptions& options) {
-    const Key key{product.shape,
-                  {product.a.strides, product.b.strides, product.c.strides},
-                  &backend,
-                  product.finish.kernels,
-                  product.finish.state != nullptr,
-                  product.c.passes(),
-                  queue.threads,
-                  options.algorithm,
-                  options.accuracy,
+    const Key key{product.shape,          {product.a.strides, product.b.strides, product.c.strides},
+                  product.c.diagonals,    &backend,
+                  product.finish.kernels, product.finish.state != nullptr,
+                  product.c.passes(),     queue.threads,
+                  options.algorithm,      options.accuracy,
                   options.strassen_depth};
     for (const Entry& entry : entries_) {
       if (entry.key == key) return entry.plan;
@@ -40,6 +36,7 @@ class RecentPlans {
   struct Key {
     Shape shape;
     std::array<Strides, 3> strides;
+    Diagonals diagonals;
     const Backend<T>* backend;
     const gpu::TileKernels* epilogue_kernels;
     bool has_epilogue;

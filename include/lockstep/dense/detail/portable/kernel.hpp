@@ -77,7 +77,7 @@ class PortableKernel {
  public:
   static void launch(const Space& space, const Product<T>& product) {
     static const std::string label = "Lockstep::gemm::portable";
-    const auto tiles = static_cast<int>(tile_count<rows, cols>(product.shape.m, product.shape.n));
+    const auto tiles = static_cast<int>(tile_count(rows, cols, product.shape.m, product.shape.n));
     if constexpr (runs_on_host<Space> && threads == 1) {
       for_each_team_of_one<Scratch>(label, space, tiles, PortableKernel(product));
     } else {
@@ -96,6 +96,8 @@ class PortableKernel {
   template <class Team>
   LOCKSTEP_INLINE void operator()(const Team& team, Scratch& scratch) const {
     const TileCorner corner = tile_corner<rows, cols>(team.league_rank(), shape_.m, shape_.n);
+    const Diagonals wanted = c_.diagonals.from(corner.row, corner.col);
+    if (!wanted.meets(rows, cols)) return;
     const int thread = threads == 1 ? 0 : team.team_rank();
     const auto rows_inside = static_cast<int>(lesser(shape_.m - corner.row, rows));
     const auto cols_inside = static_cast<int>(lesser(shape_.n - corner.col, cols));
@@ -133,7 +135,9 @@ class PortableKernel {
         for (int j = 0; j < block_cols; ++j) {
           LOCKSTEP_UNROLL
           for (int i = 0; i < block_rows; ++i) {
-            if (row(block, i) >= rows_inside || col(block, j) >= cols_inside) continue;
+            if (row(block, i) >= rows_inside || col(block, j) >= cols_inside ||
+                !wanted.holds(row(block, i), col(block, j)))
+              continue;
             target.write(c_.strides.offset(corner.row + row(block, i), corner.col + col(block, j)),
                          blocks[own].sums[j][i]);
           }
