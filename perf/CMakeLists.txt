@@ -72,6 +72,7 @@ add_library(lockstep_perf_plain OBJECT
   classics/sparse_matrices.cpp
   commands/solve.cpp
   devices/bare_gpu.cpp
+  devices/device.cpp
   files/json_file.cpp
   files/matrix_file.cpp
   files/matrix_market.cpp
@@ -88,8 +89,12 @@ add_library(lockstep_perf_plain OBJECT
   ode/front.cpp
   peers/cblas.cpp
   peers/cvode.cpp
+  peers/lapack.cpp
   peers/lapack_batches.cpp
+  solvers/dense_workloads.cpp
+  solvers/least_squares.cpp
   solvers/linear_system.cpp
+  solvers/probes.cpp
   solvers/residual.cpp
   solvers/workloads.cpp
   support/host.cpp

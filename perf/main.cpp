@@ -199,7 +199,9 @@ int run(int argc, char** argv) {
       *app.add_subcommand("report", "Explain stored results, or hold them against earlier ones"),
       report);
   declare(*app.add_subcommand("gemm", "Multiply two matrix files"), gemm);
-  declare(*app.add_subcommand("solve", "Solve a linear system from two matrix files"), solve);
+  declare(*app.add_subcommand("solve",
+                              "Solve a linear system, or least squares, from two matrix files"),
+          solve);
   declare(*app.add_subcommand("hpl", "Run the Linpack benchmark, and report as HPL does"), hpl);
   declare(
       *app.add_subcommand("tune", "Measure this machine's rates, and save them for the planner"),

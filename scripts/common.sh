@@ -74,14 +74,23 @@ install_yaml() {
   fi
 }
 
-install_cantera() {
-  [[ -d $root/build-cantera/cantera ]] && return
+# Installs packages from PyPI in the folder $1, of which the package $2 shows that it is complete.
+install_wheels() {
+  local folder=$1 sign=$2
+  shift 2
+  [[ -d $root/$folder/$sign ]] && return
   if ! python3 -m pip --version &>/dev/null && ((EUID == 0)) && can_install; then
     install_packages python3-pip || true
   fi
-  say "installing Cantera in build-cantera/"
-  python3 -m pip install --quiet --retries 1 --only-binary :all: --target "$root/build-cantera" 'cantera==3.2.*' >&2 ||
-    say "going on without Cantera"
+  say "installing $sign in $folder/"
+  python3 -m pip install --quiet --retries 1 --only-binary :all: --target "$root/$folder" "$@" >&2 ||
+    say "going on without $sign"
+}
+
+install_cantera() { install_wheels build-cantera cantera 'cantera==3.2.*'; }
+
+install_scipy() {
+  install_wheels build-scipy scipy 'scipy==1.17.*' 'numpy==2.4.*' 'threadpoolctl==3.*' pytest hypothesis
 }
 
 install_mpi() {

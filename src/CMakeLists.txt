@@ -47,6 +47,7 @@ add_library(lockstep_drivers OBJECT
   dense/factor/checks.cpp
   dense/factor/cholesky.cpp
   dense/factor/cholesky_routines.cpp
+  dense/factor/look_ahead.cpp
   dense/factor/lu.cpp
   dense/factor/lu_routines.cpp
   dense/factor/on_card.cpp

@@ -8,14 +8,17 @@ add_library(lockstep_tests_plain OBJECT
   blas/solvers_test.cpp
   core/overlap_test.cpp
   core/workspace_test.cpp
+  dense/cholesky_test.cpp
   dense/edge_cases_test.cpp
   dense/engines_test.cpp
   dense/device_set_test.cpp
+  dense/level3_test.cpp
   dense/lu_failures_test.cpp
   dense/lu_test.cpp
   dense/machine_profile_test.cpp
   dense/offload_test.cpp
   dense/planner_test.cpp
+  dense/qr_test.cpp
   dense/refinement_test.cpp
   dense/residue_arithmetic_test.cpp
   dense/residue_bound_test.cpp
@@ -67,6 +70,7 @@ add_library(lockstep_tests_dense OBJECT
   dense/dynamic_rank_test.cpp
   dense/gemm_in_kernel_test.cpp
   dense/gemm_test.cpp
+  dense/level3_views_test.cpp
   dense/lu_batched_test.cpp
   dense/lu_ranges_test.cpp
   dense/lu_views_test.cpp
@@ -162,12 +166,12 @@ endif()
 
 set(on_every_device
   balancer batched batched_huge batched_solvers control dynamic_rank edge_cases engines epilogue for_each functions gemm gemm_in_kernel grid hllc
-  huge integers limiters loop lu_batched lu_ranges lu_views math memory neutrons ode_accuracy ode_calls ode_sizes own_kernels random ranges reduction
+  huge integers level3_views limiters loop lu_batched lu_ranges lu_views math memory neutrons ode_accuracy ode_calls ode_sizes own_kernels random ranges reduction
   reproducible reproducible_sum riemann routes self_test small_arrays small_views solids spmv statements strassen tools transform uniform_math until_done
   verify)
 set(without_kokkos_kernels
-  blas blas_process command_line lu lu_failures offload refinement report_command residue_bound
-  residue_fallback residues solver_commands tuning)
+  blas blas_process cholesky command_line level3 lu lu_failures offload qr refinement report_command
+  residue_bound residue_fallback residues solver_commands tuning)
 lockstep_add_suites(cpu "" ${of_kokkos} ${on_every_device} contexts guard_pages profile)
 lockstep_add_suites(cpu "" 2 ${without_kokkos_kernels} cores output_command)
 lockstep_add_suites(cpu "" 1

@@ -1,4 +1,4 @@
-#include "device.cuh"
+#include "block_total.cuh"
 #include "launch.hpp"
 #include "leaf_engine.hpp"
 
@@ -13,8 +13,35 @@ __global__ void __launch_bounds__(pass_threads) pass_kernel(LOCKSTEP_KERNEL_ARGU
   if (task < pass.count()) pass(task);
 }
 
+// These two have a block for each task.
+constexpr int sweep_threads = 256;
+
+template <class T>
+__global__ void __launch_bounds__(sweep_threads)
+    sweep_kernel(LOCKSTEP_KERNEL_ARGUMENT qr::Sweep<T> sweep) {
+  const auto dots = block_total<sweep_threads>(
+      sweep.over(blockIdx.x * sweep_threads + threadIdx.x, gridDim.x * sweep_threads));
+  if (threadIdx.x == 0) sweep.state->sums[blockIdx.x] = dots;
+}
+
+template <class T>
+__global__ void __launch_bounds__(sweep_threads)
+    head_kernel(LOCKSTEP_KERNEL_ARGUMENT qr::Head<T> head) {
+  const auto dots = block_total<sweep_threads>(head.over(threadIdx.x, sweep_threads));
+  if (threadIdx.x == 0) head.finish(dots);
+}
+
 struct Launcher {
   const Queue& queue;
+
+  template <class T>
+  void operator()(const qr::Sweep<T>& sweep) const {
+    launch(queue, sweep_kernel<T>, {sweep.count(), sweep_threads}, sweep);
+  }
+  template <class T>
+  void operator()(const qr::Head<T>& head) const {
+    launch(queue, head_kernel<T>, {1, sweep_threads}, head);
+  }
 
   template <class Pass>
   void operator()(const Pass& pass) const {

@@ -4,11 +4,15 @@
 #include <lockstep/core/reproducible_sum.hpp>
 #include <lockstep/core/version.hpp>
 #include <lockstep/core/workspace.hpp>
+#include <lockstep/dense/cholesky.hpp>
 #include <lockstep/dense/gemm.hpp>
 #include <lockstep/dense/gemm_batched.hpp>
 #include <lockstep/dense/gemm_in_kernel.hpp>
 #include <lockstep/dense/lu.hpp>
 #include <lockstep/dense/lu_batched.hpp>
+#include <lockstep/dense/qr.hpp>
+#include <lockstep/dense/symmetric.hpp>
+#include <lockstep/dense/trmm.hpp>
 #include <lockstep/dense/trsm.hpp>
 #include <lockstep/flow/balancer.hpp>
 #include <lockstep/flow/control.hpp>

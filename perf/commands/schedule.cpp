@@ -102,8 +102,8 @@ void keep_inputs(std::vector<BenchmarkCase>& cases, const Names& beginnings) {
 std::vector<Workload> chosen_workloads(const CompareRequest& request) {
   std::vector<Workload> workloads;
   for (const auto topic : {gemm_workloads, residue_workloads, host_gemm_workloads, solver_workloads,
-                           distributed_workloads, flow_workloads, batched_workloads,
-                           batched_solver_workloads, classic_workloads}) {
+                           dense_workloads, distributed_workloads, flow_workloads,
+                           batched_workloads, batched_solver_workloads, classic_workloads}) {
     std::ranges::move(topic(), std::back_inserter(workloads));
   }
 

@@ -7,6 +7,7 @@
 #include "commands/commands.hpp"
 #include "commands/device_choice.hpp"
 #include "files/matrix_file.hpp"
+#include "solvers/least_squares.hpp"
 #include "solvers/linear_system.hpp"
 #include "solvers/residual.hpp"
 #include "support/input_error.hpp"
@@ -86,15 +87,41 @@ HostMatrix with_columns(const HostMatrix& matrix, Index cols) {
   return result;
 }
 
+Residual residual_in(const HostMatrix& a, const HostMatrix& x, const HostMatrix& b, Index column) {
+  return a.rows() == a.cols() ? residual_of(a, x, b, column)
+                              : least_squares_residual(a, x, b, column);
+}
+
 /// Of evenly spaced columns, the first and the last among them.
 Residual worst_residual(const HostMatrix& a, const HostMatrix& x, const HostMatrix& b, Index cols) {
   const Index checked = std::min(cols, most_columns_checked);
   Residual worst;
   for (Index turn = 0; turn < checked; ++turn) {
-    const Residual own = residual_of(a, x, b, turn * (cols - 1) / std::max<Index>(checked - 1, 1));
+    const Residual own = residual_in(a, x, b, turn * (cols - 1) / std::max<Index>(checked - 1, 1));
     if (own.scaled > worst.scaled || std::isnan(own.scaled)) worst = own;
   }
   return worst;
+}
+
+struct Solution {
+  HostMatrix x;
+  std::string method;
+  double seconds;
+};
+
+Solution solution_of(const Device& device, HostMatrix& a, const HostMatrix& b, bool is_mixed) {
+  double seconds = 0;
+  if (a.rows() != a.cols()) {
+    HostMatrix x = solve_least_squares(device, a, b, seconds);
+    return {std::move(x),
+            a.rows() > a.cols() ? "least squares by QR" : "the shortest solution by QR", seconds};
+  }
+  LinearSystem system(device, a, b);
+  Refinement refinement;
+  seconds = seconds_of([&] { refinement = system.solve(is_mixed); });
+  return {system.solution(),
+          is_mixed ? "by LU in mixed precision (" + account_of(refinement) + ")" : "by LU",
+          seconds};
 }
 
 }  // namespace
@@ -108,59 +135,65 @@ int run_solve(const SolveRequest& request) {
   const std::string what =
       fmt::format("the system of {} ({}) and {} ({})", dimensions(left.rows, left.cols),
                   left.origin, dimensions(right.rows, right.cols), right.origin);
-  if (left.rows != left.cols) throw InputError(what + " cannot be solved: A must be square");
+  const bool is_square = left.rows == left.cols;
+  if (request.mixed && !is_square)
+    throw InputError(what + " cannot be solved: --mixed needs a square A");
   if (right.rows != left.rows) {
     throw InputError(fmt::format("{} cannot be solved: B must have {} rows", what, left.rows));
   }
   const ScalarType type{.single = left.type.single && right.type.single && !request.mixed,
                         .complex = left.type.complex || right.type.complex};
   const auto n = static_cast<double>(left.rows);
+  const auto cols = static_cast<double>(left.cols);
   const double sides = static_cast<double>(right.cols) + 1;
   const Machine machine(request.device != "cpu");
-  const Device& device = solving_device(machine, request.device, what,
-                                        static_cast<double>(type.bytes()) * n * (n + 3 * sides),
-                                        LinearSystem::bytes(type, n, sides, request.mixed));
+  const Device& device =
+      solving_device(machine, request.device, what,
+                     static_cast<double>(type.bytes()) * (n * cols + 3 * std::max(n, cols) * sides),
+                     is_square ? LinearSystem::bytes(type, n, sides, request.mixed)
+                               : least_squares_bytes(type, n, cols, sides));
 
   // Rounding hides most singular matrices, but the solution for one more, random column shows them.
   HostMatrix a = read_finite(*a_file, type, request.a);
   HostMatrix b = read_finite(*b_file, type, request.b);
   const int shift = bring_into_range(a, b);
   b = with_columns(b, right.cols + 1);
-  LinearSystem system(device, a, b);
-  Refinement refinement;
-  double seconds = 0;
-  try {
-    seconds = seconds_of([&] { refinement = system.solve(request.mixed); });
-  } catch (const SingularMatrix& singular) {
-    const std::string_view cause = singular.what();
-    throw InputError(request.a + std::string(cause.substr(cause.find(": "))));
-  }
-  const HostMatrix x = system.solution();
+  const auto [x, method, seconds] = [&] {
+    try {
+      return solution_of(device, a, b, request.mixed);
+    } catch (const SingularMatrix& singular) {
+      const std::string_view cause = singular.what();
+      throw InputError(request.a + std::string(cause.substr(cause.find(": "))));
+    }
+  }();
   const Residual residual = worst_residual(a, x, b, right.cols);
-  const double condition = residual_of(a, x, b, right.cols).growth;
+  const double condition = residual_in(a, x, b, right.cols).growth;
   const bool passes = residual.scaled < Residual::threshold;
   write_matrix(request.output, with_columns(x, right.cols), right.is_vector ? 1 : 2);
 
-  std::cout << one_line(request.output) << ": " << dimensions(right.rows, right.cols) << ' '
-            << type.name() << ", by LU"
-            << (request.mixed ? " in mixed precision (" + account_of(refinement) + ")" : "")
-            << " on the " << device.info().kind() << " in " << with_prefix(seconds, "s") << '\n';
+  std::cout << one_line(request.output) << ": " << dimensions(left.cols, right.cols) << ' '
+            << type.name() << ", " << method << " on the " << device.info().kind() << " in "
+            << with_prefix(seconds, "s") << '\n';
   if (std::isnan(residual.scaled)) {
     std::cerr << "lockstep: X is not finite: it is too large for " << type.name()
               << ", or A is singular\n";
     return 1;
   }
-  std::cout << fmt::format("residual: ||Ax-b|| = {:.3g}, which is {:.3g} of ||A|| ||x|| + ||b||",
-                           std::ldexp(residual.norm, -shift), residual.relative);
+  std::cout << fmt::format(
+      fmt::runtime(left.rows > left.cols
+                       ? "residual: ||Ax-b|| = {:.3g}, and ||A'(Ax-b)|| is {:.3g} of ||A|| (||A|| "
+                         "||x|| + ||b||)"
+                       : "residual: ||Ax-b|| = {:.3g}, which is {:.3g} of ||A|| ||x|| + ||b||"),
+      std::ldexp(residual.norm, -shift), residual.relative);
   if (right.cols > 1) {
     std::cout << ", in the worst of " << std::min(right.cols, most_columns_checked) << " columns";
   }
   std::cout << '\n';
   if (!(condition * type.unit_roundoff() < 0.01)) {
     std::cerr << fmt::format(
-        "lockstep: warning: A is singular, or nearly so, or badly scaled (its condition number is "
+        "lockstep: warning: A is {}, or nearly so, or badly scaled (its condition number is "
         "at least {:.2g}); X may have no correct digit\n",
-        std::fmin(condition, 1e300));
+        is_square ? "singular" : "of deficient rank", std::fmin(condition, 1e300));
   }
   if (!passes) std::cerr << "lockstep: the residual is too large for X to be trusted\n";
   return passes ? 0 : 1;

@@ -42,11 +42,14 @@ class Device {
   [[nodiscard]] virtual const inspect::Processor& processor() const = 0;
   virtual void wait() const = 0;
 
+  /// Between the host and the device, or within the device.
+  void copy(void* to, const void* from, std::size_t bytes) const;
+
   /// A mirror with the content of `host`.
   [[nodiscard]] std::shared_ptr<void> copy_of(HostMatrix& host) const {
-    auto copy = mirror(host);
-    upload(copy.get(), host);
-    return copy;
+    auto memory = mirror(host);
+    upload(memory.get(), host);
+    return memory;
   }
 
   /// Gives `product` copies of A and B, and a mirror of C, which last as long as the result.

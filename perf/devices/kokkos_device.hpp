@@ -35,13 +35,13 @@ class KokkosDevice final : public Device {
   }
 
   void upload(void* mirror, const HostMatrix& host) const override {
-    copy<typename Space::memory_space, Kokkos::HostSpace>(mirror, host.bytes().data(),
-                                                          host.bytes().size());
+    copy_between<typename Space::memory_space, Kokkos::HostSpace>(mirror, host.bytes().data(),
+                                                                  host.bytes().size());
   }
 
   void download(HostMatrix& host, const void* mirror) const override {
-    copy<Kokkos::HostSpace, typename Space::memory_space>(host.bytes().data(), mirror,
-                                                          host.bytes().size());
+    copy_between<Kokkos::HostSpace, typename Space::memory_space>(host.bytes().data(), mirror,
+                                                                  host.bytes().size());
   }
 
   [[nodiscard]] GemmInfo multiply(const DeviceProduct& p,
@@ -67,7 +67,7 @@ class KokkosDevice final : public Device {
 
  private:
   template <class To, class From>
-  void copy(void* to, const void* from, std::size_t bytes) const {
+  void copy_between(void* to, const void* from, std::size_t bytes) const {
     if constexpr (!is_cpu) {
       Kokkos::deep_copy(space_, Borrowed<char*, To>(static_cast<char*>(to), bytes),
                         Borrowed<const char*, From>(static_cast<const char*>(from), bytes));

@@ -2,6 +2,7 @@
 #include <string_view>
 #include <type_traits>
 
+#include "peers/lapack.hpp"
 #include "peers/lapack_batches.hpp"
 #include "support/host.hpp"
 #include "support/input_error.hpp"
@@ -94,14 +95,7 @@ std::optional<Peer> peer_of(const SharedLibrary& library, const std::string& fil
     }
     return loops;
   };
-  using Getrf = void(const int*, const int*, void*, const int*, int*, int*);
-  if (library.find<Getrf>("dgetrf_") == nullptr) return peer;
-  peer.factor = [library](ScalarType type, Index order, void* a, int* pivots) {
-    const auto n = static_cast<int>(order);
-    int info = 0;
-    library.find<Getrf>((type.letter() + std::string("getrf_")).c_str())(&n, &n, a, &n, pivots,
-                                                                         &info);
-  };
+  add_lapack(peer, library);
   return peer;
 }
 

@@ -134,7 +134,16 @@ std::optional<Peer> load_gpu_peer() {
   if (version >= first_with_emulation) {
     peer.prepare_emulation = [library] { return emulated_product(library); };
   }
-  add_cusolver(peer);
+  auto* const syrk = library.find<int(void*, int, int, int, int, const double*, const double*, int,
+                                      const double*, double*, int)>("cublasDsyrk_v2");
+  add_cusolver(peer, [syrk, gpu, handle](const inspect::DenseCall& call) {
+    const auto n = static_cast<int>(call.rows);
+    const double one = 1;
+    const double zero = 0;
+    check_cublas(syrk(handle.get(), 0, 0, n, static_cast<int>(call.cols), &one, call.a, n, &zero,
+                      call.result, n));
+    gpu.wait();
+  });
   add_cusparse(peer);
   return peer;
 }

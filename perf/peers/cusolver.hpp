@@ -4,7 +4,7 @@
 
 namespace lockstep::perf {
 
-/// Gives the peer cuSOLVER's getrf, if the toolkit has it.
-void add_cusolver(Peer& peer);
+/// Gives the peer cuSOLVER's factorisations, if the toolkit has them.
+void add_cusolver(Peer& peer, const std::function<void(const inspect::DenseCall&)>& syrk);
 
 }  // namespace lockstep::perf

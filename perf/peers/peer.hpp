@@ -44,6 +44,8 @@ struct Peer {
 
   /// getrf of a dense matrix of order n. It is empty if there is no such routine.
   std::function<void(ScalarType type, Index n, void* a, int* pivots)> factor = {};
+  /// Likewise. It orthonormalizes by geqrf and orgqr, and leaves R out.
+  std::function<void(const inspect::DenseCall&)> run_dense = {};
   std::string solver_name = name;
   std::string file = {};  ///< of a CPU's library
 

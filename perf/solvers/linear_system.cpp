@@ -1,8 +1,5 @@
 #include "solvers/linear_system.hpp"
 
-#include <algorithm>
-#include <cstring>
-
 #include <fmt/core.h>
 
 #include "support/text.hpp"
@@ -32,21 +29,10 @@ double LinearSystem::bytes(ScalarType type, double n, double sides, bool is_mixe
   return static_cast<double>(type.bytes()) * n * ((is_mixed ? 2.1 : 1) * n + 4 * sides);
 }
 
-void LinearSystem::copy(void* to, const void* from, std::size_t bytes) const {
-  if (device_.processor().is_gpu()) return device_.processor().copy(to, from, bytes);
-  constexpr std::size_t stretch = std::size_t{1} << 20;
-#pragma omp parallel for schedule(static) if (bytes > stretch)
-  for (std::size_t first = 0; first < bytes; first += stretch) {
-    std::memcpy(static_cast<std::byte*>(to) + first, static_cast<const std::byte*>(from) + first,
-                std::min(stretch, bytes - first));
-  }
-}
-
 void LinearSystem::reset() {
-  copy(system_.a, second_a_ ? second_a_.get() : a_.bytes().data(), a_.bytes().size());
-  copy(memory_[1].get(), b_.bytes().data(), b_.bytes().size());
-  copy(system_.x, b_.bytes().data(), b_.bytes().size());
-  device_.wait();
+  device_.copy(system_.a, second_a_ ? second_a_.get() : a_.bytes().data(), a_.bytes().size());
+  device_.copy(memory_[1].get(), b_.bytes().data(), b_.bytes().size());
+  device_.copy(system_.x, b_.bytes().data(), b_.bytes().size());
 }
 
 void LinearSystem::factor(GemmOptions options) {
@@ -73,8 +59,7 @@ Refinement LinearSystem::solve(bool is_mixed) {
 
 HostMatrix LinearSystem::solution() const {
   HostMatrix x(b_.type(), b_.rows(), b_.cols());
-  copy(x.bytes().data(), system_.x, x.bytes().size());
-  device_.wait();
+  device_.copy(x.bytes().data(), system_.x, x.bytes().size());
   return x;
 }
 

@@ -44,8 +44,6 @@ class LinearSystem {
   [[nodiscard]] int* pivots() const { return system_.pivots; }
 
  private:
-  void copy(void* to, const void* from, std::size_t bytes) const;
-
   const Device& device_;
   const HostMatrix& a_;
   const HostMatrix& b_;

@@ -1,6 +1,5 @@
 // Factorisations against the vendor's, and solutions in double against mixed precision.
 
-#include <algorithm>
 #include <string>
 
 #include "solvers/linear_system.hpp"
@@ -39,14 +38,8 @@ Comparison comparison_of(const std::string& name, ScalarType type, const Setup& 
 }
 
 Comparison run_factorisations(const std::string& name, ScalarType type, Setup setup) {
-  const auto lacks_lu = [&](const std::string& variant) {
-    const Peer* const library = library_for(setup, variant);
-    return library != nullptr && !library->factor;
-  };
-  std::erase_if(setup.variants, lacks_lu);
-  Setup widened = with_rivals(setup);
-  std::erase_if(widened.variants, lacks_lu);
-
+  const Setup widened =
+      with_able_rivals(setup, [](const Peer& library) { return !library.factor; });
   SolverProblem problem(setup, type);
   LinearSystem& system = problem.system;
   const auto run = [&](const std::string& variant) -> ExecutionInfo {

@@ -12,6 +12,17 @@ Setup with_rivals(Setup setup) {
   return setup;
 }
 
+Setup with_able_rivals(Setup& setup, bool (*lacks)(const Peer& library)) {
+  const auto is_unable = [&](const std::string& variant) {
+    const Peer* const library = library_for(setup, variant);
+    return library != nullptr && lacks(*library);
+  };
+  std::erase_if(setup.variants, is_unable);
+  Setup widened = with_rivals(setup);
+  std::erase_if(widened.variants, is_unable);
+  return widened;
+}
+
 const Peer* library_for(const Setup& setup, const std::string& variant) {
   if (!setup.peer) return nullptr;
   if (variant == "vendor") return &*setup.peer;

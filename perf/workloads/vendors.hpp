@@ -9,6 +9,9 @@ namespace lockstep::perf {
 /// Each further library is timed under its own name, after the setup's variants.
 Setup with_rivals(Setup setup);
 
+/// The same, without the libraries that lack a routine. It takes those out of `setup` too.
+Setup with_able_rivals(Setup& setup, bool (*lacks)(const Peer& library));
+
 /// Null for a variant of Lockstep's.
 const Peer* library_for(const Setup& setup, const std::string& variant);
 

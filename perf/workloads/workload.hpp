@@ -59,6 +59,7 @@ std::vector<Workload> gemm_workloads();
 std::vector<Workload> residue_workloads();
 std::vector<Workload> host_gemm_workloads();
 std::vector<Workload> solver_workloads();
+std::vector<Workload> dense_workloads();
 std::vector<Workload> distributed_workloads();
 std::vector<Workload> flow_workloads();
 std::vector<Workload> batched_workloads();

@@ -18,8 +18,7 @@ constexpr Index most_rows = std::numeric_limits<int>::max();  // which a pivot c
 /// 0.
 template <class T>
 int factor_lu(const Context<T>& context, const Matrix<T>& a, PivotList& pivots) {
-  const lu::Faults faults =
-      lu::factor_anywhere(context, a, pivots.for_writing(lesser(a.rows, a.cols)));
+  const Faults faults = lu::factor_anywhere(context, a, pivots.for_writing(lesser(a.rows, a.cols)));
   pivots.deliver();
   return static_cast<int>(faults.zero);
 }
@@ -27,7 +26,7 @@ int factor_lu(const Context<T>& context, const Matrix<T>& a, PivotList& pivots) 
 template <class T>
 int factor_cholesky(const Context<T>& context, char uplo, const Matrix<T>& a) {
   return static_cast<int>(
-      cholesky::factor_anywhere(context, is(uplo, "L") ? a : a.transposed()).not_positive);
+      cholesky::factor_anywhere(context, is(uplo, "L") ? a : a.transposed()).zero);
 }
 
 int check_definite_system(const Routine& routine, char uplo, Index n, Index sides, Array a,

@@ -1,7 +1,10 @@
 #include "inspect/routines.hpp"
 
+#include <algorithm>
+
 #include <lockstep/dense/detail/contract/leaf_engine.hpp>
 #include <lockstep/dense/detail/factor/routines.hpp>
+#include <lockstep/dense/detail/level3/routines.hpp>
 
 #include "inspect/typed.hpp"
 
@@ -69,9 +72,34 @@ Refinement gesv_mixed(const Processor& processor, const DeviceSystem& s,
   });
 }
 
+void gels(const Processor& processor, const LeastSquaresSystem& s) {
+  in_context(processor, s.type, {}, [&]<class T>(const Context<T>& context) {
+    detail::qr::gels(context, "N", column_major<T>(s.a, s.rows, s.cols),
+                     column_major<T>(s.x, std::max(s.rows, s.cols), s.sides));
+  });
+}
+
+void run(const Processor& processor, const DenseCall& call, const GemmOptions& options) {
+  using namespace detail;
+  const auto context = tuned_context<double>(processor.queue(), processor.allocator(), options);
+  const auto a = column_major<double>(call.a, call.rows, call.cols);
+  const auto r = column_major<double>(call.result, call.cols, call.cols);
+  switch (call.routine) {
+    case DenseRoutine::syrk:
+      return run_syrk(context, Structure::symmetric, "L", "N", 1.0, a.read_only(), 0.0,
+                      column_major<double>(call.result, call.rows, call.rows));
+    case DenseRoutine::potrf:
+      return cholesky::potrf(context, "L", a);
+    case DenseRoutine::geqrf:
+      return qr::geqrf(context, a, r.columns(0, 1));
+    case DenseRoutine::orthonormalize:
+      return qr::orthonormalize_checked(context, a, &r);
+  }
+}
+
 LuWidths lu_widths(const Processor& processor, ScalarType type) {
   return in_context(processor, type, {}, [](const auto& context) {
-    const detail::Widths widths = context.backend->leaves->lu_widths(context.queue);
+    const detail::Widths widths = context.backend->leaves->lu_widths(context.queue, 1 << 20);
     return LuWidths{widths.leaf, widths.panel};
   });
 }

@@ -59,7 +59,32 @@ void getrs(const Processor& processor, const DeviceSystem& system, const GemmOpt
 Refinement gesv_mixed(const Processor& processor, const DeviceSystem& system,
                       const GemmOptions& options);
 
-/// In columns.
+/// Of dense column-major matrices. X has max(rows, cols) rows, and starts as B.
+struct LeastSquaresSystem {
+  ScalarType type;
+  Index rows;
+  Index cols;
+  Index sides;
+  void* a;
+  void* x;
+};
+
+void gels(const Processor& processor, const LeastSquaresSystem& system);
+
+enum class DenseRoutine : char { syrk, potrf, geqrf, orthonormalize };
+
+/// On a dense column-major A, and on lower triangles.
+struct DenseCall {
+  DenseRoutine routine;
+  Index rows;
+  Index cols;
+  double* a;
+  double* result;  ///< A A^T, nothing, tau, or R
+};
+
+void run(const Processor& processor, const DenseCall& call, const GemmOptions& options);
+
+/// In columns, for a large matrix.
 struct LuWidths {
   Index leaf;
   Index panel;

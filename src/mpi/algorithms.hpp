@@ -31,17 +31,26 @@ Footprint largest_panel(const DistributedMatrix<T>& a) {
 }
 
 template <class T>
-lu::Faults factor(Node<T>& node, const DistributedMatrix<T>& a, std::span<int> pivots);
+Faults factor(Node<T>& node, const DistributedMatrix<T>& a, std::span<int> pivots);
+
+/// Of the lower triangle.
+template <class T>
+Faults factor_cholesky(Node<T>& node, const DistributedMatrix<T>& a);
 
 /// The faults on the diagonal of a distributed matrix.
 template <class T>
-lu::Faults find_faults(Node<T>& node, const DistributedMatrix<const T>& factors);
+Faults find_faults(Node<T>& node, const DistributedMatrix<const T>& factors);
 
 /// The first of each kind on any rank.
-lu::Faults first_of_all(Agreement& agreement, const lu::Faults& own);
+Faults first_of_all(Agreement& agreement, const Faults& own);
 
 template <class T>
 void solve_factored(Node<T>& node, Op op, const DistributedMatrix<const T>& factors,
                     std::span<const int> pivots, const DistributedMatrix<T>& b);
+
+/// Solves with one triangle of op(factors).
+template <class T>
+void solve_triangle(Node<T>& node, Op op, bool is_lower, const DistributedMatrix<const T>& factors,
+                    const DistributedMatrix<T>& b);
 
 }  // namespace lockstep::detail::mpi

@@ -103,13 +103,25 @@ class Call {
     return {rows, cols, own};
   }
 
-  template <class U, class Int>
-  DistributedMatrix<U> admit_for_lu(const Spread<U>& a, const lu::Pivots<Int>& pivots) {
+  bool is_lower(const char* uplo) {
+    const bool chosen = checks().is_lower(uplo);
+    agreement_.expect_same_bits("uplo", chosen);
+    return chosen;
+  }
+
+  template <class U>
+  DistributedMatrix<U> admit_for_factors(const Spread<U>& a) {
     const DistributedMatrix<U> admitted = admit("A", a);
     if (a.layout.row_block != a.layout.col_block) {
       checks().refuse("A has blocks of " + dimensions(a.layout.row_block, a.layout.col_block) +
                       "; they must be square");
     }
+    return admitted;
+  }
+
+  template <class U, class Int>
+  DistributedMatrix<U> admit_for_lu(const Spread<U>& a, const lu::Pivots<Int>& pivots) {
+    const DistributedMatrix<U> admitted = admit_for_factors(a);
     lu::check_pivots(checks(), shape_of(a.layout), pivots.footprint());
     return admitted;
   }

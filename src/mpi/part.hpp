@@ -35,6 +35,17 @@ class IndexList {
   std::vector<Index> list_;
 };
 
+/// For each part of `other`, this rank's indices on `axis` that belong to it there. They are those
+/// from `first` on, and count from there.
+inline std::vector<IndexList> sorted_by_owner(const Axis& axis, const Axis& other,
+                                              Index first = 0) {
+  std::vector<IndexList> indices(other.parts);
+  const Index begin = axis.count_below(first);
+  for (Index local = begin; local < axis.count(); ++local)
+    indices[other.owner(axis.global(local))].add(local - begin);
+  return indices;
+}
+
 /// The entries of a local matrix in some of its rows and columns.
 template <class T>
 struct Part {

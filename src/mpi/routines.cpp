@@ -27,6 +27,52 @@ void solve(Call<T>& call, Op op, const DistributedMatrix<const T>& factors,
   });
 }
 
+/// The arguments of Cholesky's routines.
+template <class T, class Entry>
+struct DefiniteSystem {
+  /// `b` may be null.
+  DefiniteSystem(Call<T>& own, const char* uplo, const Spread<Entry>& a, const Spread<T>* b)
+      : call(own) {
+    call.begin([&] {
+      is_lower = call.is_lower(uplo);
+      factors = call.admit_for_factors(a);
+      call.checks().square(shape_of(a.layout));
+      if (b != nullptr) {
+        sides = call.admit("B", *b);
+        lu::check_system(call.checks(), shape_of(a.layout), shape_of(b->layout));
+      }
+      call.checks().memory({{"A", factors.local.footprint()}}, {{"B", sides.local.footprint()}});
+      if (!std::is_const_v<Entry>) call.checks().memory({}, {{"A", factors.local.footprint()}});
+      return largest_panel(factors);
+    });
+  }
+
+  void factor() const {
+    cholesky::report(call.checks(), call.run([&](Node<T>& node) {
+      return factor_cholesky(node, is_lower ? factors : factors.transposed());
+    }));
+  }
+
+  [[nodiscard]] Faults faults() const {
+    return call.run([&](Node<T>& node) { return find_faults(node, factors); });
+  }
+
+  void solve() const {
+    for (const bool is_first : {true, false}) {
+      call.run([&](Node<T>& node) {
+        solve_triangle(node, is_first == is_lower ? Op::none : Op::conjugate_transpose, is_first,
+                       factors.read_only(), sides);
+        return true;
+      });
+    }
+  }
+
+  Call<T>& call;
+  bool is_lower = true;
+  DistributedMatrix<Entry> factors{};
+  DistributedMatrix<T> sides{};
+};
+
 }  // namespace
 
 template <class T>
@@ -104,7 +150,34 @@ void gesv(const GridContext<T>& context, const Spread<T>& a, const lu::Pivots<in
   solve(call, Op::none, factors.read_only(), std::span<const int>(rows), sides);
 }
 
+template <class T>
+void potrf(const GridContext<T>& context, const char* uplo, const Spread<T>& a) {
+  Call<T> call(context, "mpi::potrf");
+  DefiniteSystem<T, T>(call, uplo, a, nullptr).factor();
+}
+
+template <class T>
+void potrs(const GridContext<T>& context, const char* uplo, const Spread<const T>& a,
+           const Spread<T>& b) {
+  Call<T> call(context, "mpi::potrs");
+  const DefiniteSystem<T, const T> system(call, uplo, a, &b);
+  lu::report(call.checks(), system.faults());
+  system.solve();
+}
+
+template <class T>
+void posv(const GridContext<T>& context, const char* uplo, const Spread<T>& a, const Spread<T>& b) {
+  Call<T> call(context, "mpi::posv");
+  const DefiniteSystem<T, T> system(call, uplo, a, &b);
+  system.factor();
+  system.solve();
+}
+
 #define LOCKSTEP_INSTANTIATE(T)                                                                \
+  template void potrf(const GridContext<T>&, const char*, const Spread<T>&);                   \
+  template void potrs(const GridContext<T>&, const char*, const Spread<const T>&,              \
+                      const Spread<T>&);                                                       \
+  template void posv(const GridContext<T>&, const char*, const Spread<T>&, const Spread<T>&);  \
   template GemmInfo gemm(const GridContext<T>&, const char*, const char*, T,                   \
                          const Spread<const T>&, const Spread<const T>&, T, const Spread<T>&); \
   template void getrf(const GridContext<T>&, const Spread<T>&, const lu::Pivots<int>&);        \

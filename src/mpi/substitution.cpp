@@ -36,16 +36,22 @@ class Substitution {
         for_blocks_(node.ask_for(a_.cols.parts * block_ * sides_)),
         batch_(node, sides_ * std::max(a_.local.rows + b.local.rows, a_.cols.parts * block_)) {}
 
-  void run(std::span<const int> pivots) && {
+  struct Sweep {
+    bool is_lower;
+    bool has_unit_diagonal;
+  };
+
+  void run(std::span<const int> pivots, std::initializer_list<Sweep> sweeps) && {
     const std::vector<Index> permuted = permutation_of(pivots);
     const std::vector<Index> in_order;
     for (Index first = 0; first < b_.cols.extent; first += sides_) {
       sums_ = packed_at(node_.at(for_sums_), a_.local.rows, lesser(sides_, b_.cols.extent - first));
       node_.scale(sums_, T(0));
       move_sides(first, transposes(op_) ? in_order : permuted, true);
-      for (Index row = 0; row < a_.rows.extent; row += block_) solve_block(row, true);
-      for (Index row = (a_.rows.extent - 1) / block_ * block_; row >= 0; row -= block_) {
-        solve_block(row, false);
+      for (const Sweep& sweep : sweeps) {
+        const Index last = (a_.rows.extent - 1) / block_ * block_;
+        for (Index row = 0; row <= last; row += block_)
+          solve_block(sweep.is_lower ? row : last - row, sweep);
       }
       move_sides(first, transposes(op_) ? permuted : in_order, false);
     }
@@ -84,7 +90,8 @@ class Substitution {
     batch_.deliver();
   }
 
-  void solve_block(Index first, bool is_lower) {
+  void solve_block(Index first, Sweep sweep) {
+    const bool is_lower = sweep.is_lower;
     const Index order = lesser(block_, a_.rows.extent - first);
     const Index row = a_.rows.count_below(first);
     const Index col = a_.cols.count_below(first);
@@ -97,7 +104,7 @@ class Substitution {
     if (tree.parent < 0) {
       x = sums_.block(row, 0, order, sums_.cols);
       const lu::Triangle<T> triangle{a_.local.block(row, col, order, order), is_lower,
-                                     is_lower != transposes(op_), conjugates};
+                                     sweep.has_unit_diagonal, conjugates};
       trsm(node_.solver(), triangle, x);
       batch_.send({x.read_only()}, tree.children);
     } else {
@@ -149,11 +156,22 @@ class Substitution {
 template <class T>
 void solve_factored(Node<T>& node, Op op, const DistributedMatrix<const T>& factors,
                     std::span<const int> pivots, const DistributedMatrix<T>& b) {
-  if (b.rows.extent > 0 && b.cols.extent > 0) Substitution<T>(node, op, factors, b).run(pivots);
+  if (b.rows.extent == 0 || b.cols.extent == 0) return;
+  Substitution<T>(node, op, factors, b)
+      .run(pivots, {{true, !transposes(op)}, {false, transposes(op)}});
 }
 
-#define LOCKSTEP_INSTANTIATE(T)                                                 \
-  template void solve_factored(Node<T>&, Op, const DistributedMatrix<const T>&, \
+template <class T>
+void solve_triangle(Node<T>& node, Op op, bool is_lower, const DistributedMatrix<const T>& factors,
+                    const DistributedMatrix<T>& b) {
+  if (b.rows.extent > 0 && b.cols.extent > 0)
+    Substitution<T>(node, op, factors, b).run({}, {{is_lower, false}});
+}
+
+#define LOCKSTEP_INSTANTIATE(T)                                                       \
+  template void solve_triangle(Node<T>&, Op, bool, const DistributedMatrix<const T>&, \
+                               const DistributedMatrix<T>&);                          \
+  template void solve_factored(Node<T>&, Op, const DistributedMatrix<const T>&,       \
                                std::span<const int>, const DistributedMatrix<T>&);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 #undef LOCKSTEP_INSTANTIATE

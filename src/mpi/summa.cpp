@@ -13,15 +13,6 @@
 namespace lockstep::detail::mpi {
 namespace {
 
-/// For each part of `other`, this rank's local indices on `axis` that belong to it there.
-std::vector<IndexList> sorted_by_owner(const Axis& axis, const Axis& other) {
-  std::vector<IndexList> indices(other.parts);
-  for (Index local = 0; local < axis.count(); ++local) {
-    indices[other.owner(axis.global(local))].add(local);
-  }
-  return indices;
-}
-
 /// Brings a rank the entries of op(A) in its rows of C. For op(B), all is transposed. Any entry
 /// goes straight from its holder to those who need it, so the layouts need not agree.
 template <class T>

@@ -79,7 +79,7 @@ int run_large(const SolverContext<T>& context, const Job<T>& job, const System<T
   if (job.routine == Routine::potrf) return factor_cholesky(context, a, 0, n, 96);
   if (job.routine == Routine::getrf) {
     std::vector<int> pivots(n);
-    const lu::Faults faults = lu::factor(context, a, pivots.data());
+    const Faults faults = lu::factor(context, a, pivots.data());
     for (int i = 0; i < n; ++i) system.ints(i) = pivots[i];
     return static_cast<int>(faults.first());
   }

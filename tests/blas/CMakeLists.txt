@@ -52,5 +52,12 @@ if(LOCKSTEP_NUMPY_PYTHON)
                    ${LOCKSTEP_NUMPY_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/numpy_matmul.py)
   lockstep_tests_take(1 2 blas.numpy)
 endif()
+if(LOCKSTEP_PYTHON)
+  add_test(NAME blas.wheels
+           COMMAND ${CMAKE_COMMAND} -E env LD_PRELOAD=${library} PYTHONPATH=${PROJECT_SOURCE_DIR}/build-scipy
+                   ${LOCKSTEP_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/wheels.py)
+  set_tests_properties(blas.wheels PROPERTIES SKIP_REGULAR_EXPRESSION "^Skipped")
+  lockstep_tests_take(1 2 blas.wheels)
+endif()
 set_tests_properties(blas.hpcc blas.lapack blas.netlib PROPERTIES SKIP_RETURN_CODE 77)
 lockstep_tests_take(1 2 blas.hpcc blas.lapack blas.netlib)

@@ -18,18 +18,18 @@ void check_on_every_engine(const Problem<T>& problem, const GemmOptions& options
 
 /// The triangle must be right, and the rest of the buffer must keep its bits.
 template <class T>
-void check_triangle(const Problem<T>& whole, detail::Uplo uplo, const GemmOptions& options = {}) {
+void check_triangle(const Problem<T>& whole, bool is_lower, const GemmOptions& options = {}) {
   std::vector<Index> outside;
   for (Index j = 0; j < whole.c.cols; ++j) {
     for (Index i = 0; i < j; ++i) {
-      outside.push_back(uplo == detail::Uplo::lower ? whole.c.at(i, j) : whole.c.at(j, i));
+      outside.push_back(is_lower ? whole.c.at(i, j) : whole.c.at(j, i));
     }
   }
   const Reference<T> reference(whole);
   for (const auto& engine : engines<T>()) {
     CAPTURE(engine.name);
     const std::vector<T> product = engine.solve(whole);
-    std::vector<T> result = engine.solve_triangle(whole, uplo, options);
+    std::vector<T> result = engine.solve_triangle(whole, is_lower, options);
     Index changed = 0;
     for (const Index at : outside) {
       changed += same_bits<T>({result[at]}, {whole.buffer[at]}) ? 0 : 1;
@@ -82,31 +82,30 @@ TEST_SUITE("engines") {
     for (Index trial = 0; trial < 24; ++trial) {
       const Index n = trial < 8 ? trial : between(random, 8, 230);
       const auto problem = varied_problem<T>(random, {n, n, between(random, 0, 20)}, Layouts::any);
-      check_triangle(problem, detail::Uplo::lower);
-      check_triangle(problem, detail::Uplo::upper);
+      check_triangle(problem, true);
+      check_triangle(problem, false);
     }
   }
 
-  TEST_CASE("a triangle that is only scaled, by an outer product, and by Strassen") {
+  TEST_CASE("a triangle that is only scaled, or gets an outer product") {
     Random random(7);
     for (const double beta : {0.0, 1.0, -0.5}) {
       for (const Index k : {0, 1, 9}) {
         auto problem = random_problem<double>(random, {131, 131, k}, Layouts::any);
         problem.beta = beta;
         Workspace workspace;
-        check_triangle(problem, detail::Uplo::upper, {.workspace = &workspace});
-        if (k > 1) check_triangle(problem, detail::Uplo::lower, strassen(1));
+        check_triangle(problem, false, {.workspace = &workspace});
         problem.alpha = 0;
         fill(problem, problem.a, not_a_number<double>);
-        check_triangle(problem, detail::Uplo::lower);
+        check_triangle(problem, true);
       }
     }
   }
 
-  TEST_CASE("a triangle that is larger than a GPU's leaf") {
+  TEST_CASE("a triangle of many tiles") {
     Random random(6);
-    for (const auto uplo : {detail::Uplo::lower, detail::Uplo::upper}) {
-      check_triangle(varied_problem<double>(random, {613, 613, 7}, Layouts::any), uplo);
+    for (const bool is_lower : {true, false}) {
+      check_triangle(varied_problem<double>(random, {613, 613, 7}, Layouts::any), is_lower);
     }
   }
 

@@ -75,7 +75,7 @@ TEST_SUITE("lu_failures") {
   TEST_CASE("a failed launch gives an error, and the next call works") {
     Random random(2);
     const System<double> before(random, 61, 61, 2);
-    const LuProxy<double> engine;
+    const LeafProxy<double> engine;
     const ProductProxy<double> products(*context_with<double>().backend->engine, engine.saboteur);
     const auto context = context_with<double>(&engine, {.threads = 3}, &products);
     const auto solve = [&](System<double>& system) {

@@ -5,25 +5,13 @@
 #include <future>
 
 #include "core/heap.hpp"
-#include "dense/factor/patches.hpp"
+#include "dense/factor/look_ahead.hpp"
+#include "support/contexts.hpp"
 #include "support/errors.hpp"
-#include "support/proxies.hpp"
 #include "support/systems.hpp"
 
 namespace lockstep::test {
 namespace {
-
-template <class T>
-using ContextOf = detail::Context<detail::EngineScalarOf<T>>;
-
-template <class T>
-std::vector<ContextOf<T>> all_lu_contexts() {
-  using Scalar = detail::EngineScalarOf<T>;
-  static const LuProxy<Scalar> narrow;
-  static const LuProxy<Scalar> plain(true);
-  return {context_with<Scalar>(), context_with<Scalar>(&narrow, {.threads = 3}),
-          context_with<Scalar>(&plain, {.threads = 1})};
-}
 
 /// Returns the column that is reported, or 0.
 template <class T>
@@ -103,7 +91,7 @@ TEST_SUITE("lu") {
     System<double> system(random, 3, 3, 0);
     const double entries[3][3] = {{1, 2, 3}, {-4, 4, 8}, {4, 0, 2}};
     const double factors[3][3] = {{-4, 4, 8}, {-1, 4, 10}, {-0.25, 0.75, -2.5}};
-    for (const auto& context : all_lu_contexts<double>()) {
+    for (const auto& context : solver_contexts<double>()) {
       system.set(system.a, [&](Index i, Index j) { return entries[i][j]; });
       CHECK(factor_in(system, context) == 0);
       CHECK(system.pivots() == std::vector{2, 3, 3});
@@ -113,7 +101,7 @@ TEST_SUITE("lu") {
 
   TEST_CASE_TEMPLATE("factors keep their bound in any shape and layout", T, LOCKSTEP_TEST_SCALARS) {
     Random random(2);
-    for (const auto& context : all_lu_contexts<T>()) {
+    for (const auto& context : solver_contexts<T>()) {
       for (int turn = 0; turn < 16; ++turn) {
         const Index most = turn < 8 ? 9 : 130;
         check_factors(
@@ -128,7 +116,7 @@ TEST_SUITE("lu") {
 
   TEST_CASE_TEMPLATE("systems are solved under each operation", T, LOCKSTEP_TEST_SCALARS) {
     Random random(3);
-    for (const auto& context : all_lu_contexts<T>()) {
+    for (const auto& context : solver_contexts<T>()) {
       for (int turn = 0; turn < 12; ++turn) {
         const Index n = between(random, 0, turn < 3 ? 4 : 150);
         check_solution(System<T>(random, n, n, between(random, 0, 7), Layouts::any), context,
@@ -144,7 +132,7 @@ TEST_SUITE("lu") {
 
   TEST_CASE_TEMPLATE("trsm reads only its triangle, in all 24 forms", T, LOCKSTEP_TEST_SCALARS) {
     Random random(4);
-    for (const auto& context : all_lu_contexts<T>()) {
+    for (const auto& context : solver_contexts<T>()) {
       for (int form = 0; form < 24; ++form) {
         const std::string letters{"LR"[form % 2], "LU"[form / 2 % 2], "NTC"[form / 4 % 3],
                                   "UN"[form / 12]};
@@ -155,20 +143,17 @@ TEST_SUITE("lu") {
     }
   }
 
-  TEST_CASE("the patches of an update cover each entry once") {
+  TEST_CASE("the strips of an update cover each column once") {
     Random random(13);
     for (int turn = 0; turn < 50; ++turn) {
-      const Index rows = between(random, 1, 700);
-      const Index cols = between(random, 1, 700);
-      const lu::Patches patches(rows, cols, static_cast<int>(between(random, 1, 20)));
-      std::vector<char> visits(rows * cols);
-      for (Index task = 0; task < patches.count(); ++task) {
-        const auto [row, col, height, width] = patches[task];
-        for (Index e = 0; e < height * width; ++e) {
-          ++visits.at(row + e % height + (col + e / height) * rows);
-        }
+      const detail::Columns all{7, between(random, 8, 3000)};
+      Index end = all.end;
+      for (const detail::Columns& strip :
+           strips_of(all, between(random, 1, 99), static_cast<int>(between(random, 1, 20)))) {
+        CHECK((strip.end == end && strip.count() > 0));
+        end = strip.begin;
       }
-      CHECK(std::ranges::count(visits, 1) == rows * cols);
+      CHECK(end == all.begin);
     }
   }
 
@@ -186,7 +171,7 @@ TEST_SUITE("lu") {
   TEST_CASE_TEMPLATE("an 8 x 8 of NaN is reported, with pivots in range", T,
                      LOCKSTEP_TEST_SCALARS) {
     Random random(6);
-    for (const auto& context : all_lu_contexts<T>()) {
+    for (const auto& context : solver_contexts<T>()) {
       System<T> system(random, 8, 8, 0);
       system.set(system.a, [](Index, Index) { return not_a_number<T>(); });
       CHECK(factor_in(system, context) == 1);
@@ -204,7 +189,7 @@ TEST_SUITE("lu") {
   TEST_CASE_TEMPLATE("[0 a; a 0] has finite factors for a tiny a", T, double,
                      std::complex<double>) {
     Random random(7);
-    for (const auto& context : all_lu_contexts<T>()) {
+    for (const auto& context : solver_contexts<T>()) {
       for (const double a : {1e-306, 1e-310}) {
         System<T> system(random, 2, 2, 1);
         system.set(system.a, [&](Index i, Index j) { return i == j ? 0 : a; });
@@ -224,7 +209,7 @@ TEST_SUITE("lu") {
   TEST_CASE("a complex pivot near overflow divides") {
     using T = std::complex<double>;
     Random random(11);
-    for (const auto& context : all_lu_contexts<T>()) {
+    for (const auto& context : solver_contexts<T>()) {
       System<T> system(random, 2, 1, 0);
       system.set(system.a, [](Index i, Index) { return i == 0 ? T(1e308, 1e308) : T(0, 1e308); });
       CHECK(factor_in(system, context) == 0);
@@ -244,7 +229,7 @@ TEST_SUITE("lu") {
 
   TEST_CASE_TEMPLATE("a singular system is reported with its column", T, LOCKSTEP_TEST_SCALARS) {
     Random random(8);
-    for (const auto& context : all_lu_contexts<T>()) {
+    for (const auto& context : solver_contexts<T>()) {
       for (const Index column : {1, 37, 70}) {
         System<T> system(random, 70, 70, 2);
         for (Index i = 0; i < 70; ++i) {

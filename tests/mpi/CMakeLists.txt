@@ -1,5 +1,6 @@
 target_sources(lockstep_tests_plain PRIVATE
-  agreement_test.cpp command_test.cpp interposer.cpp lu_test.cpp product_test.cpp ranks.cpp)
+  agreement_test.cpp cholesky_test.cpp command_test.cpp interposer.cpp lu_test.cpp product_test.cpp
+  ranks.cpp)
 if(NOT LOCKSTEP_SANITIZE) # it replaces operator new, as ASan does
   target_sources(lockstep_tests_plain PRIVATE starvation_test.cpp)
   set_source_files_properties(starvation_test.cpp TARGET_DIRECTORY lockstep_tests_plain

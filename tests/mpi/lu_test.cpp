@@ -116,7 +116,7 @@ TEST_SUITE("mpi") {
     Random random(5);
     const System<double> before(random, 14, 14, 2);
     for (const mpi::Grid& grid : all_grids()) {
-      const LuProxy<double> passes;
+      const LeafProxy<double> passes;
       const ProductProxy<double> products(*context_with<double>().backend->engine, passes.saboteur);
       auto context = context_with<double>(&passes, {}, &products);
       int victim = 0;

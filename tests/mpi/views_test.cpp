@@ -50,6 +50,14 @@ void check_descriptors_data(const Space& space, const GemmOptions& options) {
         array_of([&](Index i, Index j) { return x_at((i + 5) % n, j) / 2; }));
   mpi::getrf(space, grid, wrap(a), pivots, options);  // of its own factors, which are diagonal
   CHECK(pivots(0) == 1);
+
+  // From 256 I, each factorisation leaves the root.
+  const auto definite =
+      to_view(space, array_of([](Index i, Index j) { return i == j ? 256.0 : 0.0; }));
+  mpi::potrf(space, grid, "L", wrap(definite), options);
+  mpi::posv(space, grid, "U", wrap(definite), wrap(x), options);
+  mpi::potrs(space, grid, "L", wrap(definite), wrap(x), options);
+  CHECK(to_vector(space, x) == array_of([&](Index i, Index j) { return x_at(i, j) / 256; }));
 }
 
 TEST_SUITE("mpi") {

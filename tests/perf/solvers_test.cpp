@@ -2,6 +2,7 @@
 
 #include <doctest/doctest.h>
 
+#include "solvers/probes.hpp"
 #include "solvers/residual.hpp"
 #include "support/programs.hpp"
 
@@ -103,10 +104,59 @@ TEST_SUITE("solver_commands") {
                   "ones.mtx: A is singular: the pivot is zero in column 2");
     check_refusal(solve("ones.mtx ones.mtx --mixed"), 2, "in column 2");
     check_refusal(solve("ones.mtx nan.mtx"), 2, "nan.mtx: the entry in row 2 and column 1 is not");
-    check_refusal(solve("row.mtx row.mtx"), 2, "A must be square");
+    check_refusal(solve("row.mtx row.mtx --mixed"), 2, "--mixed needs a square A");
     check_refusal(solve("ones.mtx row.mtx"), 2, "B must have 2 rows");
     check_refusal(solve("vast.mtx vast.mtx"), 2, "of host memory");
     CHECK(folder.read("x.mtx") == "precious");
+  }
+
+  TEST_CASE("solve takes a rectangular system as least squares") {
+    const Folder folder;
+    const auto solve = [&](const std::string& a, const std::string& b) {
+      folder.write("a.mtx", array_file(a));
+      folder.write("b.mtx", array_file(b));
+      return run(folder, "lockstep solve a.mtx b.mtx -o x.mtx" + on_device());
+    };
+    const auto is_near = [&](double first, double second) {
+      const Rows x = rows_in(folder / "x.mtx");
+      return x.size() == 2 && std::abs(x[0][0] - first) + std::abs(x[1][0] - second) < 1e-14;
+    };
+    const Outcome line = solve("3 2\n1\n1\n1\n0\n1\n2", "3 1\n0\n3\n3");
+    CHECK(line.out == Has{"x.mtx: 2 x 1 double, least squares by QR"});
+    CHECK(line.out == Has{"||Ax-b|| = 1.22,"});
+    CHECK((line.status == 0 && line.err.empty() && is_near(0.5, 1.5)));
+
+    const Outcome shortest = solve("1 2\n3\n4", "1 1\n25");
+    CHECK(shortest.out == Has{"the shortest solution"});
+    CHECK((shortest.status == 0 && shortest.err.empty() && is_near(3, 4)));
+
+    check_refusal(solve("3 2\n1\n1\n1\n0\n0\n0", "3 1\n0\n3\n3"), 2, "does not have full rank");
+    CHECK(solve("3 2\n1\n2\n3\n0.1\n0.2\n0.3", "3 1\n0\n3\n3").err == Has{" rank"});
+  }
+
+  TEST_CASE("the workloads of level 3, Cholesky and QR pass their checks, and so do their peers") {
+    for (const std::string words :
+         {"dsyrk dpotrf dgeqrf --size 70", "tall-qr --size 9000 --input 32-1e15"}) {
+      const Outcome outcome = run(Folder(), "lockstep compare " + words + on_device());
+      CHECK(outcome.status == 0);
+      CHECK(outcome.out == Has{"auto"});
+    }
+  }
+
+  TEST_CASE("a probe finds a wrong entry in any dense result") {
+    using enum inspect::DenseRoutine;
+    for (const auto routine : {syrk, potrf, geqrf, orthonormalize}) {
+      perf::HostMatrix a({}, 5, 5);
+      perf::HostMatrix result({}, 5, 5);
+      for (int k = 0; k < 5; ++k) {
+        a.set(k, k, 1);
+        result.set(k, k, routine == syrk ? 1 : 0);
+      }
+      perf::HostMatrix after = a;
+      CHECK(perf::probed_error(routine, a, after, result) == 0);
+      (routine == syrk ? result : after).set(3, 3, 1 + 1e-9);
+      CHECK(perf::probed_error(routine, a, after, result) > 1e-12);
+    }
   }
 
   TEST_CASE("solve warns of a matrix that only rounding keeps from being singular") {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 
+#include <lockstep/dense/detail/level3/routines.hpp>
 #include <lockstep/dense/gemm.hpp>
 
 #include "support/spaces.hpp"
@@ -50,14 +51,12 @@ std::vector<T> EngineUnderTest<T>::solve(const Problem<T>& problem,
 }
 
 template <class T>
-std::vector<T> EngineUnderTest<T>::solve_triangle(const Problem<T>& problem, detail::Uplo uplo,
+std::vector<T> EngineUnderTest<T>::solve_triangle(const Problem<T>& problem, bool is_lower,
                                                   const GemmOptions& options) const {
   const detail::Backend<Scalar> backend{engine.get()};
   return on_copy_of(problem.buffer, [&](void* copy, const detail::Allocator& allocator) {
-    const auto call = problem.call_at(copy);
-    detail::gemmt<Scalar>({backend, queue, allocator, options}, uplo, call,
-                          detail::check_gemm(call.trans_a, call.trans_b, call.a.footprint(),
-                                             call.b.footprint(), call.c.footprint(), {}));
+    detail::run_gemmt<Scalar>({backend, queue, allocator, options}, is_lower ? "L" : "U",
+                              problem.call_at(copy));
   });
 }
 

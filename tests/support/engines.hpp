@@ -9,8 +9,6 @@
 #include <lockstep/dense/detail/level3/gemm_call.hpp>
 #include <lockstep/dense/detail/level3/planner.hpp>
 
-#include "dense/level3/gemmt.hpp"
-
 namespace lockstep::test {
 
 using detail::Index;
@@ -70,7 +68,7 @@ struct EngineUnderTest {
                                      const GemmOptions& options = {}) const;
 
   /// Likewise, for one triangle of a square C.
-  [[nodiscard]] std::vector<T> solve_triangle(const Problem<T>& problem, detail::Uplo uplo,
+  [[nodiscard]] std::vector<T> solve_triangle(const Problem<T>& problem, bool is_lower,
                                               const GemmOptions& options) const;
 
   /// Likewise, by a given plan. No extent may be 0.

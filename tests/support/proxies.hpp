@@ -72,14 +72,14 @@ class ProductProxy final : public detail::Engine<T> {
   Saboteur& saboteur_;
 };
 
-/// The device's LU engine with narrow panels, so that small matrices meet every level of the
+/// The device's leaves with narrow panels, so that small matrices meet every level of the
 /// algorithm. A plain one leaves out all that is tuned.
 template <class T>
-class LuProxy final : public LeafEngine<T> {
+class LeafProxy final : public LeafEngine<T> {
   using Plain = LeafEngine<T>;
 
  public:
-  explicit LuProxy(bool is_plain = false) : is_plain_(is_plain) {}
+  explicit LeafProxy(bool is_plain = false) : is_plain_(is_plain) {}
 
   mutable Saboteur saboteur;
 
@@ -91,14 +91,33 @@ class LuProxy final : public LeafEngine<T> {
     saboteur("copy");
     real_.fetch(queue, to, from, bytes);
   }
-  [[nodiscard]] Widths lu_widths(const Queue& /*queue*/) const override { return {4, 12, 48}; }
+  [[nodiscard]] Widths lu_widths(const Queue& /*queue*/, Index /*cols*/) const override {
+    return {4, 12, 48};
+  }
+  [[nodiscard]] Widths cholesky_widths(const Queue& /*queue*/, Index /*cols*/) const override {
+    return {4, 12, 48};
+  }
+  [[nodiscard]] Widths qr_widths(const Queue& /*queue*/, Index /*rows*/,
+                                 Index cols) const override {
+    return {4, cols > 40 ? 16 : 12, 0};
+  }
   [[nodiscard]] Index most_order(Index /*cols*/) const override { return 5; }
   [[nodiscard]] std::size_t scratch_bytes(const detail::Footprint& a) const override {
-    return is_plain_ ? Plain::scratch_bytes(a) : real_.scratch_bytes(a);
+    return std::max(Plain::scratch_bytes(a), real_.scratch_bytes(a));
   }
   void factor(const Queue& queue, const lu::Leaf<T>& leaf, std::byte* scratch) const override {
     saboteur("launch");
     is_plain_ ? Plain::factor(queue, leaf, scratch) : real_.factor(queue, leaf, scratch);
+  }
+  bool factor_cholesky(const Queue& queue, const detail::cholesky::Leaf<T>& leaf,
+                       std::byte* scratch) const override {
+    saboteur("launch");
+    return is_plain_ ? Plain::factor_cholesky(queue, leaf, scratch)
+                     : real_.factor_cholesky(queue, leaf, scratch);
+  }
+  void factor_qr(const Queue& queue, const detail::qr::Leaf<T>& leaf,
+                 std::byte* scratch) const override {
+    is_plain_ ? Plain::factor_qr(queue, leaf, scratch) : real_.factor_qr(queue, leaf, scratch);
   }
   void swap(const Queue& queue, const lu::Swaps<T>& swaps, std::byte* scratch) const override {
     is_plain_ ? Plain::swap(queue, swaps, scratch) : real_.swap(queue, swaps, scratch);

@@ -30,12 +30,33 @@ struct Exact {
 
   /// With zeros for the rest.
   [[nodiscard]] Exact triangle(bool is_lower, bool has_unit_diagonal) const;
+
+  /// With one triangle under 'T' or 'C' in place of the other.
+  [[nodiscard]] Exact mirrored(bool is_lower, char op) const;
+  [[nodiscard]] Exact corner(Index height, Index width) const;
+  static Exact identity(Index rows, Index cols, double unit);
+
+  Exact operator*(const Exact& other) const;
+  Exact operator*(Number factor) const;
+  Exact operator+(const Exact& other) const;
 };
+
+// In units of roundoff. Each keeps a NaN.
+
+/// The largest difference of two entries.
+double units_between(const Exact& found, const Exact& wanted);
+
+/// The largest difference of two columns, over the length of the wanted one.
+double units_by_columns(const Exact& found, const Exact& wanted);
+double units_from_orthonormal(const Exact& q);
 
 // Each says what is wrong, or nothing.
 
 /// |P A - L U| <= n u |L||U|, with the multipliers of partial pivoting.
 std::string fault_of_factors(Exact a, const Exact& factors, const std::vector<int>& pivots);
+
+/// |A - L L^H| <= n u |L||L^H|
+std::string fault_of_cholesky(const Exact& a, const Exact& factor, bool is_lower);
 
 /// |alpha B - T X| <= n u |T||X|
 std::string fault_of_substitution(const Exact& triangle, const Exact& x, const Exact& b,
@@ -76,6 +97,31 @@ struct System {
     }
   }
 
+  void assign(const Placement& matrix, const Exact& entries) {
+    set(matrix, [&](Index i, Index j) {
+      if constexpr (std::is_floating_point_v<T>) {
+        return entries(i, j).real();
+      } else {
+        return entries(i, j);
+      }
+    });
+  }
+
+  void spoil_other_triangle(const Placement& matrix, bool is_lower) {
+    set(matrix, [&](Index i, Index j) {
+      return (is_lower ? i < j : i > j) ? not_a_number<T>() : (*this)(matrix, i, j);
+    });
+  }
+
+  /// Leaves one triangle of A, and returns the whole. The imaginary parts of its diagonal stay, as
+  /// they must not be read.
+  Exact make_definite(bool is_lower) {
+    for (Index i = 0; i < a.rows; ++i)
+      (*this)(a, i, i) += static_cast<RealOf<T>>(2 * std::sqrt(a.rows) + 2);
+    spoil_other_triangle(a, is_lower);
+    return exact(a).mirrored(is_lower, 'C');
+  }
+
   [[nodiscard]] Exact exact(const Placement& matrix) const {
     Exact copy{
         matrix.rows, matrix.cols,
@@ -100,6 +146,15 @@ struct System {
     for (const Placement& matrix : written) {
       restored.set(matrix, [&](Index i, Index j) { return before.buffer[matrix.at(i, j)]; });
     }
+    return same_bits(restored.buffer, before.buffer);
+  }
+
+  [[nodiscard]] bool has_changed_only_triangle(const System& before, const Placement& matrix,
+                                               bool is_lower) const {
+    System restored = *this;
+    restored.set(matrix, [&](Index i, Index j) {
+      return ((is_lower ? i < j : i > j) ? buffer : before.buffer)[matrix.at(i, j)];
+    });
     return same_bits(restored.buffer, before.buffer);
   }
 

@@ -13,11 +13,7 @@ namespace {
 
 using detail::Context;
 using detail::Queue;
-
-inline Index knob(const char* n, Index d) {
-  const char* v = getenv(n);
-  return v ? atol(v) : d;
-}
+using detail::Widths;
 
 /// Gives each thread a range of the tasks, if there is enough work in all of them.
 template <class Work>
@@ -75,24 +71,20 @@ class CpuLeafEngine final : public detail::LeafEngine<T> {
     std::memcpy(to, from, bytes);
   }
 
-  /// Few threads lose little to a panel, and gain more from large products.
-  [[nodiscard]] detail::Widths lu_widths(const Queue& queue) const override {
-    constexpr Index panel = 96;
-    return {lu_width, panel, queue.threads < 4 ? panel : Index{256} * queue.threads};
+  [[nodiscard]] Widths lu_widths(const Queue& queue, Index cols) const override {
+    constexpr Index alone = 96;  // with nothing to look ahead for
+    if (queue.threads == 1) return {lu_width, alone, alone};
+    return {lu_width, panel_for(queue, cols), Index{256} * std::max(queue.threads, 4)};
   }
 
-  /// Its leaves and products keep all threads busy, with no looking ahead.
-  [[nodiscard]] detail::Widths cholesky_widths(const Queue& /*queue*/) const override {
-    return {leaves::most_order<T>, leaves::most_order<T>, leaves::most_order<T>};
+  /// Its panels are columns of square tiles. Few threads lose little to a leaf, and need none.
+  [[nodiscard]] Widths cholesky_widths(const Queue& queue, Index cols) const override {
+    return {leaves::most_order<T>, cols < 700 ? 32 : 48,
+            queue.threads < 4 ? 0 : Index{80} * queue.threads};
   }
 
-  /// One thread factors a panel, in the time that the others need for their shares of the rest.
-  [[nodiscard]] detail::Widths qr_widths(const Queue& queue, Index /*rows*/,
-                                         Index cols) const override {
-    constexpr Index unit = 24;  // whole register tiles
-    const Index units = cols / (unit * knob("QR_DIV", 8 + 3 * queue.threads));
-    return {detail::qr::plain_width,
-            unit * std::clamp<Index>(units, knob("QR_MIN", 1), knob("QR_MAX", 8)), 0};
+  [[nodiscard]] Widths qr_widths(const Queue& queue, Index /*rows*/, Index cols) const override {
+    return {detail::qr::plain_width, panel_for(queue, cols), 0};
   }
 
   [[nodiscard]] Index most_order(Index cols) const override {
@@ -212,6 +204,13 @@ class CpuLeafEngine final : public detail::LeafEngine<T> {
   using Dots = detail::qr::PlainDots<T>;
   using Substitution = detail::lu::Substitution<T>;
   static constexpr Index rows_per_sum = 2048;
+
+  /// One thread factors a panel in the time that the others need for their shares of the rest.
+  static Index panel_for(const Queue& queue, Index cols) {
+    const Index width =
+        std::clamp<Index>(cols / (8 + 3 * queue.threads), cols < 300 ? 24 : 32, 192);
+    return width < 48 ? width / 8 * 8 : width / 24 * 24;  // whole register tiles
+  }
 
   static void solve_in_shares(const Queue& queue, const Substitution& job,
                               void (*solve)(const Substitution&)) {

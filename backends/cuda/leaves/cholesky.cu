@@ -1,19 +1,20 @@
 // A leaf of Cholesky's factorisation in one kernel. Every block factors the top square for itself,
-// together with a few of the rows below, so that none waits for another.
+// together with a few of the rows below, so that none waits for another. A thread has one row, and
+// finishes a group of its entries at a time.
+
+#include <cfloat>
 
 #include "cuda/leaves/kernels.hpp"
-#include "cuda/shuffle.cuh"
 #include "gpu/device.cuh"
 #include "gpu/launch.hpp"
 
 namespace lockstep::detail::gpu::cuda {
 namespace {
 
-constexpr int cholesky_warps = 8;
-constexpr int rows_per_lane = 4;
+constexpr int cholesky_threads = 128;
 
 template <class T>
-constexpr int rows_below = 32 * rows_per_lane - tile_order<T>;  // of one block
+constexpr int rows_below = cholesky_threads - tile_order<T>;  // of one block
 
 template <class T>
 struct CholeskyJob {
@@ -21,119 +22,171 @@ struct CholeskyJob {
   unsigned* readers;  ///< the blocks that have read the top square; the last overwrites it
 };
 
-/// A warp holds a few neighbouring columns in its registers.
+/// Zero unless x is positive and finite. Unlike rsqrt it has no branch, so other work fills its
+/// waits.
+__device__ __forceinline__ double inverse_root(double x) {
+  double guess;
+  double for_subnormal;
+  asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(x));
+  asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(for_subnormal) : "d"(x * 0x1p200));
+  if (x < DBL_MIN) guess = for_subnormal * 0x1p100;
+  const double error = fma(-x * guess, guess, 1.0);
+  return x > 0 && x <= DBL_MAX ? fma(guess * error, fma(error, 0.375, 0.5), guess) : 0;
+}
+__device__ __forceinline__ float inverse_root(float x) { return x > 0 ? rsqrtf(x) : 0; }
+
 template <class T>
-class CholeskyWarp {
+class CholeskyRow {
  public:
-  static constexpr int own_cols = tile_order<T> / cholesky_warps;
-  using Column = T[32 * rows_per_lane];
+  static constexpr int group = is_complex<T> ? 4 : 8;
+  using Columns = T[tile_order<T>][cholesky_threads];
 
-  __device__ __forceinline__ explicit CholeskyWarp(const Matrix<T>& a) : a_(a) {
-    for_each_entry(
-        [&](T& entry, int r, int col) { entry = is_stored(r, col) ? a(row(r), col) : T(0); });
+  __device__ CholeskyRow(const CholeskyJob<T>& job, Columns& columns)
+      : job_(job), columns_(columns) {
+    const Index row =
+        is_in_top() ? own_ : cols_ + Index{blockIdx.x} * rows_below<T> + own_ - tile_order<T>;
+    const bool exists = row < (is_in_top() ? cols_ : job.a.rows);
+    length_ = !exists ? 0 : is_in_top() ? own_ + 1 : cols_;
+    entries_ = &job.a(exists ? row : 0, 0);
   }
 
-  /// Finishes own column c, which is column k, and shows it to the block.
-  __device__ __forceinline__ void finish(int c, int k, Column& shown) {
-    T(&column)[rows_per_lane] = entries_[c];
-    const RealOf<T> pivot = from_lane<32>(real_part(k < 32 ? column[0] : column[1]), k % 32);
-    const RealOf<T> inverse = pivot > 0 ? rsqrt(pivot) : 0;
+  __device__ __forceinline__ void run() {
+    T next[group];
+    load(next, 0);
+    unsigned earlier_readers = 0;
+#pragma unroll 1
+    for (int first = 0; first < cols_; first += group) {
+      T x[group];
 #pragma unroll
-    for (int r = 0; r < rows_per_lane; ++r) {
-      column[r] = scaled(T(inverse), column[r]);
-      shown[32 * r + lane_] = column[r];
+      for (int c = 0; c < group; ++c) x[c] = next[c];
+      load(next, first + group);
+      if ((own_ | 31) >= first) subtract_earlier(x, first);  // or its warp is finished
+
+      const bool is_in_square = own_ >= first && own_ < first + group;
+      if (is_in_square) show(x, first);
+      __syncthreads();
+      if (first + group >= cols_ && own_ == 0 && gridDim.x > 1) {
+        earlier_readers = atomicInc(job_.readers, gridDim.x - 1);
+      }
+      finish(x, first);
+      if (!is_in_square) show(x, first);
+      if (!is_in_top()) store(x, first);
+      __syncthreads();
+      if (is_in_square) show(x, first);
     }
-    if (lane_ == c) pivot_ = pivot;
+    if (__syncthreads_or(own_ == 0 && earlier_readers == gridDim.x - 1) != 0) store_top();
   }
 
-  /// To the own columns from `first` on.
-  __device__ __forceinline__ void apply(const Column& shown, int first) {
-    T column[rows_per_lane];
+ private:
+  __device__ bool is_in_top() const { return own_ < tile_order<T>; }
+
+  __device__ __forceinline__ void load(T (&x)[group], int first) const {
+    const T* entry = entries_ + first * job_.a.strides.col;
 #pragma unroll
-    for (int r = 0; r < rows_per_lane; ++r) column[r] = shown[32 * r + lane_];
+    for (int c = 0; c < group; ++c, entry += job_.a.strides.col)
+      x[c] = first + c < length_ ? *entry : T(0);
+  }
+
+  __device__ __forceinline__ void store(const T (&x)[group], int first) const {
+    T* entry = entries_ + first * job_.a.strides.col;
 #pragma unroll
-    for (int c = first; c < own_cols; ++c) {
-      const T factor = conjugate_if(true, shown[first_col_ + c]);
+    for (int c = 0; c < group; ++c, entry += job_.a.strides.col) {
+      if (first + c < length_) *entry = x[c];
+    }
+  }
+
+  __device__ __forceinline__ void show(const T (&x)[group], int first) const {
 #pragma unroll
-      for (int r = 0; r < rows_per_lane; ++r) {
-        entries_[c][r] = lu::less_product(entries_[c][r], column[r], factor);
+    for (int c = 0; c < group; ++c) columns_[first + c][own_] = x[c];
+  }
+
+  /// The rows of the group's own square, in column l.
+  const __device__ __forceinline__ T* beside(int l, int first) const {
+    return static_cast<const T*>(__builtin_assume_aligned(&columns_[l][first], 16));
+  }
+
+  __device__ __forceinline__ void subtract_earlier(T (&x)[group], int first) const {
+#pragma unroll 1
+    for (int earlier = 0; earlier < first; earlier += group) {
+#pragma unroll
+      for (int l = 0; l < group; ++l) {
+        const T own = columns_[earlier + l][own_];
+#pragma unroll
+        for (int c = 0; c < group; ++c) {
+          x[c] = lu::less_product(x[c], own, conjugate_if(true, beside(earlier + l, first)[c]));
+        }
       }
     }
   }
 
-  __device__ __forceinline__ void store(bool with_top) {
-    for_each_entry([&](const T& entry, int r, int col) {
-      if (is_stored(r, col) && (r >= top_rows || (with_top && row(r) > col)))
-        a_(row(r), col) = entry;
-    });
-    if (const int k = first_col_ + lane_; with_top && lane_ < own_cols && k < a_.cols) {
-      a_(k, k) = T(pivot_ > 0 ? sqrt(pivot_) : pivot_);
+  /// Each thread factors the group's square too, which is quicker than to wait for another.
+  __device__ __forceinline__ void finish(T (&x)[group], int first) {
+    T square[group][group];
+#pragma unroll
+    for (int e = 0; e < group * group; ++e) {
+      if (e % group >= e / group)
+        square[e / group][e % group] = beside(first + e / group, first)[e % group];
+    }
+#pragma unroll
+    for (int c = 0; c < group; ++c) {
+      const RealOf<T> pivot = real_part(square[c][c]);
+      const T inverse(inverse_root(pivot));
+      if (own_ == first + c) pivot_ = pivot;
+      x[c] = scaled(inverse, x[c]);
+#pragma unroll
+      for (int i = c + 1; i < group; ++i) square[c][i] = scaled(inverse, square[c][i]);
+#pragma unroll
+      for (int j = c + 1; j < group; ++j) {
+        const T factor = conjugate_if(true, square[c][j]);
+#pragma unroll
+        for (int i = j; i < group; ++i)
+          square[j][i] = lu::less_product(square[j][i], square[c][i], factor);
+        x[j] = lu::less_product(x[j], x[c], factor);
+      }
     }
   }
 
- private:
-  static constexpr int top_rows = tile_order<T> / 32;  // of a lane
-
-  __device__ Index row(int r) const {
-    const Index first =
-        r < top_rows ? 0 : a_.cols + Index{blockIdx.x} * rows_below<T> - tile_order<T>;
-    return first + 32 * r + lane_;
-  }
-  __device__ bool is_stored(int r, int col) const {
-    return col < a_.cols && (r < top_rows ? col <= row(r) && row(r) < a_.cols : row(r) < a_.rows);
+  __device__ __forceinline__ void store_top() const {
+    if (own_ >= cols_) return;
+    T* entry = entries_;
+#pragma unroll 8
+    for (int l = 0; l < own_; ++l, entry += job_.a.strides.col) *entry = columns_[l][own_];
+    *entry = T(pivot_ > 0 ? sqrt(pivot_) : pivot_);
   }
 
-  template <class Visit>
-  __device__ __forceinline__ void for_each_entry(const Visit& visit) {
-#pragma unroll
-    for (int r = 0; r < rows_per_lane; ++r) {
-#pragma unroll
-      for (int c = 0; c < own_cols; ++c) visit(entries_[c][r], r, first_col_ + c);
-    }
-  }
-
-  const Matrix<T>& a_;
-  int lane_ = threadIdx.x % 32;
-  int first_col_ = threadIdx.x / 32 * own_cols;
-  RealOf<T> pivot_ = 0;  ///< of the own column with the lane's number
-  T entries_[own_cols][rows_per_lane];
+  const CholeskyJob<T>& job_;
+  Columns& columns_;
+  int own_ = threadIdx.x;
+  int cols_ = static_cast<int>(job_.a.cols);
+  int length_;
+  T* entries_;
+  RealOf<T> pivot_ = 0;
 };
 
 template <class T>
-__global__ void __launch_bounds__(32 * cholesky_warps, 2)
+__global__ void __launch_bounds__(cholesky_threads, 3)
     cholesky_kernel(LOCKSTEP_KERNEL_ARGUMENT CholeskyJob<T> job) {
-  using Warp = CholeskyWarp<T>;
-  __shared__ __align__(16) typename Warp::Column shown[2];
-  Warp own(job.a);
-  __syncthreads();
-  unsigned earlier_readers = 0;
-  if (gridDim.x > 1 && threadIdx.x == 0) earlier_readers = atomicInc(job.readers, gridDim.x - 1);
-
-  const int warp = threadIdx.x / 32;
-#pragma unroll 1
-  for (int owner = 0; owner * Warp::own_cols < job.a.cols; ++owner) {
-#pragma unroll
-    for (int c = 0; c < Warp::own_cols; ++c) {
-      if (warp == owner) own.finish(c, owner * Warp::own_cols + c, shown[c % 2]);
-      __syncthreads();
-      if (warp == owner) own.apply(shown[c % 2], c + 1);
-      if (warp > owner) own.apply(shown[c % 2], 0);
-    }
-  }
-  own.store(__syncthreads_or(threadIdx.x == 0 && earlier_readers == gridDim.x - 1) != 0);
+  extern __shared__ __align__(16) unsigned char column_bytes[];
+  await_previous_kernel();
+  CholeskyRow<T>(job, *reinterpret_cast<typename CholeskyRow<T>::Columns*>(column_bytes)).run();
 }
 
 }  // namespace
 
 template <class T>
-void factor_leaf(const Queue& queue, const cholesky::Leaf<T>& leaf, std::byte* counter) {
+void factor_leaf(const Queue& queue, const cholesky::Leaf<T>& leaf, std::byte* counter,
+                 bool overlaps_previous) {
   const Index blocks = ceil_div(leaf.a.rows - leaf.a.cols, rows_below<T>);
-  launch(queue, cholesky_kernel<T>, {blocks > 0 ? blocks : 1, 32 * cholesky_warps},
+  launch(queue, cholesky_kernel<T>,
+         {.blocks = blocks > 0 ? blocks : 1,
+          .threads = cholesky_threads,
+          .shared_bytes = sizeof(typename CholeskyRow<T>::Columns),
+          .overlaps_previous = overlaps_previous},
          {leaf.a, reinterpret_cast<unsigned*>(counter)});
 }
 
 #define LOCKSTEP_INSTANTIATE(T) \
-  template void factor_leaf(const Queue&, const cholesky::Leaf<T>&, std::byte*);
+  template void factor_leaf(const Queue&, const cholesky::Leaf<T>&, std::byte*, bool);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 
 }  // namespace lockstep::detail::gpu::cuda

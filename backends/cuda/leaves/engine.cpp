@@ -18,26 +18,31 @@ class CudaLeafEngine final : public PlainLeafEngine<T> {
   using Plain = PlainLeafEngine<T>;
 
  public:
-  explicit CudaLeafEngine(int device)
-      : Plain(device), multiprocessors_(attribute(cudaDevAttrMultiProcessorCount, device)) {
+  CudaLeafEngine(int device, bool overlaps_launches)
+      : Plain(device),
+        overlaps_launches_(overlaps_launches),
+        multiprocessors_(attribute(cudaDevAttrMultiProcessorCount, device)) {
     if (attribute(cudaDevAttrCooperativeLaunch, device) != 0) {
       most_blocks_ = lesser(multiprocessors_, cuda::most_leaf_blocks);
     }
   }
 
-  [[nodiscard]] Widths lu_widths(const Queue& /*queue*/) const override {
+  [[nodiscard]] Widths lu_widths(const Queue& /*queue*/, Index /*cols*/) const override {
     // Residues pay from smaller products in single precision, so its spans are shorter.
     constexpr Index panel = sizeof(T) == 4 ? 128 : 256;
     return {cuda::leaf_row_bytes / sizeof(T), knob("LU_PANEL", panel), knob("LU_SPAN", 16 * panel)};
   }
 
-  [[nodiscard]] Widths cholesky_widths(const Queue& /*queue*/) const override {
-    return {cuda::tile_order<T>, knob("CH_PANEL", 256), knob("CH_SPAN", 4096)};
+  [[nodiscard]] Widths cholesky_widths(const Queue& /*queue*/, Index cols) const override {
+    return {cuda::tile_order<T>, knob("CH_PANEL", 512), knob("CH_SPAN", cols > 2500 ? 4096 : 0)};
   }
 
   [[nodiscard]] Widths qr_widths(const Queue& /*queue*/, Index rows, Index cols) const override {
     return {fits_qr_kernel(rows) ? cuda::qr_width<T> : qr::plain_width,
-            knob("QR_PANEL", cols > knob("QR_FROM", 4096) ? 256 : knob("QR_SMALL", 128)), 0};
+            cols > knob("QR_FROM", 8192) ? knob("QR_PANEL", 512)
+            : cols > 2048                ? 256
+                                         : 128,
+            0};
   }
 
   [[nodiscard]] Index most_order(Index cols) const override {
@@ -59,7 +64,7 @@ class CudaLeafEngine final : public PlainLeafEngine<T> {
   bool factor_cholesky(const Queue& queue, const cholesky::Leaf<T>& leaf,
                        std::byte* scratch) const override {
     if (leaf.is_first) fill(queue, scratch, sizeof(unsigned), std::byte{0});
-    cuda::factor_leaf(queue, leaf, scratch);
+    cuda::factor_leaf(queue, leaf, scratch, overlaps_launches_ && !leaf.is_first && knob("PDL", 1));
     return true;
   }
 
@@ -80,11 +85,19 @@ class CudaLeafEngine final : public PlainLeafEngine<T> {
              std::byte* scratch) const override {
     if (substitution.b.rows <= cuda::tile_order<T>) {
       const Matrix<T>& b = substitution.b;
-      const bool is_tall = b.strides.col == 1 && b.cols >= Index{128} * multiprocessors_;
+      const bool is_tall = b.strides.col == 1 && b.cols >= Index{256} * multiprocessors_;
       return is_tall ? cuda::solve_adjacent(queue, substitution)
                      : cuda::solve_tile(queue, substitution);
     }
     cuda::solve_vectors(queue, substitution, scratch + vectors_at);
+  }
+
+  /// The tasks that are not urgent may swap and solve too.
+  void run_together(const Context<T>& context, Index count, const Tasks<T>& tasks) const override {
+    Plain::run_together(context, count, [&](Context<T> own, Index task) {
+      if (task > 0) own.scratch += second_at;
+      tasks(own, task);
+    });
   }
 
  private:
@@ -95,8 +108,11 @@ class CudaLeafEngine final : public PlainLeafEngine<T> {
   // In the scratch, after what a leaf's blocks tell each other.
   static constexpr std::size_t moves_at = std::max(cuda::mailbox_bytes, cuda::qr_letter_bytes);
   static constexpr std::size_t vectors_at = moves_at + cuda::move_bytes;
-  static constexpr std::size_t plain_at = vectors_at + cuda::vector_bytes<T>;
+  static constexpr std::size_t second_at =
+      round_up(vectors_at + cuda::vector_bytes<T>, 256);  ///< all that again
+  static constexpr std::size_t plain_at = 2 * second_at;
 
+  bool overlaps_launches_;
   int multiprocessors_;
   Index most_blocks_ = 1;  ///< that can wait for each other
 };
@@ -104,12 +120,12 @@ class CudaLeafEngine final : public PlainLeafEngine<T> {
 }  // namespace
 
 template <class T>
-std::unique_ptr<LeafEngine<T>> cuda::make_leaf_engine(int device) {
-  return std::make_unique<CudaLeafEngine<T>>(device);
+std::unique_ptr<LeafEngine<T>> cuda::make_leaf_engine(int device, bool overlaps_launches) {
+  return std::make_unique<CudaLeafEngine<T>>(device, overlaps_launches);
 }
 
 #define LOCKSTEP_INSTANTIATE(T) \
-  template std::unique_ptr<LeafEngine<T>> cuda::make_leaf_engine<T>(int);
+  template std::unique_ptr<LeafEngine<T>> cuda::make_leaf_engine<T>(int, bool);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 #undef LOCKSTEP_INSTANTIATE
 

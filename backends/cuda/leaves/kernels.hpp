@@ -43,7 +43,8 @@ void solve_adjacent(const Queue& queue, const lu::Substitution<T>& substitution)
 
 /// Of at most tile_order columns. `counter` starts as zero, and is left so.
 template <class T>
-void factor_leaf(const Queue& queue, const cholesky::Leaf<T>& leaf, std::byte* counter);
+void factor_leaf(const Queue& queue, const cholesky::Leaf<T>& leaf, std::byte* counter,
+                 bool overlaps_previous);
 
 /// A multiprocessor holds one block of a leaf of QR.
 template <class T>

@@ -42,9 +42,12 @@ class QrWarp {
  public:
   __device__ __forceinline__ QrWarp(const QrJob<T>& job, QrSharedMemory<T>& shared)
       : job_(job), shared_(shared) {
-    for_each_entry([&](T& entry, Index row, int col, bool exists) {
-      entry = exists ? job.leaf.a(row, col) : T(0);
-    });
+#pragma unroll
+    for (int c = 0; c < own_cols; ++c) {
+      for_each_row(job.leaf.a, c, [&](int r, const T* entry, bool exists) {
+        entries_[c][r] = exists ? *entry : T(0);
+      });
+    }
     __threadfence();  // the first block may overwrite the top rows once this one has sent its sums
   }
 
@@ -55,21 +58,27 @@ class QrWarp {
       __syncthreads();
       reflect(k);
     }
-    for_each_entry([&](const T& entry, Index row, int col, bool exists) {
-      if (!exists || (row < 32 && blockIdx.x > 0)) return;
-      job_.leaf.a(row, col) = entry;
-      job_.leaf.v(row, col) = row > col ? entry : T(row == col ? 1 : 0);
-    });
+#pragma unroll
+    for (int c = 0; c < own_cols; ++c) {
+      const auto store = [&](int r, T* entry, bool exists) {
+        if (exists && (r > 0 || blockIdx.x == 0)) *entry = entries_[c][r];
+      };
+      for_each_row(job_.leaf.a, c, store);
+      if (lane_ <= first_col_ + c) entries_[c][0] = T(lane_ == first_col_ + c ? 1 : 0);
+      Matrix<T> v = job_.leaf.v;
+      v.strides.row = 1;  // as it is, so that offsets are constants
+      for_each_row(v, c, store);
+    }
   }
 
  private:
   __device__ __forceinline__ void show(int k, const T (&column)[rows_of_lane]) const {
     ShownColumn<T>& shown = shared_.columns[k % 2];
     const auto below = [&](int r) { return r > 0 || lane_ > k ? column[r] : T(0); };
-    Unit unit;
+    int level = 0;
 #pragma unroll
-    for (int r = 0; r < rows_of_lane; ++r) unit = unit.joined(Unit::of(below(r)));
-    unit.exponent = static_cast<int>(warp_max(unit.exponent));
+    for (int r = 0; r < rows_of_lane; ++r) level = max(level, Unit::level_of(below(r)));
+    const Unit unit = Unit::of_level(static_cast<int>(warp_max(level)));
 #pragma unroll
     for (int r = 0; r < rows_of_lane; ++r)
       shown.entries[r][lane_] = scaled(T(unit.inverse()), below(r));
@@ -151,42 +160,48 @@ class QrWarp {
 
     Dots sum;
 #pragma unroll 1
-    for (unsigned block = lane_; block < gridDim.x; block += 32) {
-      for (bool is_fresh = false; !is_fresh;) {
+    for (unsigned first = 0; first < gridDim.x; first += 32) {
+      // The lanes wait together, or the shuffles that follow would be done one lane at a time.
+      const Letter* const from = letters + min(first + lane_, gridDim.x - 1);
+      for (bool is_fresh = false; !__all_sync(whole_warp, is_fresh);) {
         is_fresh = true;
 #pragma unroll
         for (int l = 0; l < qr_letters; ++l) {
-          const Letter letter = Letter::at(letters + l * most_leaf_blocks + block);
+          const Letter letter = Letter::at(from + l * most_leaf_blocks);
           contents[l] = letter.content();
           is_fresh &= letter.bears(stamp);
         }
       }
       Dots theirs;
-      memcpy(&theirs, contents, sizeof(Dots));
-      sum.include(theirs);
+      if (first + lane_ < gridDim.x) memcpy(&theirs, contents, sizeof(Dots));
+      if (first > 0) theirs.include(sum);
+      sum = theirs;
     }
     sum.rescale({static_cast<int>(warp_max(sum.unit.exponent))});
     add_over_warp(sum);
     return sum;
   }
 
+  /// Of own column c. Calls visit(r, address, exists).
   template <class Visit>
-  __device__ __forceinline__ void for_each_entry(const Visit& visit) {
-    const Matrix<T>& a = job_.leaf.a;
+  __device__ __forceinline__ void for_each_row(const Matrix<T>& matrix, int c,
+                                               const Visit& visit) const {
+    const int rows = first_col_ + c < matrix.cols ? static_cast<int>(matrix.rows) : 0;
+    const int first = static_cast<int>(blockIdx.x) * qr_block_rows + lane_;
+    visit(0, &matrix(lane_, first_col_ + c), lane_ < rows);
+    T* entry = &matrix(first, first_col_ + c);
 #pragma unroll
-    for (int r = 0; r < rows_of_lane; ++r) {
-      const Index row = (r > 0 ? blockIdx.x * qr_block_rows : 0) + 32 * r + lane_;
-#pragma unroll
-      for (int c = 0; c < own_cols; ++c) {
-        visit(entries_[c][r], row, first_col_ + c, row < a.rows && first_col_ + c < a.cols);
-      }
+    for (int r = 1; r < rows_of_lane; ++r) {
+      entry += 32 * matrix.strides.row;
+      visit(r, entry, 32 * r < rows - first);
     }
   }
 
   const QrJob<T>& job_;
   QrSharedMemory<T>& shared_;
   int lane_ = threadIdx.x % 32;
-  int first_col_ = threadIdx.x / 32 * own_cols;
+  int first_col_ =
+      from_lane<32>(threadIdx.x / 32 * own_cols, 0);  // so that it is known to be uniform
   T entries_[own_cols][rows_of_lane];
 };
 

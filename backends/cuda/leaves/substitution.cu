@@ -33,15 +33,19 @@ __global__ void __launch_bounds__(solve_threads)
   }
 }
 
+/// A thread takes two right-hand sides, as reading the triangle for one would be the limit.
 template <class T>
-__global__ void __launch_bounds__(solve_threads, 3)
+__global__ void __launch_bounds__(solve_threads, 2)
     adjacent_kernel(LOCKSTEP_KERNEL_ARGUMENT lu::Substitution<T> job) {
   __shared__ DiagonalTile<T> tile;
   const auto order = static_cast<int>(job.b.rows);
   const bool has_inverses = tile.load(job.lower, 0, order);
-  const Index col = Index{blockIdx.x} * solve_threads + threadIdx.x;
+  const Index col = Index{blockIdx.x} * 2 * solve_threads + threadIdx.x;
   if (col >= job.b.cols) return;
-  has_inverses ? tile.solve_alone(&job.b(0, col), job.b.strides.row, order) : job(col);
+  const int to_second = col + solve_threads < job.b.cols ? solve_threads : 0;
+  if (has_inverses) return tile.solve_alone(&job.b(0, col), job.b.strides.row, to_second, order);
+  job(col);
+  if (to_second > 0) job(col + to_second);
 }
 
 /// The unknowns of one band of rows, as 32-bit words.
@@ -138,8 +142,8 @@ void solve_tile(const Queue& queue, const lu::Substitution<T>& substitution) {
 
 template <class T>
 void solve_adjacent(const Queue& queue, const lu::Substitution<T>& substitution) {
-  launch(queue, adjacent_kernel<T>, {ceil_div(substitution.b.cols, solve_threads), solve_threads},
-         substitution);
+  launch(queue, adjacent_kernel<T>,
+         {ceil_div(substitution.b.cols, 2 * solve_threads), solve_threads}, substitution);
 }
 
 template <class T>

@@ -1,7 +1,7 @@
 // Runs the small passes, with a block for each task.
 
 #include "common/residue_steps.hpp"
-#include "gpu/device.cuh"
+#include "gpu/block_total.cuh"
 #include "gpu/launch.hpp"
 #include "gpu/residues/passes.hpp"
 
@@ -21,26 +21,7 @@ struct Block {
 
   template <class Part>
   static __device__ __forceinline__ Part total(Part part) {
-    constexpr int groups = Threads / 32;
-    struct Words {
-      unsigned all[sizeof(Part) / sizeof(unsigned)];
-    };
-    __shared__ Words of_groups[groups];
-    const auto include_partners = [&](int members) {
-      for (int distance = members / 2; distance > 0; distance /= 2) {
-        auto words = bit_cast<Words>(part);
-#pragma unroll
-        for (unsigned& word : words.all) word = from_partner(word, distance);
-        part.include(bit_cast<Part>(words));
-      }
-    };
-    include_partners(32);
-    __syncthreads();
-    if (threadIdx.x % 32 == 0) of_groups[threadIdx.x / 32] = bit_cast<Words>(part);
-    __syncthreads();
-    part = bit_cast<Part>(of_groups[threadIdx.x % groups]);
-    include_partners(groups);
-    return part;
+    return block_total<Threads>(part);
   }
 
   static __device__ void synchronise() { __syncthreads(); }

@@ -22,7 +22,7 @@ template <class Space, class AnyJob, class... Out>
 std::optional<Difference> first_difference(const Space& space, AnyJob job,
                                            const Outputs<Out...>& out) {
   job.writes = false;
-  Columns columns(space, job.grid.size, sizeof...(Out));
+  OutputColumns columns(space, job.grid.size, sizeof...(Out));
   for_each_output(job, out,
                   [&](auto& field, const auto&) { columns.lend(field, job.grid.numbers.steps); });
 

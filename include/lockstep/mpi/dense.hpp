@@ -6,6 +6,7 @@
 // written. The options are those of each rank's own products.
 
 #include <lockstep/core/detail/kokkos.hpp>
+#include <lockstep/dense/cholesky_results.hpp>
 #include <lockstep/dense/gemm_options.hpp>
 #include <lockstep/dense/lu_results.hpp>
 #include <lockstep/mpi/detail/dispatch.hpp>
@@ -66,6 +67,39 @@ void gesv(const Space& space, const Grid& grid, const Distributed<A>& a, const D
   auto context = grid_context_of<T>(space, grid, options);
   detail::mpi::gesv(context, spread_of<T>(context, a), host_pivots_of<int>(context, pivots),
                     spread_of<T>(context, b));
+}
+
+/// As lockstep::potrf, for an A with square blocks.
+template <detail::ExecutionSpace Space, class A>
+void potrf(const Space& space, const Grid& grid, const char* uplo, const Distributed<A>& a,
+           const GemmOptions& options = {}) {
+  using namespace detail::mpi;
+  using T = typename detail::SolverScalar<Space, A>::type;
+  const detail::Region region("Lockstep::mpi::potrf");
+  auto context = grid_context_of<T>(space, grid, options);
+  detail::mpi::potrf(context, uplo, spread_of<T>(context, a));
+}
+
+/// As lockstep::potrs. B may have any layout.
+template <detail::ExecutionSpace Space, class A, class B>
+void potrs(const Space& space, const Grid& grid, const char* uplo, const Distributed<A>& a,
+           const Distributed<B>& b, const GemmOptions& options = {}) {
+  using namespace detail::mpi;
+  using T = typename detail::SolverScalar<Space, A, B>::type;
+  const detail::Region region("Lockstep::mpi::potrs");
+  auto context = grid_context_of<T>(space, grid, options);
+  detail::mpi::potrs(context, uplo, spread_of<const T>(context, a), spread_of<T>(context, b));
+}
+
+/// potrf and then potrs. If A is not positive definite, B stays as it was.
+template <detail::ExecutionSpace Space, class A, class B>
+void posv(const Space& space, const Grid& grid, const char* uplo, const Distributed<A>& a,
+          const Distributed<B>& b, const GemmOptions& options = {}) {
+  using namespace detail::mpi;
+  using T = typename detail::SolverScalar<Space, A, B>::type;
+  const detail::Region region("Lockstep::mpi::posv");
+  auto context = grid_context_of<T>(space, grid, options);
+  detail::mpi::posv(context, uplo, spread_of<T>(context, a), spread_of<T>(context, b));
 }
 
 }  // namespace lockstep::mpi

@@ -53,9 +53,9 @@ void report(const Checks& checks, const Faults& faults, const char* with_zero) {
 }  // namespace lu
 
 void cholesky::report(const Checks& checks, const Faults& faults) {
-  const Index column = faults.not_finite > 0 ? faults.not_finite : faults.not_positive;
+  const Index column = faults.first();
   if (column == 0) return;
-  const char* const cause = faults.not_finite > 0
+  const char* const cause = column == faults.not_finite
                                 ? not_finite_cause
                                 : "A is not positive definite: the pivot is not positive";
   throw NotPositiveDefinite(checks.message(fmt::format("{} in column {}", cause, column)), column);

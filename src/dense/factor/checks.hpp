@@ -4,7 +4,6 @@
 
 #include <span>
 
-#include "dense/factor/cholesky.hpp"
 #include "dense/factor/lu.hpp"
 #include "dense/level3/checks.hpp"
 

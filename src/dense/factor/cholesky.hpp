@@ -3,15 +3,10 @@
 // Cholesky's factorisation, written once above level 3. Arguments are not checked here. All is for
 // the lower triangle: an upper one is the lower triangle of the transposed matrix.
 
+#include "dense/factor/faults.hpp"
 #include "dense/level3/triangular.hpp"
 
 namespace lockstep::detail::cholesky {
-
-/// The first pivots that are of no use, counted from 1, or 0 where there is none.
-struct Faults {
-  Index not_positive = 0;  ///< or NaN
-  Index not_finite = 0;
-};
 
 /// A = L L^H. Waits for the queue.
 template <class T>

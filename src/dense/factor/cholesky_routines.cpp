@@ -3,6 +3,7 @@
 #include <lockstep/dense/detail/factor/routines.hpp>
 
 #include "dense/factor/checks.hpp"
+#include "dense/factor/cholesky.hpp"
 
 namespace lockstep::detail::cholesky {
 

@@ -6,64 +6,59 @@
 
 #include <vector>
 
-#include "dense/factor/columns.hpp"
+#include "dense/factor/look_ahead.hpp"
 #include "dense/factor/on_card.hpp"
-#include "dense/factor/patches.hpp"
 
 namespace lockstep::detail::lu {
 namespace {
 
 template <class T>
+Widths widths_in(const Context<T>& context, Index cols) {
+  constexpr Index offloaded_span = 2048;  // narrower updates are not worth a transfer
+  Widths widths = context.backend->leaves->lu_widths(context.queue, cols);
+  if (context.options.offload.when != Offload::never && context.is_on_host()) {
+    widths.span = lesser(widths.span, offloaded_span);
+  }
+  return widths;
+}
+
+template <class T>
 struct Factorisation {
   Matrix<T> a;
   int* pivots;
-  Widths widths;
+  const Context<T>& callers;
+  Widths widths = widths_in(callers, a.cols);
 
-  void halve(const Context<T>& context, Columns part) const {
-    if (part.count() <= widths.span) return look_ahead(context, part);
+  void halve(Columns part) const {
+    if (part.count() <= widths.span) return by_panels(part);
     const Columns left = part.left_half(widths.panel);
     const Columns right = part.after(left);
-    halve(context, left);
-    laswp(context, left, right);
-    trsm(context, lower(left), beside(left, right));
-    gemm(context, left, right);
-    halve(context, right);
-    laswp(context, right, left);
+    halve(left);
+    update(callers, left, right);
+    halve(right);
+    laswp(callers, right, left);
   }
 
-  void look_ahead(const Context<T>& context, Columns span) const {
-    const auto panel_at = [&](Index begin) {
-      return Columns{begin, lesser(begin + widths.panel, span.end)};
-    };
-    Columns done = panel_at(span.begin);
-    factor_panel(context, done, done);
-    while (done.end < span.end) {
-      const Columns next = panel_at(done.end);
-      laswp(context, done, {done.end, span.end});
-      trsm(context, lower(done), beside(done, {done.end, span.end}));
-      gemm(context, done, next);
-      factor_while_updating(context, done, next, {next.end, span.end});
-      done = next;
-    }
-    for (done = panel_at(span.begin); done.end < span.end; done = panel_at(done.end)) {
-      laswp(context, {done.end, span.end}, done);
-    }
+  void by_panels(Columns span) const {
+    const std::vector<Panel> panels = look_ahead(callers, *this, span, span.end);
+    if (panels.size() == 1) return;
+    callers.backend->leaves->run_together(callers, std::ssize(panels) - 1,
+                                          [&](const Context<T>& own, Index task) {
+                                            laswp(own, span.after(panels[task]), panels[task]);
+                                          });
   }
 
-  void factor_while_updating(const Context<T>& context, Columns done, Columns next,
-                             Columns rest) const {
-    if (rest.count() == 0) return factor_panel(context, next, next);
-    const Matrix<T> c = below(done, rest);
-    const Patches patches(c.rows, c.cols, context.queue.threads);
-    const auto run_task = [&](Context<T> own, Index task) {
-      own.is_concurrent = true;
-      if (task == 0) return factor_panel(own, next, next);
-      const auto [row, col, rows, cols] = patches[task - 1];
-      subtract_product(own, c.block(row, col, rows, cols),
-                       below(done, done).block(row, 0, rows, done.count()),
-                       beside(done, rest).columns(col, cols));
-    };
-    context.backend->leaves->run_together(context, 1 + patches.count(), run_task);
+  [[nodiscard]] Index panel_width(Index first) const {
+    return widths_in(callers, lesser(a.cols - first, 2 * widths.span)).panel;
+  }
+  void factor(const Context<T>& context, Columns panel) const {
+    factor_panel(context, panel, panel);
+  }
+
+  void update(const Context<T>& context, Columns done, Columns others) const {
+    laswp(context, done, others);
+    trsm(context, lower(done), beside(done, others));
+    gemm(context, done, others);
   }
 
   /// A leaf swaps the rows of its whole panel.
@@ -101,24 +96,14 @@ struct Factorisation {
   }
 };
 
-template <class T>
-Widths widths_in(const Context<T>& context) {
-  constexpr Index offloaded_span = 2048;  // narrower updates are not worth a transfer
-  Widths widths = context.backend->leaves->lu_widths(context.queue);
-  if (context.options.offload.when != Offload::never && context.is_on_host()) {
-    widths.span = lesser(widths.span, offloaded_span);
-  }
-  return widths;
-}
-
 }  // namespace
 
 template <class T>  // NOLINTNEXTLINE(*-non-const-parameter)
 Faults factor(const SolverContext<T>& context, const Matrix<T>& a, int* pivots) {
   if (a.rows == 0 || a.cols == 0) return {};
-  const Factorisation<T> lu{a, pivots, widths_in(context)};
+  const Factorisation<T> lu{a, pivots, context};
   const Columns square{0, lesser(a.rows, a.cols)};
-  lu.halve(context, square);
+  lu.halve(square);
   if (const Columns rest{square.end, a.cols}; rest.count() > 0) {
     lu.laswp(context, square, rest);
     trsm(context, lu.lower(square), lu.beside(square, rest));

@@ -2,19 +2,10 @@
 
 // LU with partial pivoting, written once above level 3. Arguments are not checked here.
 
+#include "dense/factor/faults.hpp"
 #include "dense/level3/triangular.hpp"
 
 namespace lockstep::detail::lu {
-
-/// The first pivots that are of no use, counted from 1, or 0 where there is none.
-struct Faults {
-  Index zero = 0;
-  Index not_finite = 0;
-
-  [[nodiscard]] Index first() const {
-    return zero > 0 && not_finite > 0 ? lesser(zero, not_finite) : zero + not_finite;
-  }
-};
 
 /// Waits for the queue.
 template <class T>

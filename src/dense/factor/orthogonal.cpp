@@ -126,8 +126,8 @@ void form_q(const Context<T>& context, const Matrix<T>& a, const Matrix<const T>
 
 /// F is A, or the transpose of a wide A. Then op(A), or its conjugate, is F or F^H.
 template <class T>
-lu::Faults least_squares(const Context<T>& context, Op op, const Matrix<T>& a, const Matrix<T>& b,
-                         bool takes_not_finite) {
+Faults least_squares(const Context<T>& context, Op op, const Matrix<T>& a, const Matrix<T>& b,
+                     bool takes_not_finite) {
   const bool is_wide = a.rows < a.cols;
   const Matrix<T> f = is_wide ? a.transposed() : a;
   const bool is_overdetermined = is_wide == transposes(op);
@@ -141,8 +141,7 @@ lu::Faults least_squares(const Context<T>& context, Op op, const Matrix<T>& a, c
   std::byte* free = memory.data();
   const Matrix<T> tau = for_tau.take(free);
   factor_anywhere(context, f, tau);
-  const lu::Faults faults =
-      lu::find_faults(SolverContext<T>(context, f.footprint()), f.read_only());
+  const Faults faults = lu::find_faults(SolverContext<T>(context, f.footprint()), f.read_only());
   if ((takes_not_finite ? faults.zero : faults.first()) > 0 || b.cols == 0) return faults;
 
   const Op as_is = conjugates ? Op::conjugate : Op::none;
@@ -160,12 +159,11 @@ lu::Faults least_squares(const Context<T>& context, Op op, const Matrix<T>& a, c
   return faults;
 }
 
-#define LOCKSTEP_INSTANTIATE(T)                                                                \
-  template void apply_q(const Context<T>&, bool, Op, const Matrix<const T>&,                   \
-                        const Matrix<const T>&, const Matrix<T>&);                             \
-  template void form_q(const Context<T>&, const Matrix<T>&, const Matrix<const T>&);           \
-  template lu::Faults least_squares(const Context<T>&, Op, const Matrix<T>&, const Matrix<T>&, \
-                                    bool);
+#define LOCKSTEP_INSTANTIATE(T)                                                      \
+  template void apply_q(const Context<T>&, bool, Op, const Matrix<const T>&,         \
+                        const Matrix<const T>&, const Matrix<T>&);                   \
+  template void form_q(const Context<T>&, const Matrix<T>&, const Matrix<const T>&); \
+  template Faults least_squares(const Context<T>&, Op, const Matrix<T>&, const Matrix<T>&, bool);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 #undef LOCKSTEP_INSTANTIATE
 

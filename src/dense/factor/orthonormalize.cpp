@@ -18,11 +18,12 @@ class Orthonormalization {
 
  public:
   Orthonormalization(const Context<T>& context, const Matrix<T>& a, const Matrix<T>& r)
-      : a_(a), r_(r), solver_(context, a.footprint(), Packed<T>{a.cols, a.cols + 1}.bytes()) {
+      : a_(a), r_(r), solver_(context, a.footprint(), Packed<T>{a.cols, 2 * a.cols + 1}.bytes()) {
     std::byte* free = solver_.spare();
-    const Matrix<T> room = Packed<T>{a.cols, a.cols + 1}.take(free);
+    const Matrix<T> room = Packed<T>{a.cols, 2 * a.cols + 1}.take(free);
     factor_ = room.columns(0, a.cols);
-    column_ = room.columns(a.cols, 1);
+    cosines_ = room.columns(a.cols, a.cols);
+    column_ = room.columns(2 * a.cols, 1);
   }
 
   void run() {
@@ -34,7 +35,7 @@ class Orthonormalization {
       if (!lu::is_finite(departure)) break;
       const bool is_last = departure <= Real{0.5};
       if (!is_last) run_pass(solver_, RealDiagonal<T>{factor_, 1 + shift()});
-      if (cholesky::factor(solver_, factor_.transposed()).not_positive > 0) break;
+      if (cholesky::factor(solver_, factor_.transposed()).zero > 0) break;
       trsm(solver_, lu::Triangle<T>{factor_.read_only(), false, false}.transposed(),
            a_.transposed());
       include_in_r(factor_);
@@ -46,10 +47,13 @@ class Orthonormalization {
  private:
   /// With columns of unit length, the Frobenius norm of A^H A - I.
   [[nodiscard]] Real departure_from_orthogonality() const {
-    run_pass(solver_, cholesky::Cosines<T>{factor_.read_only(), column_.data});
-    Real sum = 0;
-    for (const T& of_column : solver_.fetch(column_.read_only())) sum += 2 * real_part(of_column);
-    return std::sqrt(sum);
+    const Index count = a_.cols * a_.cols;
+    const Matrix<T> all{cosines_.data, count, 1, {1, count}};
+    const Matrix<T> sum = column_.block(0, 0, 1, 1);
+    run_pass(solver_,
+             cholesky::Cosines<T>{factor_.read_only(), {all.data, a_.cols, a_.cols, {1, a_.cols}}});
+    multiply(solver_, T(2), OpMatrix<T>(all).adjoint(), all, T(0), sum);
+    return std::sqrt(real_part(solver_.fetch(sum.read_only()).front()));
   }
 
   /// Relative to each column's own length. Errors grow as the root of the sums' length.
@@ -85,6 +89,7 @@ class Orthonormalization {
   Matrix<T> r_;
   SolverContext<T> solver_;
   Matrix<T> factor_;  ///< first the Gram matrix
+  Matrix<T> cosines_;
   Matrix<T> column_;
   bool has_r_ = false;
 };

@@ -1,140 +1,84 @@
-// Each panel is factored while the one before is still being applied. Panels are halved down to the
-// back end's leaves, as Elmroth and Gustavson do.
+// Panels are halved down to the back end's leaves, as Elmroth and Gustavson do.
 
 #include "dense/factor/qr.hpp"
 
-#include <algorithm>
 #include <vector>
 
 #include "dense/factor/block_reflector.hpp"
+#include "dense/factor/look_ahead.hpp"
 #include "dense/factor/on_card.hpp"
 
 namespace lockstep::detail::qr {
 namespace {
 
-/// Tasks for the threads. They become narrower, so that the threads finish together.
-std::vector<Columns> strips_of(Columns all, Index panel, int threads) {
-  constexpr Index granule = 24;  // whole register tiles
-  const Index share = threads == 1 ? all.count() : (all.count() + 3 * panel) / threads;
-  std::vector<Columns> strips;
-  for (Columns rest = all; rest.count() > 0; rest = rest.after(strips.back())) {
-    const bool is_first_turn = std::ssize(strips) + 1 < threads;
-    const Index width = threads == 1 ? share : is_first_turn ? share * 3 / 4 : share / 4;
-    strips.push_back(rest.first(round_up(width + 1, granule)));
-  }
-  return strips;
-}
-
 template <class T>
-class Factorisation {
- public:
-  static typename ReflectorContext<T>::Room room_for(const Context<T>& context,
-                                                     const Matrix<T>& a) {
-    const Index order = lesser(a.rows, a.cols);
-    const Index width =
-        lesser(order, context.backend->leaves->qr_widths(context.queue, a.rows, a.cols).panel);
-    return {a.rows, width, width < order ? 2 : 1, a.cols};
-  }
+struct Factorisation {
+  Matrix<T> a;
+  Matrix<T> tau;
+  const ReflectorContext<T>& solver;
 
-  Factorisation(const Context<T>& context, const Matrix<T>& a, const Matrix<T>& tau)
-      : solver_(context, a.footprint(), room_for(context, a)), a_(a), tau_(tau) {}
+  [[nodiscard]] Index panel_width(Index first) const { return widths_at(first).panel; }
 
-  void run() const {
-    Panel done = panel_at(0, 0);
-    factor_panel(solver_, done);
-    while (done.own.end < lesser(a_.rows, a_.cols)) {
-      const Panel next = panel_at(done.own.end, 1 - done.number);
-      factor_while_updating(done, next);
-      done = next;
-    }
-    update(solver_, done, {done.own.end, a_.cols});
-  }
-
- private:
-  struct Panel {
-    Columns own;
-    BlockReflector<T> reflector;
-    Index number;  ///< of the room that it has
-    Index leaf;
-
-    [[nodiscard]] Panel part(Columns some) const {
-      return {some, reflector.part({some.begin - own.begin, some.end - own.begin}), number, leaf};
-    }
-  };
-
-  [[nodiscard]] Panel panel_at(Index first, Index number) const {
-    const Widths widths =
-        solver_.backend->leaves->qr_widths(solver_.queue, a_.rows - first, a_.cols - first);
-    const Columns own = Columns{first, lesser(a_.rows, a_.cols)}.first(widths.panel);
-    return {own, solver_.reflector(number, a_.rows - first, own.count()), number, widths.leaf};
-  }
-
-  void factor_while_updating(const Panel& done, const Panel& next) const {
-    const Columns rest{next.own.end, a_.cols};
-    // Most of the work on a tall matrix is in its panels, which then need all threads.
-    const bool is_tall = next.reflector.v.rows > 8 * rest.count() + 512;
-    if (rest.count() == 0 || (is_tall && solver_.is_on_host()) || solver_.queue.is_capturing) {
-      update(solver_, done, {next.own.begin, rest.end});
-      return factor_panel(solver_, next);
-    }
-    const std::vector<Columns> strips = strips_of(rest, next.own.count(), solver_.queue.threads);
-    solver_.backend->leaves->run_together(
-        solver_, 1 + std::ssize(strips), [&](Context<T> own, Index task) {
-          own.is_concurrent = true;
-          update(own, done, task == 0 ? next.own : strips[task - 1]);
-          if (task == 0) factor_panel(own, next);
-        });
-  }
-
-  void factor_panel(const Context<T>& context, const Panel& panel) const {
-    halve(context, panel, panel.own.end < a_.cols);
-    copy_block(context, tau_.block(panel.own.begin, 0, panel.own.count(), 1),
-               diagonal_of(panel.reflector.t));
-  }
-
-  /// Only reflectors that will be applied need all of their T.
-  void halve(const Context<T>& context, const Panel& panel, bool needs_t) const {
-    const auto& [v, t] = panel.reflector;
-    if (panel.own.count() <= panel.leaf) {
-      const Leaf<T> leaf{beside(panel, panel.own), v, t, panel.own.begin};
-      return context.backend->leaves->factor_qr(context.queue, leaf, context.scratch);
-    }
-    const Panel left = panel.part(panel.own.left_half(panel.leaf));
-    const Panel right = panel.part(panel.own.after(left.own));
-    halve(context, left, true);
-    update(context, left, right.own);
-    halve(context, right, needs_t);
-    if (!needs_t) return;
-
-    const Index half = left.own.count();
-    const Matrix<T> work = solver_.work(right.own);
-    const Matrix<T> dots = work.block(work.rows / 2, 0, half, work.cols);
-    multiply(context, T(1), OpMatrix<T>(v.block(half, 0, v.rows - half, half)).adjoint(),
-             right.reflector.v, T(0), dots);
-    panel.reflector.join(context, half, dots, work);
+  void factor(const Context<T>& context, const Panel& panel) const {
+    const BlockReflector<T> reflector = reflector_of(panel);
+    halve(context, panel, reflector, widths_at(panel.begin).leaf, panel.end < a.cols);
+    copy_block(context, tau.block(panel.begin, 0, panel.count(), 1), diagonal_of(reflector.t));
   }
 
   void update(const Context<T>& context, const Panel& done, Columns others) const {
-    if (others.count() == 0) return;
-    done.reflector.apply(context, Op::conjugate_transpose, beside(done, others),
-                         solver_.work(others));
+    reflector_of(done).apply(context, Op::conjugate_transpose, beside(done, others),
+                             solver.work(others));
   }
 
-  /// From the panel's diagonal down.
-  [[nodiscard]] Matrix<T> beside(const Panel& panel, Columns columns) const {
-    return a_.block(panel.own.begin, columns.begin, a_.rows - panel.own.begin, columns.count());
+  /// Only reflectors that will be applied need all of their T.
+  void halve(const Context<T>& context, Columns part, const BlockReflector<T>& reflector,
+             Index leaf, bool needs_t) const {
+    if (part.count() <= leaf) {
+      return context.backend->leaves->factor_qr(
+          context.queue, {beside(part, part), reflector.v, reflector.t, part.begin},
+          context.scratch);
+    }
+    const Columns left = part.left_half(leaf);
+    const Columns right = part.after(left);
+    const Index half = left.count();
+    const BlockReflector<T> first = reflector.part({0, half});
+    const BlockReflector<T> second = reflector.part({half, part.count()});
+    const Matrix<T> work = solver.work(right);
+    halve(context, left, first, leaf, true);
+    first.apply(context, Op::conjugate_transpose, beside(left, right), work);
+    halve(context, right, second, leaf, needs_t);
+    if (!needs_t) return;
+
+    const Matrix<T> dots = work.block(work.rows / 2, 0, half, work.cols);
+    multiply(context, T(1), OpMatrix<T>(first.v.block(half, 0, second.v.rows, half)).adjoint(),
+             second.v, T(0), dots);
+    reflector.join(context, half, dots, work);
   }
 
-  ReflectorContext<T> solver_;
-  Matrix<T> a_;
-  Matrix<T> tau_;
+  [[nodiscard]] Widths widths_at(Index first) const {
+    return solver.backend->leaves->qr_widths(solver.queue, a.rows - first, a.cols - first);
+  }
+  [[nodiscard]] BlockReflector<T> reflector_of(const Panel& panel) const {
+    return solver.reflector(panel.number % 2, a.rows - panel.begin, panel.count());
+  }
+
+  /// From the diagonal of `top` down.
+  [[nodiscard]] Matrix<T> beside(Columns top, Columns columns) const {
+    return a.block(top.begin, columns.begin, a.rows - top.begin, columns.count());
+  }
 };
 
 }  // namespace
 
 template <class T>
 void factor(const Context<T>& context, const Matrix<T>& a, const Matrix<T>& tau) {
-  if (a.rows > 0 && a.cols > 0) Factorisation<T>(context, a, tau).run();
+  const Index order = lesser(a.rows, a.cols);
+  if (order == 0) return;
+  const Index width =
+      lesser(order, context.backend->leaves->qr_widths(context.queue, a.rows, a.cols).panel);
+  const ReflectorContext<T> solver(context, a.footprint(),
+                                   {a.rows, width, width < order ? 2 : 1, a.cols});
+  look_ahead(solver, Factorisation<T>{a, tau, solver}, {0, order}, a.cols);
 }
 
 template <class T>

@@ -26,8 +26,8 @@ void form_q(const Context<T>& context, const Matrix<T>& a, const Matrix<const T>
 /// LAPACK's gels. It waits to learn of faults on the diagonal of R, and leaves B as it was if one
 /// is a zero, or is not finite and not taken.
 template <class T>
-[[nodiscard]] lu::Faults least_squares(const Context<T>& context, Op op, const Matrix<T>& a,
-                                       const Matrix<T>& b, bool takes_not_finite);
+[[nodiscard]] Faults least_squares(const Context<T>& context, Op op, const Matrix<T>& a,
+                                   const Matrix<T>& b, bool takes_not_finite);
 
 /// A = Q R, with Q in place of A, and a diagonal of R that is real and not negative. `r` may be
 /// empty. Waits for the queue.

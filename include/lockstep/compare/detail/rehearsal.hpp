@@ -30,7 +30,7 @@ void rehearse(Entries& entries, const std::string& workload, const std::string& 
               const Space& space, AnyJob job, const In& in, const Outputs<Out...>& out) {
   const Index size = job.grid.size;
   job.writes = false;
-  Columns columns(space, size, sizeof...(Out));
+  OutputColumns columns(space, size, sizeof...(Out));
   for_each_output(job, out,
                   [&](auto& field, const auto&) { columns.lend(field, job.grid.packed()); });
 

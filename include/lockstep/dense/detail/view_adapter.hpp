@@ -19,6 +19,12 @@ template <class View>
 using ScalarOf = EngineScalarOf<typename View::non_const_value_type>;
 
 template <class View>
+using ValueOf = typename View::non_const_value_type;
+
+template <class View>
+using RealValueOf = RealOf<ScalarOf<View>>;
+
+template <class View>
 auto scalar_for(const typename View::non_const_value_type& value) {
   if constexpr (is_complex<ScalarOf<View>>) {
     return ScalarOf<View>(value.real(), value.imag());

@@ -56,4 +56,14 @@ template <class T>
 void gesv(const GridContext<T>& context, const Spread<T>& a, const lu::Pivots<int>& pivots,
           const Spread<T>& b);
 
+template <class T>
+void potrf(const GridContext<T>& context, const char* uplo, const Spread<T>& a);
+
+template <class T>
+void potrs(const GridContext<T>& context, const char* uplo, const Spread<const T>& a,
+           const Spread<T>& b);
+
+template <class T>
+void posv(const GridContext<T>& context, const char* uplo, const Spread<T>& a, const Spread<T>& b);
+
 }  // namespace lockstep::detail::mpi

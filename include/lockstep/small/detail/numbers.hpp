@@ -59,12 +59,6 @@ LOCKSTEP_INLINE RealOf<Number> size_of(const Number& x) {
   if constexpr (!is_lanes<Number>) return lu::size_of(x);
 }
 
-template <class Number>
-LOCKSTEP_INLINE RealOf<Number> real_part(const Number& x) {
-  if constexpr (is_complex<Number>) return x.re;
-  if constexpr (!is_complex<Number>) return x;
-}
-
 template <class Real>
 LOCKSTEP_INLINE Real root_of(const Real& x) {
   if constexpr (is_lanes<Real>) return Arithmetic<Real>::sqrt(x);

@@ -46,25 +46,26 @@ struct Square {
   }
 };
 
-/// From the upper triangle of a Gram matrix: for each column, the sum of its squared cosines with
-/// the earlier ones. It is infinite if the column's length cannot be trusted.
+/// From the upper triangle of a Gram matrix: the cosine between each column and each earlier one.
+/// The rest is zero. Where a column's length cannot be trusted, they are infinite.
 template <class T>
 struct Cosines {
   Matrix<const T> gram;
-  T* sums;
+  Matrix<T> cosines;
 
-  [[nodiscard]] LOCKSTEP_INLINE Index count() const { return gram.cols; }
-  LOCKSTEP_INLINE void operator()(Index j) const {
+  [[nodiscard]] LOCKSTEP_INLINE Index count() const { return gram.rows * gram.cols; }
+  LOCKSTEP_INLINE void operator()(Index task) const {
     using Real = RealOf<T>;
     constexpr auto most = static_cast<Real>(sizeof(Real) == 4 ? 0x1p60 : 0x1p500);
-    const auto is_moderate = [&](Index i) {
-      return real_part(gram(i, i)) >= 1 / most && real_part(gram(i, i)) <= most;
-    };
-    Real sum = is_moderate(j) ? 0 : static_cast<Real>(HUGE_VAL);
-    for (Index i = 0; i < j && is_moderate(j); ++i) {
-      if (is_moderate(i)) sum += square_of(gram(i, j)) / real_part(gram(i, i) * gram(j, j));
+    const Index i = task % gram.rows;
+    const Index j = task / gram.rows;
+    const Real first = real_part(gram(i, i));
+    const Real second = real_part(gram(j, j));
+    if (first >= 1 / most && first <= most && second >= 1 / most && second <= most) {
+      cosines(i, j) = i < j ? scaled(T(1 / std::sqrt(first * second)), gram(i, j)) : T(0);
+    } else {
+      cosines(i, j) = T(static_cast<Real>(HUGE_VAL));
     }
-    sums[j] = T(sum);
   }
 };
 

@@ -21,8 +21,7 @@ template <class T, class... More>
 using PassOr =
     std::variant<lu::Swaps<T>, lu::Substitution<T>, lu::PivotSearch<T>, lu::Elimination<T>,
                  lu::IndexedCopy<T>, Expansion<T>, RealDiagonal<T>, cholesky::Square<T>,
-                 cholesky::Cosines<T>, qr::RowSums<T>, qr::TreeLevel<T>, qr::RowReflections<T>,
-                 qr::DiagonalBlocks<T>, More...>;
+                 cholesky::Cosines<T>, qr::Sweep<T>, qr::Head<T>, qr::DiagonalBlocks<T>, More...>;
 
 /// count() independent tasks, which any engine can run as they stand.
 template <class T>
@@ -53,15 +52,16 @@ class LeafEngine {
   /// Copies to the host, and waits.
   virtual void fetch(const Queue& queue, void* to, const void* from, std::size_t bytes) const = 0;
 
-  [[nodiscard]] virtual Widths lu_widths(const Queue& /*queue*/) const { return {8, 64, 256}; }
-  [[nodiscard]] virtual Widths cholesky_widths(const Queue& /*queue*/) const {
+  // For a matrix, or what remains of one. A smaller one has no wider panels.
+  [[nodiscard]] virtual Widths lu_widths(const Queue& /*queue*/, Index /*cols*/) const {
+    return {8, 64, 256};
+  }
+  [[nodiscard]] virtual Widths cholesky_widths(const Queue& /*queue*/, Index /*cols*/) const {
     return {16, 64, 256};
   }
-
-  /// For what remains of a matrix. QR has no spans.
   [[nodiscard]] virtual Widths qr_widths(const Queue& /*queue*/, Index /*rows*/,
                                          Index /*cols*/) const {
-    return {qr::plain_width, 64, 0};
+    return {qr::plain_width, 64, 0};  // it has no spans
   }
 
   /// The largest triangle that solve() takes with so many right-hand sides.
@@ -71,13 +71,13 @@ class LeafEngine {
   [[nodiscard]] virtual std::size_t scratch_bytes(const Footprint& a) const {
     using Search = lu::PivotSearch<T>;
     return std::max(Search::most_searchers * sizeof(typename Search::Find),
-                    qr::SumTree<T>::bytes_for(a.rows));
+                    a.rows > 0 ? sizeof(qr::SweepState<T>) : 0);
   }
 
   virtual void factor(const Queue& queue, const lu::Leaf<T>& leaf, std::byte* scratch) const {
     using namespace lu;
     auto* const finds = reinterpret_cast<typename PivotSearch<T>::Find*>(scratch);
-    for (Leaf<T> rest = leaf; rest.width > 0; rest = rest.without_first_column()) {
+    for (lu::Leaf<T> rest = leaf; rest.width > 0; rest = rest.without_first_column()) {
       run(queue, PivotSearch<T>{rest, finds, false});
       run(queue, PivotSearch<T>{rest, finds, true});
       run(queue, Swaps<T>{rest.panel, rest.pivots, rest.row, rest.row + 1});
@@ -94,16 +94,12 @@ class LeafEngine {
   }
 
   virtual void factor_qr(const Queue& queue, const qr::Leaf<T>& leaf, std::byte* scratch) const {
-    auto* const tree = reinterpret_cast<qr::SumTree<T>*>(scratch);
-    for (Index k = 0; k < leaf.a.cols; ++k) {
-      qr::TreeLevel<T> level{leaf, k, qr::SumTree<T>::tasks_for(leaf.a.rows), tree};
-      run(queue, qr::RowSums<T>{leaf.a, k, level.sums, tree});
-      do {
-        run(queue, level);
-        level.sums = level.count();
-      } while (level.sums > 1);
-      if (k + 1 < leaf.a.rows) run(queue, qr::RowReflections<T>{leaf.a, k, &tree->reflection});
+    qr::Sweep<T> sweep{leaf.a, 0, reinterpret_cast<qr::SweepState<T>*>(scratch)};
+    for (; sweep.k < leaf.a.cols; ++sweep.k) {
+      run(queue, sweep);
+      run(queue, qr::Head<T>{leaf, sweep});
     }
+    run(queue, sweep);
     run(queue, leaf.expansion());
   }
 
@@ -116,7 +112,8 @@ class LeafEngine {
     run(queue, substitution);
   }
 
-  /// Runs independent tasks, side by side if it can. The first is the most urgent.
+  /// Runs tasks, side by side if it can. The first is the most urgent. A CPU
+  /// begins them in order, so there one may wait for an earlier one.
   virtual void run_together(const Context<T>& context, Index count, const Tasks<T>& tasks) const {
     for (Index task = 0; task < count; ++task) tasks(context, task);
   }

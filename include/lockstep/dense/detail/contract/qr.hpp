@@ -39,100 +39,93 @@ LOCKSTEP_INLINE Reflection<T> reflect_head(const Leaf<T>& leaf, Index k, const P
   const Matrix<T>& t = leaf.t;
   const Reflector<T> reflector(a(k, k), dots.squares, dots.unit);
   Reflection<T> reflection{reflector.factor, dots.unit.inverse(), {}};
-  for (Index j = k + 1; j < a.cols; ++j) {
-    reflection.weights[j] = reflector.weight(reflector.dot(a(k, j), dots.with[j]));
-    a(k, j) = a(k, j) - reflection.weights[j];
-  }
-  for (Index i = 0; i < k; ++i) {
-    T sum(0);
-    for (Index l = i; l < k; ++l) {
-      sum =
-          lu::less_product(sum, t(i, l), conjugate_if(true, reflector.dot(a(k, l), dots.with[l])));
+  T row[plain_width];
+  T with_v[plain_width];
+  T of_t[plain_width] = {};
+  LOCKSTEP_UNROLL
+  for (int j = 0; j < plain_width; ++j) {
+    row[j] = j < a.cols ? a(k, j) : T(0);
+    with_v[j] = reflector.dot(row[j], dots.with[j]);
+    LOCKSTEP_UNROLL
+    for (int i = 0; i <= j; ++i) {
+      if (j < k) of_t[i] = lu::less_product(of_t[i], t(i, j), conjugate_if(true, with_v[j]));
     }
-    t(i, k) = reflector.tau * sum;
+  }
+  LOCKSTEP_UNROLL
+  for (int j = 0; j < plain_width; ++j) {
+    if (j < k) t(j, k) = reflector.tau * of_t[j];
+    if (j <= k || j >= a.cols) continue;
+    reflection.weights[j] = reflector.weight(with_v[j]);
+    a(k, j) = row[j] - reflection.weights[j];
   }
   a(k, k) = T(reflector.beta);
   t(k, k) = reflector.tau;
   return reflection;
 }
 
-/// The scratch memory of a leaf's passes. Many tasks share out the rows, and their sums are added
-/// in a tree.
+/// The scratch memory of a leaf's passes.
 template <class T>
-struct SumTree {
-  static constexpr Index rows_per_task = 16;
-  static constexpr Index most_tasks = 32768;
-  static constexpr Index fan_in = 32;
+struct SweepState {
+  static constexpr Index most_tasks = 512;
 
   Reflection<T> reflection;
-
-  static Index tasks_for(Index rows) { return lesser(ceil_div(rows, rows_per_task), most_tasks); }
-  static std::size_t bytes_for(Index rows) {
-    return sizeof(SumTree) + tasks_for(rows) * sizeof(PlainDots<T>);
-  }
-  [[nodiscard]] LOCKSTEP_INLINE PlainDots<T>* sums() {
-    return reinterpret_cast<PlainDots<T>*>(this + 1);
-  }
+  PlainDots<T> sums[most_tasks];
 };
 
-/// The sums for reflector k, over every so many rows.
+/// One pass over the rows: applies reflector k - 1, and makes the sums for reflector k, of those
+/// two that exist.
 template <class T>
-struct RowSums {
+struct Sweep {
   Matrix<T> a;
   Index k;
-  Index tasks;
-  SumTree<T>* tree;
+  SweepState<T>* state;
 
-  [[nodiscard]] LOCKSTEP_INLINE Index count() const { return tasks; }
-  LOCKSTEP_INLINE void operator()(Index task) const {
+  [[nodiscard]] LOCKSTEP_INLINE Index count() const {
+    return lesser(ceil_div(a.rows, 512), SweepState<T>::most_tasks);
+  }
+  LOCKSTEP_INLINE void operator()(Index task) const { state->sums[task] = over(task, count()); }
+
+  /// For every so many rows.
+  [[nodiscard]] LOCKSTEP_INLINE PlainDots<T> over(Index first, Index step) const {
+    const Reflection<T> last = k > 0 ? state->reflection : Reflection<T>{};
     PlainDots<T> dots;
-    for (Index i = k + 1 + task; i < a.rows; i += tasks) {
-      dots.unit = dots.unit.joined(Unit<RealOf<T>>::of(a(i, k)));
-    }
-    for (Index i = k + 1 + task; i < a.rows; i += tasks) {
-      const T y = conjugate_if(true, scaled(T(dots.unit.inverse()), a(i, k)));
-      dots.squares += square_of(y);
+    for (Index i = k + first; i < a.rows; i += step) {
+      T row[plain_width];
+      LOCKSTEP_UNROLL
+      for (int j = 0; j < plain_width; ++j) row[j] = j < a.cols ? a(i, j) : T(0);
+      T v(0);
+      T x(0);
       LOCKSTEP_UNROLL
       for (int j = 0; j < plain_width; ++j) {
-        if (j < a.cols) dots.with[j] = multiply_add(y, a(i, j), dots.with[j]);
+        if (k > 0 && j >= k - 1 && j < a.cols) {
+          if (j == k - 1) v = last.factor * scaled(T(last.inverse_unit), row[j]);
+          a(i, j) = row[j] = j == k - 1 ? v : lu::less_product(row[j], v, last.weights[j]);
+        }
+        if (j == k) x = row[j];
       }
+      if (i > k && k < a.cols) dots.add_row(x, row);
     }
-    tree->sums()[task] = dots;
+    return dots;
   }
 };
 
-/// One level of the tree, which leaves count() sums. The last goes on to reflect_head().
+/// Adds up a Sweep's sums, for reflect_head().
 template <class T>
-struct TreeLevel {
+struct Head {
   Leaf<T> leaf;
-  Index k;
-  Index sums;
-  SumTree<T>* tree;
+  Sweep<T> sweep;
 
-  [[nodiscard]] LOCKSTEP_INLINE Index count() const { return ceil_div(sums, SumTree<T>::fan_in); }
-  LOCKSTEP_INLINE void operator()(Index task) const {
+  [[nodiscard]] LOCKSTEP_INLINE Index count() const { return 1; }
+  LOCKSTEP_INLINE void operator()(Index /*task*/) const { finish(over(0, 1)); }
+
+  [[nodiscard]] LOCKSTEP_INLINE PlainDots<T> over(Index first, Index step) const {
     PlainDots<T> dots;
-    for (Index other = task; other < sums; other += count()) dots.include(tree->sums()[other]);
-    tree->sums()[task] = dots;
-    if (count() == 1) tree->reflection = reflect_head(leaf, k, dots);
+    for (Index task = first; task < sweep.count(); task += step)
+      dots.include(sweep.state->sums[task]);
+    return dots;
   }
-};
-
-/// Applies reflector k to the rows below its diagonal.
-template <class T>
-struct RowReflections {
-  Matrix<T> a;
-  Index k;
-  const Reflection<T>* reflection;
-
-  [[nodiscard]] LOCKSTEP_INLINE Index count() const { return a.rows - k - 1; }
-  LOCKSTEP_INLINE void operator()(Index task) const {
-    const Index i = k + 1 + task;
-    const T v = reflection->factor * scaled(T(reflection->inverse_unit), a(i, k));
-    a(i, k) = v;
-    for (Index j = k + 1; j < a.cols; ++j) {
-      a(i, j) = lu::less_product(a(i, j), v, reflection->weights[j]);
-    }
+  LOCKSTEP_INLINE void finish(const PlainDots<T>& dots) const {
+    sweep.state->reflection = reflect_head(leaf, sweep.k, dots);
   }
 };
 

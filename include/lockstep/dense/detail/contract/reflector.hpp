@@ -13,19 +13,28 @@ namespace lockstep::detail::qr {
 template <class Real>
 struct Unit {
   static constexpr int fraction_bits = sizeof(Real) == 4 ? 23 : 52;
+  static constexpr int dropped_bits = sizeof(Real) == 4 ? 0 : 32;
   static constexpr int bias = sizeof(Real) == 4 ? 127 : 1023;
 
   int exponent = 1;  ///< as it is stored
 
   template <class T>
   LOCKSTEP_INLINE static Unit of(T x) {
+    return of_level(level_of(x));
+  }
+
+  /// The leading bits of its size, which are cheaper to compare than units.
+  template <class T>
+  LOCKSTEP_INLINE static int level_of(T x) {
     if constexpr (is_complex<T>) {
-      return of(x.re).joined(of(x.im));
+      return level_of(x.re) > level_of(x.im) ? level_of(x.re) : level_of(x.im);
     } else {
-      const int stored =
-          static_cast<int>(bit_cast<BitsOf<Real>>(x) >> fraction_bits) & (2 * bias + 1);
-      return {stored < 1 ? 1 : stored < 2 * bias ? stored : 2 * bias - 1};
+      return static_cast<int>(bit_cast<BitsOf<Real>>(x) >> dropped_bits) & 0x7FFF'FFFF;
     }
+  }
+  LOCKSTEP_INLINE static Unit of_level(int level) {
+    const int stored = level >> (fraction_bits - dropped_bits);
+    return {stored < 1 ? 1 : stored < 2 * bias ? stored : 2 * bias - 1};
   }
 
   [[nodiscard]] LOCKSTEP_INLINE Unit joined(Unit other) const {
@@ -61,6 +70,14 @@ struct Dots {
     for (int c = 0; c < Columns; ++c) with[c] = scaled(T(ratio), with[c]);
     squares *= ratio * ratio;
     unit = larger;
+  }
+
+  LOCKSTEP_INLINE void add_row(T x, const T (&row)[Columns]) {
+    if (const auto own = Unit<Real>::of(x); own.exponent > unit.exponent) rescale(own);
+    const T y = conjugate_if(true, scaled(T(unit.inverse()), x));
+    squares += square_of(y);
+    LOCKSTEP_UNROLL
+    for (int c = 0; c < Columns; ++c) with[c] = multiply_add(y, row[c], with[c]);
   }
 
   LOCKSTEP_INLINE void include(Dots other) {

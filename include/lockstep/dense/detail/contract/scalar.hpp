@@ -70,6 +70,15 @@ inline constexpr char type_letter =
     "sdcz"[(sizeof(RealOf<T>) == 8 ? 1 : 0) + (is_complex<T> ? 2 : 0)];
 
 template <class T>
+LOCKSTEP_INLINE RealOf<T> real_part(const T& x) {
+  if constexpr (is_complex<T>) {
+    return x.re;
+  } else {
+    return x;
+  }
+}
+
+template <class T>
 LOCKSTEP_INLINE T conjugate_if(bool conjugate, T x) {
   if constexpr (is_complex<T>) x.im = conjugate ? -x.im : x.im;
   return x;

@@ -9,15 +9,6 @@ namespace lockstep::detail {
 /// What a stored triangle implies for the other one.
 enum class Structure : char { triangular, symmetric, hermitian };
 
-template <class T>
-LOCKSTEP_INLINE RealOf<T> real_part(T x) {
-  if constexpr (is_complex<T>) {
-    return x.re;
-  } else {
-    return x;
-  }
-}
-
 /// |x|^2
 template <class T>
 LOCKSTEP_INLINE RealOf<T> square_of(T x) {

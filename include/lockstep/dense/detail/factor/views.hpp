@@ -23,3 +23,14 @@ Pivots<Int> pivots_of(const View& view) {
 }
 
 }  // namespace lockstep::detail::lu
+
+namespace lockstep::detail::qr {
+
+template <class T, class View>
+Matrix<T> tau_of(const View& view) {
+  static_assert(has_rank<View, 1>, "lockstep's solvers take tau as a View of rank 1");
+  require_rank<1>(view);
+  return matrix_of<T>(view);
+}
+
+}  // namespace lockstep::detail::qr

@@ -13,10 +13,10 @@
 namespace lockstep::detail {
 
 /// Workspace that stands in for outputs, with room for any number for each element.
-class Columns {
+class OutputColumns {
  public:
   template <class Space>
-  Columns(const Space& space, Index elements, std::size_t count)
+  OutputColumns(const Space& space, Index elements, std::size_t count)
       : bytes_(round_up(8 * elements, WorkspaceLease::alignment)),
         memory_(nullptr, queue_of(space), allocator_of(space), bytes_ * count) {}
 
@@ -44,7 +44,7 @@ void for_each_output(AnyJob& job, const Outputs<Out...>& out, const Visit& visit
 template <bool Exact, class Space, class AnyJob, class... Out, class Run>
 void run_and_fold(const Space& space, AnyJob& job, const Outputs<Out...>& out, const Run& run) {
   if constexpr ((is_reduction<Out> || ...)) {
-    Columns columns(space, job.grid.size, (is_reduction<Out> + ...));
+    OutputColumns columns(space, job.grid.size, (is_reduction<Out> + ...));
     // Row-major order does not depend on the layout, but it may scatter the writes.
     const auto strides = Exact ? job.grid.numbers.steps : job.grid.packed();
     for_each_output(job, out, [&]<class Argument>(auto& field, const Argument&) {

@@ -12,11 +12,6 @@
 namespace lockstep::detail::mpi {
 namespace {
 
-void take_in(lu::Faults& all, const lu::Faults& later, Index first_column) {
-  if (all.zero == 0 && later.zero > 0) all.zero = first_column + later.zero;
-  if (all.not_finite == 0 && later.not_finite > 0) all.not_finite = first_column + later.not_finite;
-}
-
 template <class T>
 class Factorisation {
  public:
@@ -33,7 +28,7 @@ class Factorisation {
                block_ * (is_one_row() ? a.local.rows : std::max(a.rows.extent, 4 * a.local.cols))) {
   }
 
-  lu::Faults run() && {
+  Faults run() && {
     factor_and_dispatch(panel_at(0));
     for (Panel done = panel_at(0); done.width > 0; done = panel_at(done.end())) {
       batch_.finish();
@@ -124,7 +119,7 @@ class Factorisation {
 
   void factor(const Matrix<T>& whole, Panel panel) {
     const std::span<int> pivots = pivots_.subspan(panel.first, panel.width);
-    take_in(faults_, lu::factor(node_.solver(), whole, own_pivots()), panel.first);
+    faults_.include(lu::factor(node_.solver(), whole, own_pivots()), panel.first);
     node_.fetch(pivots.data(), own_pivots(), pivots.size_bytes());
     for (int& pivot : pivots) pivot += static_cast<int>(panel.first);
   }
@@ -214,22 +209,22 @@ class Factorisation {
   Room for_u_;
   Room for_pivots_;
   MessageBatch<T> batch_;
-  lu::Faults faults_;
+  Faults faults_;
 };
 
 template <class T>
-lu::Faults factor_alone(Node<T>& node, const Matrix<T>& a, std::span<int> pivots) {
+Faults factor_alone(Node<T>& node, const Matrix<T>& a, std::span<int> pivots) {
   const auto room = node.ask_for(std::ssize(pivots));
   node.allocate(0);
   int* const own = reinterpret_cast<int*>(node.at(room));
-  const lu::Faults faults = lu::factor(node.solver(), a, own);
+  const Faults faults = lu::factor(node.solver(), a, own);
   node.fetch(pivots.data(), own, pivots.size_bytes());
   return first_of_all(node.agreement(), faults);
 }
 
 }  // namespace
 
-lu::Faults first_of_all(Agreement& agreement, const lu::Faults& own) {
+Faults first_of_all(Agreement& agreement, const Faults& own) {
   constexpr Index none = std::numeric_limits<Index>::max();
   const auto first = [&](Index column) {
     return agreement.least_of_all(column == 0 ? none : column) % none;
@@ -238,29 +233,29 @@ lu::Faults first_of_all(Agreement& agreement, const lu::Faults& own) {
 }
 
 template <class T>
-lu::Faults factor(Node<T>& node, const DistributedMatrix<T>& a, std::span<int> pivots) {
+Faults factor(Node<T>& node, const DistributedMatrix<T>& a, std::span<int> pivots) {
   if (pivots.empty()) return {};
   if (a.is_alone()) return factor_alone(node, a.local, pivots);
   return Factorisation<T>(node, a, pivots).run();
 }
 
 template <class T>
-lu::Faults find_faults(Node<T>& node, const DistributedMatrix<const T>& factors) {
+Faults find_faults(Node<T>& node, const DistributedMatrix<const T>& factors) {
   const Axis& rows = factors.rows;
-  lu::Faults faults;
+  Faults faults;
   for (Index first = 0; first < rows.extent; first += rows.block) {
     if (factors.holder(first, first) != factors.own_rank()) continue;
     const Index order = lesser(rows.block, rows.extent - first);
     const Matrix<const T> block =
         factors.local.block(rows.count_below(first), factors.cols.count_below(first), order, order);
-    take_in(faults, lu::find_faults(node.solver(), block), first);
+    faults.include(lu::find_faults(node.solver(), block), first);
   }
   return first_of_all(node.agreement(), faults);
 }
 
-#define LOCKSTEP_INSTANTIATE(T)                                                      \
-  template lu::Faults factor(Node<T>&, const DistributedMatrix<T>&, std::span<int>); \
-  template lu::Faults find_faults(Node<T>&, const DistributedMatrix<const T>&);
+#define LOCKSTEP_INSTANTIATE(T)                                                  \
+  template Faults factor(Node<T>&, const DistributedMatrix<T>&, std::span<int>); \
+  template Faults find_faults(Node<T>&, const DistributedMatrix<const T>&);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 #undef LOCKSTEP_INSTANTIATE
 
