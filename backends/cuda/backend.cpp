@@ -73,7 +73,7 @@ std::vector<Backend<T>> make_backends(int device) {
       attribute(cudaDevAttrMultiProcessorCount, device),
       static_cast<std::size_t>(attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, device)),
       architecture >= 90};
-  const auto* const leaves = cuda::make_leaf_engine<T>(device, card.overlaps_launches).release();
+  const auto* const leaves = cuda::make_leaf_engine<T>(device).release();
   const auto integer_product = capability_of(device) == 90 ? cuda::IntegerProduct::by_warp_groups
                                                            : cuda::IntegerProduct::by_warps;
   const auto* const residue_engine =

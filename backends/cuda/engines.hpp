@@ -9,7 +9,7 @@
 namespace lockstep::detail::gpu::cuda {
 
 template <class T>
-std::unique_ptr<LeafEngine<T>> make_leaf_engine(int device, bool overlaps_launches);
+std::unique_ptr<LeafEngine<T>> make_leaf_engine(int device);
 
 /// The instruction that multiplies residues: mma.sync from sm_80 on, or Hopper's own wgmma.
 enum class IntegerProduct { by_warps, by_warp_groups };

@@ -23,8 +23,7 @@ struct Traffic {
 };
 
 /// Tiles that do not fill the multiprocessors can split their inner dimension. Where kernels can
-/// overlap, so can those of the last, partial wave. The rest of C is then its head. A triangle
-/// has none.
+/// overlap, so can those of the last, partial wave. The rest of C is then its head.
 class Occupancy {
  public:
   Occupancy(const Tiling& tiling, const Card& card, Shape shape, const Diagonals& diagonals = {})
@@ -34,10 +33,16 @@ class Occupancy {
         diagonals_(diagonals),
         slabs_(ceil_div(shape.k, tiling.depth)) {
     const Index whole_waves = tiles(whole()) / multiprocessors_ * multiprocessors_;
-    if (!card.overlaps_launches || tiling.cols == 1 || !diagonals.is_whole()) return;
+    if (!card.overlaps_launches || tiling.cols == 1) return;
     const Index down = ceil_div(shape.m, tiling.rows);
     const Index across = ceil_div(shape.n, tiling.cols);
-    if (whole_waves % across < whole_waves % down) {
+    if (!diagonals.is_whole()) {
+      // From the end at which its lines are shortest.
+      const Index side = std::max(tiling.rows, tiling.cols);
+      Index& cut = diagonals.is_lower() ? tail_.col : tail_.row;
+      if (whole_waves > 0) cut = (diagonals.is_lower() ? shape.n : shape.m) / side * side;
+      while (tiles(head()) > whole_waves) cut -= side;
+    } else if (whole_waves % across < whole_waves % down) {
       tail_.row = lesser(whole_waves / across * tiling.rows, shape.m);
     } else {
       tail_.col = lesser(whole_waves / down * tiling.cols, shape.n);
@@ -55,8 +60,9 @@ class Occupancy {
   }
 
   [[nodiscard]] Index tiles(const Patch& part) const {
-    if (part.rows == 0 || part.cols == 0) return 0;
-    return tile_count(tiling_.rows, tiling_.cols, part.rows, part.cols, diagonals_);
+    const Diagonals wanted = diagonals_.from(part.row, part.col);
+    if (part.rows == 0 || part.cols == 0 || !wanted.meets(part.rows, part.cols)) return 0;
+    return tile_count(tiling_.rows, tiling_.cols, part.rows, part.cols, wanted);
   }
   [[nodiscard]] Index part_depth(Index splits) const {
     return ceil_div(slabs_, splits) * tiling_.depth;

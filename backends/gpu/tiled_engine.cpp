@@ -137,7 +137,7 @@ void TiledEngine<T>::multiply(const Queue& queue, const Product<T>& product, con
   const Occupancy occupancy(tiling, card_, p.shape, p.c.diagonals);
   const auto start = [&](const Product<T>& part, int splits, bool overlaps, bool is_independent) {
     const auto [m, n, k] = part.shape;
-    const Index tiles = occupancy.tiles({0, 0, m, n});
+    const Index tiles = tile_count(tiling.rows, tiling.cols, m, n, part.c.diagonals);
     auto args = GemmArguments<T>::of(part);
     args.part_depth = occupancy.part_depth(splits);
     args.a.part_stride = args.part_depth * args.a.k_stride;

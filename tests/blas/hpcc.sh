@@ -16,4 +16,4 @@ grep -E '^\|\|Ax-b.*PASSED' hpccoutf.txt
 grep -x 'Success=1' hpccoutf.txt
 if grep FAILED hpccoutf.txt; then exit 1; fi
 grep -c '^lockstep: cblas_dgemm ' log
-grep -c '^lockstep: dtrsm ' log
+grep -c '^lockstep: cblas_dtrsm ' log

@@ -149,6 +149,49 @@ TEST_SUITE("level3") {
     }
   }
 
+  TEST_CASE_TEMPLATE("every route keeps to a triangle, also of a matrix that is not square", T,
+                     float, double) {
+    Random random(8);
+    for (int turn = 0; turn < 4; ++turn) {
+      const Index least = on_gpu() ? 1400 : 40;
+      const Index k = turn < 2 || on_gpu() ? 130 : 2100;
+      Operands<T> before(random);
+      const Placement c = before.add(between(random, least, 2 * least),
+                                     between(random, least, 2 * least), Layouts::dense);
+      const Placement a = before.add(c.rows, k, Layouts::aligned);
+      const Placement b = before.add(k, c.cols, Layouts::aligned);
+      before.set(a, [](Index i, Index l) { return l % 2 == 0 ? i % 13 : 1; });
+      before.set(b, [](Index l, Index j) { return l % 2 == 0 ? 1 : j % 11; });
+      before.set(c, [](Index, Index) { return 3; });
+      const auto part = detail::Diagonals::triangle(turn % 2 == 0);
+      Operands<T> wanted = before;
+      wanted.set(c, [&](Index i, Index j) {
+        return 3 + (part.holds(i, j) ? k / 2 * (i % 13 + j % 11) : 0);
+      });
+
+      const auto context = context_with<T>(nullptr, {.threads = 3});
+      const auto product_at = [&](const auto& at) {
+        return detail::Product<T>{{c.rows, c.cols, k},
+                                  detail::Sum<T>::of(at(a).data, a.strides),
+                                  detail::Sum<T>::of(at(b).data, b.strides),
+                                  detail::Targets<T>::of(at(c).data, c.strides, 1, 1).within(part)};
+      };
+      const auto on_host = [&](const Placement& matrix) {
+        return before.at(before.buffer.data(), matrix);
+      };
+      context.backend->engine->list_routes(
+          context.queue, product_at(on_host), [&](const detail::Route& route) {
+            INFO("path ", route.path, ", ", route.splits, " parts, turn ", turn);
+            CHECK(same_bits(before
+                                .after([&](const auto& at) {
+                                  run_plan(context, product_at(at), {.route = route});
+                                })
+                                .buffer,
+                            wanted.buffer));
+          });
+    }
+  }
+
   TEST_CASE("a large triangle is cut into rectangles for Strassen") {
     constexpr Index n = 2100;
     Random random(6);

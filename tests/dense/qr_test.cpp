@@ -59,7 +59,8 @@ Exact conditioned(Random& random, Index rows, Index cols, double condition) {
 }
 
 template <class T>
-void check_basis(Random& random, const Exact& entries, const ContextOf<T>& context) {
+void check_basis(Random& random, const Exact& entries, const ContextOf<T>& context,
+                 double units = qr_units) {
   Operands<T> before(random);
   const Placement a = before.add(entries);
   const Placement r = before.add(a.cols, a.cols);
@@ -68,7 +69,7 @@ void check_basis(Random& random, const Exact& entries, const ContextOf<T>& conte
     qr::orthonormalize_checked(context, at(a), &triangle);
   });
   const Exact triangle = after.exact(r);
-  CHECK(units_from_orthonormal(after.exact(a)) <= qr_units);
+  CHECK(units_from_orthonormal(after.exact(a)) <= units);
   CHECK(units_by_columns(after.exact(a) * triangle, before.exact(a)) <= qr_units);
   CHECK(triangle.entries == triangle.triangle(false, false).entries);
   for (Index k = 0; k < r.rows; ++k)
@@ -119,6 +120,38 @@ TEST_SUITE("qr") {
     }
   }
 
+  TEST_CASE_TEMPLATE("long columns near overflow, and residues below the normal range", T, float,
+                     double) {
+    Random random(11);
+    using Limits = std::numeric_limits<T>;
+    for (const auto& context : solver_contexts<T>()) {
+      Operands<T> before(random);
+      const Placement huge = before.add(1024, 3);
+      before.set(huge, [&](Index i, Index j) {
+        return Limits::max() / 200 * (1 + before(huge, i, j) / 4);
+      });
+      check_factors(before, huge, before.add(3, 1), context);
+
+      const Placement tiny = before.add(20, 4);
+      before.set(tiny, [&](Index i, Index j) {
+        return Limits::min() * (j < 3 ? 0.1 / Limits::epsilon() : 100 * before(tiny, i, j));
+      });
+      check_factors(before, tiny, before.add(4, 1), context);
+    }
+  }
+
+  TEST_CASE("a reflector that is the identity leaves an Inf alone") {
+    Random random(12);
+    for (const auto& context : solver_contexts<double>()) {
+      Operands<double> before(random);
+      const Placement a = before.add(Exact{2, 2, 0, {1, 0, HUGE_VAL, 2}});
+      const Placement tau = before.add(2, 1);
+      CHECK(before.after([&](const auto& at) { qr::geqrf(context, at(a), at(tau)); })
+                .exact(a)
+                .entries == before.exact(a).entries);
+    }
+  }
+
   TEST_CASE("light rows keep their accuracy below a heavy one") {
     Random random(4);
     for (const auto& context : solver_contexts<float>()) {
@@ -155,9 +188,10 @@ TEST_SUITE("qr") {
       const Exact old = before.exact(c);
       const Exact q =
           reflected(before.exact(a), before.exact(tau), Exact::identity(m, m, old.unit));
-      CHECK(units_between(after.exact(c), letters[0] == 'L'
-                                              ? q.under(letters[1]) * old
-                                              : old * q.under(letters[1])) <= qr_units);
+      const Exact applied = q.under(letters[1]);
+      CHECK((letters[0] == 'L' ? units_by_columns(after.exact(c), applied * old)
+                               : units_by_columns(after.exact(c).under('T'),
+                                                  (old * applied).under('T'))) <= qr_units);
       CHECK(units_between(after.exact(a), q.corner(m, a.cols)) <= qr_units);
       CHECK(after.has_changed_only(before, {a, c}));
     }
@@ -242,7 +276,8 @@ TEST_SUITE("qr") {
       Exact a = source;
       for (Index e = 0; e < a.rows * a.cols; ++e)
         a.entries[e] = kind(source, e % a.rows, e / a.rows);
-      check_basis<T>(random, a, solver_contexts<T>().front());
+      // Equal terms all round the same way, so their sum meets the worst case of one unit for each.
+      check_basis<T>(random, a, solver_contexts<T>().front(), &kind == kinds + 1 ? 90 : qr_units);
     }
   }
 

@@ -143,8 +143,9 @@ class CpuLeafEngine final : public detail::LeafEngine<T> {
     auto* const sums = reinterpret_cast<Dots*>(scratch);
     for (Index k = 0; k < width; ++k) {
       sums[0] = {};
-      for_each_stretch(
-          k + 1, [&](Index s, const auto& rows_of) { sums[s] = kernels_.sum(rows_of(own.a), k); });
+      for_each_stretch(k + 1, [&](Index s, const auto& rows_of) {
+        sums[s] = kernels_.sum(rows_of(own.a), k, detail::qr::headroom_for(height));
+      });
       for (Index s = 1; s * rows_per_sum < height; ++s) sums[0].include(sums[s]);
       const auto reflection = detail::qr::reflect_head(own, k, sums[0]);
       for_each_stretch(k + 1, [&](Index, const auto& rows_of) {

@@ -35,7 +35,7 @@ struct Kernels {
   void (*solve_below)(const detail::lu::Substitution<T>& substitution);
 
   // For reflector k of a leaf of QR, on some column-major rows below its diagonal.
-  detail::qr::PlainDots<T> (*sum)(const Matrix<T>& rows, Index k);
+  detail::qr::PlainDots<T> (*sum)(const Matrix<T>& rows, Index k, int headroom);
   void (*reflect)(const Matrix<T>& rows, Index k, const detail::qr::Reflection<T>& reflection);
 };
 

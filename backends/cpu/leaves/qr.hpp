@@ -10,13 +10,16 @@ class ReflectorKernels {
   using S = Simd<Table, T>;
   using Vector = typename S::Vector;
   using Real = typename S::Real;
+  using Unit = detail::qr::Unit<Real>;
   static constexpr int width = detail::qr::plain_width;
 
  public:
-  static detail::qr::PlainDots<T> sum(const Matrix<T>& rows, Index k) {
+  static detail::qr::PlainDots<T> sum(const Matrix<T>& rows, Index k, int headroom) {
     const T* const x = &rows(0, k);
     detail::qr::PlainDots<T> dots{
-        .unit = unit_of(reinterpret_cast<const Real*>(x), rows.rows * S::parts)};
+        .unit = Unit::above(level_of(reinterpret_cast<const Real*>(x), rows.rows * S::parts),
+                            headroom)};
+    const auto in_units = dots.unit.inverse();
     const T* columns[width];
     for (int j = 0; j < width; ++j) columns[j] = &rows(0, lesser(j, rows.cols - 1));
 
@@ -24,7 +27,7 @@ class ReflectorKernels {
     Vector straight[width] = {};
     [[maybe_unused]] Vector crossed[width] = {};
     const auto add = [&](const auto& load) {
-      const Vector y = load(x) * dots.unit.inverse();
+      const Vector y = load(x) * in_units.first * in_units.second;
       squares += y * y;
       LOCKSTEP_UNROLL
       for (int j = 0; j < width; ++j) {
@@ -52,8 +55,8 @@ class ReflectorKernels {
   static void reflect(const Matrix<T>& rows, Index k, const detail::qr::Reflection<T>& reflection) {
     T* const __restrict v = &rows(0, k);
     const T factor = reflection.factor;
-    const T inverse_unit(reflection.inverse_unit);
-    for (Index i = 0; i < rows.rows; ++i) v[i] = factor * detail::scaled(inverse_unit, v[i]);
+    const auto in_units = reflection.in_units;
+    for (Index i = 0; i < rows.rows; ++i) v[i] = factor * in_units(v[i]);
     for (Index j = k + 1; j < rows.cols; ++j) {
       T* const __restrict column = &rows(0, j);
       const T weight = reflection.weights[j];
@@ -63,13 +66,11 @@ class ReflectorKernels {
   }
 
  private:
-  static detail::qr::Unit<Real> unit_of(const Real* x, Index count) {
-    detail::BitsOf<Real> most = 0;
-    for (Index i = 0; i < count; ++i) {
-      const auto rank = detail::lu::rank_as_pivot(x[i]);
-      most = rank > most ? rank : most;
-    }
-    return detail::qr::Unit<Real>::of(detail::bit_cast<Real>(most));
+  static int level_of(const Real* x, Index count) {
+    int most = 0;
+    for (Index i = 0; i < count; ++i)
+      most = Unit::level_of(x[i]) > most ? Unit::level_of(x[i]) : most;
+    return most;
   }
 
   LOCKSTEP_INLINE static Real total(Vector v) {

@@ -167,26 +167,23 @@ template <class T>
 __global__ void __launch_bounds__(cholesky_threads, 3)
     cholesky_kernel(LOCKSTEP_KERNEL_ARGUMENT CholeskyJob<T> job) {
   extern __shared__ __align__(16) unsigned char column_bytes[];
-  await_previous_kernel();
   CholeskyRow<T>(job, *reinterpret_cast<typename CholeskyRow<T>::Columns*>(column_bytes)).run();
 }
 
 }  // namespace
 
 template <class T>
-void factor_leaf(const Queue& queue, const cholesky::Leaf<T>& leaf, std::byte* counter,
-                 bool overlaps_previous) {
+void factor_leaf(const Queue& queue, const cholesky::Leaf<T>& leaf, std::byte* counter) {
   const Index blocks = ceil_div(leaf.a.rows - leaf.a.cols, rows_below<T>);
   launch(queue, cholesky_kernel<T>,
          {.blocks = blocks > 0 ? blocks : 1,
           .threads = cholesky_threads,
-          .shared_bytes = sizeof(typename CholeskyRow<T>::Columns),
-          .overlaps_previous = overlaps_previous},
+          .shared_bytes = sizeof(typename CholeskyRow<T>::Columns)},
          {leaf.a, reinterpret_cast<unsigned*>(counter)});
 }
 
 #define LOCKSTEP_INSTANTIATE(T) \
-  template void factor_leaf(const Queue&, const cholesky::Leaf<T>&, std::byte*, bool);
+  template void factor_leaf(const Queue&, const cholesky::Leaf<T>&, std::byte*);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 
 }  // namespace lockstep::detail::gpu::cuda

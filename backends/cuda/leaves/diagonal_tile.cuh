@@ -51,39 +51,30 @@ class DiagonalTile {
     }
   }
 
-  /// For one thread and two right-hand sides, which may be the same, given inverses. It holds a few
-  /// unknowns at a time, and reads the earlier ones back from the cache.
-  __device__ __forceinline__ void solve_alone(T* x, Index step, int to_second, int order) const {
+  /// For one thread and one right-hand side, given inverses. It holds a few unknowns at a time, and
+  /// reads the earlier ones back from the cache.
+  __device__ __forceinline__ void solve_alone(T* x, Index step, int order) const {
     constexpr int each = is_complex<T> ? 8 : 16;
 #pragma unroll 1
     for (int first = 0; first < order; first += each) {
       T* const own = x + first * step;
-      T ones[each];
-      T others[each];
+      T unknowns[each];
 #pragma unroll
-      for (int e = 0; e < each; ++e) {
-        ones[e] = first + e < order ? own[e * step] : T(0);
-        others[e] = first + e < order ? own[e * step + to_second] : T(0);
-      }
-      const auto eliminate = [&](int l, T one, T other, int from) {
+      for (int e = 0; e < each; ++e) unknowns[e] = first + e < order ? own[e * step] : T(0);
+      const auto eliminate = [&](int l, T known, int from) {
         const auto* const column =
             static_cast<const T*>(__builtin_assume_aligned(columns_[l] + first, 16));
 #pragma unroll
-        for (int e = from; e < each; ++e) {
-          ones[e] = lu::less_product(ones[e], column[e], one);
-          others[e] = lu::less_product(others[e], column[e], other);
-        }
+        for (int e = from; e < each; ++e)
+          unknowns[e] = lu::less_product(unknowns[e], column[e], known);
       };
-#pragma unroll 4
-      for (int l = 0; l < first; ++l) eliminate(l, x[l * step], x[l * step + to_second], 0);
+#pragma unroll 8
+      for (int l = 0; l < first; ++l) eliminate(l, x[l * step], 0);
 #pragma unroll
       for (int e = 0; e < each; ++e) {
-        const T one = times(inverses_[first + e], ones[e], first + e);
-        const T other = times(inverses_[first + e], others[e], first + e);
-        eliminate(first + e, one, other, e + 1);
-        if (first + e >= order) continue;
-        own[e * step] = one;
-        own[e * step + to_second] = other;
+        const T known = times(inverses_[first + e], unknowns[e], first + e);
+        if (first + e < order) own[e * step] = known;
+        eliminate(first + e, known, e + 1);
       }
     }
   }

@@ -8,41 +8,32 @@
 namespace lockstep::detail::gpu {
 namespace {
 
-inline Index knob(const char* n, Index d) {
-  const char* v = getenv(n);
-  return v ? atol(v) : d;
-}
-
 template <class T>
 class CudaLeafEngine final : public PlainLeafEngine<T> {
   using Plain = PlainLeafEngine<T>;
 
  public:
-  CudaLeafEngine(int device, bool overlaps_launches)
-      : Plain(device),
-        overlaps_launches_(overlaps_launches),
-        multiprocessors_(attribute(cudaDevAttrMultiProcessorCount, device)) {
+  explicit CudaLeafEngine(int device)
+      : Plain(device), multiprocessors_(attribute(cudaDevAttrMultiProcessorCount, device)) {
     if (attribute(cudaDevAttrCooperativeLaunch, device) != 0) {
       most_blocks_ = lesser(multiprocessors_, cuda::most_leaf_blocks);
     }
   }
 
-  [[nodiscard]] Widths lu_widths(const Queue& /*queue*/, Index /*cols*/) const override {
+  [[nodiscard]] Widths lu_widths(const Queue& /*queue*/, Index cols) const override {
     // Residues pay from smaller products in single precision, so its spans are shorter.
-    constexpr Index panel = sizeof(T) == 4 ? 128 : 256;
-    return {cuda::leaf_row_bytes / sizeof(T), knob("LU_PANEL", panel), knob("LU_SPAN", 16 * panel)};
+    const Index panel = sizeof(T) == 4 ? 128 : is_complex<T> || cols < 6000 ? 256 : 512;
+    return {cuda::leaf_row_bytes / sizeof(T), panel, 16 * panel};
   }
 
+  /// The updates of a small matrix are too short to repay a second stream.
   [[nodiscard]] Widths cholesky_widths(const Queue& /*queue*/, Index cols) const override {
-    return {cuda::tile_order<T>, knob("CH_PANEL", 512), knob("CH_SPAN", cols > 2500 ? 4096 : 0)};
+    return {cuda::tile_order<T>, 512, cols > 2500 ? 4096 : 0};
   }
 
   [[nodiscard]] Widths qr_widths(const Queue& /*queue*/, Index rows, Index cols) const override {
-    return {fits_qr_kernel(rows) ? cuda::qr_width<T> : qr::plain_width,
-            cols > knob("QR_FROM", 8192) ? knob("QR_PANEL", 512)
-            : cols > 2048                ? 256
-                                         : 128,
-            0};
+    const Index panel = cols > 8192 ? 512 : cols > 2048 ? 256 : 128;
+    return {fits_qr_kernel(rows) ? cuda::qr_width<T> : qr::plain_width, panel, 0};
   }
 
   [[nodiscard]] Index most_order(Index cols) const override {
@@ -64,7 +55,7 @@ class CudaLeafEngine final : public PlainLeafEngine<T> {
   bool factor_cholesky(const Queue& queue, const cholesky::Leaf<T>& leaf,
                        std::byte* scratch) const override {
     if (leaf.is_first) fill(queue, scratch, sizeof(unsigned), std::byte{0});
-    cuda::factor_leaf(queue, leaf, scratch, overlaps_launches_ && !leaf.is_first && knob("PDL", 1));
+    cuda::factor_leaf(queue, leaf, scratch);
     return true;
   }
 
@@ -85,8 +76,8 @@ class CudaLeafEngine final : public PlainLeafEngine<T> {
              std::byte* scratch) const override {
     if (substitution.b.rows <= cuda::tile_order<T>) {
       const Matrix<T>& b = substitution.b;
-      const bool is_tall = b.strides.col == 1 && b.cols >= Index{256} * multiprocessors_;
-      return is_tall ? cuda::solve_adjacent(queue, substitution)
+      const bool is_tall = b.strides.col == 1 && b.cols >= Index{128} * multiprocessors_;
+      return is_tall ? cuda::solve_adjacent(queue, substitution, multiprocessors_)
                      : cuda::solve_tile(queue, substitution);
     }
     cuda::solve_vectors(queue, substitution, scratch + vectors_at);
@@ -112,7 +103,6 @@ class CudaLeafEngine final : public PlainLeafEngine<T> {
       round_up(vectors_at + cuda::vector_bytes<T>, 256);  ///< all that again
   static constexpr std::size_t plain_at = 2 * second_at;
 
-  bool overlaps_launches_;
   int multiprocessors_;
   Index most_blocks_ = 1;  ///< that can wait for each other
 };
@@ -120,12 +110,12 @@ class CudaLeafEngine final : public PlainLeafEngine<T> {
 }  // namespace
 
 template <class T>
-std::unique_ptr<LeafEngine<T>> cuda::make_leaf_engine(int device, bool overlaps_launches) {
-  return std::make_unique<CudaLeafEngine<T>>(device, overlaps_launches);
+std::unique_ptr<LeafEngine<T>> cuda::make_leaf_engine(int device) {
+  return std::make_unique<CudaLeafEngine<T>>(device);
 }
 
 #define LOCKSTEP_INSTANTIATE(T) \
-  template std::unique_ptr<LeafEngine<T>> cuda::make_leaf_engine<T>(int, bool);
+  template std::unique_ptr<LeafEngine<T>> cuda::make_leaf_engine<T>(int);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 #undef LOCKSTEP_INSTANTIATE
 

@@ -39,12 +39,12 @@ void solve_tile(const Queue& queue, const lu::Substitution<T>& substitution);
 
 /// The same, for many right-hand sides that are adjacent in memory.
 template <class T>
-void solve_adjacent(const Queue& queue, const lu::Substitution<T>& substitution);
+void solve_adjacent(const Queue& queue, const lu::Substitution<T>& substitution,
+                    int multiprocessors);
 
 /// Of at most tile_order columns. `counter` starts as zero, and is left so.
 template <class T>
-void factor_leaf(const Queue& queue, const cholesky::Leaf<T>& leaf, std::byte* counter,
-                 bool overlaps_previous);
+void factor_leaf(const Queue& queue, const cholesky::Leaf<T>& leaf, std::byte* counter);
 
 /// A multiprocessor holds one block of a leaf of QR.
 template <class T>

@@ -17,6 +17,7 @@ template <class T>
 struct QrJob {
   qr::Leaf<T> leaf;
   Letter* letters;
+  int headroom = qr::headroom_for(leaf.a.rows);
 };
 
 /// The column at work below its diagonal, in the block's unit.
@@ -78,10 +79,9 @@ class QrWarp {
     int level = 0;
 #pragma unroll
     for (int r = 0; r < rows_of_lane; ++r) level = max(level, Unit::level_of(below(r)));
-    const Unit unit = Unit::of_level(static_cast<int>(warp_max(level)));
+    const Unit unit = Unit::above(static_cast<int>(warp_max(level)), job_.headroom);
 #pragma unroll
-    for (int r = 0; r < rows_of_lane; ++r)
-      shown.entries[r][lane_] = scaled(T(unit.inverse()), below(r));
+    for (int r = 0; r < rows_of_lane; ++r) shown.entries[r][lane_] = unit.inverse()(below(r));
     if (lane_ == k) {
       shown.alpha = column[0];
       shown.unit = unit;
@@ -107,25 +107,27 @@ class QrWarp {
     const qr::Reflector<T> reflector(shown.alpha, dots.squares, dots.unit);
     const T factor = scaled(T(shown.unit.over(dots.unit)), reflector.factor);
 #pragma unroll
+    for (T& entry : x) entry = factor * entry;  // now v
+#pragma unroll
     for (int c = 0; c < own_cols; ++c) {
       T(&column)[rows_of_lane] = entries_[c];
       const int col = first_col_ + c;
       const T dot = reflector.dot(from_lane<32>(column[0], k), dots.with[c]);
       if (col > k) {
         const T weight = reflector.weight(dot);
-        const T of_x = factor * weight;
         if (lane_ >= k)
-          column[0] = lane_ == k ? column[0] - weight : lu::less_product(column[0], x[0], of_x);
+          column[0] = lane_ == k ? column[0] - weight : lu::less_product(column[0], x[0], weight);
 #pragma unroll
-        for (int r = 1; r < rows_of_lane; ++r) column[r] = lu::less_product(column[r], x[r], of_x);
+        for (int r = 1; r < rows_of_lane; ++r)
+          column[r] = lu::less_product(column[r], x[r], weight);
         if (col == k + 1) show(col, column);
         continue;
       }
       if (lane_ == 0) shared_.gram[col][k] = col == k ? reflector.tau : conjugate_if(true, dot);
       if (col < k) continue;
-      if (lane_ >= k) column[0] = lane_ == k ? T(reflector.beta) : factor * x[0];
+      if (lane_ >= k) column[0] = lane_ == k ? T(reflector.beta) : x[0];
 #pragma unroll
-      for (int r = 1; r < rows_of_lane; ++r) column[r] = factor * x[r];
+      for (int r = 1; r < rows_of_lane; ++r) column[r] = x[r];
     }
   }
 
@@ -177,7 +179,8 @@ class QrWarp {
       if (first > 0) theirs.include(sum);
       sum = theirs;
     }
-    sum.rescale({static_cast<int>(warp_max(sum.unit.exponent))});
+    constexpr int offset = 1 << 12;  // makes any exponent positive
+    sum.rescale({static_cast<int>(warp_max(sum.unit.exponent + offset)) - offset});
     add_over_warp(sum);
     return sum;
   }

@@ -33,19 +33,18 @@ __global__ void __launch_bounds__(solve_threads)
   }
 }
 
-/// A thread takes two right-hand sides, as reading the triangle for one would be the limit.
+constexpr int adjacent_blocks = 3;  // on a multiprocessor
+
 template <class T>
-__global__ void __launch_bounds__(solve_threads, 2)
+__global__ void __launch_bounds__(solve_threads, adjacent_blocks)
     adjacent_kernel(LOCKSTEP_KERNEL_ARGUMENT lu::Substitution<T> job) {
   __shared__ DiagonalTile<T> tile;
   const auto order = static_cast<int>(job.b.rows);
   const bool has_inverses = tile.load(job.lower, 0, order);
-  const Index col = Index{blockIdx.x} * 2 * solve_threads + threadIdx.x;
-  if (col >= job.b.cols) return;
-  const int to_second = col + solve_threads < job.b.cols ? solve_threads : 0;
-  if (has_inverses) return tile.solve_alone(&job.b(0, col), job.b.strides.row, to_second, order);
-  job(col);
-  if (to_second > 0) job(col + to_second);
+  const Index step = Index{gridDim.x} * solve_threads;
+  for (Index col = blockIdx.x * solve_threads + threadIdx.x; col < job.b.cols; col += step) {
+    has_inverses ? tile.solve_alone(&job.b(0, col), job.b.strides.row, order) : job(col);
+  }
 }
 
 /// The unknowns of one band of rows, as 32-bit words.
@@ -141,9 +140,11 @@ void solve_tile(const Queue& queue, const lu::Substitution<T>& substitution) {
 }
 
 template <class T>
-void solve_adjacent(const Queue& queue, const lu::Substitution<T>& substitution) {
-  launch(queue, adjacent_kernel<T>,
-         {ceil_div(substitution.b.cols, 2 * solve_threads), solve_threads}, substitution);
+void solve_adjacent(const Queue& queue, const lu::Substitution<T>& substitution,
+                    int multiprocessors) {
+  const Index blocks =
+      lesser(ceil_div(substitution.b.cols, solve_threads), adjacent_blocks * multiprocessors);
+  launch(queue, adjacent_kernel<T>, {blocks, solve_threads}, substitution);
 }
 
 template <class T>
@@ -158,9 +159,9 @@ void solve_vectors(const Queue& queue, const lu::Substitution<T>& substitution,
           reinterpret_cast<Letter*>(scratch + counter_bytes)});
 }
 
-#define LOCKSTEP_INSTANTIATE(T)                                           \
-  template void solve_tile(const Queue&, const lu::Substitution<T>&);     \
-  template void solve_adjacent(const Queue&, const lu::Substitution<T>&); \
+#define LOCKSTEP_INSTANTIATE(T)                                                \
+  template void solve_tile(const Queue&, const lu::Substitution<T>&);          \
+  template void solve_adjacent(const Queue&, const lu::Substitution<T>&, int); \
   template void solve_vectors(const Queue&, const lu::Substitution<T>&, std::byte*);
 LOCKSTEP_FOR_EACH_SCALAR(LOCKSTEP_INSTANTIATE)
 

@@ -18,12 +18,11 @@ class Orthonormalization {
 
  public:
   Orthonormalization(const Context<T>& context, const Matrix<T>& a, const Matrix<T>& r)
-      : a_(a), r_(r), solver_(context, a.footprint(), Packed<T>{a.cols, 2 * a.cols + 1}.bytes()) {
+      : a_(a), r_(r), solver_(context, a.footprint(), Packed<T>{a.cols, 3 * a.cols}.bytes()) {
     std::byte* free = solver_.spare();
-    const Matrix<T> room = Packed<T>{a.cols, 2 * a.cols + 1}.take(free);
+    const Matrix<T> room = Packed<T>{a.cols, 3 * a.cols}.take(free);
     factor_ = room.columns(0, a.cols);
-    cosines_ = room.columns(a.cols, a.cols);
-    column_ = room.columns(2 * a.cols, 1);
+    spare_ = room.columns(a.cols, 2 * a.cols);
   }
 
   void run() {
@@ -45,15 +44,19 @@ class Orthonormalization {
   }
 
  private:
-  /// With columns of unit length, the Frobenius norm of A^H A - I.
+  /// With columns of unit length, a bound on the 2-norm of E = A^H A - I. The Frobenius norm of E^2
+  /// gives a much closer one than that of E.
   [[nodiscard]] Real departure_from_orthogonality() const {
-    const Index count = a_.cols * a_.cols;
-    const Matrix<T> all{cosines_.data, count, 1, {1, count}};
-    const Matrix<T> sum = column_.block(0, 0, 1, 1);
-    run_pass(solver_,
-             cholesky::Cosines<T>{factor_.read_only(), {all.data, a_.cols, a_.cols, {1, a_.cols}}});
-    multiply(solver_, T(2), OpMatrix<T>(all).adjoint(), all, T(0), sum);
-    return std::sqrt(real_part(solver_.fetch(sum.read_only()).front()));
+    const Index n = a_.cols;
+    const Matrix<T> upper{spare_.data, n, n, {1, n}};
+    const Matrix<T> whole = spare_.columns(n, n);
+    const Matrix<T> all{spare_.data, n * n, 1, {1, n * n}};
+    const Matrix<T> sum = whole.block(0, 0, 1, 1);
+    run_pass(solver_, cholesky::Cosines<T>{factor_.read_only(), upper});
+    run_pass(solver_, Expansion<T>{whole, {upper.read_only(), false, false}, Structure::hermitian});
+    multiply(solver_, T(1), whole, whole, T(0), upper);
+    multiply(solver_, T(1), OpMatrix<T>(all).adjoint(), all, T(0), sum);
+    return std::sqrt(std::sqrt(real_part(solver_.fetch(sum.read_only()).front())));
   }
 
   /// Relative to each column's own length. Errors grow as the root of the sums' length.
@@ -64,10 +67,11 @@ class Orthonormalization {
   }
 
   void by_reflectors() {
-    factor(solver_, a_, column_);
+    const Matrix<T> tau = spare_.columns(0, 1);
+    factor(solver_, a_, tau);
     const std::vector<T> diagonal = solver_.fetch(diagonal_of(a_.read_only()));
     include_in_r(a_.block(0, 0, a_.cols, a_.cols));
-    form_q(solver_, a_, column_.read_only());
+    form_q(solver_, a_, tau.read_only());
     for (Index j = 0; j < a_.cols; ++j) {
       if (!(real_part(diagonal[j]) < 0)) continue;
       scale_block(solver_, a_.columns(j, 1), T(-1));
@@ -89,8 +93,7 @@ class Orthonormalization {
   Matrix<T> r_;
   SolverContext<T> solver_;
   Matrix<T> factor_;  ///< first the Gram matrix
-  Matrix<T> cosines_;
-  Matrix<T> column_;
+  Matrix<T> spare_;
   bool has_r_ = false;
 };
 

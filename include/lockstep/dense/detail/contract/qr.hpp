@@ -28,7 +28,7 @@ using PlainDots = Dots<T, plain_width>;
 template <class T>
 struct Reflection {
   T factor;
-  RealOf<T> inverse_unit;
+  typename Unit<RealOf<T>>::Inverse in_units;
   T weights[plain_width];  ///< for the later columns
 };
 
@@ -87,6 +87,7 @@ struct Sweep {
 
   /// For every so many rows.
   [[nodiscard]] LOCKSTEP_INLINE PlainDots<T> over(Index first, Index step) const {
+    const int headroom = headroom_for(a.rows);
     const Reflection<T> last = k > 0 ? state->reflection : Reflection<T>{};
     PlainDots<T> dots;
     for (Index i = k + first; i < a.rows; i += step) {
@@ -98,12 +99,12 @@ struct Sweep {
       LOCKSTEP_UNROLL
       for (int j = 0; j < plain_width; ++j) {
         if (k > 0 && j >= k - 1 && j < a.cols) {
-          if (j == k - 1) v = last.factor * scaled(T(last.inverse_unit), row[j]);
+          if (j == k - 1) v = last.factor * last.in_units(row[j]);
           a(i, j) = row[j] = j == k - 1 ? v : lu::less_product(row[j], v, last.weights[j]);
         }
         if (j == k) x = row[j];
       }
-      if (i > k && k < a.cols) dots.add_row(x, row);
+      if (i > k && k < a.cols) dots.add_row(x, row, headroom);
     }
     return dots;
   }

@@ -9,19 +9,14 @@
 
 namespace lockstep::detail::qr {
 
-/// A power of two near the size of some numbers. It and its inverse are normal.
+/// A power of two above the size of some numbers. It may lie outside of their type's range.
 template <class Real>
 struct Unit {
   static constexpr int fraction_bits = sizeof(Real) == 4 ? 23 : 52;
-  static constexpr int dropped_bits = sizeof(Real) == 4 ? 0 : 32;
+  static constexpr int level_fraction_bits = sizeof(Real) == 4 ? 23 : 20;
   static constexpr int bias = sizeof(Real) == 4 ? 127 : 1023;
 
-  int exponent = 1;  ///< as it is stored
-
-  template <class T>
-  LOCKSTEP_INLINE static Unit of(T x) {
-    return of_level(level_of(x));
-  }
+  int exponent = -bias - level_fraction_bits;
 
   /// The leading bits of its size, which are cheaper to compare than units.
   template <class T>
@@ -29,30 +24,54 @@ struct Unit {
     if constexpr (is_complex<T>) {
       return level_of(x.re) > level_of(x.im) ? level_of(x.re) : level_of(x.im);
     } else {
-      return static_cast<int>(bit_cast<BitsOf<Real>>(x) >> dropped_bits) & 0x7FFF'FFFF;
+      return static_cast<int>(bit_cast<BitsOf<Real>>(x) >> (fraction_bits - level_fraction_bits)) &
+             0x7FFF'FFFF;
     }
   }
-  LOCKSTEP_INLINE static Unit of_level(int level) {
-    const int stored = level >> (fraction_bits - dropped_bits);
-    return {stored < 1 ? 1 : stored < 2 * bias ? stored : 2 * bias - 1};
+
+  LOCKSTEP_INLINE static Unit above(int level, int headroom) {
+    const int stored = level >> level_fraction_bits;
+    const int if_subnormal =
+        (bit_cast<int>(static_cast<float>(level | 1)) >> 23) - 126 - level_fraction_bits;
+    return {(stored > 0 ? stored : if_subnormal) - bias + 1 + headroom};
   }
 
   [[nodiscard]] LOCKSTEP_INLINE Unit joined(Unit other) const {
     return exponent > other.exponent ? *this : other;
   }
-  [[nodiscard]] LOCKSTEP_INLINE Real value() const { return power(exponent); }
-  [[nodiscard]] LOCKSTEP_INLINE Real inverse() const { return power(2 * bias - exponent); }
+
+  /// Two factors whose product is its inverse.
+  struct Inverse {
+    Real first;
+    Real second;
+
+    template <class T>
+    LOCKSTEP_INLINE T operator()(T x) const {
+      return scaled(T(second), scaled(T(first), x));
+    }
+  };
+  [[nodiscard]] LOCKSTEP_INLINE Inverse inverse() const {
+    return {power(-exponent / 2), power(exponent / 2 - exponent)};
+  }
 
   /// Its ratio to one that is no smaller, or zero if that is subnormal.
   [[nodiscard]] LOCKSTEP_INLINE Real over(Unit larger) const {
-    return power(exponent + bias > larger.exponent ? exponent + bias - larger.exponent : 0);
+    return power(exponent + bias > larger.exponent ? exponent - larger.exponent : -bias);
   }
 
  private:
-  LOCKSTEP_INLINE static Real power(int stored) {
-    return bit_cast<Real>(static_cast<BitsOf<Real>>(stored) << fraction_bits);
+  LOCKSTEP_INLINE static Real power(int of_two) {
+    return bit_cast<Real>(static_cast<BitsOf<Real>>(of_two + bias) << fraction_bits);
   }
 };
+
+/// In bits. With so much, a column has about a length of 1 in its unit, or less, and its product
+/// with another is no larger than that.
+LOCKSTEP_INLINE int headroom_for(Index rows) {
+  int bits = 0;
+  for (; rows > 1; rows /= 4) ++bits;
+  return bits;
+}
 
 /// Over some rows of the column x that is to become zero: with y = x / unit, y^H y, and y^H times
 /// each of some columns.
@@ -72,9 +91,10 @@ struct Dots {
     unit = larger;
   }
 
-  LOCKSTEP_INLINE void add_row(T x, const T (&row)[Columns]) {
-    if (const auto own = Unit<Real>::of(x); own.exponent > unit.exponent) rescale(own);
-    const T y = conjugate_if(true, scaled(T(unit.inverse()), x));
+  LOCKSTEP_INLINE void add_row(T x, const T (&row)[Columns], int headroom) {
+    const auto own = Unit<Real>::above(Unit<Real>::level_of(x), headroom);
+    if (own.exponent > unit.exponent) rescale(own);
+    const T y = conjugate_if(true, unit.inverse()(x));
     squares += square_of(y);
     LOCKSTEP_UNROLL
     for (int c = 0; c < Columns; ++c) with[c] = multiply_add(y, row[c], with[c]);
@@ -102,13 +122,13 @@ struct Reflector {
   Reflector() = default;
   LOCKSTEP_INLINE Reflector(T alpha, Real squares, Unit<Real> unit) : beta(real_part(alpha)) {
     if (squares == 0 && alpha == T(beta)) return;
-    const Unit<Real> common = unit.joined(Unit<Real>::of(alpha));
+    const Unit<Real> common = unit.joined(Unit<Real>::above(Unit<Real>::level_of(alpha), 0));
     const Real ratio = unit.over(common);
-    const T head = scaled(T(common.inverse()), alpha);
+    const T head = common.inverse()(alpha);
     const Real norm =
         std::copysign(std::sqrt(square_of(head) + squares * ratio * ratio), real_part(head));
     const T gap = head + T(norm);
-    beta = -norm * common.value();
+    beta = Unit<Real>{-common.exponent}.inverse()(-norm);
     if constexpr (is_complex<T>) {
       tau = T(gap.re / norm, gap.im / norm);
       factor = scaled(T(ratio / square_of(gap)), conjugate_if(true, gap));
@@ -124,7 +144,9 @@ struct Reflector {
   }
 
   /// The multiple of v that H^H subtracts from a column with this dot().
-  [[nodiscard]] LOCKSTEP_INLINE T weight(T dot) const { return conjugate_if(true, tau) * dot; }
+  [[nodiscard]] LOCKSTEP_INLINE T weight(T dot) const {
+    return tau == T(0) ? T(0) : conjugate_if(true, tau) * dot;
+  }
 };
 
 }  // namespace lockstep::detail::qr
