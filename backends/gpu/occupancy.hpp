@@ -38,14 +38,23 @@ class Occupancy {
     const Index across = ceil_div(shape.n, tiling.cols);
     if (!diagonals.is_whole()) {
       // From the end at which its lines are shortest.
+      const bool is_lower = diagonals.is_lower();
       const Index side = std::max(tiling.rows, tiling.cols);
-      Index& cut = diagonals.is_lower() ? tail_.col : tail_.row;
-      if (whole_waves > 0) cut = (diagonals.is_lower() ? shape.n : shape.m) / side * side;
-      while (tiles(head()) > whole_waves) cut -= side;
+      Index& cut = is_lower ? head_.cols : head_.rows;
+      head_ = whole();
+      cut = whole_waves > 0 ? cut / side * side : 0;
+      while (tiles(head_) > whole_waves) cut -= side;
+      const auto first = [&](Index line, Index lines) {
+        return std::clamp<Index>(line, 0, lines) / side * side;
+      };
+      tail_.row = is_lower ? first(cut + diagonals.least, shape.m) : cut;
+      tail_.col = is_lower ? cut : first(cut - diagonals.most, shape.n);
     } else if (whole_waves % across < whole_waves % down) {
       tail_.row = lesser(whole_waves / across * tiling.rows, shape.m);
+      head_ = {0, 0, tail_.row, shape.n};
     } else {
       tail_.col = lesser(whole_waves / down * tiling.cols, shape.n);
+      head_ = {0, 0, shape.m, tail_.col};
     }
     tail_.rows -= tail_.row;
     tail_.cols -= tail_.col;
@@ -55,9 +64,7 @@ class Occupancy {
 
   /// The part of C whose inner dimension is split, if any is.
   [[nodiscard]] Patch tail() const { return tail_; }
-  [[nodiscard]] Patch head() const {
-    return {0, 0, tail_.row > 0 ? tail_.row : shape_.m, tail_.row > 0 ? shape_.n : tail_.col};
-  }
+  [[nodiscard]] Patch head() const { return head_; }
 
   [[nodiscard]] Index tiles(const Patch& part) const {
     const Diagonals wanted = diagonals_.from(part.row, part.col);
@@ -135,6 +142,7 @@ class Occupancy {
   Shape shape_;
   Diagonals diagonals_;
   Index slabs_;
+  Patch head_{0, 0, 0, 0};
   Patch tail_ = whole();
 };
 

@@ -24,7 +24,9 @@ def log_of(statement):
     """What the library logs while the statement runs."""
     command = [sys.executable, "-c", PRELUDE + statement]
     environment = {**os.environ, "LOCKSTEP_BLAS_LOG": "1"}
-    return subprocess.run(command, env=environment, check=True, capture_output=True, text=True).stderr
+    return subprocess.run(
+        command, env=environment, check=True, capture_output=True, text=True
+    ).stderr
 
 
 log = log_of("""

@@ -66,8 +66,8 @@ class ReflectorKernels {
   }
 
  private:
-  static int level_of(const Real* x, Index count) {
-    int most = 0;
+  static auto level_of(const Real* x, Index count) {
+    typename Unit::Level most = 0;
     for (Index i = 0; i < count; ++i)
       most = Unit::level_of(x[i]) > most ? Unit::level_of(x[i]) : most;
     return most;

@@ -76,10 +76,10 @@ class QrWarp {
   __device__ __forceinline__ void show(int k, const T (&column)[rows_of_lane]) const {
     ShownColumn<T>& shown = shared_.columns[k % 2];
     const auto below = [&](int r) { return r > 0 || lane_ > k ? column[r] : T(0); };
-    int level = 0;
+    typename Unit::Level level = 0;
 #pragma unroll
     for (int r = 0; r < rows_of_lane; ++r) level = max(level, Unit::level_of(below(r)));
-    const Unit unit = Unit::above(static_cast<int>(warp_max(level)), job_.headroom);
+    const Unit unit = largest_of_warp(Unit::above(level, job_.headroom));
 #pragma unroll
     for (int r = 0; r < rows_of_lane; ++r) shown.entries[r][lane_] = unit.inverse()(below(r));
     if (lane_ == k) {
@@ -131,6 +131,11 @@ class QrWarp {
     }
   }
 
+  __device__ __forceinline__ static Unit largest_of_warp(Unit unit) {
+    constexpr int least = Unit{}.exponent;
+    return {least + static_cast<int>(warp_max(unit.exponent - least))};
+  }
+
   /// For lanes that have one unit. All get the same bits.
   __device__ __forceinline__ static void add_over_warp(Dots& dots) {
 #pragma unroll
@@ -179,8 +184,7 @@ class QrWarp {
       if (first > 0) theirs.include(sum);
       sum = theirs;
     }
-    constexpr int offset = 1 << 12;  // makes any exponent positive
-    sum.rescale({static_cast<int>(warp_max(sum.unit.exponent + offset)) - offset});
+    sum.rescale(largest_of_warp(sum.unit));
     add_over_warp(sum);
     return sum;
   }

@@ -4,6 +4,7 @@
 // whose terms are scaled so that none overflows or underflows.
 
 #include <cmath>
+#include <type_traits>
 
 #include <lockstep/dense/detail/contract/triangles.hpp>
 
@@ -12,28 +13,28 @@ namespace lockstep::detail::qr {
 /// A power of two above the size of some numbers. It may lie outside of their type's range.
 template <class Real>
 struct Unit {
+  using Level = BitsOf<Real>;
   static constexpr int fraction_bits = sizeof(Real) == 4 ? 23 : 52;
-  static constexpr int level_fraction_bits = sizeof(Real) == 4 ? 23 : 20;
   static constexpr int bias = sizeof(Real) == 4 ? 127 : 1023;
 
-  int exponent = -bias - level_fraction_bits;
+  int exponent = 2 - bias - fraction_bits;
 
-  /// The leading bits of its size, which are cheaper to compare than units.
+  /// The bits of its larger part's size, which are cheaper to compare than units.
   template <class T>
-  LOCKSTEP_INLINE static int level_of(T x) {
+  LOCKSTEP_INLINE static Level level_of(T x) {
     if constexpr (is_complex<T>) {
       return level_of(x.re) > level_of(x.im) ? level_of(x.re) : level_of(x.im);
     } else {
-      return static_cast<int>(bit_cast<BitsOf<Real>>(x) >> (fraction_bits - level_fraction_bits)) &
-             0x7FFF'FFFF;
+      constexpr auto all_but_sign = static_cast<Level>(~std::make_unsigned_t<Level>{0} >> 1);
+      return bit_cast<Level>(x) & all_but_sign;
     }
   }
 
-  LOCKSTEP_INLINE static Unit above(int level, int headroom) {
-    const int stored = level >> level_fraction_bits;
-    const int if_subnormal =
-        (bit_cast<int>(static_cast<float>(level | 1)) >> 23) - 126 - level_fraction_bits;
-    return {(stored > 0 ? stored : if_subnormal) - bias + 1 + headroom};
+  LOCKSTEP_INLINE static Unit above(Level level, int headroom) {
+    const auto stored = static_cast<int>(level >> fraction_bits);
+    if (stored > 0) return {stored - bias + 1 + headroom};
+    const int leading_bit = (bit_cast<int>(static_cast<float>(level | 1)) >> 23) - 127;
+    return {Unit{}.exponent + leading_bit + headroom};
   }
 
   [[nodiscard]] LOCKSTEP_INLINE Unit joined(Unit other) const {
