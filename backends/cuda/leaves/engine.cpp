@@ -22,17 +22,17 @@ class CudaLeafEngine final : public PlainLeafEngine<T> {
 
   [[nodiscard]] Widths lu_widths(const Queue& /*queue*/, Index cols) const override {
     // Residues pay from smaller products in single precision, so its spans are shorter.
-    const Index panel = sizeof(T) == 4 ? 128 : is_complex<T> || cols < 6000 ? 256 : 512;
+    const Index panel = sizeof(T) == 4 ? 128 : is_complex<T> || cols < 6000 ? 256 : widest_panel;
     return {cuda::leaf_row_bytes / sizeof(T), panel, 16 * panel};
   }
 
   /// The updates of a small matrix are too short to repay a second stream.
   [[nodiscard]] Widths cholesky_widths(const Queue& /*queue*/, Index cols) const override {
-    return {cuda::tile_order<T>, 512, cols > 2500 ? 4096 : 0};
+    return {cuda::tile_order<T>, widest_panel, cols > 2500 ? 4096 : 0};
   }
 
   [[nodiscard]] Widths qr_widths(const Queue& /*queue*/, Index rows, Index cols) const override {
-    const Index panel = cols > 8192 ? 512 : cols > 2048 ? 256 : 128;
+    const Index panel = cols > 8192 ? widest_panel : cols > 2048 ? 256 : 128;
     return {fits_qr_kernel(rows) ? cuda::qr_width<T> : qr::plain_width, panel, 0};
   }
 
@@ -92,6 +92,8 @@ class CudaLeafEngine final : public PlainLeafEngine<T> {
   }
 
  private:
+  static constexpr Index widest_panel = 512;
+
   [[nodiscard]] bool fits_qr_kernel(Index rows) const {
     return rows <= most_blocks_ * cuda::qr_block_rows;
   }
@@ -100,8 +102,10 @@ class CudaLeafEngine final : public PlainLeafEngine<T> {
   static constexpr std::size_t moves_at = std::max(cuda::mailbox_bytes, cuda::qr_letter_bytes);
   static constexpr std::size_t vectors_at = moves_at + cuda::move_bytes;
   static constexpr std::size_t second_at =
-      round_up(vectors_at + cuda::vector_bytes<T>, 256);  ///< all that again
-  static constexpr std::size_t plain_at = 2 * second_at;
+      round_up(vectors_at + cuda::vector_bytes<T>(cuda::longest_vector), 256);
+  // The second stream has all that again, but solves only with a panel's triangle.
+  static constexpr std::size_t plain_at =
+      second_at + round_up(vectors_at + cuda::vector_bytes<T>(widest_panel), 256);
 
   int multiprocessors_;
   Index most_blocks_ = 1;  ///< that can wait for each other

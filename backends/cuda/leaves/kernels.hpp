@@ -63,8 +63,9 @@ inline constexpr int most_vectors_solved = 4;
 inline constexpr int longest_vector = 1 << 15;
 inline constexpr std::size_t counter_bytes = most_vectors_solved * sizeof(int);
 template <class T>
-inline constexpr std::size_t vector_bytes =
-    counter_bytes + 2 * sizeof(T) * most_vectors_solved * longest_vector;
+constexpr std::size_t vector_bytes(Index order) {
+  return counter_bytes + 2 * sizeof(T) * most_vectors_solved * order;
+}
 
 /// Reads the triangle once for each right-hand side.
 template <class T>
