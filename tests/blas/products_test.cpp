@@ -48,6 +48,12 @@ Problem<T> blas_problem(Random& random, detail::Shape shape, bool by_rows) {
   return problem;
 }
 
+/// By name, as programs do: a BLAS's declarations match its definitions only in their ABI.
+template <auto& Routine, class... Arguments>
+void call(Arguments... arguments) {
+  Routine(arguments...);
+}
+
 template <class T>
 std::vector<T> solve_through(Interface interface, const Problem<T>& p) {
   constexpr std::size_t type =
@@ -66,9 +72,9 @@ std::vector<T> solve_through(Interface interface, const Problem<T>& p) {
   const T* const b = &buffer[p.b.offset];
   T* const c = &buffer[p.c.offset];
   if (interface == Interface::fortran) {
-    std::array{sgemm_, dgemm_, cgemm_, zgemm_}[type](p.trans_a.c_str(), p.trans_b.c_str(), &m, &n,
-                                                     &k, &p.alpha, a, &lda, b, &ldb, &p.beta, c,
-                                                     &ldc);
+    call<*std::array{sgemm_, dgemm_, cgemm_, zgemm_}[type]>(p.trans_a.c_str(), p.trans_b.c_str(),
+                                                            &m, &n, &k, &p.alpha, a, &lda, b, &ldb,
+                                                            &p.beta, c, &ldc);
     return buffer;
   }
   const auto code = [](const std::string& op) {
@@ -81,7 +87,7 @@ std::vector<T> solve_through(Interface interface, const Problem<T>& p) {
       return &value;
     }
   };
-  std::get<type>(std::tuple{&cblas_sgemm, &cblas_dgemm, &cblas_cgemm, &cblas_zgemm})(
+  call<*std::get<type>(std::tuple{&cblas_sgemm, &cblas_dgemm, &cblas_cgemm, &cblas_zgemm})>(
       interface == Interface::by_rows ? row_major : column_major, code(p.trans_a), code(p.trans_b),
       m, n, k, scalar(p.alpha), a, lda, b, ldb, scalar(p.beta), c, ldc);
   return buffer;
