@@ -50,7 +50,8 @@ check_drop_in() {
   for example in "$work"/blas/from_*; do
     [[ $("$example") == "58 64 139 154" ]] || fail "$example is wrong"
   done
-  if nm -D --defined-only "$prefix"/lib*/liblockstep_blas{,64}.so -A | grep -Ev 'gemm|trsm|getr[fs]|gesv'; then
+  local routines='gemm|tr[sm]m|(sy|he)(mm|rk|r2k)|(ge|po)(tr[fs]|sv)|geqrf|(or|un)[mg]qr|gels'
+  if nm -D --defined-only "$prefix"/lib*/liblockstep_blas{,64}.so -A | grep -Ev "$routines"; then
     fail "the drop-in library exports those too"
   fi
 }
