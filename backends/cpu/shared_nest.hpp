@@ -60,8 +60,9 @@ class SharedNest {
 
     /// Its block, and its place along that.
     std::pair<Index, Index> operator[](Index patch) const {
-      if (const Index across = ceil_div(cols, width); wanted.is_whole())
+      if (const Index across = ceil_div(cols, width); wanted.is_whole()) {
         return {patch / across, patch % across};
+      }
       for (Index block = 0;; ++block) {
         const Range range = in_block(block);
         if (patch < range.size()) return {block, range.begin + patch};

@@ -136,8 +136,9 @@ int run_solve(const SolveRequest& request) {
       fmt::format("the system of {} ({}) and {} ({})", dimensions(left.rows, left.cols),
                   left.origin, dimensions(right.rows, right.cols), right.origin);
   const bool is_square = left.rows == left.cols;
-  if (request.mixed && !is_square)
+  if (request.mixed && !is_square) {
     throw InputError(what + " cannot be solved: --mixed needs a square A");
+  }
   if (right.rows != left.rows) {
     throw InputError(fmt::format("{} cannot be solved: B must have {} rows", what, left.rows));
   }

@@ -33,12 +33,14 @@ class DenseRoutines {
       length = static_cast<int>(work_.size());
       call(library_, name, arguments..., work_.data(), &length, &info);
     };
-    if (dense.routine == syrk)
+    if (dense.routine == syrk) {
       return call(library_, "dsyrk_", "L", "N", &m, &n, &one, dense.a, &m, &zero, dense.result, &m);
+    }
     if (dense.routine == potrf) return call(library_, "dpotrf_", "L", &n, dense.a, &n, &info);
     with_work("dgeqrf_", &m, &n, dense.a, &m, dense.result);
-    if (dense.routine == orthonormalize)
+    if (dense.routine == orthonormalize) {
       with_work("dorgqr_", &m, &n, &n, dense.a, &m, dense.result);
+    }
   }
 
  private:

@@ -21,8 +21,9 @@ HostMatrix definite_matrix(Index n, const std::string& input) {
   const bool is_covariance = input == "physical";
 #pragma omp parallel for schedule(static, 16)
   for (Index j = 0; j < n; ++j) {
-    for (Index i = j; is_covariance && i < n; ++i)
+    for (Index i = j; is_covariance && i < n; ++i) {
       a.set(i, j, std::exp(-2.5 * std::sqrt(std::norm(points.get(i, 0) - points.get(j, 0)))));
+    }
     a.set(j, j, is_covariance ? 1.001 : 2 * std::sqrt(static_cast<double>(n)) + 1);
   }
   return a;
@@ -35,13 +36,15 @@ HostMatrix tall_matrix(Index entries, const std::string& input) {
   const double condition = std::stod(input.substr(input.find('-') + 1));
   HostMatrix a = random_matrix({}, std::max(entries / cols, 2 * cols), cols, 1);
   std::vector<double> scales(cols);
-  for (Index j = 0; j < cols; ++j)
+  for (Index j = 0; j < cols; ++j) {
     scales[j] = std::pow(condition, -static_cast<double>(j) / static_cast<double>(cols - 1));
+  }
 #pragma omp parallel for
   for (Index i = 0; i < a.rows(); ++i) {
     double mean = 0;
-    for (Index j = 0; j < cols; ++j)
+    for (Index j = 0; j < cols; ++j) {
       mean += scales[j] * a.get(i, j).real() / static_cast<double>(cols);
+    }
     for (Index j = 0; j < cols; ++j) a.set(i, j, scales[j] * a.get(i, j) - 2 * mean);
   }
   return a;

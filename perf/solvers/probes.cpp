@@ -32,8 +32,9 @@ struct Entries {
 #pragma omp parallel for schedule(dynamic)
     for (Index top = 0; top < matrix.rows(); top += height) {
       for (Index j = 0; j < matrix.cols(); ++j) {
-        for (Index i = std::max(top, first(j)); i < std::min(top + height, end(j)); ++i)
+        for (Index i = std::max(top, first(j)); i < std::min(top + height, end(j)); ++i) {
           y[i] += column(j)[i] * x[j];
+        }
       }
     }
     return y;

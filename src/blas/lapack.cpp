@@ -182,8 +182,9 @@ template <class T>
 int Lapack<T>::ormqr(const Routine& routine, char side, char trans, Index m, Index n, Index k,
                      Array a, const T* tau, Array c, Work work) {
   if (const int wrong = routine.check_letters(
-          {{"side", side, "LR"}, {"trans", trans, is_complex<T> ? "NC" : "NT"}}))
+          {{"side", side, "LR"}, {"trans", trans, is_complex<T> ? "NC" : "NT"}})) {
     return -wrong;
+  }
   const Index order = is(side, "L") ? m : n;
   const Index lines = is(side, "L") ? n : m;
   const int info = -routine.check({{3, "m", m, 0},
@@ -219,8 +220,9 @@ int Lapack<T>::orgqr(const Routine& routine, Index m, Index n, Index k, Array a,
 template <class T>
 int Lapack<T>::gels(const Routine& routine, char trans, Index m, Index n, Index sides, Array a,
                     Array b, Work work) {
-  if (const int wrong = routine.check_letters({{"trans", trans, is_complex<T> ? "NC" : "NT"}}))
+  if (const int wrong = routine.check_letters({{"trans", trans, is_complex<T> ? "NC" : "NT"}})) {
     return -wrong;
+  }
   const Index least = lesser(m, n) + std::max(lesser(m, n), sides);
   int info = -routine.check({{2, "m", m, 0},
                              {3, "n", n, 0},

@@ -39,8 +39,9 @@ void run_triangular(Triangular<T>* work, const Routine& routine, char side, char
   if (routine.check_letters({{"side", side, "LR"},
                              {"uplo", uplo, "LU"},
                              {"trans", trans, "NTC"},
-                             {"diag", diag, "UN"}}) != 0)
+                             {"diag", diag, "UN"}}) != 0) {
     return;
+  }
   const TriangularForm form{is(side, "L"), is(uplo, "L"), op_of_letter(trans).value_or(Op::none),
                             is(diag, "U")};
   const Index order = form.from_left ? m : n;
@@ -73,8 +74,9 @@ template <class T>
 void Level3<T>::gemmt(const Routine& routine, char uplo, char trans_a, char trans_b, Index n,
                       Index k, T alpha, Array a, Array b, T beta, Array c) {
   if (routine.check_letters(
-          {{"uplo", uplo, "LU"}, {"transa", trans_a, "NTC"}, {"transb", trans_b, "NTC"}}) != 0)
+          {{"uplo", uplo, "LU"}, {"transa", trans_a, "NTC"}, {"transb", trans_b, "NTC"}}) != 0) {
     return;
+  }
   const StoredOperand<T> left(routine, 8, "lda", a, op_of_letter(trans_a).value_or(Op::none), n, k);
   const StoredOperand<T> right(routine, 10, "ldb", b, op_of_letter(trans_b).value_or(Op::none), k,
                                n);
@@ -82,8 +84,9 @@ void Level3<T>::gemmt(const Routine& routine, char uplo, char trans_a, char tran
                      {5, "k", k, 0},
                      left.bound,
                      right.bound,
-                     routine.leading(13, "ldc", c, n, n)}) != 0)
+                     routine.leading(13, "ldc", c, n, n)}) != 0) {
     return;
+  }
   run<T>(routine, n, k, [&](const Context<T>& context) {
     detail::gemmt(context, is(uplo, "L"), alpha, left.matrix, right.matrix, beta,
                   routine.matrix<T>(c, n, n));
@@ -112,14 +115,16 @@ template <class T>
 void Level3<T>::syrk(const Routine& routine, Structure structure, char uplo, char trans, Index n,
                      Index k, T alpha, Array a, T beta, Array c) {
   if (routine.check_letters(
-          {{"uplo", uplo, "LU"}, {"trans", trans, update_letters<T>(structure)}}) != 0)
+          {{"uplo", uplo, "LU"}, {"trans", trans, update_letters<T>(structure)}}) != 0) {
     return;
+  }
   const Symmetry symmetry{structure, is(uplo, "L")};
   const StoredOperand<T> left(routine, 7, "lda", a, is(trans, "N") ? Op::none : symmetry.op(), n,
                               k);
   if (routine.check(
-          {{3, "n", n, 0}, {4, "k", k, 0}, left.bound, routine.leading(10, "ldc", c, n, n)}) != 0)
+          {{3, "n", n, 0}, {4, "k", k, 0}, left.bound, routine.leading(10, "ldc", c, n, n)}) != 0) {
     return;
+  }
   run<T>(routine, n, k, [&](const Context<T>& context) {
     detail::syrk(context, symmetry, alpha, left.matrix, beta, routine.matrix<T>(c, n, n));
   });
@@ -129,8 +134,9 @@ template <class T>
 void Level3<T>::syr2k(const Routine& routine, Structure structure, char uplo, char trans, Index n,
                       Index k, T alpha, Array a, Array b, T beta, Array c) {
   if (routine.check_letters(
-          {{"uplo", uplo, "LU"}, {"trans", trans, update_letters<T>(structure)}}) != 0)
+          {{"uplo", uplo, "LU"}, {"trans", trans, update_letters<T>(structure)}}) != 0) {
     return;
+  }
   const Symmetry symmetry{structure, is(uplo, "L")};
   const Op op = is(trans, "N") ? Op::none : symmetry.op();
   const StoredOperand<T> left(routine, 7, "lda", a, op, n, k);
@@ -139,8 +145,9 @@ void Level3<T>::syr2k(const Routine& routine, Structure structure, char uplo, ch
                      {4, "k", k, 0},
                      left.bound,
                      right.bound,
-                     routine.leading(12, "ldc", c, n, n)}) != 0)
+                     routine.leading(12, "ldc", c, n, n)}) != 0) {
     return;
+  }
   run<T>(routine, n, k, [&](const Context<T>& context) {
     detail::syr2k(context, symmetry, alpha, left.matrix, right.matrix, beta,
                   routine.matrix<T>(c, n, n));

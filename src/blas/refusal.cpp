@@ -27,8 +27,9 @@ void Routine::refuse(int position, const std::string& cause) const {
   Xerbla* const report = is_suffixed && xerbla_64_ != nullptr ? xerbla_64_ : xerbla_;
   if (report == nullptr) return say(std::string(name) + ": " + cause);
   std::string fortran_name = fmt::format("{}{:5}", type, stem);
-  for (char& letter : fortran_name)
+  for (char& letter : fortran_name) {
     letter = letter >= 'a' ? static_cast<char>(letter - 'a' + 'A') : letter;
+  }
   const std::int64_t wide_position = position;
   report(fortran_name.c_str(), reinterpret_cast<const int*>(&wide_position), fortran_name.size());
 }

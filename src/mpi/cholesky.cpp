@@ -63,8 +63,9 @@ class Cholesky {
       batch_.copy({for_rows}, {own});
       batch_.send({own}, tree.children);
       const std::vector<IndexList> held = sorted_by_owner(a_.rows, a_.cols, panel.end);
-      for (int part = 0; part < a_.cols.parts; ++part)
+      for (int part = 0; part < a_.cols.parts; ++part) {
         batch_.send({own, held[part]}, others_in_column(part));
+      }
       batch_.copy({for_cols, wanted[a_.rows.own]}, {own, held[a_.cols.own]});
     } else {
       batch_.receive({for_rows}, tree.parent, tree.children);

@@ -41,8 +41,9 @@ inline std::vector<IndexList> sorted_by_owner(const Axis& axis, const Axis& othe
                                               Index first = 0) {
   std::vector<IndexList> indices(other.parts);
   const Index begin = axis.count_below(first);
-  for (Index local = begin; local < axis.count(); ++local)
+  for (Index local = begin; local < axis.count(); ++local) {
     indices[other.owner(axis.global(local))].add(local - begin);
+  }
   return indices;
 }
 

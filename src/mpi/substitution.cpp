@@ -50,8 +50,9 @@ class Substitution {
       move_sides(first, transposes(op_) ? in_order : permuted, true);
       for (const Sweep& sweep : sweeps) {
         const Index last = (a_.rows.extent - 1) / block_ * block_;
-        for (Index row = 0; row <= last; row += block_)
+        for (Index row = 0; row <= last; row += block_) {
           solve_block(sweep.is_lower ? row : last - row, sweep);
+        }
       }
       move_sides(first, transposes(op_) ? permuted : in_order, false);
     }
@@ -164,8 +165,9 @@ void solve_factored(Node<T>& node, Op op, const DistributedMatrix<const T>& fact
 template <class T>
 void solve_triangle(Node<T>& node, Op op, bool is_lower, const DistributedMatrix<const T>& factors,
                     const DistributedMatrix<T>& b) {
-  if (b.rows.extent > 0 && b.cols.extent > 0)
+  if (b.rows.extent > 0 && b.cols.extent > 0) {
     Substitution<T>(node, op, factors, b).run({}, {{is_lower, false}});
+  }
 }
 
 #define LOCKSTEP_INSTANTIATE(T)                                                       \

@@ -41,8 +41,9 @@ void check_update(Random& random, const ContextOf<T>& context, Index n, Index k,
   const Exact right = before.exact(b).under(trans[0]);
   Exact wanted =
       before.exact(c).mirrored(uplo == "L", mirror) * beta + left * right.under(mirror) * alpha;
-  if (has_b)
+  if (has_b) {
     wanted = wanted + right * left.under(mirror) * (is_hermitian ? std::conj(alpha) : alpha);
+  }
   if (beta == T(0)) before.set(c, [](Index, Index) { return not_a_number<T>(); });
   before.spoil_other_triangle(c, uplo == "L");
 
@@ -75,8 +76,9 @@ TEST_SUITE("level3") {
 
   TEST_CASE("an update with a long inner dimension is split") {
     Random random(2);
-    for (const Index n : {3, 7, 26})
+    for (const Index n : {3, 7, 26}) {
       check_update<double>(random, solver_contexts<double>()[1], n, 2100, false);
+    }
   }
 
   TEST_CASE_TEMPLATE("updates by residues, in one block and in many", T, LOCKSTEP_TEST_SCALARS) {
@@ -204,8 +206,9 @@ TEST_SUITE("level3") {
                at(a).read_only(), 0.F, at(c));
     });
     for (Index j = 0; j < n; ++j) {
-      for (Index i = j; i < n; ++i)
+      for (Index i = j; i < n; ++i) {
         before(c, i, j) = before(a, i, 0) * before(a, j, 0) + before(a, i, 1) * before(a, j, 1);
+      }
     }
     CHECK(same_bits(after.buffer, before.buffer));
   }
@@ -227,8 +230,9 @@ TEST_SUITE("level3") {
         }
       }
       Index wrong = 0;
-      for (Index e = 0; e < m * n; ++e)
+      for (Index e = 0; e < m * n; ++e) {
         wrong += visits[e] > 1 || (visits[e] == 0 && part.holds(e % m, e / m)) ? 1 : 0;
+      }
       CHECK(wrong == 0);
     }
   }

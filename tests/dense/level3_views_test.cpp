@@ -46,21 +46,22 @@ void check_products(const Space& space, const GemmOptions& options) {
     return to_vector(space, c.memory);
   };
   using Entries = std::vector<Z>;
-  CHECK(result_of([&](auto c) { syrk(space, "L", "N", 1, a.view, 0, c, options); }) ==
+  CHECK(result_of([&](auto& c) { syrk(space, "L", "N", 1, a.view, 0, c, options); }) ==
         Entries{0, 7, Z(2, 3), 13});
-  CHECK(result_of([&](auto c) { herk(space, "L", "N", 1, a.view, 2, c, options); }) ==
+  CHECK(result_of([&](auto& c) { herk(space, "L", "N", 1, a.view, 2, c, options); }) ==
         Entries{4, 7, Z(4, -3), 15});
-  CHECK(result_of([&](auto c) { syr2k(space, "L", "N", 1, a.view, b.view, 0, c, options); }) ==
+  CHECK(result_of([&](auto& c) { syr2k(space, "L", "N", 1, a.view, b.view, 0, c, options); }) ==
         Entries{Z(0, 2), 7, Z(3, 1), Z(0, 4)});
-  CHECK(result_of([&](auto c) { her2k(space, "L", "N", i, a.view, b.view, 0, c, options); }) ==
+  CHECK(result_of([&](auto& c) { her2k(space, "L", "N", i, a.view, b.view, 0, c, options); }) ==
         Entries{-2, 7, Z(1, 3), 4});
-  CHECK(result_of([&](auto c) { gemmt(space, "U", "N", "N", 1, a.view, b.view, 0, c, options); }) ==
-        Entries{-1, 1, 1, 2});
-  CHECK(result_of([&](auto c) { symm(space, "L", "U", 1, a.view, b.view, 0, c, options); }) ==
+  CHECK(result_of([&](auto& c) {
+          gemmt(space, "U", "N", "N", 1, a.view, b.view, 0, c, options);
+        }) == Entries{-1, 1, 1, 2});
+  CHECK(result_of([&](auto& c) { symm(space, "L", "U", 1, a.view, b.view, 0, c, options); }) ==
         Entries{-1, 1, Z(0, 3), i});
-  CHECK(result_of([&](auto c) { hemm(space, "L", "U", 1, a.view, b.view, 0, c, options); }) ==
+  CHECK(result_of([&](auto& c) { hemm(space, "L", "U", 1, a.view, b.view, 0, c, options); }) ==
         Entries{-1, 1, Z(0, 3), -i});
-  CHECK(result_of([&](auto c) { trmm(space, "L", "L", "N", "N", 2, a.view, c, options); }) ==
+  CHECK(result_of([&](auto& c) { trmm(space, "L", "L", "N", "N", 2, a.view, c, options); }) ==
         Entries{2, 14, 10, 34});
 }
 
@@ -159,8 +160,9 @@ TEST_SUITE("graphs") {
     constexpr Index rows = 700;
     constexpr Index cols = 300;
     std::vector<double> entries(rows * cols);
-    for (Index e = 0; e < rows * cols; ++e)
+    for (Index e = 0; e < rows * cols; ++e) {
       entries[e] = std::sin(static_cast<double>(e * e % 1009));
+    }
     std::vector<double> identity(cols * cols);
     for (Index k = 0; k < cols; ++k) identity[k * (cols + 1)] = 1;
     Graph::on_non_blocking_stream([&](const Space& space) {

@@ -111,10 +111,11 @@ TEST_SUITE("qr") {
       for (Index j = 0; j < a.cols; ++j) {
         const auto scale =
             std::ldexp(RealOf<T>{1}, static_cast<int>(between(random, -1, 1)) * most);
-        for (Index i = 0; i < a.rows; ++i)
+        for (Index i = 0; i < a.rows; ++i) {
           before(a, i, j) = j % 7 == 3   ? T(0)
                             : j % 7 == 5 ? before(a, i, 0)
                                          : before(a, i, j) * scale;
+        }
       }
       check_factors(before, a, before.add(a.cols, 1), context);
     }
@@ -212,8 +213,9 @@ TEST_SUITE("qr") {
       // The shortest solutions are those in the range of the adjoint.
       Operands<T> source(random);
       const Exact shortest = system.under('C') * source.exact(source.add(system.rows, b.cols));
-      if (system.rows < system.cols)
+      if (system.rows < system.cols) {
         before.assign({b.offset, few, b.cols, b.strides}, system * shortest);
+      }
       const Operands<T> after = before.after([&](const auto& at) {
         qr::gels(solver_contexts<T>()[turn / 4], trans.c_str(), at(a), at(b));
       });
@@ -274,8 +276,9 @@ TEST_SUITE("qr") {
     for (const auto& kind : kinds) {
       CAPTURE(&kind - kinds);
       Exact a = source;
-      for (Index e = 0; e < a.rows * a.cols; ++e)
+      for (Index e = 0; e < a.rows * a.cols; ++e) {
         a.entries[e] = kind(source, e % a.rows, e / a.rows);
+      }
       // Equal terms all round the same way, so their sum meets the worst case of one unit for each.
       check_basis<T>(random, a, solver_contexts<T>().front(), &kind == kinds + 1 ? 90 : qr_units);
     }

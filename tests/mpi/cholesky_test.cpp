@@ -32,8 +32,9 @@ TEST_SUITE("mpi") {
         const Exact whole = before.make_definite(is_lower);
         System<T> after = after_spreading(random, grid, before, between(random, 1, 14),
                                           [&](const auto& context, const auto& a, const auto& b) {
-                                            if (turn < 2)
+                                            if (turn < 2) {
                                               return distributed::posv(context, uplo, a, b);
+                                            }
                                             distributed::potrf(context, uplo, a);
                                             distributed::potrs(context, uplo, read_only(a), b);
                                           });

@@ -74,8 +74,9 @@ Exact Exact::triangle(bool is_lower, bool has_unit_diagonal) const {
 Exact Exact::mirrored(bool is_lower, char op) const {
   Exact whole = under(op);
   for (Index j = 0; j < cols; ++j) {
-    for (Index i = is_lower ? j : 0; i < (is_lower ? rows : j + 1); ++i)
+    for (Index i = is_lower ? j : 0; i < (is_lower ? rows : j + 1); ++i) {
       whole(i, j) = (*this)(i, j);
+    }
     if (op == 'C') whole(j, j).imag(0);
   }
   return whole;
@@ -119,8 +120,9 @@ Exact Exact::operator+(const Exact& other) const {
 
 double units_between(const Exact& found, const Exact& wanted) {
   double most = 0;
-  for (Index e = 0; e < std::ssize(found.entries); ++e)
+  for (Index e = 0; e < std::ssize(found.entries); ++e) {
     raise_to(most, modulus(found.entries[e] - wanted.entries[e]) / found.unit);
+  }
   return most;
 }
 

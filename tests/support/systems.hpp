@@ -116,8 +116,9 @@ struct System {
   /// Leaves one triangle of A, and returns the whole. The imaginary parts of its diagonal stay, as
   /// they must not be read.
   Exact make_definite(bool is_lower) {
-    for (Index i = 0; i < a.rows; ++i)
+    for (Index i = 0; i < a.rows; ++i) {
       (*this)(a, i, i) += static_cast<RealOf<T>>(2 * std::sqrt(a.rows) + 2);
+    }
     spoil_other_triangle(a, is_lower);
     return exact(a).mirrored(is_lower, 'C');
   }

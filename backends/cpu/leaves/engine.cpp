@@ -129,17 +129,19 @@ class CpuLeafEngine final : public detail::LeafEngine<T> {
         for (Index s = stretches.begin; s < stretches.end; ++s) {
           const Index first = std::max(s * rows_per_sum, top);
           const Index end = lesser((s + 1) * rows_per_sum, height);
-          if (first < end)
+          if (first < end) {
             work(s, [=](const Matrix<T>& matrix) {
               return matrix.block(first, 0, end - first, width);
             });
+          }
         }
       });
     };
 
-    if (own.a.data != leaf.a.data)
+    if (own.a.data != leaf.a.data) {
       for_each_stretch(0,
                        [&](Index, const auto& rows_of) { copy(rows_of(own.a), rows_of(leaf.a)); });
+    }
     auto* const sums = reinterpret_cast<Dots*>(scratch);
     for (Index k = 0; k < width; ++k) {
       sums[0] = {};
@@ -152,9 +154,10 @@ class CpuLeafEngine final : public detail::LeafEngine<T> {
         kernels_.reflect(rows_of(own.a), k, reflection);
       });
     }
-    if (own.a.data != leaf.a.data)
+    if (own.a.data != leaf.a.data) {
       for_each_stretch(0,
                        [&](Index, const auto& rows_of) { copy(rows_of(leaf.a), rows_of(own.a)); });
+    }
     run_pass(queue, leaf.expansion());
   }
 
@@ -219,8 +222,9 @@ class CpuLeafEngine final : public detail::LeafEngine<T> {
     const Index groups = ceil_div(job.b.cols, group);
     share_out(queue, groups, groups > 1 ? job.b.rows * job.b.cols : 0, [&](Range own) {
       const Index first = own.begin * group;
-      if (own.size() > 0)
+      if (own.size() > 0) {
         solve({job.lower, job.b.columns(first, lesser(own.end * group, job.b.cols) - first)});
+      }
     });
   }
 

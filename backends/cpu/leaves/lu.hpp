@@ -12,8 +12,9 @@ class LuKernel {
     for (Index j = 0; j < a.cols; ++j) {
       T* const column = &a(0, j);
       for (Index i = 1; i < j; ++i) {
-        for (Index l = 0; l < i; ++l)
+        for (Index l = 0; l < i; ++l) {
           column[i] = detail::lu::less_product(column[i], a(i, l), column[l]);
+        }
       }
       const Index row = update_and_search(a, j);
       pivots[j] = static_cast<int>(first_row + row + 1);
@@ -34,8 +35,9 @@ class LuKernel {
       for (Index l = 0; l < j; ++l) {
         const T* const __restrict earlier = &a(0, l);
         const T factor = column[l];
-        for (Index i = begin; i < end; ++i)
+        for (Index i = begin; i < end; ++i) {
           column[i] = detail::lu::less_product(column[i], earlier[i], factor);
+        }
       }
       auto highest = best;
       for (Index i = begin; i < end; ++i) {

@@ -37,17 +37,20 @@ class ReflectorKernels {
       }
     };
     Index i = 0;
-    for (; i + S::width <= rows.rows; i += S::width)
+    for (; i + S::width <= rows.rows; i += S::width) {
       add([i](const T* column) { return S::load(column + i); });
-    if (i < rows.rows)
+    }
+    if (i < rows.rows) {
       add([&](const T* column) { return S::load_or_zero(column + i, 1, rows.rows - i); });
+    }
 
     dots.squares = total(squares);
     LOCKSTEP_UNROLL
     for (int j = 0; j < width; ++j) {
       dots.with[j] = T(total(straight[j]));
-      if constexpr (detail::is_complex<T>)
+      if constexpr (detail::is_complex<T>) {
         dots.with[j].im = total(crossed[j] * S::alternate(-1, 1));
+      }
     }
     return dots;
   }
@@ -60,16 +63,18 @@ class ReflectorKernels {
     for (Index j = k + 1; j < rows.cols; ++j) {
       T* const __restrict column = &rows(0, j);
       const T weight = reflection.weights[j];
-      for (Index i = 0; i < rows.rows; ++i)
+      for (Index i = 0; i < rows.rows; ++i) {
         column[i] = detail::lu::less_product(column[i], v[i], weight);
+      }
     }
   }
 
  private:
   static auto level_of(const Real* x, Index count) {
     typename Unit::Level most = 0;
-    for (Index i = 0; i < count; ++i)
+    for (Index i = 0; i < count; ++i) {
       most = Unit::level_of(x[i]) > most ? Unit::level_of(x[i]) : most;
+    }
     return most;
   }
 

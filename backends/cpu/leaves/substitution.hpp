@@ -38,8 +38,9 @@ class TriangleKernels {
   /// The inverse of a square root is never subnormal.
   static void solve_below(const Substitution& substitution) {
     typename S::Real inverses[most_order<T>];
-    for (Index i = 0; i < substitution.b.rows; ++i)
+    for (Index i = 0; i < substitution.b.rows; ++i) {
       inverses[i] = 1 / detail::real_part(substitution.lower(i, i));
+    }
     solve_groups(substitution,
                  [&](Index i, T* line, Index length) { scale(line, length, inverses[i]); });
   }

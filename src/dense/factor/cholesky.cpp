@@ -112,8 +112,9 @@ Faults factor_anywhere(const Context<T>& context, const Matrix<T>& a) {
   const auto factor_in = [&](const Context<T>& own, const Matrix<T>& matrix, std::byte* /*spare*/) {
     faults = factor(SolverContext<T>(own, matrix.footprint()), matrix);
   };
-  if (!run_on_card<T>(context, {a, Diagonals::triangle(true), 0.5, 0, 0, factor_in}))
+  if (!run_on_card<T>(context, {a, Diagonals::triangle(true), 0.5, 0, 0, factor_in})) {
     factor_in(context, a, nullptr);
+  }
   return faults;
 }
 

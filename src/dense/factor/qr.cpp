@@ -92,8 +92,9 @@ void factor_anywhere(const Context<T>& context, const Matrix<T>& a, const Matrix
     for (Index i = 0; i < order; ++i) tau(i, 0) = fetched[i];
   };
   const typename ReflectorContext<T>::Room most{a.rows, lesser(order, widest_panel), 2, a.cols};
-  if (!run_on_card<T>(context, {a, {}, 2, order * Index{sizeof(T)}, most.bytes(), on_card}))
+  if (!run_on_card<T>(context, {a, {}, 2, order * Index{sizeof(T)}, most.bytes(), on_card})) {
     factor(context, a, tau);
+  }
 }
 
 #define LOCKSTEP_INSTANTIATE(T)                                                \

@@ -25,8 +25,9 @@ class TileProgress {
     Index j = 0;
     for (; task >= std::ssize(rows_) - j; ++j) task -= std::ssize(rows_) - j;
     try {
-      if (!has_stopped_ && work(j + task, j))
+      if (!has_stopped_ && work(j + task, j)) {
         return rows_[j + task].done.store(j + 1, std::memory_order_release);
+      }
     } catch (...) {
       has_stopped_ = true;
       throw;

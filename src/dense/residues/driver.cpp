@@ -90,8 +90,9 @@ class Attempt {
     engine_.run(queue_, Step::screen, call_);
     if (call_.is_entrywise && !job_.is_gram) {  // whose operands are in balance as they are
       using enum Step;
-      for (const Step step : {balance, sample_balanced, screen_balanced})
+      for (const Step step : {balance, sample_balanced, screen_balanced}) {
         engine_.run(queue_, step, call_);
+      }
     }
     engine_.survey(queue_, call_, scratch);
     if (call_.is_entrywise) {

@@ -121,8 +121,9 @@ struct Head {
 
   [[nodiscard]] LOCKSTEP_INLINE PlainDots<T> over(Index first, Index step) const {
     PlainDots<T> dots;
-    for (Index task = first; task < sweep.count(); task += step)
+    for (Index task = first; task < sweep.count(); task += step) {
       dots.include(sweep.state->sums[task]);
+    }
     return dots;
   }
   LOCKSTEP_INLINE void finish(const PlainDots<T>& dots) const {

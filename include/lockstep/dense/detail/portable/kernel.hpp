@@ -136,8 +136,9 @@ class PortableKernel {
           LOCKSTEP_UNROLL
           for (int i = 0; i < block_rows; ++i) {
             if (row(block, i) >= rows_inside || col(block, j) >= cols_inside ||
-                !wanted.holds(row(block, i), col(block, j)))
+                !wanted.holds(row(block, i), col(block, j))) {
               continue;
+            }
             target.write(c_.strides.offset(corner.row + row(block, i), corner.col + col(block, j)),
                          blocks[own].sums[j][i]);
           }
