@@ -46,8 +46,9 @@ class CudaLeafEngine final : public PlainLeafEngine<T> {
 
   void factor(const Queue& queue, const lu::Leaf<T>& leaf, std::byte* scratch) const override {
     if (leaf.row == 0) fill(queue, scratch, cuda::mailbox_bytes, std::byte{0});
-    if (leaf.height() > most_blocks_ * cuda::leaf_threads)
+    if (leaf.height() > most_blocks_ * cuda::leaf_threads) {
       return Plain::factor(queue, leaf, scratch + plain_at);
+    }
     cuda::factor_leaf(queue, leaf, scratch);
     if (leaf.width < leaf.panel.cols) swap(queue, leaf.swaps_beside(), scratch);
   }
