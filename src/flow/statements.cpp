@@ -21,13 +21,13 @@ std::string place_of(Site site) { return fmt::format("{}:{}", site.file, site.li
 
 }  // namespace
 
-void stop_at_plain_break(const char* file, int line) {
+void stop_at_plain_break(const char* file, int line) noexcept {
   stop({file, line},
        "a plain break cannot leave a LOCKSTEP_IF, or follow a LOCKSTEP_CONTINUE; use "
        "LOCKSTEP_BREAK, in a LOCKSTEP_WHILE or a LOCKSTEP_FOR");
 }
 
-void stop_at_plain_return(const char* file, int line) {
+void stop_at_plain_return(const char* file, int line) noexcept {
   if (std::uncaught_exceptions() > 0) return;
   stop({file, line},
        "a plain return or goto cannot leave a statement whose condition differs between elements; "

@@ -128,7 +128,7 @@ struct Conversions {
   LaneView<perf::Array<double, Space>> u;
   LaneView<perf::Array<std::int8_t, Space>> small;
   LaneView<perf::Array<bool, Space>> flag;
-  Kokkos::Array<double, 3>* triples;
+  LaneView<Kokkos::Array<double, 3>*> triples;
   unsigned ghosts;
 
   template <class Int>
@@ -137,7 +137,7 @@ struct Conversions {
     using Triple = Kokkos::Array<Real, 3>;
     flag(i) = u(i);
     const auto wrapped = small(i) = 50 * i;
-    auto& triple = lanes(triples)[i];
+    auto& triple = triples[i];
     triple = Triple{{abs(u(i)), Real(wrapped), u(lockstep::max(i - 1, Int(0)))}};
     LOCKSTEP_IF (i > 0 && flag(i))
       triple = Triple{{at(triple, i % 3), Real(small(i)++), u(i - ghosts)}};
@@ -170,13 +170,13 @@ struct Reverse {
   }
 };
 
-template <class T, int N>
-void check_whole_structs() {
+template <class T, int N, class Strategy>
+void check_whole_structs(Strategy chosen) {
   using Struct = typename Sized<N>::template Moments<T>;
   constexpr int count = 131;
   std::vector<Struct> given(count);
   for (int n = 0; n < count * N; ++n) given[n / N].of[n % N] = static_cast<T>(n);
-  with_each(std::tuple{wide}, [&]<class Space>(Space space, auto strategy) {
+  with_each(std::tuple{chosen}, [&]<class Space>(Space space, auto strategy) {
     const auto to = to_view(space, std::vector<Struct>(count));
     for_each<T>("reverse", Kokkos::RangePolicy<Space>(space, 1, count), strategy,
                 Reverse<Space, Struct, N>{to_view(space, given), to});
@@ -202,10 +202,10 @@ TEST_SUITE("for_each") {
   }
 
   TEST_CASE("whole structs of any length are loaded and stored with their members in order") {
-    check_whole_structs<double, 2>();
-    check_whole_structs<double, 5>();
-    check_whole_structs<float, 3>();
-    check_whole_structs<float, 9>();
+    check_whole_structs<double, 2>(wider);
+    check_whole_structs<double, 5>(wide);
+    check_whole_structs<float, 3>(wider);
+    check_whole_structs<float, 9>(wide);
   }
 
   TEST_CASE("arrays of structs, indices from the data, and atomic updates") {

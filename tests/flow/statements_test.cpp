@@ -165,6 +165,24 @@ struct BothSpellings {
   }
 };
 
+/// Under `regrouped`, lanes pause in flow's loop while the marked loop around it goes on.
+struct PausesInLoop {
+  template <class Flow, class Real>
+  KOKKOS_FUNCTION Kokkos::Array<Real, 2> operator()(Flow flow, Real a, Real b) const {
+    Real sum = 0;
+    LOCKSTEP_WHILE (b > 0) {
+      sum += flow.loop(900, a * a, [](auto, Real& left) { return --left < 0; }).state;
+      b -= 11;
+    }
+    return {{sum, b}};
+  }
+
+  static std::array<double, 2> plain(double a, double b) {
+    const double rounds = std::ceil(std::max(b, 0.0) / 11);
+    return {a == 30 ? 0 : -rounds, b - 11 * rounds};
+  }
+};
+
 template <class Real>
 struct Tensor {
   Real entries[3][3];
@@ -250,13 +268,14 @@ TEST_SUITE("statements") {
   }
 
   TEST_CASE("loops have a limit for each element, break and continue") {
-    check_against_plain<Jumps>(std::tuple{branching, flattened, wide, regrouped});
+    check_against_plain<Jumps>(std::tuple{branching, flattened, wide, wider, regrouped});
     check_against_plain<NestedLoops>();
   }
 
   TEST_CASE("statements and flow's arms mix, and both may assign outside themselves") {
     check_against_plain<BothSpellings>(
         std::tuple_cat(main_strategies, std::tuple{flattened_arithmetic}));
+    check_against_plain<PausesInLoop>(std::tuple{regrouped});
   }
 
   TEST_CASE("a local array takes an index from the data, and a struct may hold a 3 x 3 array") {

@@ -14,7 +14,10 @@ namespace detail {
 
 template <class T>
 struct Pointer {
-  T* data;
+  T* data = nullptr;
+
+  Pointer() = default;
+  LOCKSTEP_INLINE explicit Pointer(T* first) : data(first) {}
 
   LOCKSTEP_INLINE T& operator()(Index i) const { return data[i]; }
 };
@@ -40,17 +43,20 @@ using SourceOf =
 
 }  // namespace detail
 
-/// A View, or anything else whose operator() returns a reference that moves by equal steps with
-/// each index. If `IsConst`, its entries are read as plain values of the kernel's number types.
+/// A View, a pointer, or anything whose operator() returns a reference that moves by equal steps
+/// with each index. If `IsConst`, its entries are read as plain values of the kernel's number
+/// types.
 template <class View, bool IsConst = false, class Member = detail::NoMember>
-class LaneView : public View {
+class LaneView : public detail::SourceOf<View> {
+  using Source = detail::SourceOf<View>;
+
  public:
   LaneView() = default;
-  LOCKSTEP_INLINE LaneView(const View& view, Member member = {}) : View(view), member_(member) {}
+  LOCKSTEP_INLINE LaneView(const View& view, Member member = {}) : Source(view), member_(member) {}
 
   template <class... Indices>
   LOCKSTEP_FLAT decltype(auto) operator()(Indices... indices) const {
-    const View& view = *this;
+    const Source& view = *this;
     const auto at = [&](const auto&... plain) -> decltype(auto) {
       if constexpr (std::is_empty_v<Member>) return view(plain...);
       if constexpr (!std::is_empty_v<Member>) return view(plain...).*member_;
@@ -80,14 +86,13 @@ using ConstLaneView = LaneView<View, true>;
 /// struct.
 template <class Source, class Member = detail::NoMember>
 LOCKSTEP_INLINE auto lanes(const Source& source, Member member = {}) {
-  return LaneView<detail::SourceOf<Source>, false, Member>(detail::SourceOf<Source>{source},
-                                                           member);
+  return LaneView<Source, false, Member>(source, member);
 }
 
 /// The same, for reading only.
 template <class Source, class Member = detail::NoMember>
 LOCKSTEP_INLINE auto const_lanes(const Source& source, Member member = {}) {
-  return LaneView<detail::SourceOf<Source>, true, Member>(detail::SourceOf<Source>{source}, member);
+  return LaneView<Source, true, Member>(source, member);
 }
 
 /// array[index], for a C array or a Kokkos::Array of numbers.

@@ -63,6 +63,9 @@ inline constexpr detail::Strategy<detail::Method::skipping> skipping{};
 /// Skipping, with two registers for each value, which hides the latency of long dependent chains.
 inline constexpr detail::Strategy<detail::Method::wide> wide{};
 
+/// The same with four registers, for short loops with few variables.
+inline constexpr detail::Strategy<detail::Method::wider> wider{};
+
 /// Skipping, after each block of elements is sorted by path. Loops refill their idle lanes.
 inline constexpr detail::Strategy<detail::Method::regrouped> regrouped{};
 

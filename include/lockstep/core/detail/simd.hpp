@@ -4,7 +4,8 @@
 // GPU.
 //
 // What GCC's vector extension lacks is in builtins or assembly, because nvcc forbids intrinsics in
-// code that it also compiles for the GPU.
+// code that it also compiles for the GPU. GCC assumes that its x86 builtins can throw, and would
+// then keep a loop's masks in memory, so the functions that call them are noexcept.
 
 #include <cmath>
 #include <cstdint>
@@ -150,7 +151,7 @@ struct Register<T, Width, Extent::vector> : VectorOf<T, Width> {
   LOCKSTEP_INLINE static Truths negate(Truths truths) { return ~truths; }
 
   /// One bit for each lane.
-  LOCKSTEP_INLINE static unsigned bits(Truths truths) {
+  LOCKSTEP_INLINE static unsigned bits(Truths truths) noexcept {
 #if defined(__x86_64__)
     using Reals =
         typename Register<std::conditional_t<sizeof(T) == 4, float, double>, Width>::Values;
@@ -187,7 +188,7 @@ struct Register<T, Width, Extent::vector> : VectorOf<T, Width> {
   }
 
   template <class Vector>  // or nvcc would check the builtins of other sizes
-  LOCKSTEP_INLINE static Values sqrt(Vector x) {
+  LOCKSTEP_INLINE static Values sqrt(Vector x) noexcept {
 #if defined(__clang__) && !defined(__NVCC__)
     return __builtin_elementwise_sqrt(x);
 #else

@@ -12,6 +12,7 @@ enum class Method {
   flattened_arithmetic,
   skipping,
   wide,
+  wider,
   regrouped,
   regrouped_globally,
   autotuned,
@@ -19,9 +20,8 @@ enum class Method {
 
 constexpr std::string_view name_of(Method method) {
   constexpr std::string_view names[] = {
-      "branching", "flattened", "flattened_scalar", "flattened_arithmetic",
-      "skipping",  "wide",      "regrouped",        "regrouped_globally",
-      "autotuned"};
+      "branching", "flattened", "flattened_scalar", "flattened_arithmetic", "skipping",
+      "wide",      "wider",     "regrouped",        "regrouped_globally",   "autotuned"};
   return names[static_cast<int>(method)];
 }
 

@@ -2,6 +2,7 @@
 
 // From a strategy to the kernel's numbers and its control.
 
+#include <algorithm>
 #include <type_traits>
 
 #include <lockstep/flow/detail/control/branching.hpp>
@@ -17,8 +18,10 @@ struct MethodTraits {
   static constexpr bool regroups = How == Method::regrouped || How == Method::regrouped_globally;
   static constexpr bool is_single =
       !OnCpu || How == Method::branching || How == Method::flattened_scalar;
+  static constexpr int registers = How == Method::wider ? 4 : How == Method::wide ? 2 : 1;
+  static constexpr int most_lanes = 32;  // a word has one bit for each
   static constexpr int width =
-      is_single ? 1 : (How == Method::wide ? 2 : 1) * simd_bytes / int{sizeof(Widest)};
+      is_single ? 1 : std::min(registers * simd_bytes / int{sizeof(Widest)}, most_lanes);
 
   using Group =
       LaneGroup<Widest, width, Round, (width > 1 || flattens), regroups ? Purpose::refill : For>;

@@ -16,7 +16,7 @@ constexpr Method in_a_loop(Method method, bool on_cpu) {
   if (!on_cpu || method == Method::branching || method == Method::flattened_scalar) {
     return Method::branching;
   }
-  return method == Method::wide ? method : Method::skipping;
+  return method == Method::wide || method == Method::wider ? method : Method::skipping;
 }
 
 template <Method How, Rounding Round, bool OnCpu, class Widest>

@@ -16,7 +16,7 @@ inline constexpr bool machine_fuses = false;
 
 /// a * b + c with one rounding. Without `machine_fuses`, it calls the C library for each lane.
 template <class Real>
-LOCKSTEP_INLINE Real fused(Real a, Real b, Real c) {
+LOCKSTEP_INLINE Real fused(Real a, Real b, Real c) noexcept {
   using Values = typename Real::Values;
   const Values x = a.values;
   const Values y = b.values;

@@ -13,25 +13,23 @@ class Loop {
   static constexpr int number = Number;
 
   LOCKSTEP_INLINE explicit Loop(Site site = Site::here()) : site_(site) {
-    copy(entry_, thread());
-    copy(iteration_, entry_);
-    iteration_.parked = 0;
+    entry_.assign(thread(), thread().used);
   }
   Loop(const Loop&) = delete;
   Loop& operator=(const Loop&) = delete;
 
   LOCKSTEP_INLINE ~Loop() {
     if (!has_lanes_) return;
-    if (is_open_ && thread().dead != entry_.dead) stop_at_plain_return(site_.file, site_.line);
-    copy(thread(), entry_);
+    if (is_open_ && thread().dead_bits != entry_.dead_bits)
+      stop_at_plain_return(site_.file, site_.line);
+    thread().assign(entry_, entry_.used);
     if (is_in_iteration_) Recorder::current().leave();
     if (iterations_ >= 0) Recorder::current().leave_loop(iterations_, true);
   }
 
   [[nodiscard]] LOCKSTEP_INLINE bool is_open() const { return is_open_; }
   LOCKSTEP_INLINE void close() {
-    const bool some_have_continued = has_lanes_ && (thread().parked & ~iteration_.dead) != 0;
-    if (some_have_continued) stop_at_plain_break(site_.file, site_.line);
+    if (continued_bits_ != 0) stop_at_plain_break(site_.file, site_.line);
     is_open_ = false;
   }
 
@@ -46,19 +44,26 @@ class Loop {
   }
 
   /// Brings back the lanes that LOCKSTEP_CONTINUE has parked.
-  LOCKSTEP_INLINE void end_iteration() const {
-    if (has_lanes_) copy(thread(), iteration_);
+  LOCKSTEP_INLINE void end_iteration() {
+    if (!has_lanes_) return;
+    thread().assigning.add(continued_, thread().used);
+    thread().dead_bits &= ~continued_bits_;
+    thread().clear_parked();
+    finished_ = thread().dead_bits;
+    continued_.clear(thread().used);
+    continued_bits_ = 0;
   }
 
   /// These two return whether to jump: whether no lane is left for the rest of the iteration.
   LOCKSTEP_INLINE bool break_lanes() {
-    iteration_.kept = iteration_.kept | ~thread().kept;
-    iteration_.dead |= ~thread().dead;
+    finished_ |= ~thread().dead_bits;
     is_open_ = !(park_live_lanes() && !is_running());
     return !is_open_;
   }
   LOCKSTEP_INLINE bool continue_lanes() {
-    return park_live_lanes() && (thread().parked | iteration_.dead) == none;
+    continued_.add(thread().assigning, thread().used);
+    continued_bits_ |= ~thread().dead_bits;
+    return park_live_lanes() && (thread().parked_bits | finished_) == none;
   }
 
  private:
@@ -66,15 +71,7 @@ class Loop {
 
   LOCKSTEP_INLINE static Thread& thread() { return per_thread<Thread>(); }
 
-  /// Member by member, or the compiler would not follow the values.
-  LOCKSTEP_INLINE static void copy(Thread& to, const Thread& from) {
-    to.kept.low = from.kept.low;
-    to.kept.high = from.kept.high;
-    to.dead = from.dead;
-    to.parked = from.parked;
-  }
-
-  [[nodiscard]] LOCKSTEP_INLINE bool is_running() const { return iteration_.dead != none; }
+  [[nodiscard]] LOCKSTEP_INLINE bool is_running() const { return finished_ != none; }
 
   template <class Group>
   LOCKSTEP_INLINE bool iterates_in(const typename Group::Machine::Truths& lanes) {
@@ -84,8 +81,8 @@ class Loop {
       const bool was_running = is_running();
       has_lanes_ = true;
       LiveLanes<Group>::narrow(LiveLanes<Group>::save(), lanes);
-      thread().parked = 0;
-      copy(iteration_, thread());
+      thread().clear_parked();
+      finished_ = thread().dead_bits;
       if (Group::purpose == Purpose::profile && was_running) report_iteration(is_running());
       return is_running();
     }
@@ -94,9 +91,7 @@ class Loop {
   /// Returns whether a jump may follow.
   LOCKSTEP_INLINE bool park_live_lanes() {
     has_lanes_ = true;
-    thread().parked |= ~thread().dead;
-    thread().kept = ~typename Thread::Vectors{};
-    thread().dead = none;
+    thread().park_live_lanes();
     return thread().inspected_arms == inspected_arms_;
   }
 
@@ -109,7 +104,9 @@ class Loop {
   }
 
   Thread entry_{};
-  Thread iteration_{};  ///< as the next one begins
+  typename Thread::Truths continued_{false};
+  unsigned continued_bits_ = 0;
+  unsigned finished_ = thread().dead_bits;  ///< one bit for each lane that has no next iteration
   int inspected_arms_ = thread().inspected_arms;
   bool has_lanes_ = false;
   bool is_open_ = true;

@@ -26,7 +26,7 @@ template <class Machine, class T>
 }
 template <class Machine, class T>
 [[gnu::noinline]] void store_some(T* first, Index stride, unsigned lanes,
-                                  typename Machine::Values values) {
+                                  typename Machine::Values values) noexcept {
   for (; lanes != 0; lanes &= lanes - 1) {
     const int lane = lowest_bit(lanes);
     *moved<T>(first, lane * stride) = static_cast<T>(Machine::lane(values, lane));
