@@ -123,6 +123,22 @@ struct Smooth {
   }
 };
 
+enum class Zone : std::int8_t { solid = -3, smooth, shock };
+
+template <class Space>
+struct MarkShocks {
+  LaneView<perf::Array<Zone, Space>> zones;
+  LaneView<perf::Array<double, Space>> u;
+
+  template <class Int>
+  KOKKOS_FUNCTION void operator()(Int i) const {
+    Like<Int, Zone> zone = zones(i);
+    LOCKSTEP_IF (zone != Zone::solid) zone = select(u(i) > 0, Zone::shock, Zone::smooth);
+    LOCKSTEP_IF (zones(i) == Zone::solid) u(i) = 0;
+    zones(i) = zone;
+  }
+};
+
 template <class Space>
 struct Conversions {
   LaneView<perf::Array<double, Space>> u;
@@ -263,6 +279,18 @@ TEST_SUITE("for_each") {
               std::array{right[is_set ? i % 3 : 0], right[1], right[2]});
         CHECK(counted[i] == wrapped + (is_set ? 1 : 0));
       }
+    });
+  }
+
+  TEST_CASE("a View may hold a scoped enumeration") {
+    using enum Zone;
+    with_each(std::tuple{skipping, autotuned}, []<class Space>(Space space, auto strategy) {
+      const auto zones = to_view(space, std::vector{solid, smooth, shock, solid, shock});
+      const auto u = to_view(space, std::vector<double>{1, 2, -3, -4, 5});
+      for_each("shocks", Kokkos::RangePolicy<Space>(space, 0, 5), strategy,
+               MarkShocks<Space>{zones, u});
+      CHECK(to_vector(space, zones) == std::vector{solid, shock, smooth, solid, shock});
+      CHECK(to_vector(space, u) == std::vector<double>{0, 2, -3, 0, 5});
     });
   }
 

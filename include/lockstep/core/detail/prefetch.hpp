@@ -17,4 +17,11 @@ template <class T>
   }
 }
 
+/// Asks an NVIDIA card to bring an entry into its L2 cache.
+LOCKSTEP_INLINE void prefetch_on_gpu([[maybe_unused]] const void* entry) {
+#if defined(__CUDA_ARCH__)
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(entry));
+#endif
+}
+
 }  // namespace lockstep::detail

@@ -21,8 +21,16 @@ template <class T>
 concept VaryingExpression = Varying<typename T::Value>;
 
 template <class T>
-concept PlainNumber =
-    std::is_arithmetic_v<T> || (std::is_enum_v<T> && std::is_convertible_v<T, int>);
+concept PlainNumber = std::is_arithmetic_v<T> || std::is_enum_v<T>;
+
+/// The number that lanes hold for a T: an enumeration becomes its integer.
+template <class T>
+using Underlying = typename std::conditional_t<std::is_enum_v<T>, std::underlying_type<T>,
+                                               std::remove_cv<T>>::type;
+
+/// Small integers become int, as they do in C++.
+template <class T>
+using Promoted = decltype(+Underlying<T>{});
 
 /// One T for each element of a group. It converts as a T does, and no operation traps, whatever a
 /// lane holds. operators.hpp has the arithmetic.
@@ -137,7 +145,7 @@ struct Rebind {
 };
 template <Varying Number, class T>
 struct Rebind<Number, T> {
-  using type = Lanes<T, typename Number::Group>;
+  using type = Lanes<std::conditional_t<std::is_enum_v<T>, Promoted<T>, T>, typename Number::Group>;
 };
 template <Varying Number>
 struct Rebind<Number, long double> : Rebind<Number, double> {};
@@ -147,6 +155,32 @@ struct Rebind<Number, bool> {
 };
 template <class Number, class T>
 using Like = typename Rebind<std::remove_cvref_t<Number>, T>::type;
+
+template <class Number>
+inline constexpr int width_of = 1;
+template <Varying Number>
+inline constexpr int width_of<Number> = Number::Group::width;
+
+template <class Number>
+LOCKSTEP_FLAT auto lane_of(const Number& number, [[maybe_unused]] int lane) {
+  if constexpr (is_mask<Number>) {
+    return (lane_bits(number) >> lane & 1) != 0;
+  } else if constexpr (Varying<Number>) {
+    return Number::Machine::lane(number.values, lane);
+  } else {
+    return number;
+  }
+}
+
+/// source(0), source(1) and so on.
+template <class Number, class Source>
+LOCKSTEP_FLAT Number generate(const Source& source) {
+  if constexpr (is_lanes<Number>) {
+    return Number::of(Register<typename Number::Scalar, Number::width>::generate(source));
+  } else {
+    return static_cast<Number>(source(0));
+  }
+}
 
 /// The same values, in a variable that is assigned in every lane.
 template <class T, class Group>

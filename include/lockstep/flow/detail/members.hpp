@@ -19,7 +19,7 @@ inline constexpr bool is_array<Kokkos::Array<T, N>> = true;
 
 /// Conditions count as numbers here.
 template <class T>
-inline constexpr bool is_number = std::is_arithmetic_v<T> || Varying<T>;
+inline constexpr bool is_number = PlainNumber<T> || Varying<T>;
 
 /// Stands for the value of an arm that returns none.
 struct Nothing {};

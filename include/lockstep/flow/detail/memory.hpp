@@ -12,10 +12,6 @@
 
 namespace lockstep::detail {
 
-/// Small integers become int, as they do in C++.
-template <class T>
-using Promoted = decltype(+std::remove_cv_t<T>{});
-
 /// A bool is read as an int, and then becomes a condition.
 template <class T, class Number>
 LOCKSTEP_FLAT auto as_argument(Number number) {
@@ -32,32 +28,6 @@ using WidestOf = std::conditional_t<
     (std::is_same_v<Ts, double> || ...), double,
     std::conditional_t<((sizeof(Ts) == 8) || ...), std::int64_t,
                        std::conditional_t<(std::is_same_v<Ts, float> || ...), float, int>>>;
-
-template <class Number>
-inline constexpr int width_of = 1;
-template <Varying Number>
-inline constexpr int width_of<Number> = Number::Group::width;
-
-template <class Number>
-LOCKSTEP_FLAT auto lane_of(const Number& number, [[maybe_unused]] int lane) {
-  if constexpr (is_mask<Number>) {
-    return (lane_bits(number) >> lane & 1) != 0;
-  } else if constexpr (Varying<Number>) {
-    return Number::Machine::lane(number.values, lane);
-  } else {
-    return number;
-  }
-}
-
-/// source(0), source(1) and so on.
-template <class Number, class Source>
-LOCKSTEP_FLAT Number generate(const Source& source) {
-  if constexpr (is_lanes<Number>) {
-    return Number::of(Register<typename Number::Scalar, Number::width>::generate(source));
-  } else {
-    return static_cast<Number>(source(0));
-  }
-}
 
 template <int Width, class Visit>
 LOCKSTEP_FLAT void for_each_lane(unsigned lanes, const Visit& visit) {

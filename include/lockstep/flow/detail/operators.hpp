@@ -13,7 +13,7 @@ template <class T>
 struct OperandTraits {};
 template <PlainNumber T>
 struct OperandTraits<T> {
-  using Scalar = decltype(+std::declval<T>());
+  using Scalar = Promoted<T>;
   using Number = Scalar;
 };
 template <Varying T>

@@ -30,12 +30,11 @@ enum class Registers : int { one = 1, two = 2, four = 4 };
 /// Only the registers in use are touched, one by one, which lets the compiler follow their values.
 template <int Bytes>
 class AnyTruths {
-  using Machine = Register<std::int64_t, Bytes / 8>;
-  using Vector = typename Machine::Truths;
+  using Vector = typename Register<std::int64_t, Bytes / 8>::Truths;
 
  public:
   LOCKSTEP_INLINE constexpr explicit AnyTruths(bool truth)
-      : vectors_{Vector{} - truth, Vector{} - truth, Vector{} - truth, Vector{} - truth} {}
+      : vectors_{all(truth), all(truth), all(truth), all(truth)} {}
 
   LOCKSTEP_INLINE void assign(const AnyTruths& other, Registers used) {
     vectors_[0] = other.vectors_[0];
@@ -71,11 +70,13 @@ class AnyTruths {
     } else if constexpr (sizeof(Truths) == Bytes) {
       vectors_[First] = bit_cast<Vector>(truths);
     } else {
-      vectors_[0] = Machine::all(truths);
+      vectors_[0] = all(truths);
     }
   }
 
  private:
+  LOCKSTEP_INLINE static constexpr Vector all(bool truth) { return Vector{} - (truth ? 1 : 0); }
+
   Vector vectors_[4];
 };
 

@@ -43,6 +43,7 @@ struct ElementKernel {
   AnyJob job;
 
   [[gnu::flatten]] KOKKOS_FUNCTION void operator()(Index position) const {
+    job.prefetch_for_later(position);
     Control control;
     control.begin();
     job.run(control, Row<AnyJob::rank, 1>{job.grid.point(position)});

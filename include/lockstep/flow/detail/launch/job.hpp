@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include <lockstep/core/detail/prefetch.hpp>
 #include <lockstep/flow/detail/control/control.hpp>
 #include <lockstep/flow/detail/launch/neighbours.hpp>
 
@@ -71,7 +72,29 @@ struct Job<Kernel, Rank, Tuple<In...>, Tuple<Out...>> {
     store<typename Control::Number>(place, compute(control, place));
   }
 
+  /// A GPU's threads cannot keep the memory busy if each loads only a few bytes and then computes.
+  /// So each also asks for the inputs of a thread that is yet to start.
+  LOCKSTEP_FLAT void prefetch_for_later(Index position) const {
+    constexpr Index ahead = Index{1} << 18;  // about the threads that a card holds
+    constexpr std::size_t most_bytes = 16;   // with more, it only costs time
+    if constexpr (Rank == 1 && (sizeof(typename In::Scalar) + ... + 0) <= most_bytes) {
+      if (position + ahead >= grid.size) return;
+      const Point<Rank> point = grid.point(position + ahead);
+      inputs.unpack([&](const In&... fields) { (prefetch(fields, point), ...); });
+    }
+  }
+
  private:
+  template <class T, bool Dense>
+  LOCKSTEP_FLAT static void prefetch(const Field<T, Rank, Dense>& field, const Point<Rank>& point) {
+    prefetch_on_gpu(field.data + field.strides.offset(point));
+  }
+  template <class T, bool Dense>
+  LOCKSTEP_FLAT static void prefetch(const StencilField<T, Rank, Dense>& field,
+                                     const Point<Rank>& point) {
+    prefetch(field.centre, point);
+  }
+
   template <class Number, class T, bool Dense, class Place>
   LOCKSTEP_FLAT static auto argument(const Field<T, Rank, Dense>& field, const Place& place,
                                      StrayRead& /*stray*/) {

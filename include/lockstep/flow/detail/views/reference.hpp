@@ -128,7 +128,7 @@ class LaneReference : public Number {
   /// As to the entry's own type, which may be narrower than the lanes.
   template <class Value>
   LOCKSTEP_FLAT static Number converted(const Value& value) {
-    using Scalar = typename Place::Scalar;
+    using Scalar = Underlying<typename Place::Scalar>;
     constexpr int spare_bits = 8 * (sizeof(typename Number::Scalar) - sizeof(Scalar));
     if constexpr (std::is_same_v<Scalar, bool>) {
       return as_condition(expression_value(value));

@@ -14,12 +14,12 @@ namespace lockstep::detail {
 /// A struct or an array of T, as one of lanes.
 template <class T, class Group>
 struct InLanes {
-  static_assert(!std::is_same_v<T, T>,
-                "lockstep::lanes: a View must hold numbers, Kokkos::Arrays, or a struct template "
-                "of one number type; for another struct, name a member: lanes(view, &Cell::rho)");
+  static_assert(
+      !std::is_same_v<T, T>,
+      "lockstep::lanes: a View must hold numbers, enums, Kokkos::Arrays, or a struct template "
+      "of one number type; for another struct, name a member: lanes(view, &Cell::rho)");
 };
-template <class T, class Group>
-  requires std::is_arithmetic_v<T>
+template <PlainNumber T, class Group>
 struct InLanes<T, Group> {
   using Scalar = T;
   using type = Lanes<Promoted<T>, Group>;
