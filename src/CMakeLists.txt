@@ -83,12 +83,18 @@ set_target_properties(lockstep_drivers PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 list(APPEND LOCKSTEP_OBJECTS $<TARGET_OBJECTS:lockstep_drivers>)
 
 # The batched solvers, which the drop-in BLAS does not need.
-add_library(lockstep_batches OBJECT small/blocked.cpp small/jobs.cpp small/on_cpu.cpp)
+add_library(lockstep_batches OBJECT
+  small/blocked.cpp small/jobs.cpp small/least_squares.cpp small/on_cpu.cpp small/one_by_one.cpp)
 target_link_libraries(lockstep_batches PRIVATE lockstep_internals)
 lockstep_joins_files(lockstep_batches)
 set(view_targets lockstep_batches)
-lockstep_add_for_each_isa(lockstep_batches view_targets small/in_lanes.cpp)
-set_source_files_properties(small/in_lanes.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
+lockstep_add_for_each_isa(lockstep_batches in_lanes
+  small/in_lanes.cpp small/large_eigen.cpp small/pivoted_qr.cpp)
+lockstep_joins_files(${in_lanes})
+foreach(target IN LISTS in_lanes)
+  target_compile_options(${target} PRIVATE -ffp-contract=fast)
+  list(APPEND view_targets ${target})
+endforeach()
 
 # A CPU's passes over vectors, which must round alike on every processor.
 add_library(lockstep_level1 OBJECT level1/dispatch.cpp)

@@ -80,6 +80,7 @@ add_library(lockstep_tests_dense OBJECT
   kernels/references.cpp
   krylov/solvers_test.cpp
   small/batched_test.cpp
+  small/large_eigen_test.cpp
   sparse/modes_test.cpp
   sparse/spmv_test.cpp
   support/engines.cpp

@@ -126,6 +126,12 @@ TEST_SUITE("batched_solvers") {
     check_orders({70}, 9, true);
   }
 
+  TEST_CASE("tall systems that outgrow the cache, of every kind") {
+    Random random(7);
+    check_batch(random, {{Solver::gels}, {}, {811, 41, 1}, 9});
+    check_batch(random, {{Solver::gels}, {.single = true}, {1303, 39, 3}, 9});
+  }
+
   TEST_CASE("no order is refused") {
     Random random(5);
     check_batch(random, {{Solver::gesv}, {}, {515, 515, 1}, 1, StackLayouts::right});

@@ -10,6 +10,43 @@ namespace lockstep::detail::small {
 template <class Number>
 struct TridiagonalRow {
   Number first, second, third, side;
+
+  /// As a row of U. `below` has the next two unknowns, and moves up by one row.
+  LOCKSTEP_FLAT void solve(Number (&below)[2]) const {
+    const Number rest = lu::less_product(lu::less_product(side, third, below[1]), second, below[0]);
+    below[1] = below[0];
+    below[0] = unknown_of(rest, first);
+  }
+};
+
+/// One step of elimination, between the row that was no pivot's and the next one.
+template <class Number, class Row = TridiagonalRow<Number>>
+struct RowStep {
+  Like<Number, bool> swaps;
+  Number multiplier;
+
+  LOCKSTEP_FLAT RowStep(const Row& left, const Row& next)
+      : swaps(outranks(rank_as_pivot(next.first), rank_as_pivot(left.first))),
+        multiplier(by_pivot(choose(swaps, next.first, left.first))(
+            choose(swaps, left.first, next.first))) {}
+
+  /// Of one column, it leaves the pivot row's entry in `of_u` and returns the other row's.
+  LOCKSTEP_FLAT Number combine(Number& of_u, const Number& above, const Number& under) const {
+    const Number kept = choose(swaps, under, above);
+    const Number rest = lu::less_product(choose(swaps, above, under), multiplier, kept);
+    of_u = kept;
+    return rest;
+  }
+
+  /// Returns the row of U.
+  LOCKSTEP_FLAT Row apply(Row& left, const Row& next) const {
+    Row of_u = next;
+    of_u.first = choose(swaps, next.first, left.first);
+    left.first = combine(of_u.second, left.second, next.second);
+    left.second = combine(of_u.third, Number(0), next.third);
+    left.side = combine(of_u.side, left.side, next.side);
+    return of_u;
+  }
 };
 
 /// Leaves the three diagonals of U in `diagonal`, `upper` and `lower`.
@@ -26,21 +63,14 @@ LOCKSTEP_FLAT void eliminate_tridiagonal(const Lower& lower, const Diagonal& dia
   };
   Row left{diagonal(0), n > 1 ? upper(0) : zero, zero, side(0)};  // of the row that was no pivot's
   stream(diagonal.down().before(n - 1), below, [&](int i, const Row& next) {
-    const auto swaps = outranks(rank_as_pivot(next.first), rank_as_pivot(left.first));
-    const Number multiplier =
-        by_pivot(choose(swaps, next.first, left.first))(choose(swaps, left.first, next.first));
-    const auto combine = [&](Number& of_u, const Number& above, const Number& under) {
-      const Number kept = choose(swaps, under, above);
-      const Number rest = lu::less_product(choose(swaps, above, under), multiplier, kept);
-      of_u = kept;
-      return rest;
-    };
-    diagonal(i) = choose(swaps, next.first, left.first);
-    left.first = combine(upper(i), left.second, next.second);
-    left.second = combine(lower(i), zero, next.third);
-    if (b.cols > 0) left.side = combine(b(i, 0), left.side, next.side);
+    const RowStep<Number> step(left, next);
+    const Row of_u = step.apply(left, next);
+    diagonal(i) = of_u.first;
+    upper(i) = of_u.second;
+    lower(i) = of_u.third;
+    if (b.cols > 0) b(i, 0) = of_u.side;
     ascend(b.across().from(1),
-           [&](int c) { b(i + 1, c) = combine(b(i, c), b(i, c), b(i + 1, c)); });
+           [&](int c) { b(i + 1, c) = step.combine(b(i, c), b(i, c), b(i + 1, c)); });
   });
   diagonal(n - 1) = left.first;
   if (b.cols > 0) b(n - 1, 0) = left.side;
@@ -70,13 +100,10 @@ LOCKSTEP_FLAT auto gtsv(const Workers& workers, const Lower& lower, const Diagon
     const auto of_u = [&](int i) {
       return Row{diagonal(i), i + 1 < n ? upper(i) : zero, i + 2 < n ? lower(i) : zero, b(i, c)};
     };
-    Number nearer = zero;
-    Number farther = zero;
+    Number below[2] = {zero, zero};
     stream<false>(diagonal.down(), of_u, [&](int i, const Row& row) {
-      const Number x =
-          lu::less_product(lu::less_product(row.side, row.third, farther), row.second, nearer);
-      farther = nearer;
-      b(i, c) = nearer = unknown_of(x, row.first);
+      row.solve(below);
+      b(i, c) = below[0];
       if (Workers::is_alone) judge(i, row.first);
     });
   });

@@ -31,13 +31,17 @@ LOCKSTEP_FLAT auto reduce_column(const Workers& workers, const A& a, int k, cons
   return tau;
 }
 
+/// Entries near 1 are multiplied by this before they are squared, so that no length underflows.
+template <class Real>
+inline constexpr PlainOf<Real> lift_of_short_columns =
+    sizeof(PlainOf<Real>) == 4 ? 0x1p48 : 0x1p496;
+
 /// Brings the longest remaining column to place k, and returns where it was. Lengths are computed
 /// anew, as updating them cancels. `down` keeps their squares in range.
 template <class Workers, class A, class Room, class Real>
 LOCKSTEP_FLAT auto take_column(const Workers& workers, const A& a, int k, const Real& down,
                                const Room& squares) {
-  constexpr PlainOf<Real> lift =
-      sizeof(PlainOf<Real>) == 4 ? 0x1p48 : 0x1p496;  // for short columns
+  constexpr PlainOf<Real> lift = lift_of_short_columns<Real>;
   workers.each(a.across().from(k), [&](int j) {
     const auto lifted = [&](int i) -> Real { return a(i, j) * down * lift; };
     squares(j) = dot(a.down().from(k), lifted, lifted);
@@ -105,7 +109,9 @@ LOCKSTEP_FLAT void make_triangular(const Workers& workers, const R& r, const Ran
       tau(k) = reflector.tau;
     });
     workers.sync();
-    workers.each(r.down().before(k), [&](int i) { reflect(reflector.tau, k, tail, v, r.row(i)); });
+    if (anywhere(reflector.tau != 0)) {
+      reflect_columns(workers, reflector.tau, k, v, r.transposed(), r.down().before(k));
+    }
     workers.sync();
   });
 }
@@ -116,16 +122,21 @@ struct LeastSquares {
   Int rank;
 };
 
+/// The given one, or the level of rounding if that is negative.
+template <class Real>
+LOCKSTEP_INLINE double tolerance_of_rank(double given, int rows, int cols) {
+  return given < 0 ? (4.0 + (rows > cols ? rows : cols)) * epsilon<Real> : given;
+}
+
 /// The shortest x of those that minimise |A x - b|, for each column of B, as in LAPACK's gelsy. The
-/// rank ends where R's diagonal falls to the tolerance times its first entry, or to the level of
-/// rounding if that is negative. `work` takes two numbers for each column of A.
+/// rank ends where R's diagonal falls to the tolerance times its first entry. `work` takes two
+/// numbers for each column of A.
 template <class Workers, class A, class B, class Work, class Real = typename A::Number>
 LOCKSTEP_FLAT auto gels(const Workers& workers, const A& a, const B& b, const Work& work,
                         double given_tolerance) {
   const int n = a.cols;
-  const double of_rounding = (4.0 + (a.rows > n ? a.rows : n)) * epsilon<Real>;
   const auto tolerance =
-      static_cast<PlainOf<Real>>(given_tolerance < 0 ? of_rounding : given_tolerance);
+      static_cast<PlainOf<Real>>(tolerance_of_rank<Real>(given_tolerance, a.rows, n));
   const auto r = a.leading(a.rows < n ? a.rows : n, n);
   const auto origins = work.part(n, n);
   const Real greatest = greatest_size(workers, a.transposed(), work);

@@ -7,6 +7,8 @@
 #include <lockstep/dense/detail/batched/launch.hpp>
 #include <lockstep/small/detail/batched/kernels.hpp>
 #include <lockstep/small/detail/batched/routes.hpp>
+#include <lockstep/small/detail/batched/tridiagonal.hpp>
+#include <lockstep/small/detail/large_eigen/on_gpu.hpp>
 
 namespace lockstep::detail::small {
 
@@ -15,6 +17,10 @@ void run_on_gpu(const std::string& label, const Space& space, const Context<T>& 
                 const Job<T>& job) {
   const Route route = route_on_gpu(context, job);
   if (route == Route::blocked) return run_blocked(context, job);
+  if constexpr (!is_complex<T>) {
+    if (route == Route::divided) return solve_large_eigenproblems(label, space, context, job);
+  }
+  if (route == Route::checkpoints) return solve_tridiagonals(label, space, context, job);
   if (route == Route::registers) {
     const auto launch = [&]<int Most>(const RegisterKernel<T, Most>& kernel) {
       for_each_index(label, space, job.count(), kernel);

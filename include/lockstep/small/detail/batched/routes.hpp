@@ -15,10 +15,12 @@ template <class T>
 inline constexpr int most_in_registers = sizeof(T) <= 8 ? 8 : 6;
 
 enum class Route {
-  registers,   ///< LU by a thread, up to most_in_registers
-  packed,      ///< the kernels of kernels.hpp
-  blocked,     ///< the back end's
-  one_by_one,  ///< the LU of large matrices
+  registers,    ///< LU by a thread, up to most_in_registers
+  packed,       ///< the kernels of kernels.hpp
+  blocked,      ///< the back end's
+  checkpoints,  ///< tridiagonal.hpp
+  divided,      ///< divide and conquer, for eigenvalues
+  one_by_one,   ///< the LU of large matrices
 };
 
 template <class T>

@@ -24,6 +24,11 @@ struct System {
   int cols;
 };
 
+template <class T>
+Matrix<T> matrix_of(const Operand<T, false>& a) {
+  return {a.data, a.rows, a.cols, {a.row_step, a.col_step}};
+}
+
 template <class Workers, class A, class Pivots, class B>
 LOCKSTEP_FLAT void solve(const Workers& workers, FactorForm form, const A& a, const Pivots& pivots,
                          const B& b) {
