@@ -4,8 +4,9 @@
 add_library(lockstep_internals INTERFACE)
 target_include_directories(lockstep_internals INTERFACE
   ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
-# As headers, so that users link no {fmt} and may have their own in another version.
-target_link_libraries(lockstep_internals INTERFACE fmt::fmt-header-only)
+# Only the headers: see src/core/formatted.hpp.
+target_include_directories(lockstep_internals SYSTEM INTERFACE
+  $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
 
 # These objects go both into the library and into the drop-in BLAS.
 set(objects "")
@@ -19,6 +20,7 @@ lockstep_add_objects(lockstep_cpu cpu/backend.cpp cpu/demand.cpp cpu/leaves/engi
   cpu/processor.cpp cpu/residues.cpp cpu/routes.cpp cpu/schedule.cpp cpu/summation.cpp)
 target_link_libraries(lockstep_cpu PRIVATE ${LOCKSTEP_OPENMP_RUNTIME})
 lockstep_joins_files(lockstep_cpu)
+lockstep_has_no_kernels(lockstep_cpu)
 
 # The engine's kernels fuse explicitly, so that all tiles round alike.
 set_source_files_properties(cpu/kernels.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)

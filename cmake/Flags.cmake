@@ -53,6 +53,13 @@ function(lockstep_is_not_hot target)
   lockstep_only_drives(${target})
 endfunction()
 
+# For targets whose overhead counts, but that leave the arithmetic to others.
+function(lockstep_has_no_kernels target)
+  if(NOT LOCKSTEP_SANITIZE)
+    target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O2>)
+  endif()
+endfunction()
+
 # For the library's own Kokkos kernels. At a file's first launch, Kokkos copies two pointers on the
 # legacy stream, which would end the capture of any blocking stream. This is CUDA's per-thread form.
 function(lockstep_may_be_captured target)

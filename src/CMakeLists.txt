@@ -3,6 +3,7 @@ add_library(lockstep_plain OBJECT
   contract/residue_basis.cpp
   core/argument_checks.cpp
   core/fork.cpp
+  core/formatted.cpp
   core/host_pool.cpp
   core/overlap.cpp
   core/version.cpp
@@ -38,9 +39,11 @@ add_library(lockstep_plain OBJECT
   vector/checks.cpp)
 lockstep_define_string(lockstep_plain LOCKSTEP_VERSION_STRING "${PROJECT_VERSION}")
 target_link_libraries(lockstep_plain PRIVATE lockstep_internals)
+lockstep_has_no_kernels(lockstep_plain)
 lockstep_joins_files(lockstep_plain)
 set_target_properties(lockstep_plain PROPERTIES UNITY_BUILD_BATCH_SIZE 16)
-set_source_files_properties(flow/recorder.cpp flow/tape.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(core/formatted.cpp flow/recorder.cpp flow/tape.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 list(APPEND LOCKSTEP_OBJECTS $<TARGET_OBJECTS:lockstep_plain>)
 
 # The algorithms that run threads of their own, and those above them.
@@ -74,9 +77,7 @@ add_library(lockstep_drivers OBJECT
   dense/offload/scheduler.cpp
   dense/offload/workers.cpp)
 target_link_libraries(lockstep_drivers PRIVATE lockstep_internals ${LOCKSTEP_OPENMP_RUNTIME})
-if(NOT LOCKSTEP_SANITIZE)
-  target_compile_options(lockstep_drivers PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O2>) # no loop is hot
-endif()
+lockstep_has_no_kernels(lockstep_drivers)
 lockstep_joins_files(lockstep_drivers)
 lockstep_only_drives(lockstep_drivers)
 set_target_properties(lockstep_drivers PROPERTIES UNITY_BUILD_BATCH_SIZE 0)

@@ -94,6 +94,18 @@ lockstep_may_be_captured(lockstep_tests_dense)
 set_source_files_properties(support/engines.cpp PROPERTIES
   COMPILE_OPTIONS $<IF:$<BOOL:${LOCKSTEP_SANITIZE}>,-O1,-O3>)
 
+# These instantiate every solver for many types, which -O3 would take three times as long to compile.
+add_library(lockstep_tests_solvers OBJECT
+  ode/accuracy_test.cpp
+  ode/calls_test.cpp
+  ode/sizes_test.cpp
+  small/in_team_test.cpp
+  small/in_thread_complex_test.cpp
+  small/in_thread_test.cpp)
+target_link_libraries(lockstep_tests_solvers PRIVATE lockstep_tests_plain lockstep_perf)
+lockstep_compiles_flow_kernels(lockstep_tests_solvers)
+lockstep_is_not_hot(lockstep_tests_solvers)
+
 add_executable(lockstep_tests
   compare/report_test.cpp
   core/contexts_test.cpp
@@ -123,24 +135,17 @@ add_executable(lockstep_tests
   kernels/neutron_step_test.cpp
   kernels/ranges_test.cpp
   kernels/solids_test.cpp
-  ode/accuracy_test.cpp
-  ode/calls_test.cpp
   ode/dual_test.cpp
-  ode/sizes_test.cpp
   perf/simulation_test.cpp
-  small/in_team_test.cpp
-  small/in_thread_complex_test.cpp
-  small/in_thread_test.cpp
   small/local_arrays_test.cpp)
 target_link_libraries(lockstep_tests
-  PRIVATE lockstep_tests_dense lockstep_tests_plain lockstep_perf Lockstep::blas Threads::Threads)
+  PRIVATE lockstep_tests_dense lockstep_tests_plain lockstep_tests_solvers lockstep_perf Lockstep::blas
+          Threads::Threads)
 lockstep_compiles_flow_kernels(lockstep_tests)
 lockstep_joins_files(lockstep_tests_plain)
 if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP) # or each batch would keep one core for minutes
-  lockstep_joins_files(lockstep_tests lockstep_tests_dense)
+  lockstep_joins_files(lockstep_tests lockstep_tests_dense lockstep_tests_solvers)
 endif()
-set_source_files_properties(ode/accuracy_test.cpp ode/sizes_test.cpp # each takes a minute on its own
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_executable(lockstep_free_memory core/free_memory.cpp)
 target_link_libraries(lockstep_free_memory PRIVATE lockstep_internals Lockstep::lockstep)
 add_dependencies(lockstep_tests lockstep_free_memory lockstep_tool lockstep_examples)

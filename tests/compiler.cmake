@@ -54,6 +54,10 @@ foreach(header IN LISTS headers)
   target_sources(lockstep_headers PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/headers/${header}.cpp)
 endforeach()
 set_target_properties(lockstep_headers PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+target_compile_options(lockstep_headers PRIVATE -O0)
+if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP) # whose compilers cannot precompile
+  target_precompile_headers(lockstep_headers PRIVATE <Kokkos_Core.hpp>)
+endif()
 target_link_libraries(lockstep_headers PRIVATE Lockstep::lockstep $<TARGET_NAME_IF_EXISTS:lockstep_mpi>)
 add_test(NAME compiler.headers
          COMMAND ${CMAKE_COMMAND} --build ${CMAKE_BINARY_DIR} --target lockstep_headers --parallel 2)

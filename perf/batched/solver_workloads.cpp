@@ -3,10 +3,9 @@
 #include <optional>
 #include <utility>
 
-#include <fmt/core.h>
-
 #include "batched/runners.hpp"
 #include "batched/systems.hpp"
+#include "support/text.hpp"
 #include "support/timing.hpp"
 #include "workloads/time_variants.hpp"
 #include "workloads/workload.hpp"
@@ -124,7 +123,7 @@ Workload solver_workload(const std::string& name, BatchRoutine routine) {
                                      {SystemLayout::columns, "columns"}}) {
     for (const Index n : batched_orders) {
       const Index rows = routine == BatchRoutine::gels ? n + (n + 1) / 2 : n;
-      shapes.emplace(names.emplace_back(fmt::format("{}-{}", word, n)),
+      shapes.emplace(names.emplace_back(formatted("{}-{}", word, n)),
                      SolverBatch{routine, layout, 0, rows, routine == BatchRoutine::gtsv ? 3 : n});
     }
   }

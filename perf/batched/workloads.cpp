@@ -5,9 +5,8 @@
 #include <random>
 #include <utility>
 
-#include <fmt/core.h>
-
 #include "batched/runners.hpp"
+#include "support/text.hpp"
 #include "workloads/time_variants.hpp"
 #include "workloads/workload.hpp"
 
@@ -124,8 +123,7 @@ Workload batch_workload(const std::string& name, const std::vector<BatchLayout>&
   std::map<std::string, BatchInput> inputs;
   for (const BatchLayout& layout : layouts) {
     for (const Index n : sizes) {
-      inputs.emplace(names.emplace_back(fmt::format("{}-{}", layout.name, n)),
-                     BatchInput{layout, n});
+      inputs.emplace(names.emplace_back(formatted("{}-{}", layout.name, n)), BatchInput{layout, n});
     }
   }
   return {

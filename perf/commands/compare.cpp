@@ -1,8 +1,6 @@
 #include <algorithm>
 #include <iostream>
 
-#include <fmt/core.h>
-
 #include "commands/compare_output.hpp"
 #include "commands/schedule.hpp"
 #include "files/output_file.hpp"
@@ -10,6 +8,7 @@
 #include "report/table.hpp"
 #include "report/transfers.hpp"
 #include "support/input_error.hpp"
+#include "support/text.hpp"
 
 namespace lockstep::perf {
 
@@ -29,7 +28,7 @@ static int compare(const CompareRequest& request, const std::vector<Workload>& w
   try {
     for (const auto& [workload, target, input, size, variants] : cases) {
       const Device& device = *target->device;
-      progress.begin(fmt::format("{} on {}, {}", workload->name, device.info().kind(), input));
+      progress.begin(formatted("{} on {}, {}", workload->name, device.info().kind(), input));
       Comparison comparison =
           workload->run({device, target->peer, input, size, variants, progress, request.gpus});
       comparison.transfer_seconds = transfer_seconds(device.processor(), comparison.cost);

@@ -4,8 +4,6 @@
 #include <iostream>
 #include <string_view>
 
-#include <fmt/core.h>
-
 #include "commands/commands.hpp"
 #include "commands/device_choice.hpp"
 #include "commands/file_product.hpp"
@@ -95,7 +93,7 @@ std::vector<PlanRow> native_rows(const Device& device, const DeviceProduct& prod
 
 void print_plan(const std::string& time, const std::string& workspace, const std::string& engine,
                 const std::string& method) {
-  std::cout << fmt::format("{:>11}{:>11}  {:<14}{}\n", time, workspace, engine, method);
+  std::cout << formatted("{:>11}{:>11}  {:<14}{}\n", time, workspace, engine, method);
 }
 
 void explain_device(const Device& device, const DeviceProduct& product, const GemmOptions& options,

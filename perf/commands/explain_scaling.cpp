@@ -4,8 +4,6 @@
 #include <iostream>
 #include <set>
 
-#include <fmt/core.h>
-
 #include "commands/commands.hpp"
 #include "files/output_file.hpp"
 #include "page/chart.hpp"
@@ -32,22 +30,22 @@ std::vector<int> counts_for(const ExplainRequest& request, const Cluster& cluste
 }
 
 std::string size_of(const Task& task) {
-  return fmt::format("{} x {}", dimensions(task.shape.m, task.shape.n), task.shape.k);
+  return formatted("{} x {}", dimensions(task.shape.m, task.shape.n), task.shape.k);
 }
 
 void print_forecast(const Cluster& cluster, const Task& task, Arrangement arrangement, int gpus) {
   const std::optional<Forecast> times = forecast(cluster, task, arrangement, gpus);
   const std::optional<Index> from = crossover(cluster, task, arrangement, gpus);
-  const std::string wins = from ? fmt::format("n = {}", *from) : "no size that fits";
+  const std::string wins = from ? formatted("n = {}", *from) : "no size that fits";
   if (!times) {
-    std::cout << fmt::format("{:7}{:>36}  {:10}{}\n", gpus, "too large for both to fit", "", wins);
+    std::cout << formatted("{:7}{:>36}  {:10}{}\n", gpus, "too large for both to fit", "", wins);
     return;
   }
   const double gain = times->gain();
   const char* const winner = gain >= 1.01 ? "strassen" : gain > 0.99 ? "tie" : "standard";
-  std::cout << fmt::format("{:7}{:>11}{:>11}{:7}{:7.2f}  {:10}{}\n", gpus,
-                           with_prefix(times->standard, "s"), with_prefix(times->strassen, "s"),
-                           times->depth, gain, winner, wins);
+  std::cout << formatted("{:7}{:>11}{:>11}{:7}{:7.2f}  {:10}{}\n", gpus,
+                         with_prefix(times->standard, "s"), with_prefix(times->strassen, "s"),
+                         times->depth, gain, winner, wins);
 }
 
 /// The product that was asked for, two smaller ones and a larger one.

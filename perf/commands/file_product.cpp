@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include <fmt/core.h>
-
 #include "support/input_error.hpp"
 #include "support/text.hpp"
 #include "workloads/gemm.hpp"
@@ -15,11 +13,11 @@ FileProduct::FileProduct(const std::string& a, const std::string& b)
   MatrixHeader left = a_->header();
   const MatrixHeader& right = b_->header();
   if (left.is_vector) std::swap(left.rows, left.cols);  // a row, as in NumPy
-  description_ = fmt::format("the product of {} ({}) and {} ({})", dimensions(left.rows, left.cols),
-                             left.origin, dimensions(right.rows, right.cols), right.origin);
+  description_ = formatted("the product of {} ({}) and {} ({})", dimensions(left.rows, left.cols),
+                           left.origin, dimensions(right.rows, right.cols), right.origin);
   if (left.cols != right.rows) {
-    throw InputError(fmt::format("{} is undefined: the second matrix must have {} rows",
-                                 description_, left.cols));
+    throw InputError(
+        formatted("{} is undefined: the second matrix must have {} rows", description_, left.cols));
   }
   const ScalarType type{.single = left.type.single && right.type.single,
                         .complex = left.type.complex || right.type.complex};

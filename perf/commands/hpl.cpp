@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <iostream>
 
-#include <fmt/core.h>
-
 #include "commands/commands.hpp"
 #include "commands/device_choice.hpp"
 #include "commands/hpl_report.hpp"
 #include "ranks/launch.hpp"
 #include "solvers/linear_system.hpp"
+#include "support/text.hpp"
 #include "support/timing.hpp"
 #include "workloads/gemm.hpp"
 
@@ -52,7 +51,7 @@ int run_hpl(const HplRequest& request) {
   if (!request.file && request.size == 0) input.sizes = {usual_hpl_size(machine.gpu() != nullptr)};
 
   const Index largest = std::ranges::max(input.sizes);
-  const std::string what = fmt::format("Linpack of size {}", largest);
+  const std::string what = formatted("Linpack of size {}", largest);
   const auto n = static_cast<double>(largest);
   const Device& device = solving_device(machine, request.device, what, 8 * n * n,
                                         LinearSystem::bytes({}, n, 1, request.mixed));

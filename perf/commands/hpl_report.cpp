@@ -2,9 +2,8 @@
 
 #include <iostream>
 
-#include <fmt/core.h>
-
 #include "solvers/linear_system.hpp"
+#include "support/text.hpp"
 
 namespace lockstep::perf {
 namespace {
@@ -34,29 +33,29 @@ void HplReport::add(const HplRun& run) {
   // In HPL's code: wall time, the grid's order, look-ahead of 1, and right-looking panels that are
   // halved to leaves.
   const char* const kind = is_mixed_ ? "MxP" : run.is_column_major ? "WC" : "WR";
-  const std::string variant = fmt::format("{}10R2R{}", kind, widths_.leaf);
+  const std::string variant = formatted("{}10R2R{}", kind, widths_.leaf);
   const bool passes = run.residual.scaled < threshold_;
   ++(passes ? passed_ : failed_);
 
   rule('=');
   std::cout << "T/V                N    NB     P     Q               Time                 Gflops\n";
   rule('-');
-  std::cout << fmt::format(
-      "{:10}{:10} {:5} {:5} {:5} {:18.2f}    {:19.4e}\n", variant, run.n,
-      run.block > 0 ? run.block : widths_.panel, run.grid.rows, run.grid.cols, run.seconds,
-      LinearSystem::flops({}, static_cast<double>(run.n)) / run.seconds * 1e-9);
+  std::cout << formatted("{:10}{:10} {:5} {:5} {:5} {:18.2f}    {:19.4e}\n", variant, run.n,
+                         run.block > 0 ? run.block : widths_.panel, run.grid.rows, run.grid.cols,
+                         run.seconds,
+                         LinearSystem::flops({}, static_cast<double>(run.n)) / run.seconds * 1e-9);
   if (is_mixed_) {
     std::cout << "MIXED PRECISION, not an HPL result: " << account_of(run.refinement) << '\n';
   }
   rule('-');
-  std::cout << fmt::format("||Ax-b||_oo/(eps*(||A||_oo*||x||_oo+||b||_oo)*N)= {:16.8e} ...... {}\n",
-                           run.residual.scaled, passes ? "PASSED" : "FAILED")
+  std::cout << formatted("||Ax-b||_oo/(eps*(||A||_oo*||x||_oo+||b||_oo)*N)= {:16.8e} ...... {}\n",
+                         run.residual.scaled, passes ? "PASSED" : "FAILED")
             << std::flush;
 }
 
 int HplReport::conclude() const {
   rule('=');
-  std::cout << fmt::format(
+  std::cout << formatted(
       "\nFinished {:6} tests with the following results:\n"
       "         {:6} tests completed and passed residual checks,\n"
       "         {:6} tests completed and failed residual checks,\n"

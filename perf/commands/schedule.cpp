@@ -5,8 +5,6 @@
 #include <set>
 #include <stdexcept>
 
-#include <fmt/core.h>
-
 #include "support/host.hpp"
 #include "support/input_error.hpp"
 #include "support/text.hpp"
@@ -27,7 +25,7 @@ bool is_chosen(const Names& chosen, const std::string& name) {
 void check_names(const std::string& what, const Names& given, const Names& known) {
   for (const std::string& name : given) {
     if (contains(known, name)) continue;
-    std::string message = fmt::format("unknown {} {}; choose from:", what, excerpt(name));
+    std::string message = formatted("unknown {} {}; choose from:", what, excerpt(name));
     for (const std::string& choice : known) message.append(" ").append(choice);
     throw InputError(message);
   }
@@ -73,12 +71,12 @@ Index size_for(const CompareRequest& request, const Workload& workload, const De
 
 void check_size(const Workload& workload, Index size, const Device& device,
                 const RankPlacement& placement) {
-  const std::string what = fmt::format("{} of size {}", workload.name, size);
+  const std::string what = formatted("{} of size {}", workload.name, size);
   const double bytes = workload.bytes(static_cast<double>(size)) / placement.ranks;
   require_memory(what, bytes * placement.on_node, available_host_memory(), "host");
   if (device.info().is_gpu) require_memory(what, bytes, device.available_memory(), "GPU");
   if (size > workload.most_size) {
-    throw InputError(fmt::format("{} is past its limit of {}", what, workload.most_size));
+    throw InputError(formatted("{} is past its limit of {}", what, workload.most_size));
   }
 }
 

@@ -2,8 +2,6 @@
 #include <cmath>
 #include <iostream>
 
-#include <fmt/core.h>
-
 #include "commands/commands.hpp"
 #include "commands/device_choice.hpp"
 #include "files/matrix_file.hpp"
@@ -124,7 +122,7 @@ int run_solve(const SolveRequest& request) {
     throw InputError(what + " cannot be solved: --mixed needs a square A");
   }
   if (right.rows != left.rows) {
-    throw InputError(fmt::format("{} cannot be solved: B must have {} rows", what, left.rows));
+    throw InputError(formatted("{} cannot be solved: B must have {} rows", what, left.rows));
   }
   const ScalarType type{.single = left.type.single && right.type.single && !request.mixed,
                         .complex = left.type.complex || right.type.complex};
@@ -164,7 +162,7 @@ int run_solve(const SolveRequest& request) {
               << ", or A is singular\n";
     return 1;
   }
-  std::cout << fmt::format(
+  std::cout << formatted(
       fmt::runtime(left.rows > left.cols
                        ? "residual: ||Ax-b|| = {:.3g}, and ||A'(Ax-b)|| is {:.3g} of ||A|| (||A|| "
                          "||x|| + ||b||)"
@@ -175,7 +173,7 @@ int run_solve(const SolveRequest& request) {
   }
   std::cout << '\n';
   if (!(condition * type.unit_roundoff() < 0.01)) {
-    std::cerr << fmt::format(
+    std::cerr << formatted(
         "lockstep: warning: A is {}, or nearly so, or badly scaled (its condition number is "
         "at least {:.2g}); X may have no correct digit\n",
         is_square ? "singular" : "of deficient rank", std::fmin(condition, 1e300));

@@ -4,8 +4,6 @@
 #include <chrono>
 #include <iostream>
 
-#include <fmt/core.h>
-
 #include <lockstep/core/error.hpp>
 
 #include "commands/commands.hpp"
@@ -35,10 +33,10 @@ class History {
     const auto now = std::chrono::steady_clock::now();
     if (now - shown_ < std::chrono::milliseconds(line_.is_on_terminal() ? 100 : 2000)) return;
     shown_ = now;
-    line_.show(fmt::format(
-        "{}iteration {}: residual {:.2e}",
-        columns_ > 1 ? fmt::format("column {} of {}, ", results_.size() + 1, columns_) : "",
-        iteration, residual));
+    line_.show(
+        formatted("{}iteration {}: residual {:.2e}",
+                  columns_ > 1 ? formatted("column {} of {}, ", results_.size() + 1, columns_) : "",
+                  iteration, residual));
   }
 
   void end_column(const KrylovResult& result) {
@@ -53,7 +51,7 @@ class History {
     Chart chart{title, {"iteration", false}, {"||b - Ax|| / ||b||"}, {}};
     if (tolerance > 0) chart.level = tolerance;
     for (const std::vector<double>& curve : curves_) {
-      Series series{fmt::format("column {}", chart.series.size() + 1), {}, Series::Style::curve};
+      Series series{formatted("column {}", chart.series.size() + 1), {}, Series::Style::curve};
       const std::size_t stride = curve.size() / most_points + 1;
       for (std::size_t i = 0; i < curve.size(); ++i) {
         if (i % stride == 0 || i + 1 == curve.size()) {
@@ -84,9 +82,9 @@ std::string advice(const SolveRequest& request, const SparseFile& a, KrylovStatu
     return "use --method gmres";
   }
   if (status == KrylovStatus::breakdown) return "check A, or try a --preconditioner";
-  return fmt::format("try a --preconditioner, {}or a larger {}",
-                     request.method == "gmres" ? "a longer --restart, " : "",
-                     status == KrylovStatus::stagnated ? "--tolerance" : "--max-iterations");
+  return formatted("try a --preconditioner, {}or a larger {}",
+                   request.method == "gmres" ? "a longer --restart, " : "",
+                   status == KrylovStatus::stagnated ? "--tolerance" : "--max-iterations");
 }
 
 /// Returns the exit status.
@@ -97,9 +95,9 @@ int report(const SolveRequest& request, const SparseFile& a,
   };
   const auto worst = std::ranges::min_element(results, is_worse);
   if (worst == results.end()) return 0;
-  std::cout << fmt::format("residual: ||Ax-b|| is {:.3g} of ||b|| after {} iteration{}",
-                           worst->residual, worst->iterations, worst->iterations == 1 ? "" : "s")
-            << (results.size() > 1 ? fmt::format(", in the worst of {} columns\n", results.size())
+  std::cout << formatted("residual: ||Ax-b|| is {:.3g} of ||b|| after {} iteration{}",
+                         worst->residual, worst->iterations, worst->iterations == 1 ? "" : "s")
+            << (results.size() > 1 ? formatted(", in the worst of {} columns\n", results.size())
                                    : "\n");
   if (worst->converged()) return 0;
   std::cerr << "lockstep: " << describe(worst->status) << "; " << advice(request, a, worst->status)
@@ -112,10 +110,10 @@ const Device& device_for(const SolveRequest& request, const Machine& machine,
   const std::string what = describe_system(left, right);
   if (left.rows != left.cols) {
     throw InputError(
-        fmt::format("{} cannot be solved: --method {} needs a square A", what, request.method));
+        formatted("{} cannot be solved: --method {} needs a square A", what, request.method));
   }
   if (right.rows != left.rows) {
-    throw InputError(fmt::format("{} cannot be solved: B must have {} rows", what, left.rows));
+    throw InputError(formatted("{} cannot be solved: B must have {} rows", what, left.rows));
   }
   const double vector_bytes = static_cast<double>(type.bytes()) * static_cast<double>(left.rows);
   const double vectors = 6.0 + (request.method == "gmres" ? request.restart : 0) +
@@ -169,8 +167,8 @@ int run_sparse_solve(const SolveRequest& request) {
     } catch (const Error& error) {
       const std::string_view cause = error.what();
       if (cause.find("Jacobi: ") == std::string_view::npos) throw;
-      throw InputError(fmt::format("{}{}; use another --preconditioner", request.a,
-                                   cause.substr(cause.find(": "))));
+      throw InputError(formatted("{}{}; use another --preconditioner", request.a,
+                                 cause.substr(cause.find(": "))));
     }
   });
   write_matrix(request.output, x.value(), right.is_vector ? 1 : 2);  // NOLINT(*-optional-access)
@@ -181,9 +179,9 @@ int run_sparse_solve(const SolveRequest& request) {
       write_svg(out, {history.chart(how, request.tolerance)});
     });
   }
-  std::cout << fmt::format("{}: {} {}, by {} on the {} in {}\n", one_line(request.output),
-                           dimensions(a.rows(), right.cols), type.name(), how, device.info().kind(),
-                           with_prefix(seconds, "s"));
+  std::cout << formatted("{}: {} {}, by {} on the {} in {}\n", one_line(request.output),
+                         dimensions(a.rows(), right.cols), type.name(), how, device.info().kind(),
+                         with_prefix(seconds, "s"));
   return report(request, a, history.results());
 }
 

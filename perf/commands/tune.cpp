@@ -2,8 +2,6 @@
 #include <filesystem>
 #include <iostream>
 
-#include <fmt/core.h>
-
 #include "commands/commands.hpp"
 #include "commands/device_choice.hpp"
 #include "files/output_file.hpp"
@@ -36,7 +34,7 @@ std::string writable_profile_path(const std::string& processor) {
 std::string summary_of(const Calibration& result) {
   constexpr double doubtful_error = 0.25;
   if (result.costs.empty()) return "too few timings, so left as it was; give it more --seconds";
-  return fmt::format(
+  return formatted(
       "{} timings; half of the predictions are within {}%{}", result.timings,
       static_cast<long>(std::ceil(100 * result.typical_error)),
       result.typical_error > doubtful_error ? ". If the machine was busy, tune again" : "");

@@ -2,9 +2,8 @@
 
 #include <cmath>
 
-#include <fmt/core.h>
-
 #include "files/text_lines.hpp"
+#include "support/text.hpp"
 
 namespace lockstep::perf {
 namespace {
@@ -33,8 +32,8 @@ class HplLines {
       values.push_back(at_least(word, what, least));
     }
     if (std::ssize(values) < length) {
-      lines_.fail(fmt::format("the file promises {} values of {}, but this line has {}", length,
-                              what, values.size()));
+      lines_.fail(formatted("the file promises {} values of {}, but this line has {}", length, what,
+                            values.size()));
     }
     return values;
   }
@@ -54,7 +53,7 @@ class HplLines {
   [[nodiscard]] Index at_least(std::string_view word, const char* what, Index least) const {
     const Index value = lines_.count(without_comma(word), what);
     if (value < least) {
-      lines_.fail(fmt::format("{} must be at least {}", what, least));
+      lines_.fail(formatted("{} must be at least {}", what, least));
     }
     return value;
   }

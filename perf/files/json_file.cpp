@@ -4,10 +4,9 @@
 #include <utility>
 #include <vector>
 
-#include <fmt/core.h>
-
 #include "files/text_lines.hpp"
 #include "support/input_error.hpp"
+#include "support/text.hpp"
 
 namespace lockstep::perf {
 namespace {
@@ -72,8 +71,8 @@ class ResultStreamParser {
     if (open_.size() == 1) in_results_ = key_ == "results" && value.is_array();
     if (++(in_results_ && open_.size() > 1 ? in_result_ : outside_) > most_values) {
       throw InputError(
-          fmt::format("{}: the limit is {} values in each result, and as many outside them", path_,
-                      most_values));
+          formatted("{}: the limit is {} values in each result, and as many outside them", path_,
+                    most_values));
     }
     json& place = open_.empty()              ? document
                   : open_.back()->is_array() ? open_.back()->emplace_back()

@@ -5,8 +5,6 @@
 #include <iostream>
 #include <utility>
 
-#include <fmt/core.h>
-
 #include "files/matrix_market.hpp"
 #include "files/npy.hpp"
 #include "files/output_file.hpp"
@@ -37,8 +35,8 @@ std::vector<ListedEntry> MatrixReader::read_entries() {
 
 void require_finite(const std::string& path, Index row, Index col, std::complex<double> entry) {
   if (std::isfinite(entry.real()) && std::isfinite(entry.imag())) return;
-  throw InputError(fmt::format("{}: the entry in row {} and column {} is not a finite number", path,
-                               row + 1, col + 1));
+  throw InputError(formatted("{}: the entry in row {} and column {} is not a finite number", path,
+                             row + 1, col + 1));
 }
 
 HostMatrix read_finite(MatrixReader& reader, ScalarType type, const std::string& path) {
@@ -51,8 +49,8 @@ HostMatrix read_finite(MatrixReader& reader, ScalarType type, const std::string&
 }
 
 std::string describe_system(const MatrixHeader& a, const MatrixHeader& b) {
-  return fmt::format("the system of {} ({}) and {} ({})", dimensions(a.rows, a.cols), a.origin,
-                     dimensions(b.rows, b.cols), b.origin);
+  return formatted("the system of {} ({}) and {} ({})", dimensions(a.rows, a.cols), a.origin,
+                   dimensions(b.rows, b.cols), b.origin);
 }
 
 std::unique_ptr<MatrixReader> open_matrix(const std::string& path) {

@@ -9,8 +9,6 @@
 #include <utility>
 #include <vector>
 
-#include <fmt/core.h>
-
 #include "files/text_lines.hpp"
 #include "support/input_error.hpp"
 #include "support/text.hpp"
@@ -81,7 +79,7 @@ class MatrixMarketReader final : public MatrixReader {
   void expect_end() {
     if (!lines_.next_data('%')) return;
     lines_.fail(
-        fmt::format("there are more entries than the {} that the size line promises", entries_));
+        formatted("there are more entries than the {} that the size line promises", entries_));
   }
 
   void refuse_listed_mirrors(const std::vector<ListedEntry>& entries) const {
@@ -92,8 +90,8 @@ class MatrixMarketReader final : public MatrixReader {
     std::ranges::sort(lower);
     for (const auto& [i, j, value] : entries) {
       if (!std::ranges::binary_search(lower, std::pair(j, i))) continue;
-      throw InputError(fmt::format("{}: the mirror image of the entry in row {} and column {} {}",
-                                   header_.origin, i + 1, j + 1, about_mirrors));
+      throw InputError(formatted("{}: the mirror image of the entry in row {} and column {} {}",
+                                 header_.origin, i + 1, j + 1, about_mirrors));
     }
   }
 
@@ -107,8 +105,8 @@ class MatrixMarketReader final : public MatrixReader {
       if (name == word) return choice;
       known.append(known.empty() ? "" : ", ").append(name);
     }
-    lines_.fail(fmt::format("the {} is {}; it must be one of: {}", what,
-                            present ? excerpt(word) : "missing", known));
+    lines_.fail(formatted("the {} is {}; it must be one of: {}", what,
+                          present ? excerpt(word) : "missing", known));
   }
 
   void read_banner() {
@@ -175,13 +173,13 @@ class MatrixMarketReader final : public MatrixReader {
 
   void expect_words(std::size_t count, const std::string& meaning) const {
     if (lines_.words().size() == count) return;
-    lines_.fail(fmt::format("expected {} {} ({}) with spaces between, but found {}", count,
-                            count == 1 ? "number" : "numbers", meaning, lines_.words().size()));
+    lines_.fail(formatted("expected {} {} ({}) with spaces between, but found {}", count,
+                          count == 1 ? "number" : "numbers", meaning, lines_.words().size()));
   }
 
   void next_entry(Index done) {
     if (lines_.next_data('%')) return;
-    lines_.fail(fmt::format("the file ends after {} of {} entries", done, entries_));
+    lines_.fail(formatted("the file ends after {} of {} entries", done, entries_));
   }
 
   /// Of the entry on this line, which starts with `indices` words.
@@ -268,7 +266,7 @@ class MatrixMarketReader final : public MatrixReader {
   [[nodiscard]] Index position(std::string_view word, const char* what, Index extent) const {
     const Index number = lines_.count(word, what);
     if (number >= 1 && number <= extent) return number - 1;
-    lines_.fail(fmt::format("{} is {}; it must be from 1 to {}", what, number, extent));
+    lines_.fail(formatted("{} is {}; it must be from 1 to {}", what, number, extent));
   }
 
   void check_diagonal(Entry value) const {

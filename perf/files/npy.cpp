@@ -12,8 +12,6 @@
 #include <utility>
 #include <vector>
 
-#include <fmt/core.h>
-
 #include "support/input_error.hpp"
 #include "support/text.hpp"
 
@@ -87,7 +85,7 @@ class NpyReader final : public MatrixReader {
     const std::size_t entry_bytes = part_bytes_ * (header_.type.complex ? 2 : 1);
     for (Index first = 0; first < entries; first += batch) {
       const Index count = std::min(batch, entries - first);
-      const std::string bytes = take(count * entry_bytes, fmt::format("its {} entries", entries));
+      const std::string bytes = take(count * entry_bytes, formatted("its {} entries", entries));
       for (Index e = first; e < first + count; ++e) {
         const char* at = &bytes[(e - first) * entry_bytes];
         const std::complex<double> value(part(at),
@@ -100,7 +98,7 @@ class NpyReader final : public MatrixReader {
       }
     }
     if (in_.peek() != std::char_traits<char>::eof()) {
-      fail(fmt::format("there is more data than the {} entries of its shape", entries));
+      fail(formatted("there is more data than the {} entries of its shape", entries));
     }
   }
 
@@ -122,7 +120,7 @@ class NpyReader final : public MatrixReader {
     if (!start.starts_with(magic)) fail("this is neither a .npy nor a Matrix Market file");
     const int version = static_cast<unsigned char>(start[magic.size()]);
     if (version < 1 || version > 3) {
-      fail(fmt::format("the .npy version is {}; it must be 1, 2 or 3", version));
+      fail(formatted("the .npy version is {}; it must be 1, 2 or 3", version));
     }
     const std::uint64_t length = unsigned_from(take(version == 1 ? 2 : 4, "its header"), false);
     if (length > 1 << 20) fail("the header is longer than the limit of 1 MiB");
@@ -171,7 +169,7 @@ class NpyReader final : public MatrixReader {
       if (rest.starts_with(',')) rest.remove_prefix(1);
     }
     if (extents.empty() || extents.size() > 2) {
-      fail(fmt::format("the array has {} axes; it must have 1 or 2", extents.size()));
+      fail(formatted("the array has {} axes; it must have 1 or 2", extents.size()));
     }
     header_.is_vector = extents.size() == 1;
     header_.rows = extents[0];
@@ -194,8 +192,8 @@ class NpyReader final : public MatrixReader {
   [[nodiscard]] double exactly(std::uint64_t magnitude, bool negative) const {
     const int digits = 64 - std::countl_zero(magnitude) - std::countr_zero(magnitude);
     if (digits > std::numeric_limits<double>::digits) {
-      fail(fmt::format("the integer {}{} has too many digits for a double to hold exactly",
-                       negative ? "-" : "", magnitude));
+      fail(formatted("the integer {}{} has too many digits for a double to hold exactly",
+                     negative ? "-" : "", magnitude));
     }
     return (negative ? -1 : 1) * static_cast<double>(magnitude);
   }
@@ -219,9 +217,9 @@ void write_npy(std::ostream& out, const HostMatrix& matrix, int rank) {
   std::string dictionary = "{'descr': '";
   dictionary += host_is_big_endian ? '>' : '<';
   dictionary += matrix.type().complex ? 'c' : 'f';
-  dictionary += fmt::format("{}', 'fortran_order': True, 'shape': (", matrix.type().bytes());
-  if (rank == 2) dictionary += fmt::format("{}, {}", matrix.rows(), matrix.cols());
-  if (rank == 1) dictionary += fmt::format("{},", matrix.rows() * matrix.cols());
+  dictionary += formatted("{}', 'fortran_order': True, 'shape': (", matrix.type().bytes());
+  if (rank == 2) dictionary += formatted("{}, {}", matrix.rows(), matrix.cols());
+  if (rank == 1) dictionary += formatted("{},", matrix.rows() * matrix.cols());
   dictionary += "), }";
 
   constexpr std::size_t preamble = magic.size() + 4;

@@ -20,9 +20,8 @@
 #include <stdexcept>
 #include <vector>
 
-#include <fmt/core.h>
-
 #include "support/input_error.hpp"
+#include "support/text.hpp"
 
 namespace lockstep::perf {
 namespace {
@@ -78,7 +77,7 @@ class TemporaryFile {
  public:
   explicit TemporaryFile(const std::string& path)
       : target_(destination(path)),
-        name_(target_.parent_path() / fmt::format(".lockstep-{}", std::random_device()())) {
+        name_(target_.parent_path() / formatted(".lockstep-{}", std::random_device()())) {
     // The umask decides for a new file. Asking for it would change it under a user's other threads.
     const bool is_new = stat(target_.c_str(), &existing_) != 0;
     const std::scoped_lock lock(TemporaryFiles::all().mutex);

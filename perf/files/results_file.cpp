@@ -6,8 +6,6 @@
 #include <map>
 #include <tuple>
 
-#include <fmt/core.h>
-
 #include "files/json_file.hpp"
 #include "support/input_error.hpp"
 #include "support/text.hpp"
@@ -63,8 +61,8 @@ class Fields {
   }
 
   [[noreturn]] void refuse(const char* key, const std::string& needed) const {
-    throw InputError(fmt::format("{}: \"{}\" {}{}", place_, key,
-                                 has(key) ? "must be " : "is missing; it must be ", needed));
+    throw InputError(formatted("{}: \"{}\" {}{}", place_, key,
+                               has(key) ? "must be " : "is missing; it must be ", needed));
   }
 
  private:
@@ -170,18 +168,17 @@ Record read_results(const std::string& path) {
   const json document = read_json(path, [&](const json& result) {
     if (++number > most_results) {
       throw InputError(
-          fmt::format("{}: the file has more than the limit of {} results", path, most_results));
+          formatted("{}: the file has more than the limit of {} results", path, most_results));
     }
     try {
-      if (!fault) comparisons.add(Fields(result, fmt::format("{}: result {}", path, number)));
+      if (!fault) comparisons.add(Fields(result, formatted("{}: result {}", path, number)));
     } catch (const InputError&) {
       fault = std::current_exception();
     }
   });
   const Fields file(document, path);
   if (const int schema = static_cast<int>(file.number("schema", 1, 1e9)); schema > 1) {
-    throw InputError(
-        fmt::format("{}: its schema is {}, which needs a later Lockstep", path, schema));
+    throw InputError(formatted("{}: its schema is {}, which needs a later Lockstep", path, schema));
   }
   MachineFacts machine = machine_of(file.object("machine"));
   static_cast<void>(file.get("results", &json::is_array, "a list"));

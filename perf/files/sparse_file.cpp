@@ -5,9 +5,8 @@
 #include <cmath>
 #include <numeric>
 
-#include <fmt/core.h>
-
 #include "support/input_error.hpp"
+#include "support/text.hpp"
 
 namespace lockstep::perf {
 
@@ -15,8 +14,8 @@ double SparseFile::bytes_for(const MatrixHeader& header) {
   const auto rows = static_cast<double>(header.rows);
   const double entries = header.most_listed.value_or(rows * static_cast<double>(header.cols));
   if (std::max(rows, entries) >= INT_MAX) {
-    throw InputError(fmt::format("{}: a sparse matrix must have fewer than {} rows and entries",
-                                 header.origin, INT_MAX));
+    throw InputError(formatted("{}: a sparse matrix must have fewer than {} rows and entries",
+                               header.origin, INT_MAX));
   }
   return 2 * entries * sizeof(ListedEntry) + 8 * rows;
 }

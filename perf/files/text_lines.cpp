@@ -11,8 +11,6 @@
 #include <filesystem>
 #include <utility>
 
-#include <fmt/core.h>
-
 #include "support/input_error.hpp"
 #include "support/text.hpp"
 
@@ -109,7 +107,7 @@ bool TextLines::next_data(char comment) {
 }
 
 std::string TextLines::place() const {
-  return fmt::format("{}:{}", path_, std::max<Index>(number_, 1));
+  return formatted("{}:{}", path_, std::max<Index>(number_, 1));
 }
 
 void TextLines::fail(const std::string& cause) const {

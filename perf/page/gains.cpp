@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
-
 #include "inspect/advice.hpp"
 #include "page/findings.hpp"
 #include "support/text.hpp"
@@ -119,13 +117,13 @@ void write_idle_lanes(std::ostream& out, const Record& record) {
     const Result* const baseline = baseline_of(comparison);
     std::string fastest;
     if (winner != nullptr && baseline != nullptr) {
-      fastest = fmt::format("{}, {}× on {}", escaped(winner->variant),
-                            as_ratio(Gain(winner->seconds, baseline->seconds).ratio),
-                            the(comparison->device));
+      fastest = formatted("{}, {}× on {}", escaped(winner->variant),
+                          as_ratio(Gain(winner->seconds, baseline->seconds).ratio),
+                          the(comparison->device));
     }
-    rows += fmt::format("<tr><td>{}</td><td>{}%</td><td>{}×</td><td>{}</td><td>{}</td></tr>\n",
-                        escaped(topic.name()), with_decimals(100 * live, 0), as_ratio(1 / live),
-                        fastest, inspect::way_for_loop(live));
+    rows += formatted("<tr><td>{}</td><td>{}%</td><td>{}×</td><td>{}</td><td>{}</td></tr>\n",
+                      escaped(topic.name()), with_decimals(100 * live, 0), as_ratio(1 / live),
+                      fastest, inspect::way_for_loop(live));
   }
   if (rows.empty()) return;
   out << "<table>\n<tr><th>Workload</th><th>Live lanes</th><th>Gain that they allow</th>"

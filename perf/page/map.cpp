@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "support/text.hpp"
 
 namespace lockstep::perf {
@@ -53,9 +51,9 @@ void write_cell(std::ostream& out, const Comparison& comparison, const std::stri
     words = leaders.size() > 1 ? "tie" : "best";
   }
   out << "<td class='" << look << "' title='"
-      << escaped(fmt::format("{} ± {}%, error {}, {}", with_prefix(result->seconds.median, "s"),
-                             with_decimals(100 * result->seconds.noise, 1),
-                             scientific(result->verdict.error), result->engine))
+      << escaped(formatted("{} ± {}%, error {}, {}", with_prefix(result->seconds.median, "s"),
+                           with_decimals(100 * result->seconds.noise, 1),
+                           scientific(result->verdict.error), result->engine))
       << "'>" << words << "</td>";
 }
 

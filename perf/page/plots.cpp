@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
-
 #include "support/text.hpp"
 
 namespace lockstep::perf {
@@ -31,7 +29,7 @@ Chart divergence_chart(const std::string& title, const Disorder& comparisons) {
     Series series{variant, {}, may_cover_another ? Style::dashes : Style::line};
     double step = 0;
     for (const auto& [percent, comparison] : comparisons) {
-      chart.x.marks[++step] = fmt::format("{}%", percent);
+      chart.x.marks[++step] = formatted("{}%", percent);
       if (const Result* const result = comparison->find(variant)) {
         series.points.push_back(
             {step, 1e6 * result->seconds.median / static_cast<double>(comparison->size)});
@@ -193,7 +191,7 @@ std::vector<Chart> error_charts(const std::vector<Topic>& topics) {
       const std::string& name = comparison->workload;
       const bool is_real_product = name.starts_with("sgemm") || name.starts_with("dgemm");
       if (!is_real_product || comparison->work == 0) continue;
-      Series dots{fmt::format("n = {}, {}", comparison->size, comparison->input), {}, Style::dots};
+      Series dots{formatted("n = {}, {}", comparison->size, comparison->input), {}, Style::dots};
       for (const Result& result : comparison->results) {
         if (!result.competes()) continue;
         constexpr double floor = 1e-18;  // a logarithmic axis has no 0

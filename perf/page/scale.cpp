@@ -3,17 +3,15 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
-
 #include "support/text.hpp"
 
 namespace lockstep::perf {
 
 /// Such as "200 ms", "0.5" or "1e-09".
 static std::string round_number(double value, const std::string& unit) {
-  if (unit.empty()) return fmt::format("{:g}", value);
+  if (unit.empty()) return formatted("{:g}", value);
   const std::string full = with_prefix(value, unit);
-  return fmt::format("{:g}{}", std::stod(full), full.substr(full.find(' ')));
+  return formatted("{:g}{}", std::stod(full), full.substr(full.find(' ')));
 }
 
 Scale::Scale(const Axis& axis, std::vector<double> values)

@@ -4,8 +4,6 @@
 #include <array>
 #include <functional>
 
-#include <fmt/core.h>
-
 #include "page/findings.hpp"
 #include "support/text.hpp"
 
@@ -28,7 +26,7 @@ class Tally {
   /// Such as "wins 2 of 3 cases: a (5.0×) and b (1.2×). It ties in c."
   [[nodiscard]] std::string told() const {
     std::string text =
-        fmt::format("wins {} of {}", wins_.size(), counted(static_cast<int>(size()), "case"));
+        formatted("wins {} of {}", wins_.size(), counted(static_cast<int>(size()), "case"));
     if (wins_.size() > most_named) {
       text += ", typically by " + as_ratio(std::next(wins_.begin(), std::ssize(wins_) / 2)->first) +
               "×";
@@ -62,13 +60,13 @@ std::string on_checks(const Record& record) {
     count += comparison.results.size();
     for (const Result& result : comparison.results) {
       if (!result.verdict.ok) {
-        wrong.push_back(fmt::format("{} {} on {}", comparison.workload, result.variant,
-                                    the(comparison.device)));
+        wrong.push_back(
+            formatted("{} {} on {}", comparison.workload, result.variant, the(comparison.device)));
       }
     }
   }
   if (count == 0) return "There are no results.";
-  if (wrong.empty()) return fmt::format("Every result passed its check ({} in all).", count);
+  if (wrong.empty()) return formatted("Every result passed its check ({} in all).", count);
   return "These results are WRONG, and count for nothing below: " + listed(wrong) + ".";
 }
 
@@ -107,31 +105,30 @@ void on_idle_threads(const MachineFacts& machine, const Topics& topics, Sentence
     if (info.is_gpu || info.kokkos_threads >= machine.cpu_threads) continue;
     if (std::ranges::none_of(topics, is_held_back)) continue;
     out.push_back(
-        fmt::format("That flatters the GPU: Kokkos's kernels had only {} of the CPU's {} threads.",
-                    info.kokkos_threads, machine.cpu_threads));
+        formatted("That flatters the GPU: Kokkos's kernels had only {} of the CPU's {} threads.",
+                  info.kokkos_threads, machine.cpu_threads));
   }
 }
 
 std::string where_it_wins(const GainsBySize& gains) {
   const std::optional<Index> from = crossover(gains);
   if (!from) {
-    return fmt::format("does not win at size {}, the largest that both ran", gains.rbegin()->first);
+    return formatted("does not win at size {}, the largest that both ran", gains.rbegin()->first);
   }
-  if (*from > gains.begin()->first) return fmt::format("wins from size {}", *from);
-  return fmt::format("wins at every size from {}, the smallest that both ran", *from);
+  if (*from > gains.begin()->first) return formatted("wins from size {}", *from);
+  return formatted("wins at every size from {}, the smallest that both ran", *from);
 }
 
 void on_sizes(const Topic& topic, Sentences& out) {
   if (const GainsBySize gains = gpu_gains(topic, false); gains.size() > 1) {
     const GainsBySize sent = gpu_gains(topic, true);
-    out.push_back(
-        fmt::format("In {}, the GPU {}.{}", topic.name(), where_it_wins(gains),
-                    sent.empty() ? "" : " With transfers it " + where_it_wins(sent) + "."));
+    out.push_back(formatted("In {}, the GPU {}.{}", topic.name(), where_it_wins(gains),
+                            sent.empty() ? "" : " With transfers it " + where_it_wins(sent) + "."));
   }
   for (const std::string& device : device_kinds) {
     if (const GainsBySize gains = strassen_gains(topic.on(device)); gains.size() > 1) {
-      out.push_back(fmt::format("In {} on {}, Strassen {}.", topic.name(), the(device),
-                                where_it_wins(gains)));
+      out.push_back(
+          formatted("In {} on {}, Strassen {}.", topic.name(), the(device), where_it_wins(gains)));
     }
   }
 }
@@ -155,8 +152,8 @@ void on_strategies(const Topics& topics, const std::string& device, Sentences& o
       tally.add(topic.workload + " " + best->variant, Gain(best->seconds, branching->seconds));
     }
     if (tally.size() == 0) continue;
-    out.push_back(fmt::format("On {}{}, the best alternative to branching {}", the(device),
-                              is_shuffled ? " with shuffled data" : "", tally.told()));
+    out.push_back(formatted("On {}{}, the best alternative to branching {}", the(device),
+                            is_shuffled ? " with shuffled data" : "", tally.told()));
   }
 }
 

@@ -2,8 +2,7 @@
 
 #include <memory>
 #include <stdexcept>
-
-#include <fmt/core.h>
+#include "support/text.hpp"
 
 namespace lockstep::perf {
 namespace {
@@ -53,7 +52,7 @@ class MklProduct {
   template <class... Arguments>
   void call(const char* name, Arguments... arguments) const {
     if (const int status = library_.find<int(Arguments...)>(name)(arguments...)) {
-      throw std::runtime_error(fmt::format("{} failed with status {}", name, status));
+      throw std::runtime_error(formatted("{} failed with status {}", name, status));
     }
   }
 

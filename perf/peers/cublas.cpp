@@ -5,12 +5,11 @@
 #include <memory>
 #include <stdexcept>
 
-#include <fmt/core.h>
-
 #include "peers/cuda_batches.hpp"
 #include "peers/cusolver.hpp"
 #include "peers/cusparse.hpp"
 #include "support/shared_library.hpp"
+#include "support/text.hpp"
 
 namespace lockstep::perf {
 namespace {
@@ -26,7 +25,7 @@ using StridedGemm = int(void*, int, int, int, int, int, const double*, const dou
 constexpr std::size_t workspace_bytes = std::size_t{32} << 20;  // NVIDIA's advice for Hopper
 
 void check_cublas(int status) {
-  if (status != 0) throw std::runtime_error(fmt::format("cuBLAS failed with status {}", status));
+  if (status != 0) throw std::runtime_error(formatted("cuBLAS failed with status {}", status));
 }
 
 using HostGemm = int(void*, int, int, std::size_t, std::size_t, std::size_t, const void*,
@@ -139,7 +138,7 @@ VectorCalls vector_calls(const SharedLibrary& library, void* stream, bool scalar
 }  // namespace
 
 std::optional<Peer> load_gpu_peer() {
-  const SharedLibrary library(fmt::format("libcublas.so.{}", CUDART_VERSION / 1000));
+  const SharedLibrary library(formatted("libcublas.so.{}", CUDART_VERSION / 1000));
   if (!library.loaded()) return std::nullopt;
 
   const inspect::Processor gpu = inspect::Processor::gpu();
@@ -157,7 +156,7 @@ std::optional<Peer> load_gpu_peer() {
                          b.matrix, &zero, c.data, n, c.matrix, static_cast<int>(count)));
     gpu.wait();
   };
-  Peer peer{fmt::format("cuBLAS {}.{}", version / 10000, version / 100 % 100),
+  Peer peer{formatted("cuBLAS {}.{}", version / 10000, version / 100 % 100),
             product_on_device(library, handle), multiply_batch, product_on_host(library)};
   peer.prepare_batch = [](const SolverBatch& batch, int /*threads*/) {
     return prepare_cuda_batches(batch);

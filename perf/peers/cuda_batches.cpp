@@ -7,9 +7,8 @@
 #include <stdexcept>
 #include <utility>
 
-#include <fmt/core.h>
-
 #include "support/shared_library.hpp"
+#include "support/text.hpp"
 
 namespace lockstep::perf {
 namespace {
@@ -18,7 +17,7 @@ namespace {
 class CudaLibrary {
  public:
   CudaLibrary(const char* file, int version, std::string prefix, const std::string& suffix = "")
-      : library_(fmt::format("lib{}.so.{}", file, version)), prefix_(std::move(prefix)) {
+      : library_(formatted("lib{}.so.{}", file, version)), prefix_(std::move(prefix)) {
     if (library_.loaded()) handle_ = create("Create" + suffix, "Destroy" + suffix);
   }
 
@@ -55,7 +54,7 @@ class CudaLibrary {
   void call_plainly(const std::string& name, Arguments... arguments) const {
     const int status = library_.find<int(Arguments...)>((prefix_ + name).c_str())(arguments...);
     if (status != 0) {
-      throw std::runtime_error(fmt::format("{}{} failed with status {}", prefix_, name, status));
+      throw std::runtime_error(formatted("{}{} failed with status {}", prefix_, name, status));
     }
   }
 

@@ -9,16 +9,15 @@
 #include <string>
 #include <tuple>
 
-#include <fmt/core.h>
-
 #include "support/shared_library.hpp"
+#include "support/text.hpp"
 
 namespace lockstep::perf {
 namespace {
 
 void check_cusolver(int status) {
   if (status != 0) {
-    throw std::runtime_error(fmt::format("cuSOLVER failed with status {}", status));
+    throw std::runtime_error(formatted("cuSOLVER failed with status {}", status));
   }
 }
 
@@ -99,12 +98,12 @@ class Cusolver {
 
 void add_cusolver(Peer& peer, const std::function<void(const inspect::DenseCall&)>& syrk) {
   // Its version is one behind the toolkit's.
-  const SharedLibrary library(fmt::format("libcusolver.so.{}", CUDART_VERSION / 1000 - 1));
+  const SharedLibrary library(formatted("libcusolver.so.{}", CUDART_VERSION / 1000 - 1));
   auto* const property = library.find<int(int, int*)>("cusolverGetProperty");
   if (property == nullptr) return;
   int version[2] = {};
   for (const int part : {0, 1}) check_cusolver(property(part, &version[part]));
-  peer.solver_name = fmt::format("cuSOLVER {}.{}", version[0], version[1]);
+  peer.solver_name = formatted("cuSOLVER {}.{}", version[0], version[1]);
   const auto solver = std::make_shared<Cusolver>(library);
   peer.factor = [solver](ScalarType type, Index n, void* a, int* pivots) {
     solver->factor(type, static_cast<int>(n), a, pivots);

@@ -6,9 +6,8 @@
 #include <stdexcept>
 #include <string>
 
-#include <fmt/core.h>
-
 #include "support/shared_library.hpp"
+#include "support/text.hpp"
 
 namespace lockstep::perf {
 namespace {
@@ -53,7 +52,7 @@ class CusparseProduct {
 
   static void check(int status) {
     if (status == 0) return;
-    throw std::runtime_error(fmt::format("cuSPARSE failed with status {}", status));
+    throw std::runtime_error(formatted("cuSPARSE failed with status {}", status));
   }
 
   template <class... Arguments>
@@ -88,11 +87,11 @@ void add_cusparse(Peer& peer) {
   auto* const property = library.find<int(int, int*)>("cusparseGetProperty");
   int version[2] = {};
   if (property == nullptr || property(0, &version[0]) != 0 || property(1, &version[1]) != 0) return;
-  const std::string name = fmt::format("cuSPARSE {}.{}", version[0], version[1]);
+  const std::string name = formatted("cuSPARSE {}.{}", version[0], version[1]);
   peer.prepare_sparse = [=](const SparseProduct& product) {
     std::vector<PreparedProduct> ways;
     for (const int algorithm : product.vectors > 1 ? std::vector{4, 6, 12} : std::vector{2, 3}) {
-      ways.push_back({fmt::format("{}, ALG{}", name, ways.size() + 1),
+      ways.push_back({formatted("{}, ALG{}", name, ways.size() + 1),
                       CusparseProduct(library, product, algorithm)});
     }
     return ways;

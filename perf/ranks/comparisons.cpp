@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include <fmt/core.h>
-
 #include "peers/scalapack.hpp"
 #include "ranks/launch.hpp"
 #include "ranks/random_grid_matrix.hpp"
@@ -66,7 +64,7 @@ class DistributedSetup {
     hooks.agree = slowest_of_all;
     std::vector<Result> results = perf::time_variants(setup_, hooks);
     for (Result& result : results) {
-      result.engine += fmt::format(", blocks of {}", block_of(result.variant));
+      result.engine += formatted(", blocks of {}", block_of(result.variant));
     }
     return {name,
             setup_.input + " " + dimensions(grid_.rows(), grid_.cols()),

@@ -4,8 +4,6 @@
 #include <exception>
 #include <iostream>
 
-#include <fmt/core.h>
-
 #include "commands/device_choice.hpp"
 #include "commands/hpl_report.hpp"
 #include "ranks/launch.hpp"
@@ -61,8 +59,8 @@ double bytes_for(const HplInput& input, const RankPlacement& placement) {
   double most = 0;
   for (const auto [rows, cols] : input.grids) {
     if (rows > placement.ranks / cols) {
-      throw InputError(fmt::format("the grid of {} needs more than the {} ranks that are running",
-                                   dimensions(rows, cols), placement.ranks));
+      throw InputError(formatted("the grid of {} needs more than the {} ranks that are running",
+                                 dimensions(rows, cols), placement.ranks));
     }
     most = std::max(most, 8 * (n * n / static_cast<double>(rows * cols) + 8 * n * block));
   }
@@ -108,7 +106,7 @@ int run_hpl_on_ranks(const HplRequest& request, const RankPlacement& placement) 
   const HplInput input = request.file ? read_for_all(*request.file, placement)
                                       : usual_input(request, placement.gpu >= 0);
   const double bytes = bytes_for(input, placement);
-  const std::string what = fmt::format("Linpack of size {}", std::ranges::max(input.sizes));
+  const std::string what = formatted("Linpack of size {}", std::ranges::max(input.sizes));
   require_memory(what, bytes * placement.on_node, available_host_memory(), "host");
   const Machine machine(request.device != "cpu", placement.gpu);
   const Device& own_choice = chosen_device(machine, request.device, what, bytes);

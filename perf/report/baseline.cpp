@@ -4,8 +4,6 @@
 #include <string>
 #include <tuple>
 
-#include <fmt/core.h>
-
 #include "support/input_error.hpp"
 #include "support/text.hpp"
 
@@ -27,7 +25,7 @@ std::map<Case, const Result*> cases_of(const Record& record) {
 
 std::string name_of(const Case& which) {
   const auto& [workload, device, input, size, variant] = which;
-  return one_line(fmt::format("{} on {}, {}, size {}, {}", workload, device, input, size, variant));
+  return one_line(formatted("{} on {}, {}, size {}, {}", workload, device, input, size, variant));
 }
 
 std::string processors_of(const Record& record) {

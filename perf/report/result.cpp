@@ -1,8 +1,7 @@
 #include "report/result.hpp"
 
 #include <algorithm>
-
-#include <fmt/core.h>
+#include "support/text.hpp"
 
 namespace lockstep::perf {
 
@@ -45,7 +44,7 @@ std::optional<double> Comparison::speedup(const Result& result) const {
 std::optional<int> percent_of_strays(const std::string& input) {
   if (!input.starts_with("strays-")) return std::nullopt;
   for (int percent = 0; percent <= 100; ++percent) {
-    if (input == fmt::format("strays-{}%", percent)) return percent;
+    if (input == formatted("strays-{}%", percent)) return percent;
   }
   return std::nullopt;
 }

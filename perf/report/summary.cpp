@@ -5,8 +5,7 @@
 #include <map>
 #include <string>
 #include <vector>
-
-#include <fmt/core.h>
+#include "support/text.hpp"
 
 namespace lockstep::perf {
 namespace {
@@ -21,10 +20,9 @@ void print_ratios(std::ostream& out, const std::string& subject, const std::stri
   double logs = 0;
   for (const Ratio& ratio : ratios) logs += std::log(ratio.value);
   const Ratio least = std::ranges::min(ratios, {}, &Ratio::value);
-  out << fmt::format("{}: auto vs {} {:.2f} (geometric mean of {}); least {:.2f}, for {} {}\n",
-                     subject, rival, std::exp(logs / static_cast<double>(ratios.size())),
-                     ratios.size(), least.value, least.comparison->workload,
-                     least.comparison->input);
+  out << formatted("{}: auto vs {} {:.2f} (geometric mean of {}); least {:.2f}, for {} {}\n",
+                   subject, rival, std::exp(logs / static_cast<double>(ratios.size())),
+                   ratios.size(), least.value, least.comparison->workload, least.comparison->input);
 }
 
 }  // namespace

@@ -2,8 +2,6 @@
 
 #include <array>
 
-#include <fmt/core.h>
-
 #include "inspect/advice.hpp"
 #include "inspect/costs.hpp"
 #include "support/text.hpp"
@@ -12,8 +10,8 @@ namespace lockstep::perf {
 namespace {
 
 void print_row(std::ostream& out, const std::array<std::string, 6>& cells) {
-  out << fmt::format("  {:<20}{:>9}{:>14}{:>14}{:>10}  {}\n", cells[0], cells[1], cells[2],
-                     cells[3], cells[4], one_line(cells[5]));
+  out << formatted("  {:<20}{:>9}{:>14}{:>14}{:>10}  {}\n", cells[0], cells[1], cells[2], cells[3],
+                   cells[4], one_line(cells[5]));
 }
 
 }  // namespace
@@ -63,8 +61,8 @@ void print_comparison(std::ostream& out, const Comparison& comparison) {
   for (const Result& result : comparison.results) {
     const auto speedup = comparison.speedup(result);
     std::string engine = result.engine;
-    if (result.strassen_depth > 0) engine += fmt::format(", depth {}", result.strassen_depth);
-    if (result.moduli > 0) engine += fmt::format(", {} moduli", result.moduli);
+    if (result.strassen_depth > 0) engine += formatted(", depth {}", result.strassen_depth);
+    if (result.moduli > 0) engine += formatted(", {} moduli", result.moduli);
     if (result.predicted_seconds > 0) {
       engine += ", predicted " + with_prefix(result.predicted_seconds, "s");
     }

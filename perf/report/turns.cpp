@@ -1,8 +1,7 @@
 #include "report/turns.hpp"
 
 #include <cstddef>
-
-#include <fmt/core.h>
+#include "support/text.hpp"
 
 namespace lockstep::perf {
 
@@ -15,7 +14,7 @@ std::vector<Result> take_turns(const std::vector<std::string>& variants, const T
       if (samplers[v].has_enough()) continue;
       const std::string& variant = variants[v];
       if (announce) {
-        announce(fmt::format("{}, turn {} of {}", variant, turn, Sampler::turns));
+        announce(formatted("{}, turn {} of {}", variant, turn, Sampler::turns));
       }
       ExecutionInfo execution;
       if (hooks.before_turn) hooks.before_turn(variant);

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "support/input_error.hpp"
 #include "support/text.hpp"
 
@@ -52,7 +50,7 @@ inspect::scaling::Cluster cluster_of(const ClusterRequest& request, ScalarType t
 
 std::string description_of(const inspect::scaling::Cluster& cluster) {
   const auto rate = [](double bytes) { return with_prefix(bytes, "B/s"); };
-  return fmt::format(
+  return formatted(
       "GPU: {}, {} at {}\nnode: {} GPUs, {} on each link of {}, {} in all\nnetwork: {} for each "
       "node, {}, {}",
       with_prefix(cluster.flops, "flop/s"), with_prefix(cluster.memory, "B"),

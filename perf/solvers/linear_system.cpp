@@ -1,7 +1,5 @@
 #include "solvers/linear_system.hpp"
 
-#include <fmt/core.h>
-
 #include "support/text.hpp"
 
 namespace lockstep::perf {
@@ -69,7 +67,7 @@ std::string_view LinearSystem::engine() const {
 
 std::string account_of(const Refinement& refinement) {
   if (refinement.fell_back) return "FP32 factors did not suffice, so FP64 ones were made";
-  return fmt::format("FP32 factors and {} of refinement", counted(refinement.steps, "step"));
+  return formatted("FP32 factors and {} of refinement", counted(refinement.steps, "step"));
 }
 
 }  // namespace lockstep::perf

@@ -19,8 +19,6 @@
 #include <omp.h>
 #endif
 
-#include <fmt/core.h>
-
 #include "support/input_error.hpp"
 #include "support/text.hpp"
 
@@ -117,8 +115,8 @@ double available_host_memory() {
 
 void require_memory(const std::string& what, double needed, double available, const char* where) {
   if (needed <= available) return;
-  throw InputError(fmt::format("{} needs {} of {} memory, but {} is available", what,
-                               with_prefix(needed, "B"), where, with_prefix(available, "B")));
+  throw InputError(formatted("{} needs {} of {} memory, but {} is available", what,
+                             with_prefix(needed, "B"), where, with_prefix(available, "B")));
 }
 
 }  // namespace lockstep::perf

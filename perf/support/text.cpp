@@ -5,8 +5,6 @@
 #include <cctype>
 #include <cstddef>
 
-#include <fmt/core.h>
-
 namespace lockstep::perf {
 
 std::string lower_case(std::string_view text) {
@@ -29,14 +27,14 @@ std::string one_line(std::string_view text) {
 }
 
 std::string dimensions(std::int64_t rows, std::int64_t cols) {
-  return fmt::format("{} x {}", rows, cols);
+  return formatted("{} x {}", rows, cols);
 }
 
 std::string escaped(std::string_view text) {
   std::string markup;
   for (const char letter : one_line(text)) {
     const bool is_special = std::string_view("<>&'\"").find(letter) != std::string_view::npos;
-    markup += is_special ? fmt::format("&#{};", int{letter}) : std::string(1, letter);
+    markup += is_special ? formatted("&#{};", int{letter}) : std::string(1, letter);
   }
   return markup;
 }
@@ -59,7 +57,7 @@ std::string in_base_64(std::string_view bytes) {
 }
 
 std::string with_decimals(double value, int decimals) {
-  return fmt::format("{:.{}f}", value, decimals);
+  return formatted("{:.{}f}", value, decimals);
 }
 
 std::string as_ratio(double value) {
@@ -67,19 +65,19 @@ std::string as_ratio(double value) {
 }
 
 std::string counted(int count, const std::string& noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+  return formatted("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 std::string dotted(int version) {
-  return fmt::format("{}.{}.{}", version / 10000, version / 100 % 100, version % 100);
+  return formatted("{}.{}.{}", version / 10000, version / 100 % 100, version % 100);
 }
 
-std::string scientific(double value) { return fmt::format("{:.1e}", value); }
+std::string scientific(double value) { return formatted("{:.1e}", value); }
 
 std::string listed(const std::vector<std::string>& names, std::size_t most) {
   std::string text;
   for (std::size_t i = 0; i < names.size(); ++i) {
-    if (i == most) return fmt::format("{} and {} more", text, names.size() - most);
+    if (i == most) return formatted("{} and {} more", text, names.size() - most);
     text += (i == 0 ? "" : i + 1 == names.size() ? " and " : ", ") + names[i];
   }
   return text;
@@ -90,8 +88,8 @@ std::string with_prefix(double value, std::string_view unit) {
   std::size_t prefix = 3;
   for (; value >= 999.5 && prefix + 1 < prefixes.size(); ++prefix) value /= 1000;
   for (; value > 0 && value < 0.9995 && prefix > 0; --prefix) value *= 1000;
-  if (value < 99.95) return fmt::format("{:#.3g} {}{}", value, prefixes[prefix], unit);
-  return fmt::format("{:.3g} {}{}", value, prefixes[prefix], unit);
+  if (value < 99.95) return formatted("{:#.3g} {}{}", value, prefixes[prefix], unit);
+  return formatted("{:.3g} {}{}", value, prefixes[prefix], unit);
 }
 
 }  // namespace lockstep::perf

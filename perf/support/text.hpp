@@ -6,7 +6,11 @@
 #include <string_view>
 #include <vector>
 
+#include "inspect/text.hpp"
+
 namespace lockstep::perf {
+
+using inspect::formatted;
 
 std::string lower_case(std::string_view text);
 

@@ -3,9 +3,8 @@
 #include <limits>
 #include <vector>
 
-#include <fmt/core.h>
-
 #include "flow/problem.hpp"
+#include "support/text.hpp"
 #include "workloads/time_variants.hpp"
 #include "workloads/workload.hpp"
 
@@ -50,7 +49,7 @@ Comparison run_problem(const FlowProblem& problem, const Setup& setup) {
   const auto device_inputs = device.copy_of(inputs);
   const auto device_outputs = device.mirror(outputs);
   const FlowMemory memory{
-      info.is_gpu, fmt::format("{} {} {}", problem.name, setup.input, info.kind()), setup.size,
+      info.is_gpu, formatted("{} {} {}", problem.name, setup.input, info.kind()), setup.size,
       static_cast<const double*>(device_inputs.get()), static_cast<double*>(device_outputs.get())};
   const FlowRun run_variant = problem.prepare(memory);
 

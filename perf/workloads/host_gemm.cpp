@@ -5,10 +5,9 @@
 #include <map>
 #include <string>
 
-#include <fmt/core.h>
-
 #include "inspect/routines.hpp"
 #include "support/host.hpp"
+#include "support/text.hpp"
 #include "workloads/gemm.hpp"
 #include "workloads/product_check.hpp"
 #include "workloads/time_variants.hpp"
@@ -56,7 +55,7 @@ Comparison run_on_host(const std::string& name, ScalarType type, Setup setup) {
   }
   const Index block =
       setup.peer && is_timed("vendor-host") ? fastest_block(*setup.peer, on_host) : 0;
-  const std::string blocked = fmt::format("cuBLASXt, blocks of {}", block);
+  const std::string blocked = formatted("cuBLASXt, blocks of {}", block);
   const std::size_t cap =
       setup.input.ends_with("capped") ? std::max(c.bytes().size() / 2, std::size_t{1} << 20) : 0;
 

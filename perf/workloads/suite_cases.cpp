@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <random>
-
-#include <fmt/core.h>
+#include "support/text.hpp"
 
 namespace lockstep::perf {
 namespace {
@@ -37,7 +36,7 @@ void add_random_cases(std::vector<SuiteCase>& cases, Index largest) {
 }  // namespace
 
 std::string SuiteCase::name() const {
-  return fmt::format("{} {}x{}x{} {}", family, shape.m, shape.n, shape.k, ops);
+  return formatted("{} {}x{}x{} {}", family, shape.m, shape.n, shape.k, ops);
 }
 
 std::vector<SuiteCase> suite_cases(Index largest) {

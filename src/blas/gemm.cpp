@@ -5,13 +5,12 @@
 #include <utility>
 #include <vector>
 
-#include <fmt/core.h>
-
 #include <lockstep/dense/detail/level3/gemm_driver.hpp>
 
 #include "blas/messages.hpp"
 #include "blas/process.hpp"
 #include "blas/products.hpp"
+#include "core/formatted.hpp"
 #include "core/stopwatch.hpp"
 
 namespace lockstep::detail::blas {
@@ -48,9 +47,9 @@ std::string describe(const Arguments& arguments, const GemmInfo& info) {
     return "NTCR"[static_cast<int>(op.value_or(Op::none))];
   };
   const auto [m, n, k] = arguments.shape;
-  return fmt::format("{} {}{} m={} n={} k={} engine={} strassen_depth={}", arguments.routine.name,
-                     letter(arguments.op_a), letter(arguments.op_b), m, n, k, info.engine,
-                     info.strassen_depth);
+  return formatted("{} {}{} m={} n={} k={} engine={} strassen_depth={}", arguments.routine.name,
+                   letter(arguments.op_a), letter(arguments.op_b), m, n, k, info.engine,
+                   info.strassen_depth);
 }
 
 }  // namespace

@@ -5,10 +5,9 @@
 #include <cstdlib>
 #include <string>
 
-#include <fmt/core.h>
-
 #include "blas/messages.hpp"
 #include "blas/process.hpp"
+#include "core/formatted.hpp"
 
 namespace lockstep::detail::blas {
 namespace {
@@ -37,9 +36,9 @@ void require_integers_of(std::size_t bytes, const void* caller,
                          std::initializer_list<const void*> integers) {
   const auto stop = [&](const std::string& evidence) {
     say(
-        fmt::format("this library takes {}-bit integers, but {}. A program, its BLAS and this "
-                    "library must all agree; for the other size, use {}",
-                    8 * bytes, evidence, library_for(bytes == 8 ? 32 : 64)));
+        formatted("this library takes {}-bit integers, but {}. A program, its BLAS and this "
+                  "library must all agree; for the other size, use {}",
+                  8 * bytes, evidence, library_for(bytes == 8 ? 32 : 64)));
     std::abort();
   };
   const auto is_misaligned = [](const void* integer) {
@@ -52,13 +51,13 @@ void require_integers_of(std::size_t bytes, const void* caller,
   static std::atomic<bool> is_checked = false;  // with no lock, which a fork could copy
   if (is_checked) return;
   if (const std::size_t other = other_blas_integer_bytes(caller); other != 0 && other != bytes) {
-    stop(fmt::format("the BLAS beside it takes {}-bit ones", 8 * other));
+    stop(formatted("the BLAS beside it takes {}-bit ones", 8 * other));
   }
   is_checked = true;
 }
 
 void suggest_library_for(int bits) {
-  other_integers.once(fmt::format(
+  other_integers.once(formatted(
       "the arguments look like {}-bit integers; if they are, use {} under the plain names", bits,
       library_for(bits)));
 }

@@ -5,8 +5,7 @@
 #include <atomic>
 #include <cstdio>
 #include <string>
-
-#include <fmt/core.h>
+#include "core/formatted.hpp"
 
 namespace lockstep::detail::blas {
 
@@ -14,7 +13,7 @@ namespace lockstep::detail::blas {
 inline void say(const std::string& text) { std::fprintf(stderr, "lockstep: %s\n", text.c_str()); }
 
 inline void log(const std::string& call, int threads, double seconds) {
-  say(fmt::format("{} threads={} seconds={:g}", call, threads, seconds));
+  say(formatted("{} threads={} seconds={:g}", call, threads, seconds));
 }
 
 /// For a trouble that every later call may meet again.

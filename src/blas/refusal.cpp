@@ -7,11 +7,10 @@
 #include <string_view>
 #include <utility>
 
-#include <fmt/core.h>
-
 #include "blas/integers.hpp"
 #include "blas/messages.hpp"
 #include "core/argument_checks.hpp"
+#include "core/formatted.hpp"
 
 // The program's, or that of its BLAS. Defining one here would displace the latter. The position
 // is passed in 64 bits, of which one for 32 reads the low half.
@@ -26,7 +25,7 @@ void Routine::refuse(int position, const std::string& cause) const {
   const bool is_suffixed = std::string_view(name).find("64") != std::string_view::npos;
   Xerbla* const report = is_suffixed && xerbla_64_ != nullptr ? xerbla_64_ : xerbla_;
   if (report == nullptr) return say(std::string(name) + ": " + cause);
-  std::string fortran_name = fmt::format("{}{:5}", type, stem);
+  std::string fortran_name = formatted("{}{:5}", type, stem);
   for (char& letter : fortran_name) {
     letter = letter >= 'a' ? static_cast<char>(letter - 'a' + 'A') : letter;
   }
@@ -39,9 +38,9 @@ int Routine::check(std::initializer_list<Bound> bounds) const {
   for (const auto& [position, argument, value, least, most] : bounds) {
     if (value >= least && value <= most) continue;
     if (std::ranges::any_of(bounds, is_wide)) suggest_library_for(32);
-    refuse(position, fmt::format("{} is {}; it must be at {}", argument, value,
-                                 value < least ? fmt::format("least {}", least)
-                                               : fmt::format("most {}", most)));
+    refuse(position,
+           formatted("{} is {}; it must be at {}", argument, value,
+                     value < least ? formatted("least {}", least) : formatted("most {}", most)));
     return position;
   }
   return 0;

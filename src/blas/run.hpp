@@ -5,14 +5,13 @@
 #include <cstdlib>
 #include <string>
 
-#include <fmt/core.h>
-
 #include <lockstep/dense/detail/contract/registry.hpp>
 
 #include "blas/messages.hpp"
 #include "blas/process.hpp"
 #include "blas/products.hpp"
 #include "blas/refusal.hpp"
+#include "core/formatted.hpp"
 #include "core/heap.hpp"
 #include "core/stopwatch.hpp"
 
@@ -40,7 +39,7 @@ void run(const Routine& routine, Index m, Index n, const Work& work) {
     std::abort();
   }
   if (!logs) return;
-  log(fmt::format("{} m={} n={}", routine.name, m, n), queue.threads, watch.seconds());
+  log(formatted("{} m={} n={}", routine.name, m, n), queue.threads, watch.seconds());
 }
 
 }  // namespace lockstep::detail::blas

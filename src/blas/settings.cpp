@@ -8,9 +8,8 @@
 #include <string>
 #include <vector>
 
-#include <fmt/core.h>
-
 #include "blas/messages.hpp"
+#include "core/formatted.hpp"
 
 namespace lockstep::detail::blas {
 namespace {
@@ -22,8 +21,8 @@ const char* value_of(const char* variable) {
 }
 
 void reject(const char* variable, const std::string& wanted, const std::string& taken) {
-  say(fmt::format("{} is \"{}\", but must be {}; taking {}", variable, value_of(variable), wanted,
-                  taken));
+  say(formatted("{} is \"{}\", but must be {}; taking {}", variable, value_of(variable), wanted,
+                taken));
 }
 
 /// Which of the values a variable has. The first is the default.

@@ -4,12 +4,11 @@
 #include <exception>
 #include <sstream>
 
-#include <fmt/core.h>
-
 #include <lockstep/compare/detail/entries.hpp>
 #include <lockstep/core/error.hpp>
 #include <lockstep/core/version.hpp>
 
+#include "core/formatted.hpp"
 #include "cpu/processor.hpp"
 #include "files/output_file.hpp"
 #include "gpu/runtime.hpp"
@@ -63,9 +62,9 @@ void note_device(const perf::DeviceInfo& device, perf::MachineFacts& machine) {
       return;
     }
     throw Error(
-        fmt::format("lockstep::Report::compare: this report has results from another {} space "
-                    "(Kokkos::{} on {}); use a Report for each",
-                    device.kind(), known.kokkos_space, known.name));
+        formatted("lockstep::Report::compare: this report has results from another {} space "
+                  "(Kokkos::{} on {}); use a Report for each",
+                  device.kind(), known.kokkos_space, known.name));
   }
   machine.processors.push_back({device, ""});
   if (!device.is_gpu) machine.cpu_threads = cpu::available_threads();
@@ -83,7 +82,7 @@ double live_lanes_in(const Profile& profile) {
 
 std::vector<perf::Result> time_strategies(const Entry& entry) {
   static std::atomic<int> entries_so_far;
-  const std::string label = fmt::format("Lockstep::Report {}", ++entries_so_far);
+  const std::string label = formatted("Lockstep::Report {}", ++entries_so_far);
   entry.run(entry.variants.front(), label);
   const std::vector<Entry::Output> expected = entry.fetch_outputs();
   const std::string choice = entry.let_choose(label);
@@ -125,9 +124,9 @@ void Entries::add(const Entry& entry) {
     if (earlier.workload == entry.workload && earlier.input == entry.input &&
         earlier.device == device.kind() && earlier.size == entry.elements) {
       throw Error(
-          fmt::format("lockstep::Report::compare: {} on {} is already there for this device and "
-                      "size; give the input another name",
-                      perf::excerpt(entry.workload), perf::excerpt(entry.input)));
+          formatted("lockstep::Report::compare: {} on {} is already there for this device and "
+                    "size; give the input another name",
+                    perf::excerpt(entry.workload), perf::excerpt(entry.input)));
     }
   }
   note_device(device, record_->machine);

@@ -1,11 +1,9 @@
 #include "core/argument_checks.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <lockstep/core/detail/queue.hpp>
 #include <lockstep/core/detail/rank.hpp>
 #include <lockstep/core/error.hpp>
+#include "core/formatted.hpp"
 
 namespace lockstep::detail {
 
@@ -15,7 +13,7 @@ void refuse_capture(const Queue& queue, const char* routine) {
       "the stream is being captured in a graph, and this call must wait for a result");
 }
 
-std::string dimensions(Index rows, Index cols) { return fmt::format("{} x {}", rows, cols); }
+std::string dimensions(Index rows, Index cols) { return formatted("{} x {}", rows, cols); }
 
 std::string ArgumentChecks::message(const std::string& cause) const {
   return std::string("lockstep::") + routine_ + ": " + cause;
@@ -36,8 +34,8 @@ std::string wrong_letter(const char* argument, const char* text, std::string_vie
     choices += letter == letters.front() ? "" : letter == letters.back() ? " or " : ", ";
     choices += {'"', letter, '"'};
   }
-  return fmt::format("{} is {}; it must be {}", argument,
-                     text == nullptr ? "null" : '"' + std::string(text) + '"', choices);
+  return formatted("{} is {}; it must be {}", argument,
+                   text == nullptr ? "null" : '"' + std::string(text) + '"', choices);
 }
 
 int ArgumentChecks::choice(const char* argument, const char* text, std::string_view letters) const {
@@ -60,7 +58,7 @@ void ArgumentChecks::memory_of(std::span<const Named> read, std::span<const Name
     if (overlaps_itself(array)) {
       refuse(
           "{}'s strides, {}{} and {}, make some of its entries coincide; they must all be distinct",
-          each.name, array.layers > 1 ? fmt::format("{}, ", array.layer_stride) : "",
+          each.name, array.layers > 1 ? formatted("{}, ", array.layer_stride) : "",
           array.row_stride, array.col_stride);
     }
     const auto keep_apart = [&](const Named& other) {
@@ -74,8 +72,8 @@ void ArgumentChecks::memory_of(std::span<const Named> read, std::span<const Name
 }
 
 void refuse_rank(const std::string& label, int rank, std::initializer_list<int> ranks) {
-  throw Error(fmt::format("lockstep: the DynRankView \"{}\" has rank {}; it must have rank {}",
-                          label, rank, fmt::join(ranks, " or ")));
+  throw Error(formatted("lockstep: the DynRankView \"{}\" has rank {}; it must have rank {}", label,
+                        rank, joined(ranks, " or ")));
 }
 
 }  // namespace lockstep::detail

@@ -6,9 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include <fmt/core.h>
-
 #include <lockstep/core/detail/overlap.hpp>
+#include "core/formatted.hpp"
 
 namespace lockstep::detail {
 
@@ -27,7 +26,7 @@ class ArgumentChecks {
   template <class First, class... Rest>
   [[noreturn]] void refuse(fmt::format_string<const First&, const Rest&...> cause,
                            const First& first, const Rest&... rest) const {
-    refuse(fmt::format(cause, first, rest...));
+    refuse(formatted(cause, first, rest...));
   }
 
   /// As find_letter, but it refuses a text that begins with none of them.

@@ -7,11 +7,10 @@
 #include <string>
 #include <utility>
 
-#include <fmt/core.h>
-
 #include <lockstep/core/detail/gpu_workspace.hpp>
 #include <lockstep/core/error.hpp>
 
+#include "core/formatted.hpp"
 #include "core/host_pool.hpp"
 
 namespace lockstep::detail {
@@ -77,8 +76,8 @@ void WorkspaceLease::replace(Workspace& workspace, std::size_t bytes) const {
     if (!memory) memory = allocator_.allocate(allocator_.instance, bytes);
   } catch (const std::exception& cause) {
     if (queue_.kind != Queue::Kind::gpu && host_pool::free_all()) return replace(workspace, bytes);
-    throw Error(fmt::format("cannot allocate {} bytes of workspace in {} memory: {}", bytes,
-                            allocator_.memory_space, cause.what()));
+    throw Error(formatted("cannot allocate {} bytes of workspace in {} memory: {}", bytes,
+                          allocator_.memory_space, cause.what()));
   }
   workspace.bytes_ = bytes;
   workspace.memory_space_ = allocator_.memory_space;

@@ -2,10 +2,8 @@
 #include <cmath>
 #include <cstddef>
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <lockstep/flow/detail/comparison.hpp>
+#include "core/formatted.hpp"
 
 namespace lockstep::detail {
 namespace {
@@ -31,10 +29,10 @@ void Comparison::add(Method method, int output, Column values) {
   }
   if (first_ && first_->element <= element) return;
 
-  const std::string message = fmt::format(
+  const std::string message = formatted(
       "element ({}), output {}: {} gives {:.19g} but branching gives {:.19g}; does an arm change "
       "something outside itself?",
-      fmt::join(element, ", "), output + 1, name_of(method), *found, *expected);
+      joined(element, ", "), output + 1, name_of(method), *found, *expected);
   first_ = {element, output + 1, std::string(name_of(method)), message};
 }
 

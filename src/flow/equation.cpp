@@ -4,9 +4,8 @@
 #include <cstddef>
 #include <ostream>
 
-#include <fmt/core.h>
-
 #include <lockstep/flow/detail/tape.hpp>
+#include "core/formatted.hpp"
 
 namespace lockstep {
 namespace {
@@ -59,7 +58,7 @@ Subexpression phrase_of(const Step& step, const std::vector<Subexpression>& sube
   const std::string right = subexpressions[step.operands.back()].binding_at(own + 1);
   if (step.operands.size() == 1) return {step.text + right, own};
   const std::string left = subexpressions[step.operands[0]].binding_at(own < 3 ? own + 1 : own);
-  return {fmt::format("{} {} {}", left, step.text, right), own};
+  return {detail::formatted("{} {} {}", left, step.text, right), own};
 }
 
 /// Only statements, and what they need, are used at all.
@@ -94,7 +93,7 @@ Equation detail::equation_of(const Tape& tape) {
 
     ++equation.counts[step.text];
     if (uses[s] > 1 || subexpressions[s].text.size() > longest_in_place) {
-      const std::string name = fmt::format("t{}", ++temporaries);
+      const std::string name = detail::formatted("t{}", ++temporaries);
       equation.text.append(indent).append(name).append(" = ").append(subexpressions[s].text) +=
           '\n';
       subexpressions[s] = {name};

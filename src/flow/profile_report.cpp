@@ -7,11 +7,10 @@
 #include <ostream>
 #include <sstream>
 
-#include <fmt/core.h>
-
 #include <lockstep/flow/detail/recorder.hpp>
 #include <lockstep/flow/profile_report.hpp>
 
+#include "core/formatted.hpp"
 #include "flow/advice.hpp"
 
 namespace lockstep {
@@ -19,9 +18,9 @@ namespace {
 
 constexpr double enough_lanes = 0.8;
 
-std::string percent(double share) { return fmt::format("{}%", std::lround(100 * share)); }
+std::string percent(double share) { return detail::formatted("{}%", std::lround(100 * share)); }
 
-std::string in_tenths(double value) { return fmt::format("{:.1f}", value); }
+std::string in_tenths(double value) { return detail::formatted("{:.1f}", value); }
 
 std::string advice_on_divergence(const Profile::Site& site, bool is_whole_kernel = false) {
   constexpr int warp = 32;
@@ -50,8 +49,8 @@ std::string detail::way_for_loop(double live) {
 
 std::string detail::advice_on_loop(double live) {
   const std::string gain = ", so the loop could be " + in_tenths(1 / live) + " times as fast";
-  return fmt::format("{} of the lanes are live{}. {}", percent(live),
-                     live < enough_lanes ? gain : "", way_for_loop(live));
+  return detail::formatted("{} of the lanes are live{}. {}", percent(live),
+                           live < enough_lanes ? gain : "", way_for_loop(live));
 }
 
 Profile detail::profile_of_counts(Site where, std::span<const float> counts,
@@ -82,8 +81,8 @@ Profile detail::profile_of_counts(Site where, std::span<const float> counts,
 
 std::string detail::advice_for(const Profile::Site& site) {
   if (site.unconverged == 0) return advice_on_divergence(site);
-  return fmt::format("It did not converge on {} of {} visits. {}", site.unconverged, site.visits,
-                     advice_on_divergence(site));
+  return detail::formatted("It did not converge on {} of {} visits. {}", site.unconverged,
+                           site.visits, advice_on_divergence(site));
 }
 
 std::ostream& operator<<(std::ostream& out, const Profile& profile) {
@@ -100,8 +99,8 @@ std::ostream& operator<<(std::ostream& out, const Profile& profile) {
     }
     text << "\n  width  divergent  live lanes  possible gain\n";
     for (const Profile::AtWidth& at : site.widths) {
-      text << fmt::format("{:7}{:>11}{:>12}{:15.1f}\n", at.width, percent(at.divergent),
-                          percent(at.live), at.possible_gain());
+      text << detail::formatted("{:7}{:>11}{:>12}{:15.1f}\n", at.width, percent(at.divergent),
+                                percent(at.live), at.possible_gain());
     }
     text << "  " << site.advice << '\n';
   }

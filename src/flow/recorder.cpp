@@ -8,11 +8,10 @@
 #include <utility>
 #include <vector>
 
-#include <fmt/core.h>
-
 #include <lockstep/core/error.hpp>
 #include <lockstep/flow/detail/recorder.hpp>
 
+#include "core/formatted.hpp"
 #include "flow/advice.hpp"
 
 namespace lockstep::detail {
@@ -113,7 +112,7 @@ void check_widths(std::span<const int> widths) {
   if (widths.empty()) throw Error("lockstep::profile: widths is empty; give at least one");
   for (const int width : widths) {
     if (width > 0) continue;
-    throw Error(fmt::format("lockstep::profile: a width is {}; it must be positive", width));
+    throw Error(formatted("lockstep::profile: a width is {}; it must be positive", width));
   }
 }
 

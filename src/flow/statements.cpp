@@ -3,19 +3,18 @@
 #include <exception>
 #include <string>
 
-#include <fmt/core.h>
-
 #include <lockstep/core/error.hpp>
 #include <lockstep/flow/detail/statements/misuse.hpp>
+#include "core/formatted.hpp"
 
 namespace lockstep::detail {
 namespace {
 
-std::string place_of(Site site) { return fmt::format("{}:{}", site.file, site.line); }
+std::string place_of(Site site) { return formatted("{}:{}", site.file, site.line); }
 
 /// No exception could leave the threads of a kernel.
 [[noreturn]] void stop(Site site, const char* message) {
-  std::fputs(fmt::format("lockstep: {}: {}\n", place_of(site), message).c_str(), stderr);
+  std::fputs(formatted("lockstep: {}: {}\n", place_of(site), message).c_str(), stderr);
   std::abort();
 }
 

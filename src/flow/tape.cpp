@@ -1,10 +1,8 @@
 #include <array>
 #include <charconv>
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <lockstep/flow/detail/tape.hpp>
+#include "core/formatted.hpp"
 
 namespace lockstep::detail {
 namespace {
@@ -18,7 +16,7 @@ std::string shortest_text(double value) {
   return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
 }
 
-std::string state_name(int number) { return fmt::format("s{}", number + 1); }
+std::string state_name(int number) { return formatted("s{}", number + 1); }
 
 std::string state_list(int first, std::size_t count) {
   std::string list;
@@ -47,8 +45,8 @@ Tape& Tape::current() { return *current_tape; }
 Term Tape::name(const std::string& text) { return find_or_append({Kind::name, text}); }
 
 Term Tape::input(std::size_t position, const std::vector<std::int64_t>& offsets) {
-  if (offsets.empty()) return name(fmt::format("x{}", position));
-  return name(fmt::format("x{}({})", position, fmt::join(offsets, ", ")));
+  if (offsets.empty()) return name(formatted("x{}", position));
+  return name(formatted("x{}({})", position, joined(offsets, ", ")));
 }
 
 Term Tape::operation(const std::string& text, const std::vector<Term>& operands) {
@@ -81,7 +79,7 @@ void Tape::statement(const std::string& text, const std::vector<Term>& operands)
 std::vector<Term> Tape::begin_loop(int limit, const std::vector<Term>& start) {
   const int first = std::exchange(states_, states_ + static_cast<int>(start.size()));
   statement(state_list(first, start.size()) + " = " + placeholders(start.size()), start);
-  statement(fmt::format("repeat at most {} times:", limit), {});
+  statement(formatted("repeat at most {} times:", limit), {});
   first_state_of_open_loops_.push_back(first);
   return state_terms(first, start.size());
 }

@@ -3,12 +3,11 @@
 #include <functional>
 #include <string>
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <lockstep/core/error.hpp>
 #include <lockstep/flow/detail/stray_read.hpp>
 #include <lockstep/flow/detail/transform_checks.hpp>
+#include <span>
+#include "core/formatted.hpp"
 
 namespace lockstep::detail {
 namespace {
@@ -39,13 +38,13 @@ class Checker {
   void check_shape(const Operand& operand) const {
     const Operand& like = model();
     if (operand.kind == Kind::elements && operand.extents != like.extents) {
-      refuse(operand, fmt::format("has {} elements; it must have {}, like {}", shape_of(operand),
-                                  shape_of(like), name_of(like)));
+      refuse(operand, formatted("has {} elements; it must have {}, like {}", shape_of(operand),
+                                shape_of(like), name_of(like)));
     }
     if (operand.kind == Kind::stencil &&
         !std::ranges::equal(operand.extents, like.extents, std::greater_equal{})) {
-      refuse(operand, fmt::format("has {} elements; a stencil must have at least {}, like {}",
-                                  shape_of(operand), shape_of(like), name_of(like)));
+      refuse(operand, formatted("has {} elements; a stencil must have at least {}, like {}",
+                                shape_of(operand), shape_of(like), name_of(like)));
     }
     if (size_of(operand) > 0 && operand.data == nullptr) refuse(operand, "has no memory");
   }
@@ -77,18 +76,17 @@ class Checker {
  private:
   [[nodiscard]] std::string name_of(const Operand& operand) const {
     for (std::size_t i = 0; i < inputs_.size(); ++i) {
-      if (&inputs_[i] == &operand) return fmt::format("input {}", i + 1);
+      if (&inputs_[i] == &operand) return formatted("input {}", i + 1);
     }
-    return fmt::format("output {}", &operand - outputs_.data() + 1);
+    return formatted("output {}", &operand - outputs_.data() + 1);
   }
 
   [[nodiscard]] std::string shape_of(const Operand& operand) const {
-    return fmt::format("{}",
-                       fmt::join(operand.extents.data(), operand.extents.data() + rank_, " x "));
+    return formatted("{}", joined(std::span(operand.extents).first(rank_), " x "));
   }
 
   [[noreturn]] void refuse(const Operand& operand, const std::string& cause) const {
-    throw Error(fmt::format("lockstep::transform \"{}\": {} {}", label_, name_of(operand), cause));
+    throw Error(formatted("lockstep::transform \"{}\": {} {}", label_, name_of(operand), cause));
   }
 
   std::string_view label_;
@@ -111,12 +109,12 @@ const Operand& check_transform(std::string_view label, int rank, std::span<const
 void refuse_stray_read(std::string_view label, int rank, StrayRead read) {
   std::string offsets;
   for (int d = 0; d < rank; ++d) {
-    offsets += fmt::format("{}{}", d > 0 ? ", " : "", read.offset(d, rank));
+    offsets += formatted("{}{}", d > 0 ? ", " : "", read.offset(d, rank));
   }
   throw Error(
-      fmt::format("lockstep::transform(\"{}\"): the offset ({}) leaves a stencil's View, whose "
-                  "halo is too narrow for it",
-                  label, offsets));
+      formatted("lockstep::transform(\"{}\"): the offset ({}) leaves a stencil's View, whose "
+                "halo is too narrow for it",
+                label, offsets));
 }
 
 }  // namespace lockstep::detail

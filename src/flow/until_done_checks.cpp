@@ -2,10 +2,9 @@
 #include <string>
 #include <utility>
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <lockstep/flow/detail/uneven/checks.hpp>
+#include <span>
+#include "core/formatted.hpp"
 
 namespace lockstep {
 namespace {
@@ -21,11 +20,11 @@ std::string describe_unfinished(std::int64_t most_steps, std::int64_t count,
   std::ranges::sort(elements);
   elements.erase(std::ranges::unique(elements).begin(), elements.end());
   const std::int64_t named = std::min(std::ssize(elements), most_named);
-  std::string text = fmt::format("element{} {}", named == 1 ? "" : "s",
-                                 fmt::join(elements.begin(), elements.begin() + named, ", "));
-  if (count > named) text += fmt::format(" and {} more", count - named);
-  return fmt::format("{} {} not done after most_steps = {}; all others have been finished", text,
-                     count == 1 ? "was" : "were", most_steps);
+  std::string text = detail::formatted("element{} {}", named == 1 ? "" : "s",
+                                       detail::joined(std::span(elements).first(named), ", "));
+  if (count > named) text += detail::formatted(" and {} more", count - named);
+  return detail::formatted("{} {} not done after most_steps = {}; all others have been finished",
+                           text, count == 1 ? "was" : "were", most_steps);
 }
 
 }  // namespace
@@ -41,8 +40,8 @@ void detail::check_until_done(std::string_view label, const Queue& queue, Index 
   constexpr Index most = Index{1} << 60;
   const auto require = [&](const char* name, Index value, Index low, Index high, const char* why) {
     if (value >= low && value <= high) return;
-    throw Error(fmt::format("{}{} is {}; {}it must be from {} to {}", until_done_call(label), name,
-                            value, why, low, high));
+    throw Error(detail::formatted("{}{} is {}; {}it must be from {} to {}", until_done_call(label),
+                                  name, value, why, low, high));
   };
   require("count", count, 0, most, "");
   require("most_steps", options.most_steps, 1, UntilDoneOptions::unlimited, "");
@@ -57,9 +56,9 @@ void detail::check_until_done(std::string_view label, const Queue& queue, Index 
 
 void detail::refuse_spawned(std::string_view label, Index generation, Index spawned,
                             Index capacity) {
-  throw Error(
-      fmt::format("{}generation {} spawned {} elements, but capacity is {}; none of those has run",
-                  until_done_call(label), generation, spawned, capacity));
+  throw Error(detail::formatted(
+      "{}generation {} spawned {} elements, but capacity is {}; none of those has run",
+      until_done_call(label), generation, spawned, capacity));
 }
 
 }  // namespace lockstep

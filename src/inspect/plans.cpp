@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
+#include "core/formatted.hpp"
 #include "inspect/typed.hpp"
 
 namespace lockstep::inspect {
@@ -18,12 +17,13 @@ using detail::Product;
 std::string method_of(const Plan& plan, const char* path) {
   const auto& [depth, fusion, route, seconds] = plan;
   std::string text = path;
-  if (route.splits > 1) text += fmt::format(", k in {} parts", route.splits);
-  if (route.threads > 1) text += fmt::format(", {} threads", route.threads);
+  if (route.splits > 1) text += detail::formatted(", k in {} parts", route.splits);
+  if (route.threads > 1) text += detail::formatted(", {} threads", route.threads);
   if (depth == 0) return text;
-  return fmt::format("Strassen of depth {} ({}, targets {}) on {}", depth,
-                     fusion.sums_at_once ? "sums at once" : fmt::format("terms {}", fusion.inputs),
-                     fusion.targets, text);
+  return detail::formatted(
+      "Strassen of depth {} ({}, targets {}) on {}", depth,
+      fusion.sums_at_once ? "sums at once" : detail::formatted("terms {}", fusion.inputs),
+      fusion.targets, text);
 }
 
 template <class T>

@@ -1,7 +1,6 @@
 #include "inspect/residues.hpp"
 
-#include <fmt/core.h>
-
+#include "core/formatted.hpp"
 #include "dense/residues/driver.hpp"
 #include "inspect/typed.hpp"
 
@@ -12,15 +11,15 @@ namespace residues = detail::residues;
 
 std::string reason_for(const residues::Outcome& outcome) {
   if (!outcome.is_accepted()) {
-    return fmt::format("Residues are not used, because {}.", describe(outcome.obstacle));
+    return detail::formatted("Residues are not used, because {}.", describe(outcome.obstacle));
   }
   const residues::Decision& decision = outcome.decision;
-  std::string text = fmt::format("Residues take {} moduli.", decision.moduli);
+  std::string text = detail::formatted("Residues take {} moduli.", decision.moduli);
   if (decision.is_balanced) text += " The inner dimension is balanced first.";
   if (decision.certificates > 0) text += " One more product certifies the error bound.";
   if (decision.native_tiles + decision.singles > 0) {
-    text += fmt::format(" Left to native arithmetic are tiles: {}, and single entries: {}.",
-                        decision.native_tiles, decision.singles);
+    text += detail::formatted(" Left to native arithmetic are tiles: {}, and single entries: {}.",
+                              decision.native_tiles, decision.singles);
   }
   return text;
 }
@@ -29,9 +28,9 @@ ResidueReport report_on(const char* engine, const residues::Outcome& outcome) {
   const auto& [obstacle, plan, decision] = outcome;
   ResidueReport report{engine, outcome.is_accepted(), reason_for(outcome), decision.moduli};
   if (plan.planes == 0 || decision.moduli == 0) return report;
-  report.method = fmt::format("{} moduli, {}blocks of {} x {}", decision.moduli,
-                              plan.depth > 0 ? "Strassen, " : "", plan.plane.m << plan.depth,
-                              plan.plane.n << plan.depth);
+  report.method = detail::formatted("{} moduli, {}blocks of {} x {}", decision.moduli,
+                                    plan.depth > 0 ? "Strassen, " : "", plan.plane.m << plan.depth,
+                                    plan.plane.n << plan.depth);
   report.seconds = plan.seconds;
   report.workspace_bytes = plan.bytes();
   return report;

@@ -2,10 +2,9 @@
 #include <cmath>
 #include <initializer_list>
 
-#include <fmt/core.h>
-
 #include <lockstep/core/error.hpp>
 #include <lockstep/kernels/material.hpp>
+#include "core/formatted.hpp"
 
 namespace lockstep::kernels {
 namespace {
@@ -21,9 +20,9 @@ struct Constant {
 void check(const char* model, std::initializer_list<Constant> constants) {
   for (const auto& [name, value, above] : constants) {
     if (std::isfinite(value) && value > above) continue;
-    throw Error(fmt::format("lockstep::kernels::Material::{}: {} is {:g}; it must be finite{}",
-                            model, name, value,
-                            std::isfinite(above) ? fmt::format(" and above {:g}", above) : ""));
+    throw Error(detail::formatted(
+        "lockstep::kernels::Material::{}: {} is {:g}; it must be finite{}", model, name, value,
+        std::isfinite(above) ? detail::formatted(" and above {:g}", above) : ""));
   }
 }
 

@@ -4,10 +4,9 @@
 #include <limits>
 #include <utility>
 
-#include <fmt/core.h>
-
 #include <lockstep/core/error.hpp>
 #include <lockstep/kernels/detail/piecewise_table.hpp>
+#include "core/formatted.hpp"
 
 namespace lockstep::detail {
 namespace {
@@ -16,7 +15,7 @@ constexpr std::size_t most_numbers = std::size_t{1} << 30;  // an int indexes th
 
 template <class... Parts>
 [[noreturn]] void refuse(fmt::format_string<const Parts&...> cause, const Parts&... parts) {
-  throw Error("lockstep::kernels::PiecewisePolynomial: " + fmt::format(cause, parts...));
+  throw Error("lockstep::kernels::PiecewisePolynomial: " + formatted(cause, parts...));
 }
 
 struct Range {

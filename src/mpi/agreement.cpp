@@ -7,9 +7,8 @@
 #include <string_view>
 #include <utility>
 
-#include <fmt/core.h>
-
 #include <lockstep/core/error.hpp>
+#include "core/formatted.hpp"
 
 namespace lockstep::detail::mpi {
 
@@ -69,7 +68,7 @@ Index Agreement::least_of_all(Index value) {
     const Index highest = ~least[2 * t + 1];
     if (lowest == highest) continue;
     has_thrown_ = true;
-    const std::string range = fmt::format(", from {} to {}", lowest, highest);
+    const std::string range = formatted(", from {} to {}", lowest, highest);
     checks_.refuse(terms[t].what + " differs between ranks" + (terms[t].is_readable ? range : "") +
                    "; it must be the same on all");
   }
@@ -81,7 +80,7 @@ void Agreement::throw_failure_of(int rank) {
   require(
       MPI_Bcast(failure_.data(), static_cast<int>(failure_.size()), MPI_CHAR, rank, communicator_));
   try {
-    throw Error(fmt::format("{} (on rank {})", failure_.data(), rank));
+    throw Error(formatted("{} (on rank {})", failure_.data(), rank));
   } catch (const std::bad_alloc&) {
     throw Error(without_memory);
   }

@@ -1,7 +1,6 @@
 #include <lockstep/mpi/grid.hpp>
 
-#include <fmt/core.h>
-
+#include "core/formatted.hpp"
 #include "gpu/runtime.hpp"
 #include "mpi/agreement.hpp"
 #include "mpi/distributed_matrix.hpp"
@@ -24,8 +23,8 @@ std::string fault_of(const Layout& layout, const Grid& grid) {
   }
   if (layout.row_source < 0 || layout.row_source >= grid.rows() || layout.col_source < 0 ||
       layout.col_source >= grid.cols()) {
-    return fmt::format("has its source at ({}, {}), outside the grid of {}", layout.row_source,
-                       layout.col_source, dimensions(grid.rows(), grid.cols()));
+    return formatted("has its source at ({}, {}), outside the grid of {}", layout.row_source,
+                     layout.col_source, dimensions(grid.rows(), grid.cols()));
   }
   return {};
 }

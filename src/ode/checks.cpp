@@ -5,14 +5,13 @@
 #include <string>
 #include <utility>
 
-#include <fmt/core.h>
-
 #include "core/argument_checks.hpp"
+#include "core/formatted.hpp"
 
 namespace lockstep::detail::ode {
 namespace {
 
-std::string call_named(std::string_view label) { return fmt::format("integrate(\"{}\")", label); }
+std::string call_named(std::string_view label) { return formatted("integrate(\"{}\")", label); }
 
 const char* reason_of(OdeStatus status) {
   switch (status) {
@@ -78,11 +77,11 @@ void check(std::string_view label, const Queue& queue, const Arguments& given) {
 
 void report_failure(std::string_view label, Index count, std::vector<Index> cells,
                     const OdeRecord& first) {
-  const std::string message = fmt::format(
+  const std::string message = formatted(
       "lockstep::{}: cell {} stopped at t = {} after {} steps, as {}{}. Cells that failed hold "
       "their last good states, and all others are done",
       call_named(label), cells[0], first.time, first.steps, reason_of(first.status),
-      count > 1 ? fmt::format("; {} more failed", count - 1) : "");
+      count > 1 ? formatted("; {} more failed", count - 1) : "");
   throw IntegrationFailed(message, count, std::move(cells));
 }
 

@@ -7,10 +7,9 @@
 #include <sstream>
 #include <string_view>
 
-#include <fmt/core.h>
-
 #include <lockstep/core/error.hpp>
 
+#include "core/formatted.hpp"
 #include "registry/machine_profile.hpp"
 
 namespace lockstep::detail {
@@ -57,7 +56,7 @@ class ProfileLines {
   }
 
   [[noreturn]] void refuse(const std::string& fault) const {
-    throw Error(fmt::format("line {} {}", number_, fault));
+    throw Error(formatted("line {} {}", number_, fault));
   }
 
  private:
@@ -93,7 +92,7 @@ MachineProfile parse_profile(std::istream& in) {
   ProfileLines lines(in);
   if (lines.next() != profile_magic) throw Error("it is not a Lockstep profile in UTF-8");
   if (lines.number() != profile_version) {
-    throw Error(fmt::format("its version is not {}", profile_version));
+    throw Error(formatted("its version is not {}", profile_version));
   }
   if (lines.next() != "processor") lines.refuse("does not name the processor");
 
@@ -108,14 +107,14 @@ MachineProfile parse_profile(std::istream& in) {
 }
 
 void write_profile(std::ostream& out, const MachineProfile& profile) {
-  out << fmt::format("{} {}\nprocessor {}\n", profile_magic, profile_version, profile.processor)
+  out << formatted("{} {}\nprocessor {}\n", profile_magic, profile_version, profile.processor)
       << "# engine, type, path, and the seconds for one unit of each term\n";
   for (const auto& [key, costs] : profile.costs) {
     const auto& [engine, type, path] = key;
-    out << fmt::format("{} {} {}", engine, type, path);
+    out << formatted("{} {} {}", engine, type, path);
     for (const NamedTerm& term : model_terms) {
       const double cost = std::min(costs.*term.member, largest_cost);
-      if (cost > 0) out << fmt::format(" {} {:.4g}", term.name, cost);
+      if (cost > 0) out << formatted(" {} {:.4g}", term.name, cost);
     }
     out << '\n';
   }

@@ -158,7 +158,7 @@ Route route_on_gpu(const Context<T>& context, const Job<T>& job) {
   constexpr int most_for_ql = 32;
   const batched::SolverKernels<T>& leaves = context.backend->batch.solvers;
   const bool has_leaves = leaves.width > 0;
-  if (job.routine == Routine::syev && job.rows() > most_for_ql) return Route::divided;
+  if (job.routine == Routine::syev && job.rows() > most_for_ql) return Route::large_eigen;
   if (job.routine == Routine::gtsv && job.numbers[3].stored.cols == 1) return Route::checkpoints;
   if (job.sizes.data != nullptr) return Route::packed;
   // A thread's own loads are only coalesced if the matrices are interleaved.

@@ -6,7 +6,7 @@
 
 #include <lockstep/dense/detail/contract/context.hpp>
 #include <lockstep/small/detail/batched/routines.hpp>
-#include <lockstep/small/detail/large_eigen/steps.hpp>
+#include <lockstep/small/detail/large_eigen/slice.hpp>
 
 #include "cpu/processor.hpp"
 

@@ -5,7 +5,7 @@
 
 #include <lockstep/dense/detail/batched/on_cpu.hpp>
 #include <lockstep/small/detail/large_eigen/divide_and_conquer.hpp>
-#include <lockstep/small/detail/large_eigen/tridiagonal.hpp>
+#include <lockstep/small/detail/large_eigen/reduction.hpp>
 
 #include "cpu/isa.hpp"
 #include "small/in_lanes.hpp"
@@ -14,7 +14,7 @@
 namespace lockstep::detail::small {
 namespace {
 
-/// The workers of tridiagonal.hpp.
+/// The workers of reduction.hpp.
 template <class T, int VectorBytes, class Thread = VectorThread<T, VectorBytes>>
 struct ReducingThread : Thread {
   using Real = typename Thread::Real;

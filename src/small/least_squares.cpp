@@ -7,6 +7,8 @@
 #include <cmath>
 #include <random>
 
+#include <lockstep/core/detail/quiet_arithmetic.hpp>
+
 #include "dense/factor/qr.hpp"
 #include "small/in_lanes.hpp"
 
@@ -25,16 +27,18 @@ T greatest_of(const Operand<T, false>& x) {
 /// Whether products of a few such numbers stay in range. The pivoted form scales those that do not.
 template <class T>
 bool is_moderate(T size) {
+  if (size == 0) return true;
   return std::isnormal(size) &&
-         std::abs(std::ilogb(size)) < std::numeric_limits<T>::max_exponent / 8;
+         std::abs(std::ilogb(size)) < std::numeric_limits<T>::max_exponent / 4;
 }
 
 /// Whether the least singular value is above `floor`, by inverse iteration on `x`. As in LAPACK's
 /// gelsy this is an estimate, so the caller leaves a margin.
 template <class T>
-bool is_well_above(const SolverContext<T>& context, const Matrix<const T>& r, T floor,
-                   const Matrix<T>& x) {
+[[gnu::noinline]] bool is_well_above(Context<T> context, const Matrix<const T>& r, T floor,
+                                     const Matrix<T>& x) {
   constexpr int solves = 4;
+  context.queue.threads = 1;
   std::minstd_rand random;  // NOLINT(cert-*, bugprone-random-generator-seed): bits must repeat
   for (Index i = 0; i < r.rows; ++i) {
     if (std::abs(r(i, i)) <= floor) return false;
@@ -64,7 +68,7 @@ int solve_least_squares(const SolverContext<T>& context, Settings settings,
   const auto b = system.numbers[1].leading(m, system.numbers[1].cols);
   const bool is_large = m >= n && Index{m} * n * Index{sizeof(T)} > most_bytes_in_cache;
   if (const T greatest = is_large ? greatest_of(system.numbers[0]) : 0;
-      is_moderate(greatest) && is_moderate(greatest_of(b))) {
+      greatest > 0 && is_moderate(greatest) && is_moderate(greatest_of(b))) {
     const Matrix<T> a = matrix_of(system.numbers[0]);
     const Matrix<T> r = a.block(0, 0, n, n);
     const Matrix<T> tau = matrix_of(system.work.part(0, n));
@@ -74,7 +78,11 @@ int solve_least_squares(const SolverContext<T>& context, Settings settings,
     settings.tolerance = tolerance_of_rank<T>(settings.tolerance, m, n);
     const T longest_column = greatest * std::sqrt(T(m));  // at most
     const T floor = margin * std::max(T(settings.tolerance), epsilon<T>) * longest_column;
-    if (is_well_above(context, r.read_only(), floor, tau)) {
+    const bool has_full_rank = [&] {
+      const QuietArithmetic quiet;  // the iteration may overflow
+      return is_well_above<T>(context, r.read_only(), floor, tau);
+    }();
+    if (has_full_rank) {
       trsm<T>(context, {r.read_only(), false, false}, matrix_of(b.leading(n, b.cols)));
       system.ints(0) = n;
       return 0;

@@ -99,8 +99,9 @@ void run_one(const SolverContext<T>& context, const Job<T>& job, Index matrix, s
   if (copies_a(job)) copy_part(system.numbers[0] = packed, original, job.numbers[0].is_lower);
 
   int status = 0;
-  if (is_large) status = run_large(context, job, system);
-  if (!is_large) {
+  if (is_large) {
+    status = run_large(context, job, system);
+  } else {
     visit_routine<T>(job.routine, [&]<Routine Which>(RoutineIs<Which>) {
       status = run<Which>(Alone{}, job.settings, system);
     });

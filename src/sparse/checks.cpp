@@ -18,7 +18,7 @@ MatrixSummary check_extents(const char* routine, Index block, Index cols,
   if (columns.rows * block * block != values.rows) {
     checks.refuse("there are {} columns and {} values; each {}", columns.rows, values.rows,
                   block == 1 ? "entry needs one of each"
-                             : fmt::format("block needs one column and {} values", block * block));
+                             : formatted("block needs one column and {} values", block * block));
   }
   if (offsets.rows == 0 && values.rows > 0) {
     checks.refuse("row_offsets is empty; it must have one element more than there are rows");

@@ -123,6 +123,7 @@ struct Smooth {
   }
 };
 
+enum Extent { ghost_cells = 2 };  // stored as unsigned, and promoted to int
 enum class Zone : std::int8_t { solid = -3, smooth, shock };
 
 template <class Space>
@@ -134,7 +135,7 @@ struct MarkShocks {
   KOKKOS_FUNCTION void operator()(Int i) const {
     Like<Int, Zone> zone = zones(i);
     LOCKSTEP_IF (zone != Zone::solid) zone = select(u(i) > 0, Zone::shock, Zone::smooth);
-    LOCKSTEP_IF (zones(i) == Zone::solid) u(i) = 0;
+    LOCKSTEP_IF (zones(i) == Zone::solid) u(i) = Like<Int, int>(i) - ghost_cells;
     zones(i) = zone;
   }
 };
@@ -282,7 +283,7 @@ TEST_SUITE("for_each") {
     });
   }
 
-  TEST_CASE("a View may hold a scoped enumeration") {
+  TEST_CASE("enumerations, in Views and as constants") {
     using enum Zone;
     with_each(std::tuple{skipping, autotuned}, []<class Space>(Space space, auto strategy) {
       const auto zones = to_view(space, std::vector{solid, smooth, shock, solid, shock});
@@ -290,7 +291,7 @@ TEST_SUITE("for_each") {
       for_each("shocks", Kokkos::RangePolicy<Space>(space, 0, 5), strategy,
                MarkShocks<Space>{zones, u});
       CHECK(to_vector(space, zones) == std::vector{solid, shock, smooth, solid, shock});
-      CHECK(to_vector(space, u) == std::vector<double>{0, 2, -3, 0, 5});
+      CHECK(to_vector(space, u) == std::vector<double>{-2, 2, -3, 1, 5});
     });
   }
 

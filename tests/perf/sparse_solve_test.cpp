@@ -2,20 +2,19 @@
 
 #include <string>
 
-#include <fmt/core.h>
-
 #include "support/programs.hpp"
+#include "support/text.hpp"
 
 namespace lockstep::test {
 namespace {
 
 /// A symmetric chain with 3 on its diagonal, and the b for which x is all ones.
 void write_chain(const Folder& folder, int n) {
-  std::string a =
-      fmt::format("%%MatrixMarket matrix coordinate real symmetric\n{0} {0} {1}\n", n, 2 * n - 1);
-  std::string b = fmt::format("%%MatrixMarket matrix array real general\n{} 1\n", n);
+  std::string a = perf::formatted("%%MatrixMarket matrix coordinate real symmetric\n{0} {0} {1}\n",
+                                  n, 2 * n - 1);
+  std::string b = perf::formatted("%%MatrixMarket matrix array real general\n{} 1\n", n);
   for (int i = n; i >= 1; --i) {
-    a += fmt::format("{0} {0} 3\n", i) + (i > 1 ? fmt::format("{} {} -1\n", i, i - 1) : "");
+    a += perf::formatted("{0} {0} 3\n", i) + (i > 1 ? perf::formatted("{} {} -1\n", i, i - 1) : "");
     b += i == 1 || i == n ? "2\n" : "1\n";
   }
   folder.write("a", a);

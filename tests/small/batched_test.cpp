@@ -1,3 +1,5 @@
+#include <cfenv>
+
 #include <doctest/doctest.h>
 
 #include <lockstep/small/batched.hpp>
@@ -130,6 +132,23 @@ TEST_SUITE("batched_solvers") {
     Random random(7);
     check_batch(random, {{Solver::gels}, {}, {811, 41, 1}, 9});
     check_batch(random, {{Solver::gels}, {.single = true}, {1303, 39, 3}, 9});
+  }
+
+  TEST_CASE("a rank that no diagonal shows is found, and raises no floating-point flag") {
+    constexpr int n = 170;
+    const Kokkos::View<double***, Kokkos::HostSpace> a("a", 1, n, n);
+    const Kokkos::View<double**, Kokkos::HostSpace> b("b", 1, n);
+    const Kokkos::View<int*, Kokkos::HostSpace> rank("rank", 1);
+    const Kokkos::View<int*, Kokkos::HostSpace> info("info", 1);
+    for (int i = 0; i < n; ++i) {
+      a(0, i, i) = b(0, i) = 1;
+      if (i > 0) a(0, i - 1, i) = -1000;
+    }
+    std::feclearexcept(FE_ALL_EXCEPT);
+    gels_batched(a, b, rank, info);
+    CHECK(std::fetestexcept(FE_OVERFLOW | FE_INVALID | FE_DIVBYZERO) == 0);
+    CHECK(rank(0) == n - 1);
+    CHECK(info(0) == 0);
   }
 
   TEST_CASE("no order is refused") {

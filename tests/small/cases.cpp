@@ -4,10 +4,9 @@
 #include <cmath>
 #include <limits>
 
-#include <fmt/core.h>
-
 #include "small/verdicts.hpp"
 #include "support/environment.hpp"
+#include "support/text.hpp"
 
 namespace lockstep::test {
 namespace {
@@ -39,10 +38,10 @@ void for_each_place(const PlacedStack& stack, Index matrix, const Exact& own, co
 }
 
 std::string describe(const SmallTrial& trial) {
-  return fmt::format("solver {}, letter {}, {}, {} x {}, {} sides, {} systems, layouts {}",
-                     static_cast<int>(trial.call.solver), trial.call.letter, trial.type.letter(),
-                     trial.shape.rows, trial.shape.cols, trial.shape.sides, trial.count,
-                     static_cast<int>(trial.layouts));
+  return perf::formatted("solver {}, letter {}, {}, {} x {}, {} sides, {} systems, layouts {}",
+                         static_cast<int>(trial.call.solver), trial.call.letter,
+                         trial.type.letter(), trial.shape.rows, trial.shape.cols, trial.shape.sides,
+                         trial.count, static_cast<int>(trial.layouts));
 }
 
 }  // namespace
@@ -114,8 +113,9 @@ std::string fault_of(Random& random, const SmallTrial& trial,
     }
     after.status = ints[placed.status.at(s, 0, 0)];
     if (const std::string fault = fault_of(cases[s], after); !fault.empty()) {
-      return fmt::format("{}: system {} of kind {}, {} x {}: {}", describe(trial), s,
-                         static_cast<int>(cases[s].kind), cases[s].a.rows, cases[s].a.cols, fault);
+      return perf::formatted("{}: system {} of kind {}, {} x {}: {}", describe(trial), s,
+                             static_cast<int>(cases[s].kind), cases[s].a.rows, cases[s].a.cols,
+                             fault);
     }
   }
   for (Index e = 0; e < buffer.rows(); ++e) {

@@ -2,8 +2,7 @@
 
 #include <limits>
 #include <string>
-
-#include <fmt/core.h>
+#include "core/formatted.hpp"
 
 namespace lockstep::detail {
 
@@ -46,8 +45,8 @@ void report(const Checks& checks, const Faults& faults, const char* with_zero) {
   const Index column = faults.first();
   if (column == 0) return;
   const std::string cause =
-      column == faults.zero ? fmt::format("A {}: the pivot is zero", with_zero) : not_finite_cause;
-  throw SingularMatrix(checks.message(fmt::format("{} in column {}", cause, column)), column);
+      column == faults.zero ? formatted("A {}: the pivot is zero", with_zero) : not_finite_cause;
+  throw SingularMatrix(checks.message(formatted("{} in column {}", cause, column)), column);
 }
 
 }  // namespace lu
@@ -58,7 +57,7 @@ void cholesky::report(const Checks& checks, const Faults& faults) {
   const char* const cause = column == faults.not_finite
                                 ? not_finite_cause
                                 : "A is not positive definite: the pivot is not positive";
-  throw NotPositiveDefinite(checks.message(fmt::format("{} in column {}", cause, column)), column);
+  throw NotPositiveDefinite(checks.message(formatted("{} in column {}", cause, column)), column);
 }
 
 }  // namespace lockstep::detail

@@ -6,10 +6,9 @@
 #include <string>
 #include <utility>
 
-#include <fmt/core.h>
-
 #include <lockstep/core/detail/gpu_workspace.hpp>
 
+#include "core/formatted.hpp"
 #include "core/stopwatch.hpp"
 
 namespace lockstep::detail::offload {
@@ -27,8 +26,8 @@ std::vector<DeviceState*> DeviceState::of(std::span<const int> devices, const Al
   const int current = gpu::default_queue().device;
   if (devices.empty()) devices = {&current, 1};
   if (const int highest = std::ranges::max(devices); highest >= gpu::device_count()) {
-    throw UnknownDevice(fmt::format("offload.devices names GPU {}, but the last one is {}", highest,
-                                    gpu::device_count() - 1));
+    throw UnknownDevice(formatted("offload.devices names GPU {}, but the last one is {}", highest,
+                                  gpu::device_count() - 1));
   }
   const std::scoped_lock lock(mutex);
   if (host.at_finalize != nullptr && !std::exchange(has_hook, true)) {

@@ -28,9 +28,10 @@ template <class T>
 using Underlying = typename std::conditional_t<std::is_enum_v<T>, std::underlying_type<T>,
                                                std::remove_cv<T>>::type;
 
-/// Small integers become int, as they do in C++.
+/// Small integers and unscoped enumerations become int, as they do in C++.
 template <class T>
-using Promoted = decltype(+Underlying<T>{});
+using Promoted = decltype(+std::conditional_t<std::is_convertible_v<T, int>, std::remove_cv_t<T>,
+                                              Underlying<T>>{});
 
 /// One T for each element of a group. It converts as a T does, and no operation traps, whatever a
 /// lane holds. operators.hpp has the arithmetic.

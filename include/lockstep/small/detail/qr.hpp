@@ -153,6 +153,7 @@ LOCKSTEP_FLAT auto gels(const Workers& workers, const A& a, const B& b, const Wo
   each_entry(workers, b.leading(a.rows, b.cols), [&](int i, int c) { b(i, c) *= scale_of_b.down; });
   workers.sync();
 
+  // src/small/pivoted_qr.cpp overloads these two steps for its workers.
   Position<Real> rank = 0;
   ascend(r.down(), [&](int k) {
     const auto origin = take_column(workers, a, k, Real(1), work);

@@ -5,9 +5,9 @@
 #include <string>
 
 #include <lockstep/dense/detail/batched/launch.hpp>
+#include <lockstep/small/detail/batched/checkpoints.hpp>
 #include <lockstep/small/detail/batched/kernels.hpp>
 #include <lockstep/small/detail/batched/routes.hpp>
-#include <lockstep/small/detail/batched/tridiagonal.hpp>
 #include <lockstep/small/detail/large_eigen/on_gpu.hpp>
 
 namespace lockstep::detail::small {
@@ -18,7 +18,7 @@ void run_on_gpu(const std::string& label, const Space& space, const Context<T>& 
   const Route route = route_on_gpu(context, job);
   if (route == Route::blocked) return run_blocked(context, job);
   if constexpr (!is_complex<T>) {
-    if (route == Route::divided) return solve_large_eigenproblems(label, space, context, job);
+    if (route == Route::large_eigen) return solve_large_eigenproblems(label, space, context, job);
   }
   if (route == Route::checkpoints) return solve_tridiagonals(label, space, context, job);
   if (route == Route::registers) {

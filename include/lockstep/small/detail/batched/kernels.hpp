@@ -9,6 +9,7 @@
 #include <lockstep/core/detail/launch.hpp>
 #include <lockstep/dense/detail/contract/context.hpp>
 #include <lockstep/small/detail/batched/by_threads.hpp>
+#include <lockstep/small/detail/batched/routes.hpp>
 #include <lockstep/small/detail/batched/transfer.hpp>
 #include <lockstep/small/detail/team.hpp>
 
@@ -151,12 +152,11 @@ void launch_routine(const std::string& label, const Space& space, const Context<
     launch_packed<Which, Share::lanes>(label, space, PackedJob<T>(job, true, matrices, lanes),
                                        teams_of(matrices), matrices);
   } else {
-    constexpr Index most_workspace_bytes = Index{1} << 30;
     const auto warps = static_cast<int>(std::clamp<Index>(ceil_div(job.cols(), warp), 1, 16));
     PackedJob<T> packed(job, PackedKernel<Space, T, Which, Share::team>::by_rows, 1, warp);
     const Index resident = lesser(space.concurrency() / (warps * warp), job.count());
     const Index teams =
-        std::clamp<Index>(most_workspace_bytes / packed.bytes_of_team(), 1, resident);
+        std::clamp<Index>(most_batch_workspace_bytes / packed.bytes_of_team(), 1, resident);
     const WorkspaceLease lease(nullptr, context.queue, context.allocator,
                                teams * packed.bytes_of_team());
     packed.workspace = lease.data();

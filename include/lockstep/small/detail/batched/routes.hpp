@@ -10,6 +10,9 @@ namespace lockstep::detail::small {
 template <class T>
 void run_on_cpu(const Context<T>& context, const Job<T>& job, const batched::ForEachTask& threads);
 
+/// A GPU takes a larger batch in slices.
+inline constexpr Index most_batch_workspace_bytes = Index{1} << 30;
+
 /// A GPU's thread has 255 registers of 4 bytes.
 template <class T>
 inline constexpr int most_in_registers = sizeof(T) <= 8 ? 8 : 6;
@@ -18,8 +21,8 @@ enum class Route {
   registers,    ///< LU by a thread, up to most_in_registers
   packed,       ///< the kernels of kernels.hpp
   blocked,      ///< the back end's
-  checkpoints,  ///< tridiagonal.hpp
-  divided,      ///< divide and conquer, for eigenvalues
+  checkpoints,  ///< checkpoints.hpp
+  large_eigen,  ///< divide and conquer
   one_by_one,   ///< the LU of large matrices
 };
 

@@ -5,7 +5,7 @@
 // `Processor` runs the steps for all matrices of a slice:
 //
 //   Real                                a plain number, or lanes
-//   tridiagonalise(slice)               see tridiagonal.hpp
+//   tridiagonalise(slice)               see reduction.hpp
 //   run(job)                            a batch of small systems
 //   multiply(batch)
 //   each(problems, items, step)         step(problem, item)
@@ -14,7 +14,7 @@
 #include <utility>
 
 #include <lockstep/small/detail/large_eigen/merge.hpp>
-#include <lockstep/small/detail/large_eigen/steps.hpp>
+#include <lockstep/small/detail/large_eigen/slice.hpp>
 
 namespace lockstep::detail::small {
 
@@ -50,7 +50,8 @@ void solve_leaves(const Processor& processor, const EigenSlice<T>& slice) {
 }
 
 template <class Processor, class T>
-void merge_halves(const Processor& processor, EigenWorkspace<T>& work, int half) {
+void merge_halves(const Processor& processor, EigenWorkspace<T>& work, int half,
+                  bool wants_vectors) {
   using Real = typename Processor::Real;
   const Merges<T> merges{work, half};
   const int order = merges.order();
@@ -58,8 +59,9 @@ void merge_halves(const Processor& processor, EigenWorkspace<T>& work, int half)
   processor.each(count, order, SortTerms<T>{merges});
   processor.each(count, 1, Deflate<T>{merges});
   processor.in_lanes(count, order, FindRoots<Real>{merges});
-  processor.in_lanes(count, order, FitZ<Real>{merges});
   processor.in_lanes(count, order, SortValues<Real>{merges});
+  if (!wants_vectors) return;
+  processor.in_lanes(count, order, FitZ<Real>{merges});
   processor.in_lanes(count, order, FormVectors<Real>{merges});
   multiply(processor, T(1), stored_by_rows(work.vectors, 2 * count, half, half),
            stored_by_rows(work.spare[0], 2 * count, half, order), T(0),
@@ -108,7 +110,7 @@ void divide_and_conquer(const Processor& processor, EigenSlice<T> slice, bool wa
   processor.tridiagonalise(slice);
   solve_leaves(processor, slice);
   for (int half = work.leaf_order(); half < work.padded; half *= 2) {
-    merge_halves(processor, work, half);
+    merge_halves(processor, work, half, wants_vectors || 2 * half < work.padded);
   }
   processor.each(work.count, work.order, StoreValues<T>{slice});
   if (!wants_vectors) return;

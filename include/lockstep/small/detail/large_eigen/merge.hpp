@@ -81,6 +81,7 @@ struct Deflate {
         const T shift = gap * turn.sine * turn.sine;
         work.deflations[start + left.deflations++] = {turn, last.row, term.row};
         put(--deflated, {last.pole + shift, 0, last.row});
+        // Rounding must not take the pole below the last one.
         term = {shift < gap ? term.pole - shift : last.pole, joint, term.row};
         --left.poles;
       }

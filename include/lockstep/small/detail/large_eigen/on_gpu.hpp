@@ -10,13 +10,13 @@
 #include <lockstep/dense/detail/batched/launch.hpp>
 #include <lockstep/small/detail/batched/kernels.hpp>
 #include <lockstep/small/detail/large_eigen/divide_and_conquer.hpp>
-#include <lockstep/small/detail/large_eigen/tridiagonal.hpp>
+#include <lockstep/small/detail/large_eigen/reduction.hpp>
 
 namespace lockstep::detail::small {
 
 inline constexpr int lanes_of_warp = 32;
 
-/// The workers of tridiagonal.hpp. Each thread of the team is a warp.
+/// The workers of reduction.hpp. Each thread of the team is a warp.
 template <class Team, class T>
 struct ReducingTeam : WholeTeam<Team> {
   T* partial_sums;  ///< one for each lane of the team
@@ -36,7 +36,6 @@ struct ReducingTeam : WholeTeam<Team> {
   LOCKSTEP_FLAT void pass(const TrailingBlock<T>& block) const {
     const int top = block.first / 4 * 4;  // a whole sector of memory
     const int rows = block.order - top;
-    if (block.first >= block.order) return;
     const int parts = this->team.team_size() * lanes_of_warp / rows;
     if (parts <= 1) {
       this->each(Span<0>{top, block.order}, [&](int i) { block.y[i] = pass_row(block, i, 0, 1); });
@@ -157,11 +156,10 @@ struct EigenOnGpu {
 template <class Space, class T>
 void solve_large_eigenproblems(const std::string& label, const Space& space,
                                const Context<T>& context, const Job<T>& job) {
-  constexpr Index most_workspace_bytes = Index{1} << 30;
   const auto arrays_for = [&](std::byte* memory, Index count) {
     return EigenWorkspace<T>(memory, count, job.rows());
   };
-  const Index most = std::max<Index>(most_workspace_bytes / arrays_for(nullptr, 1).bytes, 1);
+  const Index most = std::max<Index>(most_batch_workspace_bytes / arrays_for(nullptr, 1).bytes, 1);
   const Index each = ceil_div(job.count(), ceil_div(job.count(), most));
   const WorkspaceLease lease(nullptr, context.queue, context.allocator,
                              arrays_for(nullptr, each).bytes);

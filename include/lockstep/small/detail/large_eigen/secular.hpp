@@ -1,7 +1,8 @@
 #pragma once
 
-// The secular equation 1 + sum(z_i^2 / (d_i - x)) = 0, whose roots are the eigenvalues of D + z
-// z^T.
+// The eigenvalues of D + z z^T are the roots of the secular equation
+//
+//   1 + sum(z_i^2 / (d_i - x)) = 0.
 
 #include <lockstep/small/detail/adjacent.hpp>
 

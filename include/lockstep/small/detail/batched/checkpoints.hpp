@@ -4,10 +4,11 @@
 // written. A thread keeps a stretch of it in registers, and computes each stretch again on the way
 // back, from a checkpoint.
 
+#include <algorithm>
 #include <string>
 
 #include <lockstep/core/detail/launch.hpp>
-#include <lockstep/dense/detail/contract/context.hpp>
+#include <lockstep/small/detail/batched/routes.hpp>
 #include <lockstep/small/detail/batched/routines.hpp>
 
 namespace lockstep::detail::small {
@@ -83,14 +84,17 @@ void solve_tridiagonals(const std::string& label, const Space& space, const Cont
                         const Job<T>& job) {
   const auto launch = [&]<int Stretch>() {
     using Kernel = CheckpointingKernel<T, Stretch>;
-    const Index numbers = Index{(job.rows() - 1) / Stretch} * Kernel::saved * job.count();
-    const WorkspaceLease lease(nullptr, context.queue, context.allocator, numbers * sizeof(T));
-    const auto& [lower, diagonal, upper, b] = job.numbers;
-    for_each_index(label, space, job.count(),
-                   Kernel{{lower.stored, diagonal.stored, upper.stored, b.stored},
-                          job.status,
-                          job.sizes,
-                          reinterpret_cast<T*>(lease.data())});
+    const Index bytes = Index{(job.rows() - 1) / Stretch} * Kernel::saved * sizeof(T);
+    const Index each = std::clamp<Index>(most_batch_workspace_bytes / (bytes + 1), 1, job.count());
+    const WorkspaceLease lease(nullptr, context.queue, context.allocator, each * bytes);
+    for (Index first = 0; first < job.count(); first += each) {
+      const auto slice = [&](int which) { return job.numbers[which].stored.slice(first, each); };
+      const Kernel kernel{{slice(0), slice(1), slice(2), slice(3)},
+                          job.status.slice(first, each),
+                          job.sizes.slice(first, each),
+                          reinterpret_cast<T*>(lease.data())};
+      for_each_index(label, space, kernel.statuses.count, kernel);
+    }
   };
   // Long stretches save passes and use whole lines of memory, but leave room for fewer threads.
   const int most_for_short = job.numbers[1].stored.is_interleaved() ? 128 : 12;

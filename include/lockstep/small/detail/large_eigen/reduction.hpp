@@ -88,6 +88,7 @@ LOCKSTEP_FLAT void reduce_to_tridiagonal(const Workers& workers, const Operand<T
     });
     workers.sync();
 
+    if (k + 1 == n) return;
     block.first = k + 1;
     workers.pass(block);
     const T along_u = tau * workers.sum(rest, y, u) / 2;

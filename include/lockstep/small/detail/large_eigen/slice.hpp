@@ -1,6 +1,6 @@
 #pragma once
 
-// The steps of the large eigensolver before and after its merges.
+// Some matrices of a job, and the steps of the large eigensolver before and after their merges.
 
 #include <lockstep/small/detail/large_eigen/workspace.hpp>
 
@@ -21,7 +21,7 @@ struct EigenSlice {
         a(job.a().slice(first, work.count)),
         values(job.numbers[1].stored.slice(first, work.count)),
         status(job.status.slice(first, work.count)),
-        sizes(job.sizes.data == nullptr ? job.sizes : job.sizes.slice(first, work.count)),
+        sizes(job.sizes.slice(first, work.count)),
         is_lower(job.settings.is_lower) {}
 
   [[nodiscard]] LOCKSTEP_INLINE int order_of(Index matrix) const {
