@@ -50,6 +50,7 @@ list(APPEND LOCKSTEP_OBJECTS $<TARGET_OBJECTS:lockstep_plain>)
 add_library(lockstep_drivers OBJECT
   dense/batched/checks.cpp
   dense/batched/on_cpu.cpp
+  dense/batched/staging.cpp
   dense/factor/checks.cpp
   dense/factor/cholesky.cpp
   dense/factor/cholesky_routines.cpp

@@ -127,6 +127,16 @@ TEST_SUITE("batched") {
     if (on_gpu()) check_batch(random, {.single = true}, {65'537, 8, 8, 33}, StackLayouts::right);
   }
 
+  TEST_CASE("large interleaved products, which a GPU copies to its workspace") {
+    Random random(40);
+    for (int trial = 0; trial < (on_gpu() ? 24 : 2); ++trial) {
+      const auto side = [&] { return between(random, 82, 101); };
+      check_batch(random, every_scalar_type[trial % 4],
+                  {trial == 4 ? 35 : between(random, 2, 4), side(), side(), side()},
+                  trial % 3 == 2 ? StackLayouts::any : StackLayouts::left);
+    }
+  }
+
   TEST_CASE("products of different sizes") {
     on_test_space([]<class Space>(const Space& space) {
       Random random(39);

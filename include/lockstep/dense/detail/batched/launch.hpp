@@ -10,6 +10,7 @@
 #include <lockstep/core/detail/launch.hpp>
 #include <lockstep/dense/detail/batched/call.hpp>
 #include <lockstep/dense/detail/batched/on_cpu.hpp>
+#include <lockstep/dense/detail/batched/staging.hpp>
 #include <lockstep/dense/detail/batched/tiles.hpp>
 #include <lockstep/dense/detail/contract/registry.hpp>
 #include <lockstep/dense/gemm.hpp>
@@ -94,6 +95,8 @@ void launch_tuned(const Space& space, const BatchKernels<T>& kernels, const Batc
     const Index each = round_up(ceil_div(batch.extents.count, queue.threads), whole_lines);
     for_each_index(label, space, ceil_div(batch.extents.count, each),
                    [=](Index slice) { kernels.multiply(queue, batch.slice(slice * each, each)); });
+  } else if (kernels.solvers.copy != nullptr && is_worth_staging(batch)) {
+    multiply_staged(context_of<T>(space, {}), kernels, batch);
   } else {
     kernels.multiply(queue, batch);
   }

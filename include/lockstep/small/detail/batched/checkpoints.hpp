@@ -85,7 +85,8 @@ void solve_tridiagonals(const std::string& label, const Space& space, const Cont
   const auto launch = [&]<int Stretch>() {
     using Kernel = CheckpointingKernel<T, Stretch>;
     const Index bytes = Index{(job.rows() - 1) / Stretch} * Kernel::saved * sizeof(T);
-    const Index each = std::clamp<Index>(most_batch_workspace_bytes / (bytes + 1), 1, job.count());
+    const Index each =
+        std::clamp<Index>(batched::most_workspace_bytes / (bytes + 1), 1, job.count());
     const WorkspaceLease lease(nullptr, context.queue, context.allocator, each * bytes);
     for (Index first = 0; first < job.count(); first += each) {
       const auto slice = [&](int which) { return job.numbers[which].stored.slice(first, each); };

@@ -156,7 +156,7 @@ void launch_routine(const std::string& label, const Space& space, const Context<
     PackedJob<T> packed(job, PackedKernel<Space, T, Which, Share::team>::by_rows, 1, warp);
     const Index resident = lesser(space.concurrency() / (warps * warp), job.count());
     const Index teams =
-        std::clamp<Index>(most_batch_workspace_bytes / packed.bytes_of_team(), 1, resident);
+        std::clamp<Index>(batched::most_workspace_bytes / packed.bytes_of_team(), 1, resident);
     const WorkspaceLease lease(nullptr, context.queue, context.allocator,
                                teams * packed.bytes_of_team());
     packed.workspace = lease.data();

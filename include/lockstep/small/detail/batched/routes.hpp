@@ -3,15 +3,13 @@
 // The ways to run a job that need no Kokkos kernel. The library holds them.
 
 #include <lockstep/dense/detail/batched/on_cpu.hpp>
+#include <lockstep/dense/detail/batched/staging.hpp>
 #include <lockstep/small/detail/batched/job.hpp>
 
 namespace lockstep::detail::small {
 
 template <class T>
 void run_on_cpu(const Context<T>& context, const Job<T>& job, const batched::ForEachTask& threads);
-
-/// A GPU takes a larger batch in slices.
-inline constexpr Index most_batch_workspace_bytes = Index{1} << 30;
 
 /// A GPU's thread has 255 registers of 4 bytes.
 template <class T>

@@ -159,7 +159,8 @@ void solve_large_eigenproblems(const std::string& label, const Space& space,
   const auto arrays_for = [&](std::byte* memory, Index count) {
     return EigenWorkspace<T>(memory, count, job.rows());
   };
-  const Index most = std::max<Index>(most_batch_workspace_bytes / arrays_for(nullptr, 1).bytes, 1);
+  const Index most =
+      std::max<Index>(batched::most_workspace_bytes / arrays_for(nullptr, 1).bytes, 1);
   const Index each = ceil_div(job.count(), ceil_div(job.count(), most));
   const WorkspaceLease lease(nullptr, context.queue, context.allocator,
                              arrays_for(nullptr, each).bytes);
