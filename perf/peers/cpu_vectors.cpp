@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <stdexcept>
+
 #include "support/text.hpp"
 
 namespace lockstep::perf {

@@ -1,6 +1,7 @@
 #include "report/result.hpp"
 
 #include <algorithm>
+
 #include "support/text.hpp"
 
 namespace lockstep::perf {

@@ -5,6 +5,7 @@
 #include <map>
 #include <string>
 #include <vector>
+
 #include "support/text.hpp"
 
 namespace lockstep::perf {

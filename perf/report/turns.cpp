@@ -1,6 +1,7 @@
 #include "report/turns.hpp"
 
 #include <cstddef>
+
 #include "support/text.hpp"
 
 namespace lockstep::perf {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <random>
+
 #include "support/text.hpp"
 
 namespace lockstep::perf {

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstdio>
 #include <string>
+
 #include "core/formatted.hpp"
 
 namespace lockstep::detail::blas {

@@ -3,6 +3,7 @@
 #include <lockstep/core/detail/queue.hpp>
 #include <lockstep/core/detail/rank.hpp>
 #include <lockstep/core/error.hpp>
+
 #include "core/formatted.hpp"
 
 namespace lockstep::detail {

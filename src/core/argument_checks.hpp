@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include <lockstep/core/detail/overlap.hpp>
+
 #include "core/formatted.hpp"
 
 namespace lockstep::detail {

@@ -3,6 +3,7 @@
 #include <cstddef>
 
 #include <lockstep/flow/detail/comparison.hpp>
+
 #include "core/formatted.hpp"
 
 namespace lockstep::detail {

@@ -5,6 +5,7 @@
 #include <ostream>
 
 #include <lockstep/flow/detail/tape.hpp>
+
 #include "core/formatted.hpp"
 
 namespace lockstep {

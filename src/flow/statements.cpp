@@ -5,6 +5,7 @@
 
 #include <lockstep/core/error.hpp>
 #include <lockstep/flow/detail/statements/misuse.hpp>
+
 #include "core/formatted.hpp"
 
 namespace lockstep::detail {

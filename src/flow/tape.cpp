@@ -2,6 +2,7 @@
 #include <charconv>
 
 #include <lockstep/flow/detail/tape.hpp>
+
 #include "core/formatted.hpp"
 
 namespace lockstep::detail {

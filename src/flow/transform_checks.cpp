@@ -1,12 +1,13 @@
 #include <algorithm>
 #include <cstddef>
 #include <functional>
+#include <span>
 #include <string>
 
 #include <lockstep/core/error.hpp>
 #include <lockstep/flow/detail/stray_read.hpp>
 #include <lockstep/flow/detail/transform_checks.hpp>
-#include <span>
+
 #include "core/formatted.hpp"
 
 namespace lockstep::detail {

@@ -1,9 +1,10 @@
 #include <algorithm>
+#include <span>
 #include <string>
 #include <utility>
 
 #include <lockstep/flow/detail/uneven/checks.hpp>
-#include <span>
+
 #include "core/formatted.hpp"
 
 namespace lockstep {

@@ -3,6 +3,7 @@
 #include <string>
 
 #include <lockstep/core/error.hpp>
+
 #include "core/formatted.hpp"
 
 namespace lockstep::detail {

@@ -4,6 +4,7 @@
 
 #include <lockstep/core/error.hpp>
 #include <lockstep/kernels/material.hpp>
+
 #include "core/formatted.hpp"
 
 namespace lockstep::kernels {

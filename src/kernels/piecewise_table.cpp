@@ -6,6 +6,7 @@
 
 #include <lockstep/core/error.hpp>
 #include <lockstep/kernels/detail/piecewise_table.hpp>
+
 #include "core/formatted.hpp"
 
 namespace lockstep::detail {

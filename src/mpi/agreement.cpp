@@ -8,6 +8,7 @@
 #include <utility>
 
 #include <lockstep/core/error.hpp>
+
 #include "core/formatted.hpp"
 
 namespace lockstep::detail::mpi {

@@ -80,8 +80,9 @@ struct EigenOnCpu {
   }
 
   void multiply(const batched::Batch<T>& batch) const {
-    for (Index i = 0; i < batch.extents.count; ++i)
+    for (Index i = 0; i < batch.extents.count; ++i) {
       batched::multiply_one(context, batch.slice(i, 1));
+    }
   }
 
   template <class Step>

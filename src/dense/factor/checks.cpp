@@ -2,6 +2,7 @@
 
 #include <limits>
 #include <string>
+
 #include "core/formatted.hpp"
 
 namespace lockstep::detail {

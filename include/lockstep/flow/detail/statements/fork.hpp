@@ -76,8 +76,9 @@ class Fork<Mask<T, Group>> {
 
   LOCKSTEP_INLINE void close() {
     if (is_in_arm_) stop_at_plain_break(site_.file, site_.line);
-    if (Group::width == traced && per_thread<ThreadMasks>().parked_bits != 0)
+    if (Group::width == traced && per_thread<ThreadMasks>().parked_bits != 0) {
       refuse_traced_loop(site_);
+    }
     is_open_ = false;
     Live::rejoin(outer_);
     if constexpr (is_inspected) --per_thread<ThreadMasks>().inspected_arms;

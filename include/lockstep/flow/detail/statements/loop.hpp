@@ -20,8 +20,9 @@ class Loop {
 
   LOCKSTEP_INLINE ~Loop() {
     if (!has_lanes_) return;
-    if (is_open_ && thread().dead_bits != entry_.dead_bits)
+    if (is_open_ && thread().dead_bits != entry_.dead_bits) {
       stop_at_plain_return(site_.file, site_.line);
+    }
     thread().assign(entry_, entry_.used);
     if (is_in_iteration_) Recorder::current().leave();
     if (iterations_ >= 0) Recorder::current().leave_loop(iterations_, true);
