@@ -103,8 +103,8 @@ add_library(lockstep_tests_solvers OBJECT
   small/in_thread_complex_test.cpp
   small/in_thread_test.cpp)
 target_link_libraries(lockstep_tests_solvers PRIVATE lockstep_tests_plain lockstep_perf)
+lockstep_is_not_hot(lockstep_tests_solvers) # first, as CMake drops a repeated -O0 for the sanitizers
 lockstep_compiles_flow_kernels(lockstep_tests_solvers)
-lockstep_is_not_hot(lockstep_tests_solvers)
 
 add_executable(lockstep_tests
   compare/report_test.cpp
