@@ -26,7 +26,7 @@ void solve_large_eigenproblem(const Context<T>& context, const EigenSlice<T>& sl
 /// `gels`, which returns the status. A's columns must lie whole vectors apart, with room for one
 /// more.
 template <class T, int VectorBytes>
-int solve_with_pivoting(const Settings& settings, const System<T, false>& system);
+int solve_with_pivoting(const Settings& settings, const System<T, false>& given);
 
 /// Returns work.operator()<VectorBytes>(), for the vectors of the back end.
 template <class T, class Work>

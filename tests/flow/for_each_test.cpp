@@ -124,7 +124,7 @@ struct Smooth {
 };
 
 enum Extent { ghost_cells = 2 };  // stored as unsigned, and promoted to int
-enum class Zone : std::int8_t { solid = -3, smooth, shock };
+enum class Zone : std::int8_t { solid = -3, smooth = 0, shock = 1 };
 
 template <class Space>
 struct MarkShocks {
