@@ -199,6 +199,17 @@ else()
   lockstep_add_suites(cpu "" ${of_kokkos} examples)
 endif()
 
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)
+  foreach(feature IN ITEMS sse2 avx2 avx512f)
+    add_executable(lockstep_flow_${feature} flow/instruction_sets.cpp)
+    target_link_libraries(lockstep_flow_${feature} PRIVATE Lockstep::lockstep)
+    target_compile_options(lockstep_flow_${feature} PRIVATE -m${feature})
+    lockstep_is_not_hot(lockstep_flow_${feature})
+    add_test(NAME cpu.flow_${feature} COMMAND lockstep_flow_${feature})
+    set_tests_properties(cpu.flow_${feature} PROPERTIES LABELS cpu SKIP_RETURN_CODE 77)
+  endforeach()
+endif()
+
 find_program(LOCKSTEP_PYTHON python3)
 if(TARGET lockstep_chemistry AND LOCKSTEP_PYTHON AND NOT LOCKSTEP_SANITIZE) # where it takes minutes
   add_test(NAME examples.cantera

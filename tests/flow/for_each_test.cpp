@@ -61,6 +61,43 @@ void check_rank_six(const Space& space, Strategy strategy, int first, int last) 
   CHECK(to_vector(space, memory[0]) == u);
 }
 
+template <class View>
+struct Offsets {
+  LaneView<View> u;
+
+  template <class First, class Last>
+  KOKKOS_FUNCTION void operator()(First a, int b, Last c) const {
+    u(a, b, c) += 100 * a + 10 * b + c;
+  }
+};
+
+/// The View is part of a larger one, so that only its layout's own dimension is contiguous.
+template <class Layout, Kokkos::Iterate Order, class Space>
+void check_subview(const Space& space) {
+  constexpr int side = 13;
+  const auto memory = to_view(space, std::vector<double>(Index{side} * side * side));
+  const Shaped<double***, Layout, Space> whole(memory.data(), side, side, side);
+  const auto range = std::pair{1, side - 1};
+  const auto part = [&] {
+    if constexpr (std::is_same_v<Layout, Kokkos::LayoutLeft>) {
+      return Kokkos::subview(whole, range, Kokkos::ALL, Kokkos::ALL);
+    } else {
+      return Kokkos::subview(whole, Kokkos::ALL, Kokkos::ALL, range);
+    }
+  }();
+  for_each("part",
+           Kokkos::MDRangePolicy<Space, Kokkos::Rank<3, Order, Order>>(
+               space, {0, 0, 0}, {part.extent_int(0), side, part.extent_int(2)}),
+           skipping, Offsets<std::remove_const_t<decltype(part)>>{part});
+  const auto got = to_vector(space, memory);
+  for (int n = 0; n < side * side * side; ++n) {
+    const auto [near, b, far] = std::array{n % side - 1, n / side % side, n / side / side};
+    const int sum =
+        std::is_same_v<Layout, Kokkos::LayoutLeft> ? 100 * near + far : 100 * far + near;
+    CHECK(got[n] == (near >= 0 && near < side - 2 ? sum + 10 * b : 0));
+  }
+}
+
 template <class Real>
 struct Particle {
   Real mass;
@@ -215,6 +252,16 @@ TEST_SUITE("for_each") {
         check_rank_six<Kokkos::LayoutLeft, Left>(space, wide, first, last);
         check_rank_six<Kokkos::LayoutLeft, Right>(space, reproducible(skipping), first, last);
       }
+    });
+  }
+
+  TEST_CASE("a subview, with the lanes along its contiguous dimension or across it") {
+    on_test_space([](auto space) {
+      using enum Kokkos::Iterate;
+      check_subview<Kokkos::LayoutLeft, Left>(space);
+      check_subview<Kokkos::LayoutLeft, Right>(space);
+      check_subview<Kokkos::LayoutRight, Left>(space);
+      check_subview<Kokkos::LayoutRight, Right>(space);
     });
   }
 

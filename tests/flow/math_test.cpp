@@ -79,6 +79,12 @@ Arguments<T> edge_cases() {
   return arguments;
 }
 
+#if defined(LOCKSTEP_SANITIZED)  // unoptimised, the whole sweep takes minutes
+constexpr int rounds = 300;
+#else
+constexpr int rounds = 5000;
+#endif
+
 /// The edge cases, then the whole domain, with extra weight where errors are largest.
 template <class T>
 Arguments<T> samples(Name name) {
@@ -92,7 +98,7 @@ Arguments<T> samples(Name name) {
   const Wide most = Limits::max_exponent + 1;
 
   Arguments<T> arguments = edge_cases<T>();
-  for (int i = 0; i < 5000; ++i) {
+  for (int i = 0; i < rounds; ++i) {
     const Wide sign = i % 2 == 0 ? 1 : -1;
     if (name == Name::pow) {
       for (const Wide x : {sized(least, most), between(0.68, 0.73), between(1.38, 1.44),

@@ -71,8 +71,8 @@ void for_each(std::string_view label, const Policy& policy,
   } else {
     const Index size = index_box<true>(policy).grid.size;
     if constexpr (on_cpu) {
-      run_fastest<Method::skipping, Method::wide, Method::branching>(label, policy.space(), size,
-                                                                     run);
+      run_fastest<Method::skipping, Method::wide, Method::wider, Method::branching>(
+          label, policy.space(), size, run);
     } else {
       run_fastest<Method::branching>(label, policy.space(), size, run);
     }

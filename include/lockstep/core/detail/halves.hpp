@@ -7,34 +7,32 @@
 
 namespace lockstep::detail {
 
-template <class T, int Width, int SimdBytes = simd_bytes>
+template <class AnyHalf, int SimdBytes = simd_bytes>
 struct Halves {
-  using Half = typename Register<T, Width / 2>::Values;
-  using Truths = Halves<BitsOf<T>, Width>;
+  using Half = AnyHalf;
   Half low, high;
 
   // clang-format off
-#define LOCKSTEP_BY_HALVES(Result, sign)                                          \
-  LOCKSTEP_INLINE Result operator sign(const Halves& b) const { return {low sign b.low, high sign b.high}; }
-  LOCKSTEP_BY_HALVES(Halves, +) LOCKSTEP_BY_HALVES(Halves, -) LOCKSTEP_BY_HALVES(Halves, *)
-  LOCKSTEP_BY_HALVES(Halves, /) LOCKSTEP_BY_HALVES(Halves, &) LOCKSTEP_BY_HALVES(Halves, |)
-  LOCKSTEP_BY_HALVES(Halves, ^) LOCKSTEP_BY_HALVES(Halves, <<) LOCKSTEP_BY_HALVES(Halves, >>)
-  LOCKSTEP_BY_HALVES(Truths, <) LOCKSTEP_BY_HALVES(Truths, <=) LOCKSTEP_BY_HALVES(Truths, ==)
-  LOCKSTEP_BY_HALVES(Truths, !=)
+#define LOCKSTEP_BY_HALVES(sign)                                \
+  LOCKSTEP_INLINE Halves operator sign(const Halves& b) const { \
+    return {static_cast<Half>(low sign b.low), static_cast<Half>(high sign b.high)}; \
+  }
+  LOCKSTEP_BY_HALVES(+) LOCKSTEP_BY_HALVES(-) LOCKSTEP_BY_HALVES(*) LOCKSTEP_BY_HALVES(/)
+  LOCKSTEP_BY_HALVES(&) LOCKSTEP_BY_HALVES(|) LOCKSTEP_BY_HALVES(^) LOCKSTEP_BY_HALVES(<<) LOCKSTEP_BY_HALVES(>>)
 #undef LOCKSTEP_BY_HALVES
   LOCKSTEP_INLINE Halves operator-() const { return {-low, -high}; }
-  LOCKSTEP_INLINE Halves operator~() const { return {~low, ~high}; }
+  LOCKSTEP_INLINE Halves operator~() const { return {static_cast<Half>(~low), static_cast<Half>(~high)}; }
   // clang-format on
 };
 
 template <class Values>
 inline constexpr bool is_halves = false;
-template <class T, int Width>
-inline constexpr bool is_halves<Halves<T, Width>> = true;
+template <class Half>
+inline constexpr bool is_halves<Halves<Half>> = true;
 
 /// Half by half, or the compiler would go through memory.
-template <class To, class T, int Width>
-LOCKSTEP_INLINE To bit_cast(const Halves<T, Width>& from) {
+template <class To, class Half>
+LOCKSTEP_INLINE To bit_cast(const Halves<Half>& from) {
   return {bit_cast<typename To::Half>(from.low), bit_cast<typename To::Half>(from.high)};
 }
 
@@ -42,8 +40,8 @@ template <class T, int Width>
 struct Register<T, Width, Extent::vectors> {
   static constexpr int half = Width / 2;
   using Half = Register<T, half>;
-  using Values = Halves<T, Width>;
-  using Truths = Halves<BitsOf<T>, Width>;
+  using Values = Halves<typename Half::Values>;
+  using Truths = Halves<typename Half::Truths>;
 
   LOCKSTEP_INLINE static constexpr Values broadcast(T value) {
     return {Half::broadcast(value), Half::broadcast(value)};
@@ -81,13 +79,29 @@ struct Register<T, Width, Extent::vectors> {
     if constexpr (extent_of<From, Width> == Extent::vectors) {
       return {Half::template convert_truths<From>(truths.low),
               Half::template convert_truths<From>(truths.high)};
+    } else if constexpr (has_mask_registers) {
+      return of_bits(truths);
     } else {
       return Register<BitsOf<T>, Width>::template convert<BitsOf<From>>(truths);
     }
   }
+  template <Relation Is>
+  LOCKSTEP_INLINE static Truths compare(const Values& a, const Values& b) {
+    return {Half::template compare<Is>(a.low, b.low), Half::template compare<Is>(a.high, b.high)};
+  }
   LOCKSTEP_INLINE static Truths negate(const Truths& truths) { return ~truths; }
-  LOCKSTEP_INLINE static unsigned bits(const Truths& truths) {
-    return Half::bits(truths.low) | Half::bits(truths.high) << half;
+  LOCKSTEP_INLINE static unsigned bits(const Truths& truths) noexcept {
+    const unsigned low = Half::bits(truths.low);
+    const unsigned high = Half::bits(truths.high);
+#if defined(__AVX512BW__) && !LOCKSTEP_GPU_PASS
+    // GCC would move each half out of its mask register.
+    if constexpr (half == 8) return __builtin_ia32_kunpckhi(high, low);
+    if constexpr (half == 16) return __builtin_ia32_kunpcksi(high, low);
+#endif
+    return low | high << half;
+  }
+  LOCKSTEP_INLINE static Truths of_bits(unsigned bits) {
+    return {Half::of_bits(bits), Half::of_bits(bits >> half)};
   }
   LOCKSTEP_INLINE static bool any(const Truths& truths) {
     return Half::any(truths.low | truths.high);
@@ -109,13 +123,5 @@ struct Register<T, Width, Extent::vectors> {
     return typename Register<From, half>::Values{whole[First + Lane]...};
   }
 };
-
-/// The converse of Register::bits.
-template <class T, int Width>
-LOCKSTEP_FLAT auto truths_of_bits(unsigned bits) {
-  using Integers = Register<BitsOf<T>, Width>;
-  const auto each = Integers::generate([](int lane) { return 1U << lane; });
-  return typename Integers::Truths((Integers::broadcast(bits) & each) == each);
-}
 
 }  // namespace lockstep::detail

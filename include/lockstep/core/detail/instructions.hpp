@@ -27,8 +27,8 @@ LOCKSTEP_INLINE Values rounded_product(Values a, Values b) {
 #endif
 }
 
-template <class T, int Width>
-LOCKSTEP_INLINE Halves<T, Width> rounded_product(Halves<T, Width> a, Halves<T, Width> b) {
+template <class Half>
+LOCKSTEP_INLINE Halves<Half> rounded_product(Halves<Half> a, Halves<Half> b) {
   return {rounded_product(a.low, b.low), rounded_product(a.high, b.high)};
 }
 
@@ -56,8 +56,8 @@ LOCKSTEP_INLINE Values product_of_low_halves(Values a, Values b) {
   return (a & 0xFFFF'FFFF) * (b & 0xFFFF'FFFF);
 }
 
-template <class T, int Width>
-LOCKSTEP_INLINE Halves<T, Width> product_of_low_halves(Halves<T, Width> a, Halves<T, Width> b) {
+template <class Half>
+LOCKSTEP_INLINE Halves<Half> product_of_low_halves(Halves<Half> a, Halves<Half> b) {
   return {product_of_low_halves(a.low, b.low), product_of_low_halves(a.high, b.high)};
 }
 

@@ -38,7 +38,7 @@ LOCKSTEP_INLINE typename Machine::Values masked_load(const T* from, unsigned bit
         asm("vmovupd %2, %0%{%1%}%{z%}" : "=v"(values) : "Yk"(lanes), "m"(memory));
       }
     } else {
-      const auto lanes = truths_of_bits<T, Width>(bits);
+      const auto lanes = TruthsInVector<T, Width>::of_bits(bits);
       if constexpr (sizeof(T) == 4) {
         asm("vmaskmovps %2, %1, %0" : "=x"(values) : "x"(lanes), "m"(memory));
       }
@@ -68,7 +68,7 @@ LOCKSTEP_INLINE void masked_store(T* to, unsigned bits, const typename Machine::
         asm("vmovupd %2, %0%{%1%}" : "+m"(memory) : "Yk"(lanes), "v"(values));
       }
     } else {
-      const auto lanes = truths_of_bits<T, Width>(bits);
+      const auto lanes = TruthsInVector<T, Width>::of_bits(bits);
       if constexpr (sizeof(T) == 4) {
         asm("vmaskmovps %2, %1, %0" : "+m"(memory) : "x"(lanes), "x"(values));
       }

@@ -17,6 +17,19 @@ template <class T>
   }
 }
 
+/// The same without a loop, for calls that follow each other through memory.
+template <int Bytes>
+LOCKSTEP_INLINE void prefetch_ahead([[maybe_unused]] const void* first,
+                                    [[maybe_unused]] Index ahead) {
+#if !LOCKSTEP_GPU_PASS
+  LOCKSTEP_UNROLL
+  for (int line = 0; line < Bytes; line += 64) {
+    const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(first) + ahead + line;
+    __builtin_prefetch(reinterpret_cast<const void*>(address));  // NOLINT(*-int-to-ptr)
+  }
+#endif
+}
+
 /// Asks an NVIDIA card to bring an entry into its L2 cache.
 LOCKSTEP_INLINE void prefetch_on_gpu([[maybe_unused]] const void* entry) {
 #if defined(__CUDA_ARCH__)

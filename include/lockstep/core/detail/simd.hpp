@@ -12,19 +12,9 @@
 #include <type_traits>
 #include <utility>
 
-#include <lockstep/core/detail/bits.hpp>
-#include <lockstep/core/detail/vector.hpp>
+#include <lockstep/core/detail/truths.hpp>
 
 namespace lockstep::detail {
-
-/// The widest vector that this file's compiler flags allow.
-#if defined(__AVX512F__)
-inline constexpr int simd_bytes = 64;
-#elif defined(__AVX__)
-inline constexpr int simd_bytes = 32;
-#else
-inline constexpr int simd_bytes = 16;
-#endif
 
 /// Whether one floating-point or vector register holds a value of this type.
 template <class Values>
@@ -65,7 +55,12 @@ struct Register {
   LOCKSTEP_INLINE static Truths convert_truths(bool truths) {
     return truths;
   }
+  template <Relation Is>
+  LOCKSTEP_INLINE static Truths compare(Values a, Values b) {
+    return relate<Is>(a, b);
+  }
   LOCKSTEP_INLINE static Truths negate(Truths truths) { return !truths; }
+  LOCKSTEP_INLINE static Truths of_bits(unsigned bits) { return (bits & 1) != 0; }
   LOCKSTEP_INLINE static unsigned bits(Truths truths) { return truths ? 1 : 0; }
   LOCKSTEP_INLINE static bool any(Truths truths) { return truths; }
 
@@ -106,11 +101,9 @@ LOCKSTEP_INLINE T reciprocal_root(T x) {
 
 #if !LOCKSTEP_GPU_PASS
 template <class T, int Width>
-struct Register<T, Width, Extent::vector> : VectorOf<T, Width> {
+struct Register<T, Width, Extent::vector> : VectorOf<T, Width>, TruthsOf<T, Width> {
   using Values = typename VectorOf<T, Width>::Vector;
-  using Truths = typename VectorOf<BitsOf<T>, Width>::Vector;
-
-  LOCKSTEP_INLINE static Truths all(bool truth) { return Truths{} - (truth ? 1 : 0); }
+  using Truths = typename TruthsOf<T, Width>::Truths;
 
   /// source(0), source(1) and so on.
   template <class Source>
@@ -141,6 +134,8 @@ struct Register<T, Width, Extent::vector> : VectorOf<T, Width> {
   LOCKSTEP_INLINE static Truths convert_truths(typename Register<From, Width>::Truths truths) {
     if constexpr (sizeof(From) == sizeof(T)) {
       return truths;
+    } else if constexpr (has_mask_registers) {
+      return Register::of_bits(Register<From, Width>::bits(truths));
     } else if constexpr (extent_of<From, Width> == Extent::vectors) {
       return even_lanes(bit_cast<Truths>(truths.low), bit_cast<Truths>(truths.high),
                         std::make_integer_sequence<int, Width / 2>{});
@@ -149,42 +144,11 @@ struct Register<T, Width, Extent::vector> : VectorOf<T, Width> {
     }
   }
   LOCKSTEP_INLINE static Truths negate(Truths truths) { return ~truths; }
+  LOCKSTEP_INLINE static bool any(Truths truths) { return Register::bits(truths) != 0; }
 
-  /// One bit for each lane.
-  LOCKSTEP_INLINE static unsigned bits(Truths truths) noexcept {
-#if defined(__x86_64__)
-    using Reals =
-        typename Register<std::conditional_t<sizeof(T) == 4, float, double>, Width>::Values;
-    [[maybe_unused]] const auto signs = bit_cast<Reals>(truths);
-    if constexpr (sizeof(T) == 4 && Width == 4) return __builtin_ia32_movmskps(signs);
-    if constexpr (sizeof(T) == 8 && Width == 2) return __builtin_ia32_movmskpd(signs);
-#if defined(__AVX__)
-    if constexpr (sizeof(T) == 4 && Width == 8) return __builtin_ia32_movmskps256(signs);
-    if constexpr (sizeof(T) == 8 && Width == 4) return __builtin_ia32_movmskpd256(signs);
-#endif
-#if defined(__AVX512F__)
-    constexpr int less = 1;
-    using Words =
-        typename Register<std::conditional_t<sizeof(T) == 4, int, long long>, Width>::Values;
-    [[maybe_unused]] const auto words = bit_cast<Words>(truths);
-    if constexpr (sizeof(T) == 4 && Width == 16) {
-      return __builtin_ia32_cmpd512_mask(words, Words{}, less, 0xffff);
-    } else if constexpr (sizeof(T) == 8 && Width == 8) {
-      return __builtin_ia32_cmpq512_mask(words, Words{}, less, 0xff);
-    }
-#endif
-#endif
-    unsigned result = 0;
-    for (int lane = 0; lane < Width; ++lane) result |= truths[lane] & (1U << lane);
-    return result;
-  }
-  LOCKSTEP_INLINE static bool any(Truths truths) { return bits(truths) != 0; }
-
-  LOCKSTEP_INLINE static Values blend(Truths truths, Values a, Values b) {
-    return truths < 0 ? a : b;
-  }
   LOCKSTEP_INLINE static Values abs(Values x) {
-    return bit_cast<Values>(bit_cast<Truths>(x) & ~bit_cast<BitsOf<T>>(T(-0.0)));
+    using Words = typename VectorOf<BitsOf<T>, Width>::Vector;
+    return bit_cast<Values>(bit_cast<Words>(x) & ~bit_cast<BitsOf<T>>(T(-0.0)));
   }
 
   template <class Vector>  // or nvcc would check the builtins of other sizes

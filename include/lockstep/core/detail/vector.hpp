@@ -1,6 +1,6 @@
 #pragma once
 
-// The one definition of a SIMD vector. simd.hpp adds the truth values that flow kernels need, and
+// The one definition of a SIMD vector. simd.hpp adds what flow kernels need, and
 // backends/cpu/simd.hpp the partial loads and complex entries that products need.
 
 #include <lockstep/core/detail/macros.hpp>
@@ -13,6 +13,15 @@
 #endif
 
 namespace lockstep::detail {
+
+/// The widest vector that this file's compiler flags allow.
+#if defined(__AVX512F__)
+inline constexpr int simd_bytes = 64;
+#elif defined(__AVX__)
+inline constexpr int simd_bytes = 32;
+#else
+inline constexpr int simd_bytes = 16;
+#endif
 
 template <class T, int Width>
 struct VectorOf {

@@ -18,9 +18,10 @@ inline constexpr int traced = 0;
 
 /// The elements that run a kernel together, one in each lane. `T` is the type whose conditions need
 /// no conversion. A single element that `Jumps` skips the work that it does not need, in the maths
-/// too, and gets the same bits as one that does not.
+/// too, and gets the same bits as one that does not. The last parameter is as in Register.
 template <class T, int Width, Rounding How = Rounding::contracted, bool Masked = (Width != 1),
-          Purpose For = Purpose::transform, bool Jumps = (Width == 1 && !Masked)>
+          Purpose For = Purpose::transform, bool Jumps = (Width == 1 && !Masked),
+          int SimdBytes = simd_bytes>
 struct LaneGroup {
   using Widest = T;
   using Machine = Register<T, Width>;

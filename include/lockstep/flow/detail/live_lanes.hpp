@@ -70,11 +70,14 @@ template <class Group>
 class LiveLanes<Group, true> {
   using Machine = typename Group::Machine;
   using Truths = typename Machine::Truths;
-  static constexpr auto registers = static_cast<Registers>(ceil_div(sizeof(Truths), simd_bytes));
+  /// There are only seven mask registers, so one word holds the bits of all vectors.
+  using Stored = std::conditional_t<has_mask_registers, unsigned, Truths>;
+  static constexpr auto registers =
+      static_cast<Registers>(ceil_div(sizeof(typename Machine::Values), simd_bytes));
 
  public:
   struct State {
-    Truths assigning;
+    Stored assigning;
     unsigned dead;
   };
 
@@ -83,42 +86,45 @@ class LiveLanes<Group, true> {
   /// Starts a run of the kernel, with one bit for each lane that holds an element.
   LOCKSTEP_INLINE static void begin(unsigned present) {
     thread().used = registers;
-    set({Machine::all(true), ~present});
+    set({everywhere(), ~present});
     thread().clear_parked();
   }
 
   /// Of the lanes that were live before a branch, these leave those that take one of its arms.
   LOCKSTEP_INLINE static void narrow(const State& outer, const Truths& taken) {
-    set({Truths(outer.assigning & taken), outer.dead | ~Machine::bits(taken)});
+    set({Stored(outer.assigning & stored(taken)), outer.dead | ~Machine::bits(taken)});
   }
   LOCKSTEP_INLINE static void narrow_to_others(const State& outer, const Truths& taken) {
-    set({Truths(outer.assigning & Machine::negate(taken)), outer.dead | Machine::bits(taken)});
+    set({Stored(outer.assigning & negate(stored(taken))), outer.dead | Machine::bits(taken)});
   }
 
   /// For code whose variables are all its own.
-  LOCKSTEP_INLINE static void assign_everywhere() { set({Machine::all(true), thread().dead_bits}); }
+  LOCKSTEP_INLINE static void assign_everywhere() { set({everywhere(), thread().dead_bits}); }
 
   /// Ends a branch.
   LOCKSTEP_INLINE static void rejoin(const State& outer) {
-    set({Truths(outer.assigning & Machine::negate(parked())), outer.dead | thread().parked_bits});
+    set({Stored(outer.assigning & negate(parked())), outer.dead | thread().parked_bits});
   }
 
   LOCKSTEP_INLINE static void park(const Truths& lanes) {
-    thread().parked.set(Truths(parked() | lanes));
+    thread().parked.set(Stored(parked() | stored(lanes)));
     thread().parked_bits |= Machine::bits(lanes);
     narrow_to_others(save(), lanes);
   }
 
   LOCKSTEP_INLINE static unsigned bits() { return ~thread().dead_bits; }
-  LOCKSTEP_INLINE static Truths truths() { return from_bits(bits()); }
+  LOCKSTEP_INLINE static Truths truths() { return Machine::of_bits(bits()); }
 
   /// What a variable of type T holds after an assignment.
   template <class T, class Values>
   LOCKSTEP_INLINE static Values assigned(const Values& before, const Values& value) {
     using Own = Register<T, Group::width>;
-    const auto lanes = Own::template convert_truths<typename Group::Widest>(assigning());
-    if constexpr (std::is_same_v<Values, bool>) return (lanes & value) | (!lanes & before);
-    if constexpr (!std::is_same_v<Values, bool>) return Own::blend(lanes, value, before);
+    const auto lanes = assigning_for<T>();
+    if constexpr (std::is_same_v<Values, typename Own::Values>) {
+      return Own::blend(lanes, value, before);
+    } else {
+      return Values((lanes & value) | (Own::negate(lanes) & before));  // a condition's bits
+    }
   }
 
   /// Calls a function that the compiler cannot see into, and tells it that the masks are as they
@@ -134,15 +140,30 @@ class LiveLanes<Group, true> {
  private:
   LOCKSTEP_INLINE static ThreadMasks& thread() { return per_thread<ThreadMasks>(); }
 
-  LOCKSTEP_INLINE static Truths assigning() { return thread().assigning.template get<Truths>(); }
-  LOCKSTEP_INLINE static Truths parked() { return thread().parked.template get<Truths>(); }
+  LOCKSTEP_INLINE static Stored assigning() { return thread().assigning.template get<Stored>(); }
+  LOCKSTEP_INLINE static Stored parked() { return thread().parked.template get<Stored>(); }
   LOCKSTEP_INLINE static void set(const State& state) {
     thread().assigning.set(state.assigning);
     thread().dead_bits = state.dead;
   }
-  LOCKSTEP_INLINE static Truths from_bits(unsigned lanes) {
-    return truths_of_bits<typename Group::Widest, Group::width>(lanes);
+
+  LOCKSTEP_INLINE static Stored stored(const Truths& truths) {
+    if constexpr (has_mask_registers) return Machine::bits(truths);
+    if constexpr (!has_mask_registers) return truths;
   }
+  template <class T, class Own = Register<T, Group::width>>
+  LOCKSTEP_INLINE static typename Own::Truths assigning_for() {
+    if constexpr (has_mask_registers) {
+      return Own::of_bits(assigning());
+    } else {
+      return Own::template convert_truths<typename Group::Widest>(assigning());
+    }
+  }
+  LOCKSTEP_INLINE static Stored negate(const Stored& lanes) {
+    if constexpr (has_mask_registers) return ~lanes;
+    if constexpr (!has_mask_registers) return Machine::negate(lanes);
+  }
+  LOCKSTEP_INLINE static Stored everywhere() { return negate(Stored{}); }
 };
 #endif
 

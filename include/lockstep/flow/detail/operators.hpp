@@ -105,12 +105,12 @@ struct Arithmetic {
   LOCKSTEP_INLINE static Number shift_left(const Number& a, const Number& b) { return Number::of(a.values << as_shift(b).values); }
   LOCKSTEP_INLINE static Number shift_right(const Number& a, const Number& b) { return Number::of(a.values >> as_shift(b).values); }
 
-  LOCKSTEP_INLINE static Condition less(const Number& a, const Number& b) { return Condition::of(a.values < b.values); }
-  LOCKSTEP_INLINE static Condition at_most(const Number& a, const Number& b) { return Condition::of(a.values <= b.values); }
+  LOCKSTEP_INLINE static Condition less(const Number& a, const Number& b) { return compare<Relation::less>(a, b); }
+  LOCKSTEP_INLINE static Condition at_most(const Number& a, const Number& b) { return compare<Relation::at_most>(a, b); }
   LOCKSTEP_INLINE static Condition greater(const Number& a, const Number& b) { return less(b, a); }
   LOCKSTEP_INLINE static Condition at_least(const Number& a, const Number& b) { return at_most(b, a); }
-  LOCKSTEP_INLINE static Condition equal(const Number& a, const Number& b) { return Condition::of(a.values == b.values); }
-  LOCKSTEP_INLINE static Condition unequal(const Number& a, const Number& b) { return Condition::of(a.values != b.values); }
+  LOCKSTEP_INLINE static Condition equal(const Number& a, const Number& b) { return compare<Relation::equal>(a, b); }
+  LOCKSTEP_INLINE static Condition unequal(const Number& a, const Number& b) { return compare<Relation::unequal>(a, b); }
   // clang-format on
 
   LOCKSTEP_INLINE static Number abs(const Number& x) {
@@ -127,6 +127,10 @@ struct Arithmetic {
   }
 
  private:
+  template <Relation Is>
+  LOCKSTEP_INLINE static Condition compare(const Number& a, const Number& b) {
+    return Condition::of(Number::Machine::template compare<Is>(a.values, b.values));
+  }
   LOCKSTEP_INLINE static Number as_shift(const Number& count) {
     return both(count, 8 * sizeof(T) - 1);
   }

@@ -55,6 +55,10 @@ struct Register<T, traced, Extent::value> {
   LOCKSTEP_INLINE static Term convert_truths(Term x) {
     return x;
   }
+  template <Relation Is>
+  LOCKSTEP_INLINE static Term compare(Term a, Term b) {
+    return relate<Is>(a, b);
+  }
   LOCKSTEP_INLINE static Term negate(Term x) { return Term::of("!", x); }
   LOCKSTEP_INLINE static bool any(Term /*truths*/) { return true; }
   LOCKSTEP_INLINE static Term blend(Term c, Term a, Term b) { return Term::of("select", c, a, b); }

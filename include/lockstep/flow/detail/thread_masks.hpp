@@ -3,6 +3,7 @@
 // Where a thread keeps its masks: beside its stack, so that assignment and helper functions need no
 // argument for them. Once a kernel is inlined, the compiler holds them in registers.
 
+#include <concepts>
 #include <cstdint>
 
 #include <lockstep/core/detail/halves.hpp>
@@ -78,6 +79,26 @@ class AnyTruths {
   LOCKSTEP_INLINE static constexpr Vector all(bool truth) { return Vector{} - (truth ? 1 : 0); }
 
   Vector vectors_[4];
+};
+
+/// With mask registers, they are the bits of one word.
+template <>
+class AnyTruths<64> {
+ public:
+  LOCKSTEP_INLINE constexpr explicit AnyTruths(bool truth) : bits_(truth ? ~0U : 0) {}
+
+  LOCKSTEP_INLINE void assign(const AnyTruths& other, Registers /*used*/) { bits_ = other.bits_; }
+  LOCKSTEP_INLINE void add(const AnyTruths& other, Registers /*used*/) { bits_ |= other.bits_; }
+  LOCKSTEP_INLINE void clear(Registers /*used*/) { bits_ = 0; }
+
+  template <std::same_as<unsigned> Bits>
+  [[nodiscard]] LOCKSTEP_INLINE Bits get() const {
+    return bits_;
+  }
+  LOCKSTEP_INLINE void set(unsigned bits) { bits_ = bits; }
+
+ private:
+  unsigned bits_;
 };
 
 /// A CPU thread's masks. Files with other vector sizes get their own.

@@ -76,11 +76,13 @@ struct Strip<Number, Cols, true> {
   }
   LOCKSTEP_INLINE void scale(Number weight) { entries = Vector::broadcast(weight) * entries; }
   LOCKSTEP_INLINE void solve_with(Number diagonal) {
-    entries = Vector::blend(entries == Vector::broadcast(0), entries,
-                            entries / Vector::broadcast(diagonal));
+    const auto is_zero = Vector::template compare<Relation::equal>(entries, Vector::broadcast(0));
+    entries = Vector::blend(is_zero, entries, entries / Vector::broadcast(diagonal));
   }
   [[nodiscard]] LOCKSTEP_INLINE bool are_finite() const {
-    return !Vector::any(Vector::negate(Vector::abs(entries) < Vector::broadcast(HUGE_VALF)));
+    const auto is_finite = Vector::template compare<Relation::less>(Vector::abs(entries),
+                                                                    Vector::broadcast(HUGE_VALF));
+    return !Vector::any(Vector::negate(is_finite));
   }
 };
 

@@ -41,18 +41,13 @@ struct PlainStateOf<State> {
 template <class State>
 using PlainState = typename PlainStateOf<State>::type;
 
-/// The bytes of one lane of a number or a condition.
+/// The bytes of one lane of a number.
 template <class Number>
 LOCKSTEP_INLINE auto lane_bytes(Number& number, int lane) {
   using Byte = std::conditional_t<std::is_const_v<Number>, const char, char>;
   constexpr int size = sizeof(Number) / width_of<std::remove_const_t<Number>>;
   return reinterpret_cast<Byte*>(&number) + lane * size;
 }
-
-/// A condition has all of a lane's bits set, or none.
-template <class Number>
-using LaneEntry = std::conditional_t<is_mask<Number>, BitsOf<typename Number::Group::Widest>,
-                                     typename Number::Scalar>;
 
 /// As for_each_number, but with loops over arrays, which may be long.
 template <class Visit, class To, class From>
@@ -75,9 +70,13 @@ LOCKSTEP_FLAT void put_lane(States& states, int lane, const PlainState<States>& 
         Varying<Number>,
         "lockstep::run_until_done: step is written for lanes, so the state's members must "
         "be of its number type, or of lockstep::Like<Real, int> and the like");
-    LaneEntry<Number> entry = plain;
-    if constexpr (is_mask<Number>) entry = -entry;
-    __builtin_memcpy(lane_bytes(number, lane), &entry, sizeof(entry));
+    if constexpr (is_mask<Number>) {
+      const unsigned others = lane_bits(number) & ~(1U << lane);
+      number.truths = Number::Machine::of_bits(others | (plain ? 1U << lane : 0));
+    } else {
+      const typename Number::Scalar entry = plain;
+      __builtin_memcpy(lane_bytes(number, lane), &entry, sizeof(entry));
+    }
   };
   for_each_pair(put, states, state);
 }
@@ -85,9 +84,13 @@ LOCKSTEP_FLAT void put_lane(States& states, int lane, const PlainState<States>& 
 template <LaneState States>
 LOCKSTEP_FLAT PlainState<States> get_lane(const States& states, int lane) {
   const auto get = [&]<class Plain, class Number>(Plain& plain, const Number& number) {
-    LaneEntry<Number> entry;
-    __builtin_memcpy(&entry, lane_bytes(number, lane), sizeof(entry));
-    plain = static_cast<Plain>(entry);
+    if constexpr (is_mask<Number>) {
+      plain = lane_of(number, lane);
+    } else {
+      typename Number::Scalar entry;
+      __builtin_memcpy(&entry, lane_bytes(number, lane), sizeof(entry));
+      plain = static_cast<Plain>(entry);
+    }
   };
   PlainState<States> state{};
   for_each_pair(get, state, states);

@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include <lockstep/core/detail/masked_memory.hpp>
+#include <lockstep/core/detail/prefetch.hpp>
 #include <lockstep/flow/detail/memory.hpp>
 
 namespace lockstep::detail {
@@ -52,6 +53,10 @@ struct Strided {
     return {moved<Member>(first, offset), stride};
   }
 
+  /// For adjacent entries. A mesh has more streams, in shorter rows, than a core's prefetcher
+  /// follows.
+  LOCKSTEP_INLINE void prefetch() const { prefetch_ahead<width * sizeof(T)>(first, 768); }
+
   template <class Number>
   [[nodiscard]] LOCKSTEP_FLAT Number load() const {
     const unsigned lanes = live_bits<Group>();
@@ -60,8 +65,9 @@ struct Strided {
     if constexpr (width == 1 || LOCKSTEP_GPU_PASS) {
       return lanes != 0 ? Number(*first) : Number(0);
     } else {
-      if constexpr (is_direct && has_masked_access<T, width>) {
-        if (stride == sizeof(T)) {
+      if (stride == sizeof(T)) [[likely]] {
+        prefetch();
+        if constexpr (is_direct && has_masked_access<T, width>) {
           return Number::of(masked_load<std::remove_const_t<T>, width>(first, lanes));
         }
       }

@@ -21,8 +21,18 @@ inline constexpr bool checks_bounds = false;
 template <class I>
 using PlainIndex = decltype(lane_of(std::declval<I>(), 0));
 
-/// Each address follows from those at 0 and 1, which the compiler can work out for any layout.
-template <class Group, class At, std::size_t... D, class... Indices>
+/// The bytes between neighbours along dimension D, if the type says that they are adjacent.
+template <class Source, std::size_t D>
+inline constexpr Index static_unit = 0;
+template <AnyView View, std::size_t D>
+  requires(std::is_same_v<typename View::array_layout, Kokkos::LayoutLeft> && D == 0) ||
+              (std::is_same_v<typename View::array_layout, Kokkos::LayoutRight> &&
+               D + 1 == rank_of<View>)
+inline constexpr Index static_unit<View, D> = sizeof(typename View::value_type);
+
+/// Each address follows from those at 0 and 1. From rank 3 on, the compiler cannot work out that
+/// their distance is a constant, so a View's layout is asked first.
+template <class Group, class Source, class At, std::size_t... D, class... Indices>
 LOCKSTEP_FLAT auto strided_addresses(const At& at, std::index_sequence<D...> /*dimensions*/,
                                      const Indices&... indices) {
   const auto address = [&](std::size_t one_at) {
@@ -36,15 +46,18 @@ LOCKSTEP_FLAT auto strided_addresses(const At& at, std::index_sequence<D...> /*d
   auto* const origin = address(sizeof...(D));
   using T = std::remove_pointer_t<decltype(address(0))>;
   Strided<T, Group> result{origin, 0};
-  const auto advance = [&]<class I>([[maybe_unused]] const I& index,
-                                    [[maybe_unused]] std::size_t d) {
+  const auto advance = [&]<std::size_t Along, class I>(std::index_sequence<Along>,
+                                                       [[maybe_unused]] const I& index) {
     if constexpr (is_lane_index<I>) {
-      const Index unit = moved<const char>(address(d), 0) - moved<const char>(origin, 0);
+      Index unit = static_unit<Source, Along>;
+      if constexpr (static_unit<Source, Along> == 0) {
+        unit = moved<const char>(address(Along), 0) - moved<const char>(origin, 0);
+      }
       result.first = moved<T>(result.first, unit * index.offset());
       result.stride += unit * index.step();
     }
   };
-  (advance(indices, D), ...);
+  (advance(std::index_sequence<D>{}, indices), ...);
   return result;
 }
 
@@ -85,7 +98,8 @@ LOCKSTEP_FLAT decltype(auto) entry_at(const Source& source, const At& at,
                 "use lockstep::atomic_add");
   const auto addresses = [&] {
     if constexpr (((is_lane_index<Indices> || PlainNumber<Indices>) && ...) && !checks_bounds) {
-      return strided_addresses<Group>(at, std::index_sequence_for<Indices...>{}, indices...);
+      return strided_addresses<Group, Source>(at, std::index_sequence_for<Indices...>{},
+                                              indices...);
     } else {
       return scattered_addresses<Group>(source, at, indices...);
     }
