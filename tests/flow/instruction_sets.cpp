@@ -28,7 +28,7 @@ Data seeded_data() {
   const auto small = [&] { return std::uniform_int_distribution<>(-3, 3)(random); };
   Data data{};
   for (int i = 0; i < count; ++i) {
-    data.d[i] = i % 11 == 0 ? NAN : small();
+    data.d[i] = i % 11 == 0 ? NAN : static_cast<float>(small());
     data.f[i] = i % 13 == 0 ? NAN : static_cast<float>(small());
     data.s[i] = small();
     data.u[i] = small();  // the negative ones have their top bit set
