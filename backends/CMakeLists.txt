@@ -25,7 +25,7 @@ lockstep_has_no_kernels(lockstep_cpu)
 # The engine's kernels fuse explicitly, so that all tiles round alike.
 set_source_files_properties(cpu/kernels.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 set_source_files_properties(cpu/batched/multiply.cpp cpu/leaves/kernels.cpp
-  PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;-fopenmp-simd")
+  PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 
 # Builds the sources once for each instruction set, in targets whose names it appends to `targets`.
 function(lockstep_add_for_each_isa name targets)

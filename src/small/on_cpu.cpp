@@ -12,18 +12,27 @@ namespace {
 
 /// Past these orders, the lanes' copies no longer fit the cache, or blocking gains more than they
 /// do.
-int most_order_in_lanes(Routine routine, int vector_bytes) {
-  switch (routine) {
+template <class T>
+int most_order_in_lanes(const Job<T>& job, int vector_bytes) {
+  constexpr int any = std::numeric_limits<int>::max();
+  // One by one, each entry of an interleaved batch costs a whole line of the cache.
+  if (is_blocked(job.routine) && job.a().is_interleaved()) {
+    const Index full_vectors = job.count() * Index{sizeof(T)} / vector_bytes;
+    if (job.routine == Routine::solve) return full_vectors >= 1 ? any : 64;
+    return full_vectors >= 8 ? 160 : 64;  // fewer would leave threads idle
+  }
+  switch (job.routine) {
     case Routine::getrf:
-    case Routine::potrf:
       return 80;
     case Routine::solve:
-      return 64;
+      // With one right-hand side, the copy of a full matrix soon costs more than the solve.
+      return job.numbers[1].stored.cols == 1 && !job.numbers[0].is_lower ? 36 : 64;
+    case Routine::potrf:
     case Routine::gels:
     case Routine::syev:
       return vector_bytes == 64 ? 56 : 36;
     default:
-      return std::numeric_limits<int>::max();
+      return any;
   }
 }
 
@@ -45,7 +54,7 @@ void run_on_cpu(const Context<T>& context, const Job<T>& job, const batched::For
     const int vector_bytes = context.backend->batch.vector_bytes;
     const Index width = vector_bytes / sizeof(T);
     const Index bytes = Index{packing.entries + packing.ints} * vector_bytes;
-    if (job.sizes.data == nullptr && job.cols() <= most_order_in_lanes(job.routine, vector_bytes) &&
+    if (job.sizes.data == nullptr && job.cols() <= most_order_in_lanes(job, vector_bytes) &&
         bytes <= most_bytes) {
       const Index groups = ceil_div(job.count(), width);
       return with_memory(lesser(context.queue.threads, groups), groups, bytes,

@@ -138,6 +138,7 @@ TEST_SUITE("lu") {
                                   "UN"[form / 12]};
         check_trsm<T>(random, between(random, 1, 140), between(random, 1, between(random, 1, 12)),
                       letters, context);
+        check_trsm<T>(random, between(random, 8, 75), 1, letters, context);
       }
       check_trsm<T>(random, 70, 250, "LUNN", context);  // which threads share
     }

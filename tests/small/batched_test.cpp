@@ -123,6 +123,11 @@ TEST_SUITE("batched_solvers") {
   TEST_CASE("orders for a warp") { check_orders({9, 16, 17, 32}, 19, false, 4); }
   TEST_CASE("orders for a block") { check_orders({33, 53, 67}, 9, false, 2); }
   TEST_CASE("orders for panels") { check_orders({101, 131}, 2, false, 2); }
+  TEST_CASE("many interleaved systems of a large order") {
+    Random random(8);
+    check_batch(random, {{Solver::lu, 'C'}, {}, {83, 83, 1}, 67, StackLayouts::left});
+    check_batch(random, {{Solver::cholesky, 'U'}, {}, {83, 83, 2}, 67, StackLayouts::left});
+  }
   TEST_CASE("sizes that differ") {
     check_orders({1, 6, 23}, 37, true, 2);
     check_orders({70}, 9, true);

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <cmath>
-#include <cstdlib>
-#include <type_traits>
 
 #include "cpu/leaves/division.hpp"
+#include "cpu/leaves/trsv.hpp"
 #include "cpu/simd.hpp"
 
 namespace lockstep::cpu::leaves {
@@ -25,7 +24,7 @@ class TriangleKernels {
  public:
   static void solve(const Substitution& substitution) {
     if constexpr (!detail::is_complex<T>) {
-      if (substitution.b.cols == 1) return solve_vector(substitution);
+      if (substitution.b.cols == 1) return TrsvKernel<Table, T>::solve(substitution);
     }
     solve_groups(substitution, [&](Index i, T* line, Index length) {
       if (substitution.lower.has_unit_diagonal) return;
@@ -143,44 +142,6 @@ class TriangleKernels {
     }
     LOCKSTEP_UNROLL
     for (Index x = 0; x < 2 * Count; ++x) S::store(place(x), sums[x]);
-  }
-
-  /// One right-hand side. Vectors run along the triangle's columns or rows, whichever are
-  /// contiguous, and so do the unknowns: backwards, for an upper triangle that is read from its
-  /// last entry.
-  static void solve_vector(const Substitution& substitution) {
-    const auto& [lower, b] = substitution;
-    const Index n = b.rows;
-    const auto [down, right] = lower.a.strides;
-    const bool by_columns = std::abs(down) <= std::abs(right);
-    const Index step = by_columns ? down : right;
-    T unknowns[most_order_for_vector];
-    const auto place = [&](Index i) { return step < 0 ? n - 1 - i : i; };
-    for (Index i = 0; i < n; ++i) unknowns[place(i)] = b(i, 0);
-
-    const auto sweep = [&](auto distance) {
-      for (Index k = 0; k < n; ++k) {
-        const Index count = by_columns ? n - 1 - k : k;
-        const Index first = by_columns ? (step < 0 ? n - 1 : k + 1) : (step < 0 ? k - 1 : 0);
-        const T* const __restrict line = count == 0   ? nullptr
-                                         : by_columns ? &lower.a(first, k)
-                                                      : &lower.a(k, first);
-        T* const __restrict others = unknowns + place(first);
-        T x = unknowns[place(k)];
-        if (!by_columns) {
-          T sum = 0;
-#pragma omp simd reduction(+ : sum)
-          for (Index e = 0; e < count; ++e) sum += line[e * distance] * others[e];
-          x -= sum;
-        }
-        if (!lower.has_unit_diagonal) {
-          x = detail::lu::unknown_of(x, detail::lu::Divisor<T>(lower(k, k)));
-        }
-        b(k, 0) = unknowns[place(k)] = x;
-        for (Index e = 0; by_columns && e < count; ++e) others[e] -= line[e * distance] * x;
-      }
-    };
-    std::abs(step) == 1 ? sweep(std::integral_constant<Index, 1>{}) : sweep(std::abs(step));
   }
 };
 
