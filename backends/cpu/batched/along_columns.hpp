@@ -8,6 +8,7 @@
 
 #include "cpu/kernels.hpp"
 #include "multiply.hpp"
+#include "prefetcher.hpp"
 
 namespace lockstep::cpu::batched {
 
@@ -31,12 +32,17 @@ class Band {
     const Batch<T> batch = given;  // which no store through a pointer can change
     const bool packs = batch.a.steps.row != 1;
     alignas(line_bytes) T packed[packed_depth * most_rows];
-    for (Index matrix = 0; matrix < batch.extents.count; ++matrix) {
+    const auto [count, m, n, k] = batch.extents;
+    const Prefetcher::Share share{row, rows, m, detail::ceil_div(n, cols) * k};
+    Prefetcher ahead[] = {{batch.a, m, k, share}, {batch.b, k, n, share}, {batch.c, m, n, share}};
+    for (Index matrix = 0; matrix < count; ++matrix) {
+      LOCKSTEP_UNROLL
+      for (Prefetcher& operand : ahead) operand.begin_product();
       const T* const a = batch.a.at(matrix, row, 0);
       if (packs && (matrix == 0 || batch.a.steps.matrix != 0)) pack(packed, batch, a, rows);
-      for (Index col = 0; col < batch.extents.n; col += cols) {
+      for (Index col = 0; col < n; col += cols) {
         multiply_tile(batch, packs ? packed : a, packs ? most_rows : batch.a.steps.col,
-                      {matrix, row, col, rows - Height});
+                      {matrix, row, col, rows - Height}, ahead);
       }
     }
   }
@@ -64,7 +70,7 @@ class Band {
 
   /// Columns beyond the edge repeat the last, and are not stored.
   LOCKSTEP_INLINE static void multiply_tile(const Batch<T>& batch, const T* a, Index a_step,
-                                            Place at) {
+                                            Place at, Prefetcher (&ahead)[3]) {
     const Index last = batch.extents.n - 1 - at.col;
     const T* b[cols];
     LOCKSTEP_UNROLL
@@ -74,6 +80,10 @@ class Band {
 
     Vector sums[cols][Down][parts] = {};  // of A times each part of B
     for (Index k = 0; k < batch.extents.k; ++k) {
+      if constexpr (Height * sizeof(T) == VectorBytes) {
+        LOCKSTEP_UNROLL
+        for (Prefetcher& operand : ahead) operand.step();
+      }
       LOCKSTEP_UNROLL
       for (int j = 0; j < cols; ++j) {
         LOCKSTEP_UNROLL
@@ -96,20 +106,7 @@ class Band {
       for (int v = 0; v < Down; ++v) column[v] = updated(batch, c + at.start(v), sums[j][v]);
       LOCKSTEP_UNROLL
       for (int v = 0; v < Down; ++v) V::store_parts(c + at.start(v), column[v]);
-      if constexpr (Height * sizeof(T) == VectorBytes) {
-        prefetch(batch.a.data, batch.a.steps, at, j);
-        prefetch(batch.b.data, batch.b.steps, at, j);
-        prefetch(batch.c.data, batch.c.steps, at, j);
-      }
     }
-  }
-
-  /// Fetches the same place of the next product. The hardware cannot follow the order of the tiles.
-  LOCKSTEP_INLINE static void prefetch(const T* data, Steps steps, Place at, int j) {
-    if (data == nullptr) return;  // an operand with no entries
-    const Index pitch = steps.row == 1 ? steps.col : steps.row;
-    const T* const line = data + ((at.matrix + 1) * steps.matrix + at.row + (at.col + j) * pitch);
-    for (Index i = 0; i < most_rows; i += line_bytes / sizeof(T)) prefetch_to_l2(line + i);
   }
 
   LOCKSTEP_INLINE static Vector updated(const Batch<T>& batch, const T* c,
