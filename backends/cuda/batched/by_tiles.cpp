@@ -82,11 +82,7 @@ void launch_tiles(const Queue& queue, const TileKernels& kernels, const Batch<T>
 template <class T>
 bool try_by_tiles(const Queue& queue, const Batch<T>& batch) {
   const auto [count, m, n, k] = batch.extents;
-  const auto is_compact = [](const Steps& steps) { return steps.row == 1 || steps.col == 1; };
-  if (!is_compact(batch.a.steps) || !is_compact(batch.b.steps) || !is_compact(batch.c.steps)) {
-    return false;
-  }
-  if (std::max({m, n, k}) <= 32 || m * n < 64 || k < 8) return false;
+  if (!batch.is_compact() || std::max({m, n, k}) <= 32 || m * n < 64 || k < 8) return false;
 
   const auto room =
       static_cast<std::size_t>(attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, queue.device));

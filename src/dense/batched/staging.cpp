@@ -5,14 +5,12 @@
 namespace lockstep::detail::batched {
 namespace {
 
-bool is_compact(const Steps& steps) { return steps.row == 1 || steps.col == 1; }
-
 /// An operand, and the room that a copy of each matrix takes if it needs one.
 template <class T>
 struct Staged {
   Stored<T> given;
   Index pitch = round_up(given.cols, 4);  ///< so that every row is aligned
-  Index entries = is_compact(given.steps) ? 0 : given.rows * pitch;
+  Index entries = given.steps.is_compact() ? 0 : given.rows * pitch;
 };
 
 template <class T>
@@ -26,9 +24,7 @@ template <class T>
 bool is_worth_staging(const Batch<T>& batch) {
   constexpr Index least_products_per_entry = 27;  // a cube of about 80, as measured on an H200
   const auto [count, m, n, k] = batch.extents;
-  const bool are_compact =
-      is_compact(batch.a.steps) && is_compact(batch.b.steps) && is_compact(batch.c.steps);
-  return !are_compact && m * n * k >= least_products_per_entry * (m * k + k * n + m * n);
+  return !batch.is_compact() && m * n * k >= least_products_per_entry * (m * k + k * n + m * n);
 }
 
 template <class T>

@@ -76,7 +76,8 @@ class SpreadRows {
     refuse_capture(queue_of(space), "mpi::spmv");
     static_cast<void>(lease(space, vectors));
     const auto entries = static_cast<std::size_t>(halo_.length() * vectors);
-    if (goes_through_host<Space>() && staging_.size() < entries) staging_.resize(entries);
+    is_staged_ = !runs_on_host<Space> && !is_gpu_aware();
+    if (is_staged_ && staging_.size() < entries) staging_.resize(entries);
   }
 
   /// The arguments are checked, and the memory is reserved.
@@ -89,7 +90,6 @@ class SpreadRows {
     const TemporaryArray<T> memory = lease(space, k);
     const Matrix<T> buffer{memory.data(), halo_.length(), k, {k, 1}};
     const Matrix<T> edge{memory.data() + buffer.rows * k, boundary_.summary.rows, k, {k, 1}};
-    const bool is_staged = goes_through_host<Space>();
     const auto product = [&](const auto& rows, const Matrix<const T>& from, const Matrix<T>& to) {
       sparse::run_product<false, HasSeveral>(space, rows, Op::none, alpha, from, beta, to,
                                              SpmvMethod::automatic);
@@ -102,17 +102,17 @@ class SpreadRows {
         for_each_row_and_vector(label, space, edge.rows, k,
                                 MoveRows<T, true>{boundary_rows_.data(), y.read_only(), edge});
       }
-      is_staged ? copy_to_host(space, staging_.data(), buffer.data, halo_.sent() * k)
-                : wait_for(space);
+      is_staged_ ? copy_to_host(space, staging_.data(), buffer.data, halo_.sent() * k)
+                 : wait_for(space);
     });
     halo_.exchange(call.communicator(),
-                   reinterpret_cast<std::byte*>(is_staged ? staging_.data() : buffer.data),
+                   reinterpret_cast<std::byte*>(is_staged_ ? staging_.data() : buffer.data),
                    k * Index{sizeof(T)}, [&] {
                      if (inner_.is_analysed()) call.attempt([&] { product(inner_, x, y); });
                    });
     call.attempt([&] {
       const Index first = halo_.first_received() * k;
-      if (is_staged) {
+      if (is_staged_) {
         copy_from_host(space, buffer.data + first, staging_.data() + first,
                        buffer.rows * k - first);
       }
@@ -130,11 +130,6 @@ class SpreadRows {
   }
 
   template <class Space>
-  static bool goes_through_host() {
-    return !runs_on_host<Space> && !is_gpu_aware();
-  }
-
-  template <class Space>
   TemporaryArray<T> lease(const Space& space, Index vectors) {
     return {space, (halo_.length() + boundary_.summary.rows) * vectors, &workspace_};
   }
@@ -146,6 +141,7 @@ class SpreadRows {
   Kokkos::View<Index*, Memory> boundary_rows_;
   Workspace workspace_;
   std::vector<T> staging_;
+  bool is_staged_ = false;  ///< whether messages go through the host
 };
 
 }  // namespace lockstep::detail::mpi

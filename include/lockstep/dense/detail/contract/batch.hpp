@@ -15,6 +15,9 @@ struct Steps {
   Index matrix;
   Index row;
   Index col;
+
+  /// Whether a matrix has adjacent rows or columns.
+  [[nodiscard]] bool is_compact() const { return row == 1 || col == 1; }
 };
 
 /// One operand of every product.
@@ -121,6 +124,10 @@ struct Batch {
 
   [[nodiscard]] bool is_interleaved() const {
     return Stored<T>{c.data, extents.count, extents.m, extents.n, c.steps}.is_interleaved();
+  }
+
+  [[nodiscard]] bool is_compact() const {
+    return a.steps.is_compact() && b.steps.is_compact() && c.steps.is_compact();
   }
 
   /// The same work, as C^T = B^T A^T.
