@@ -92,21 +92,10 @@ class DotKernel {
     }
   }
 
-  /// Leaves the sum of all entries in the first.
-  template <Index Distance = S::lanes / 2>
-  LOCKSTEP_INLINE static Vector folded(Vector v) {
-    if constexpr (Distance < parts) {
-      return v;
-    } else {
-      return folded<Distance / 2>(v +
-                                  S::template shuffle<[](Index l) { return l ^ Distance; }>(v, v));
-    }
-  }
-
   LOCKSTEP_INLINE static T total(const Vector (&sums)[parts], const Block<T>& block) {
-    const Vector straight = folded(sums[0]);
+    const Vector straight = S::folded(sums[0]);
     if constexpr (detail::is_complex<T>) {
-      const Vector crossed = folded(sums[1]);
+      const Vector crossed = S::folded(sums[1]);
       const Real a_sign = block.conjugate_a ? -1 : 1;
       const Real b_sign = block.conjugate_b ? -1 : 1;
       return T(straight[0] - a_sign * b_sign * straight[1],

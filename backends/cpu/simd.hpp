@@ -87,6 +87,16 @@ struct Simd {
     return pick<Source>(a, b, std::make_integer_sequence<Index, lanes>());
   }
 
+  /// Leaves the sum of all entries in the first.
+  template <Index Distance = lanes / 2>
+  LOCKSTEP_INLINE static Vector folded(Vector v) {
+    if constexpr (Distance < parts) {
+      return v;
+    } else {
+      return folded<Distance / 2>(v + shuffle<[](Index l) { return l ^ Distance; }>(v, v));
+    }
+  }
+
   LOCKSTEP_INLINE static Vector multiply_add(Vector a, Vector b, Vector sum) {
 #if defined(__AVX2__) && defined(__FMA__)
     if constexpr (is<64, float>) return _mm512_fmadd_ps(a, b, sum);

@@ -15,6 +15,10 @@ namespace lockstep::cpu::batched {
 /// The most steps of an A that has to be packed.
 inline constexpr Index packed_depth = 256;
 
+/// The most vectors down a band, as the registers allow.
+template <int VectorBytes>
+inline constexpr int most_down = VectorBytes == 64 ? 4 : 3;
+
 /// A band of rows, as `Down` vectors of `Height` entries. The last vector overlaps the one before
 /// as far as it has to, so no size needs a mask and nothing past an edge is touched.
 template <class T, int VectorBytes, int Height, int Down>
@@ -157,7 +161,7 @@ void multiply_in_bands(const Batch<T>& batch) {
   if constexpr (Height * sizeof(T) < VectorBytes) {
     Band<T, VectorBytes, Height, 2>::multiply(batch, 0, m);
   } else {
-    constexpr int most = VectorBytes == 64 ? 4 : 3;  // as the registers allow
+    constexpr int most = most_down<VectorBytes>;
     for (Index row = 0; row < m;) {
       const Index left = detail::ceil_div(m - row, Height);
       const Index down = left == most + 1 ? 2 : detail::lesser(left, most);  // never leave one

@@ -22,8 +22,8 @@ template <class T, int VectorBytes>
 void multiply(const detail::Queue& /*queue*/, const Batch<T>& batch) {
   const Index count = batch.extents.count;
   if (batch.c.steps.row == 1 && (batch.a.steps.row == 1 || batch.extents.k <= packed_depth)) {
-    const bool is_one_band = batch.extents.m <= 3 * (VectorBytes / Index{sizeof(T)});
-    const Index group = is_one_band ? count : group_size<T>(batch.extents);
+    constexpr Index band_rows = most_down<VectorBytes> * (VectorBytes / Index{sizeof(T)});
+    const Index group = batch.extents.m <= band_rows ? count : group_size<T>(batch.extents);
     for (Index first = 0; first < count; first += group) {
       multiply_in_bands<T, VectorBytes>(batch.slice(first, group));
     }

@@ -93,7 +93,7 @@ class TrsvKernel {
         }
       });
       LOCKSTEP_UNROLL
-      for (Index i = 0; i < block; ++i) x[i] -= total_of(sums[i]);
+      for (Index i = 0; i < block; ++i) x[i] -= S::folded(sums[i])[0];
     }
 
     LOCKSTEP_UNROLL
@@ -110,16 +110,6 @@ class TrsvKernel {
         for (Index j = 0; j < block; ++j) rest -= S::load(entries + j * next_line, 1, count) * x[j];
         S::store(sides, 1, count, rest);
       });
-    }
-  }
-
-  template <Index Half = S::width / 2>
-  LOCKSTEP_INLINE static T total_of(Vector parts) {
-    if constexpr (Half == 0) {
-      return parts[0];
-    } else {
-      const Vector others = S::template shuffle<[](Index l) { return l ^ Half; }>(parts, parts);
-      return total_of<Half / 2>(parts + others);
     }
   }
 
